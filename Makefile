@@ -1,0 +1,75 @@
+# Native parts and tools are fetched once into CACHE. The link .native leads the compiler and
+# bin/opine there. internal/native names the same versions.
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/opine
+DATA ?= ../shared/data
+export OPINE_NATIVE := $(CACHE)
+
+TOKENIZERS := $(CACHE)/tokenizers-1.27.0
+RUNTIME := $(CACHE)/onnxruntime-1.31.1
+RUNTIME_GPU := $(CACHE)/onnxruntime_gpu-1.31.1
+CHDB := $(CACHE)/chdb-26.7.3
+KAFKA := $(CACHE)/kafka-4.4.0
+GOLANGCI := $(CACHE)/golangci-lint-2.15.0
+VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
+PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
+
+.PHONY: all build native servers cuda demo test test-go test-python lint bench model eval clean
+
+all: build servers
+
+build: native
+	@deploy/native/need opine go cc c++
+	go build -trimpath -o bin/opine ./cmd/opine
+
+native: $(TOKENIZERS) $(RUNTIME)
+	@ln -sfn $(CACHE) .native
+
+servers: $(CHDB) $(KAFKA)
+	@deploy/native/need Kafka java
+
+cuda: build $(RUNTIME_GPU)
+
+demo: all
+	bin/opine demo --no-serve
+
+test: test-go test-python
+
+test-go: all
+	go test -count=1 -timeout 20m ./...
+
+test-python: $(VENV)/ready
+	cd train && $(PYTHON) -m pytest -q -rs
+
+lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
+	$(GOLANGCI)/golangci-lint run
+	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
+
+bench: native
+	go test -run '^$$' -bench . -benchtime 1x ./infer
+
+# Huge pages and a larger kernel cache make training on a CPU about half as fast again.
+model: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
+model: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
+model: $(VENV)/ready
+	$(PYTHON) -m opine_train train --data $(DATA) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt
+	$(PYTHON) -m opine_train parity --model infer/builtin infer/testdata/parity.jsonl
+
+eval: build $(VENV)/ready
+	$(PYTHON) -m opine_train convert --data $(DATA) --out build/labelled
+	bin/opine eval build/labelled/asote-*-test.jsonl
+
+clean:
+	rm -rf bin build .native
+
+$(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA):
+	@deploy/native/fetch $@
+
+$(GOLANGCI)/golangci-lint:
+	GOBIN=$(GOLANGCI) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(VENV)/ready:
+	@deploy/native/need train python3 pip
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet uv
+	$(VENV)/bin/uv pip install --quiet --python $(VENV) -r train/pyproject.toml --extra dev
+	@touch $@

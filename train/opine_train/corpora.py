@@ -1,0 +1,96 @@
+"""Readers for the public labelled data."""
+
+import ast
+import gzip
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from .labels import Sentence, Span, Triplet
+from .spelling import respell
+
+ASOTE_SETS = ("14res", "14lap", "15res", "16res")
+MEMD_DOMAINS = ("books", "clothing", "hotel")
+
+_SENTIMENT = {"POS": "positive", "NEU": "neutral", "NEG": "negative"}
+_PRONOUNS = frozenset(
+    "it|they|them|this|these|that|those|this one|these ones|one|ones|he|she|him|her".split("|")
+)
+_INTENSIFIERS = frozenset(
+    """a little bit very so really too highly super extremely definitely much just absolutely
+    quite most pretty truly totally especially simply thoroughly exceptionally incredibly fairly
+    completely particularly somewhat such overly slightly rather""".split()
+)
+
+
+def read_asote(path: Path) -> list[Sentence]:
+    """Read one file of the entire-space SemEval data."""
+    sentences = []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        tokens, labels = line.split("#### #### ####")
+        text, spans = respell(tokens.split())
+        triplets, bare = [], []
+        for aspect, opinion, sentiment in ast.literal_eval(labels):
+            aspect_span = (spans[aspect[0]][0], spans[aspect[-1]][1])
+            if opinion == [-1]:
+                bare.append(aspect_span)
+            else:
+                opinion_span = (spans[opinion[0]][0], spans[opinion[-1]][1])
+                triplets.append(Triplet(aspect_span, opinion_span, _SENTIMENT[sentiment]))
+        sentences.append(Sentence(text, tuple(dict.fromkeys(triplets)), tuple(bare)))
+    return sentences
+
+
+def read_memd(path: Path) -> list[Sentence]:
+    """Read one MEMD file, in SemEval's convention.
+
+    Opinions lose their leading intensifiers, and an opinion on a pronoun becomes an overall one.
+    """
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return [_memd_sentence(row) for row in json.load(file)]
+
+
+def _memd_sentence(row: dict[str, Any]) -> Sentence:
+    tokens = row["raw_words"].split()
+    text, spans = respell(tokens)
+    triplets, bare = [], []
+    for label in row["quadruples"]:
+        aspect: Span | None = None
+        first, end = label["aspect"]["from"], label["aspect"]["to"]
+        if first >= 0 and " ".join(tokens[first:end]).lower() not in _PRONOUNS:
+            aspect = (spans[first][0], spans[end - 1][1])
+        first, end = label["opinion"]["from"], label["opinion"]["to"]
+        if first >= 0:
+            while first < end - 1 and tokens[first].lower() in _INTENSIFIERS:
+                first += 1
+            opinion = (spans[first][0], spans[end - 1][1])
+            triplets.append(Triplet(aspect, opinion, _SENTIMENT[label["sentiment"]]))
+        elif aspect:
+            bare.append(aspect)
+    return Sentence(text, tuple(dict.fromkeys(triplets)), tuple(bare), marks_overall=True)
+
+
+def asote(data: Path, split: str) -> list[Sentence]:
+    """Pool one split of the four sets. They overlap: pass the result through `unseen`."""
+    return [s for name in ASOTE_SETS for s in read_asote(data / "asote" / name / f"{split}.txt")]
+
+
+def memd(data: Path, split: str) -> list[Sentence]:
+    """Pool one split of the domains that SemEval does not cover."""
+    return [s for name in MEMD_DOMAINS for s in read_memd(data / "memd" / f"{name}-{split}.json.gz")]
+
+
+def unseen(sentences: Iterable[Sentence], held_out: Iterable[Sentence]) -> list[Sentence]:
+    """Drop repeats and whatever is in held_out, comparing lower-cased letters and digits."""
+
+    def key(sentence: Sentence) -> str:
+        return "".join(filter(str.isalnum, sentence.text.lower()))
+
+    seen = {key(sentence) for sentence in held_out}
+    kept = []
+    for sentence in sentences:
+        if key(sentence) not in seen:
+            seen.add(key(sentence))
+            kept.append(sentence)
+    return kept

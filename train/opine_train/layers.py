@@ -1,0 +1,155 @@
+"""Writes single layers as ONNX nodes, in the precision that a graph asks for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from .calibration import OUTPUT, Scale
+from .weights import SCALE
+
+Precision = Literal["int8", "fp16", "fp32"]
+
+_MICROSOFT = "com.microsoft"
+_MICROSOFT_OPS = ("Attention", "Gelu", "MatMulIntegerToFloat", "QAttention", "QLinearConv")
+
+
+class Layers:
+    """Collects nodes. Methods take and return the names of tensors.
+
+    Weights stay in the shared file, in PyTorch's layout. The casts, scales and transposes
+    that follow them are constant, so ONNX Runtime folds them as it loads.
+    """
+
+    def __init__(
+        self, precision: Precision, stored: Mapping[str, TensorProto], scales: Mapping[str, Scale]
+    ) -> None:
+        self.precision = precision
+        self._stored = stored
+        self._scales = scales
+        self._nodes: list[onnx.NodeProto] = []
+        self._initializers: dict[str, TensorProto] = {}
+
+    def op(self, kind: str, *inputs: str, name: str = "", **attributes: Any) -> str:
+        output = name or f"{kind}_{len(self._nodes)}"
+        domain = _MICROSOFT if kind in _MICROSOFT_OPS else None
+        self._nodes.append(
+            helper.make_node(kind, inputs, [output], name=output, domain=domain, **attributes)
+        )
+        return output
+
+    def top(self, scores: str, k: int) -> tuple[str, str]:
+        """Return the k largest along the last axis, and their indexes."""
+        outputs = f"top_{len(self._nodes)}", f"top_index_{len(self._nodes)}"
+        self._nodes.append(helper.make_node("TopK", [scores, self.constant([k])], outputs))
+        return outputs
+
+    def constant(self, value: Any, dtype: type[np.generic] = np.int64) -> str:
+        name = f"constant_{len(self._initializers)}"
+        self._initializers[name] = numpy_helper.from_array(np.array(value, dtype), name)
+        return name
+
+    def reshape(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, self.constant(shape))
+
+    def unsqueeze(self, x: str, *axes: int) -> str:
+        return self.op("Unsqueeze", x, self.constant(axes))
+
+    def pick(self, x: str, index: int, axis: int) -> str:
+        return self.op("Gather", x, self.constant(index), axis=axis)
+
+    def narrow(self, x: str) -> str:
+        """Cast from fp32 to the graph's floating type."""
+        return self.op("Cast", x, to=TensorProto.FLOAT16) if self.precision == "fp16" else x
+
+    def widen(self, x: str) -> str:
+        """Cast from the graph's floating type to fp32."""
+        return self.op("Cast", x, to=TensorProto.FLOAT) if self.precision == "fp16" else x
+
+    def stored(self, name: str) -> str:
+        self._initializers[name] = self._stored[name]
+        return name
+
+    def embedding(self, ids: str, name: str) -> str:
+        """Look rows up in fp32. The table itself stays in int8."""
+        rows = self.op("Gather", self.stored(f"{name}.weight"), ids)
+        scales = self.op("Gather", self.stored(f"{name}.weight{SCALE}"), ids)
+        return self.op("Mul", self.op("Cast", rows, to=TensorProto.FLOAT), self.unsqueeze(scales, -1))
+
+    def norm(self, x: str, name: str, epsilon: float = 1e-5) -> str:
+        weight, bias = self._float(f"{name}.weight"), self._float(f"{name}.bias")
+        return self.op("LayerNormalization", x, weight, bias, axis=-1, epsilon=epsilon)
+
+    def linear_fp32(self, x: str, name: str) -> str:
+        product = self.op("MatMul", x, self.op("Transpose", self.stored(f"{name}.weight")))
+        return self.op("Add", product, self.stored(f"{name}.bias"))
+
+    def linear(self, x: str, name: str) -> str:
+        weight, bias = self._matrix([name])
+        if self.precision != "int8":
+            return self.op("Add", self.op("MatMul", x, weight), bias)
+        x, step, zero = self._quantize(x, name)
+        steps = self.stored(f"{name}.weight{SCALE}")
+        return self.op("MatMulIntegerToFloat", x, weight, step, steps, zero, "", bias)
+
+    def attention(self, x: str, lengths: str, name: str, heads: int) -> str:
+        """Self-attention over the first lengths tokens of each row, before its output layer."""
+        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
+        weight, bias = self._matrix(parts)
+        if self.precision != "int8":
+            return self.op("Attention", x, weight, bias, lengths, num_heads=heads)
+        x, step, zero = self._quantize(x, parts[0])
+        steps = self._join([self.stored(f"{part}.weight{SCALE}") for part in parts])
+        return self.op("QAttention", x, weight, bias, step, steps, lengths, zero, num_heads=heads)
+
+    def conv(self, x: str, name: str) -> str:
+        """A 3x3 convolution over a table with its channels last."""
+        shape: dict[str, Any] = {"kernel_shape": [3, 3], "pads": [1, 1, 1, 1]}
+        if self.precision != "int8":
+            x = self.op("Transpose", x, perm=[0, 3, 1, 2])
+            x = self.op("Conv", x, self._float(f"{name}.weight"), self._float(f"{name}.bias"), **shape)
+            return self.op("Transpose", x, perm=[0, 2, 3, 1])
+        x, step, zero = self._quantize(x, name)
+        steps = self.stored(f"{name}.weight{SCALE}")
+        bias = self.op("Div", self.stored(f"{name}.bias"), self.op("Mul", steps, step))
+        bias = self.op("Cast", self.op("Round", bias), to=TensorProto.INT32)
+        weight = self.stored(f"{name}.weight"), steps, self.constant(0, np.int8)
+        output = self._scale(name + OUTPUT)
+        x = self.op("QLinearConv", x, step, zero, *weight, *output, bias, channels_last=1, **shape)
+        return self.op("DequantizeLinear", x, *output)
+
+    def model(
+        self, inputs: Sequence[onnx.ValueInfoProto], outputs: Sequence[onnx.ValueInfoProto]
+    ) -> onnx.ModelProto:
+        initializers = list(self._initializers.values())
+        graph = helper.make_graph(self._nodes, "bdtf", inputs, outputs, initializers)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8, producer_name="opine")
+
+    def _float(self, name: str) -> str:
+        weight = self.stored(name)
+        if name + SCALE in self._stored:
+            # The product is in fp32 because a Mul in fp16 is not folded.
+            axes = range(1, len(self._stored[name].dims))
+            scales = self.unsqueeze(self.stored(name + SCALE), *axes)
+            weight = self.op("Mul", self.op("Cast", weight, to=TensorProto.FLOAT), scales)
+        return self.narrow(weight)
+
+    def _matrix(self, names: Sequence[str]) -> tuple[str, str]:
+        """Return the weight and bias of linear layers that stand side by side."""
+        read = self.stored if self.precision == "int8" else self._float
+        weight = self._join([read(f"{name}.weight") for name in names])
+        return self.op("Transpose", weight), self._join([self._float(f"{n}.bias") for n in names])
+
+    def _join(self, parts: Sequence[str]) -> str:
+        return parts[0] if len(parts) == 1 else self.op("Concat", *parts, axis=0)
+
+    def _scale(self, name: str) -> tuple[str, str]:
+        scale = self._scales[name]
+        return self.constant(scale.step, np.float32), self.constant(scale.zero, np.uint8)
+
+    def _quantize(self, x: str, name: str) -> tuple[str, str, str]:
+        step, zero = self._scale(name)
+        return self.op("QuantizeLinear", x, step, zero), step, zero

@@ -1,0 +1,61 @@
+"""The training loss: corners, rectangles and B/I/O tags, each summed within a sentence."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .batches import Box, Example
+from .model import BDTF, INVALID, Table
+
+_IGNORED = -100
+_TAG_WEIGHT = 0.5
+
+
+def loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
+    return (
+        _corner_loss(table, examples)
+        + _region_loss(model, table, examples)
+        + _TAG_WEIGHT * _tag_loss(model, table, examples)
+    ) / len(examples)
+
+
+def _corner_loss(table: Table, examples: Sequence[Example]) -> Tensor:
+    target = torch.zeros(table.corner_logits.shape)
+    counted = table.eligible.cpu().clone()
+    for i, example in enumerate(examples):
+        if not example.marks_overall:
+            counted[i, 0] = False
+        for top, left, bottom, right in example.boxes:
+            target[i, top, left, 0] = target[i, bottom, right, 1] = 1
+    device = table.cells.device
+    return functional.binary_cross_entropy_with_logits(
+        table.corner_logits, target.to(device), counted[..., None].to(device), reduction="sum"
+    )
+
+
+def _region_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
+    proposed, real = (tensor.tolist() for tensor in model.propose(table))
+    rows = []
+    for i, example in enumerate(examples):
+        classes: dict[Box, int] = {
+            tuple(box): INVALID
+            for box, is_real in zip(proposed[i], real[i], strict=True)
+            if is_real and (box[0] > 0 or example.marks_overall)
+        }
+        rows += [(i, *box, label) for box, label in (classes | example.boxes).items()]
+    packed = torch.tensor(rows, dtype=torch.long, device=table.cells.device).view(-1, 6)
+    logits = model.classify(table, packed[:, 0], packed[:, 1:5])
+    return functional.cross_entropy(logits, packed[:, 5], reduction="sum")
+
+
+def _tag_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
+    """Teach what aspects and opinions are. It is how an aspect without an opinion counts."""
+    target = torch.full((*table.words.shape[:2], 2), _IGNORED)
+    for i, example in enumerate(examples):
+        target[i, 1 : len(example.tags)] = torch.tensor(example.tags[1:])
+    logits = model.tagger(table.words).float().view(-1, 3)
+    return functional.cross_entropy(
+        logits, target.flatten().to(logits.device), ignore_index=_IGNORED, reduction="sum"
+    )

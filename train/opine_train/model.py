@@ -1,0 +1,101 @@
+"""The BDTF network (Zhang et al., EMNLP 2022) in a slim form. graph.py writes the same as ONNX."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import PreTrainedModel
+
+from .batches import Inputs
+from .labels import SENTIMENTS
+from .settings import Sizes
+from .table import Block, Relations
+
+MASKED = -1e4
+"""Below any real score, and within the range of fp16."""
+
+INVALID = len(SENTIMENTS)
+"""The class of a rectangle that is no triplet."""
+
+
+@dataclass(frozen=True)
+class Table:
+    words: Tensor
+    cells: Tensor
+    corner_logits: Tensor
+    """S and E for each cell."""
+    eligible: Tensor
+    """The cells that can be a corner: neither padding nor in the placeholder's column."""
+
+
+class BDTF(nn.Module):
+    def __init__(self, encoder: PreTrainedModel, sizes: Sizes) -> None:
+        super().__init__()
+        hidden, width = encoder.config.hidden_size, sizes.table_width
+        self.sizes = sizes
+        self.encoder = encoder
+        self.dropout = nn.Dropout(0.1)
+        self.tagger = nn.Linear(hidden, 6)
+        self.relations = Relations(hidden, sizes)
+        self.blocks = nn.ModuleList(Block(width) for _ in range(sizes.cnn_blocks))
+        self.corners = nn.Linear(width, 2)
+        self.region = nn.Linear(3 * width, 2 * width)
+        self.classes = nn.Linear(2 * width, INVALID + 1)
+        nn.init.constant_(self.corners.bias, -5.0)
+        encoder.get_input_embeddings().requires_grad_(False)
+
+    def embed(self, inputs: Inputs) -> Tensor:
+        embedded: Tensor = self.encoder.get_input_embeddings()(inputs.token_ids)
+        return embedded
+
+    def fill(self, inputs: Inputs, embedded: Tensor) -> Table:
+        """Encode the tokens, build the table over words and score every cell as a corner."""
+        positions = torch.arange(embedded.shape[1], device=embedded.device)
+        attended = positions < inputs.token_counts[:, None]
+        tokens = self.encoder(inputs_embeds=embedded, attention_mask=attended).last_hidden_state
+        words = self.dropout(torch.take_along_dim(tokens, inputs.word_tokens[..., None], 1))
+        index = torch.arange(words.shape[1], device=words.device)
+        used = index < inputs.word_counts[:, None]
+        real = used[:, :, None] & used[:, None]
+        cells = self.relations(words)
+        for block in self.blocks:
+            cells = block(cells, real)
+        with torch.autocast(cells.device.type, enabled=False):
+            corner_logits = self.corners(cells.float())
+        return Table(words, cells, corner_logits, real & (index > 0))
+
+    def propose(self, table: Table) -> tuple[Tensor, Tensor]:
+        """Pair the top S and E corners. Return the best rectangles, and which of them are real."""
+        side, k = table.cells.shape[1], self.sizes.corners
+        logits = table.corner_logits.detach().masked_fill(~table.eligible[..., None], MASKED)
+        scores, cells = logits.flatten(1, 2).transpose(1, 2).topk(k)
+        start, end = cells[:, 0, :, None].expand(-1, k, k), cells[:, 1, None].expand(-1, k, k)
+        boxes = torch.stack((start // side, start % side, end // side, end % side), -1)
+        top, left, bottom, right = boxes.unbind(-1)
+        proper = (top <= bottom) & (left <= right) & ((top > 0) | (bottom == 0))
+        joint = (scores[:, 0, :, None] + scores[:, 1, None]).masked_fill(~proper, MASKED)
+        best, chosen = joint.flatten(1).topk(self.sizes.regions)
+        return torch.take_along_dim(boxes.flatten(1, 2), chosen[..., None], 1), best > MASKED / 2
+
+    def classify(self, table: Table, owners: Tensor, boxes: Tensor) -> Tensor:
+        """Return class logits for rectangles, each in the table that owners names."""
+        side, samples = table.cells.shape[1], self.sizes.region_samples
+        steps = torch.arange(samples, device=boxes.device)[:, None]
+        first, last = boxes[:, None, :2], boxes[:, None, 2:]
+        rows, columns = (first + (last - first) * steps // (samples - 1)).unbind(-1)
+        at = ((owners[:, None] * side + rows) * side)[:, :, None] + columns[:, None]
+        sampled = table.cells.flatten(0, 2).index_select(0, at.flatten())
+        sampled = sampled.view(len(boxes), samples * samples, self.sizes.table_width)
+        features = torch.cat((sampled[:, 0], sampled[:, -1], sampled.max(1).values), -1)
+        logits: Tensor = self.classes(functional.gelu(self.region(features)))
+        return logits.float()
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        """Return rectangles (batch, regions, 4) and their class probabilities, as the graphs do."""
+        table = self.fill(inputs, self.embed(inputs))
+        boxes, real = self.propose(table)
+        logits = torch.zeros(*real.shape, INVALID + 1, device=real.device)
+        logits[..., INVALID] = -MASKED
+        logits[real] = self.classify(table, real.nonzero()[:, 0], boxes[real])
+        return boxes, logits.softmax(-1)

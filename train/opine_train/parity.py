@@ -1,0 +1,33 @@
+"""Records how Python reads and scores sentences, for the test that holds Go to the same."""
+
+from typing import Any
+
+from .bundle import Bundle, load_graph
+from .predict import predict
+from .words import split_words
+
+
+def describe(bundle: Bundle, texts: list[str]) -> list[dict[str, Any]]:
+    """Return each sentence's words, windows and candidates, through the int8 graph."""
+    encoder = bundle.encoder()
+    found = predict(load_graph(bundle.folder, "int8"), encoder, texts)
+    return [
+        {
+            "text": text,
+            "words": [text[start:end] for start, end in split_words(text)],
+            "windows": [
+                {"token_ids": window.token_ids, "word_tokens": window.word_tokens}
+                for window in encoder.windows(text)
+            ],
+            "candidates": [
+                {
+                    "aspect": list(c.triplet.aspect or (0, 0)),
+                    "opinion": list(c.triplet.opinion),
+                    "sentiment": c.triplet.sentiment,
+                    "confidence": round(c.confidence, 3),
+                }
+                for c in candidates
+            ],
+        }
+        for text, candidates in zip(texts, found, strict=True)
+    ]

@@ -1,0 +1,56 @@
+"""Everything about a model and its training that can be set."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def _setting(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The network's sizes. A bundle's manifest carries them."""
+
+    table_width: int = _setting(64, "numbers per table cell")
+    tensor_slices: int = _setting(32, "slices of the bilinear tensor")
+    tensor_rank: int = _setting(16, "rank of each slice")
+    cnn_blocks: int = _setting(2, "residual CNN blocks over the table")
+    corners: int = _setting(12, "S and E corners kept, of each kind")
+    regions: int = _setting(24, "rectangles that reach the classifier")
+    region_samples: int = _setting(8, "cells sampled along each side of a rectangle")
+    max_words: int = _setting(64, "words in one table; longer sentences get several")
+    max_tokens: int = _setting(128, "tokens in one table's input")
+    max_word_tokens: int = _setting(16, "tokens that stand for one word")
+    overlap_words: int = _setting(24, "words that neighbouring windows share")
+
+    def __post_init__(self) -> None:
+        if self.regions > self.corners**2:
+            raise ValueError("regions cannot exceed corners squared")
+        if self.max_word_tokens + 2 > self.max_tokens:
+            raise ValueError("max_tokens must hold a word of max_word_tokens and two more")
+
+    @property
+    def min_side(self) -> int:
+        """The smallest table side that has a cell for every corner."""
+        return next(side for side in range(2, self.corners + 3) if side * side >= self.corners)
+
+    @property
+    def doublings(self) -> int:
+        """The steps of doubling that the range maximum needs to span a whole table."""
+        return (self.max_words + 1).bit_length() - 1
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How a model is trained."""
+
+    epochs: int = _setting(8, "passes over the data")
+    batch_size: int = _setting(16, "sentences per step")
+    encoder_rate: float = _setting(1.5e-4, "peak learning rate of the encoder")
+    head_rate: float = _setting(1e-3, "peak learning rate of everything after it")
+    warmup_steps: int = _setting(100, "steps until the peak rate")
+    memd_share: float = _setting(0.5, "share of MEMD drawn for each epoch")
+    fragments: int = _setting(600, "fragments made anew for each epoch")
+    adversarial: float = _setting(0.0, "size of the adversarial step on embeddings; 0 for none")
+    seed: int = _setting(1, "seed of all randomness")
