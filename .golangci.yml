@@ -1,0 +1,58 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, misspell, revive, unconvert]
+  settings:
+    misspell:
+      locale: UK
+      mode: restricted
+    errcheck:
+      exclude-functions:
+        - (*github.com/yalue/onnxruntime_go.SessionOptions).Destroy
+        - (*github.com/yalue/onnxruntime_go.CUDAProviderOptions).Destroy
+    # Imports go one way: cli, workflows, pipeline, stages, plumbing, base. Tests may reach further.
+    depguard:
+      rules:
+        base:
+          list-mode: lax
+          files: ["**/schemas/**", "**/internal/{text,record,native,retry}/**", "!$test"]
+          allow: [opine/schemas]
+          deny: [{pkg: opine/, desc: base packages import only schemas}]
+        plumbing:
+          list-mode: lax
+          files: ["**/internal/{source,store,kafka}/**", "!$test"]
+          allow: [opine/schemas, opine/internal/text, opine/internal/record]
+          deny: [{pkg: opine/, desc: "source, store and kafka import only base packages"}]
+        stages:
+          list-mode: lax
+          files: ["**/{consumer,infer,aggregate,sink}/*.go", "!$test"]
+          allow:
+            - opine/schemas
+            - opine/internal/text
+            - opine/internal/record
+            - opine/internal/native
+            - opine/internal/retry
+            - opine/internal/source
+            - opine/internal/store
+            - opine/internal/kafka
+          deny: [{pkg: opine/, desc: stages import neither each other nor what joins them}]
+        pipeline:
+          list-mode: lax
+          files: ["**/internal/pipeline/**", "!$test"]
+          deny:
+            - {pkg: opine/internal/versions, desc: workflows use the pipeline}
+            - {pkg: opine/internal/eval, desc: workflows use the pipeline}
+            - {pkg: opine/internal/local, desc: workflows use the pipeline}
+        cli:
+          list-mode: lax
+          files: ["!**/cmd/**"]
+          deny: [{pkg: opine/internal/cli, desc: only main uses the command line}]
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [opine]

@@ -1,0 +1,67 @@
+package aggregate
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"opine/internal/record"
+	"opine/internal/store"
+)
+
+var (
+	//go:embed sql/refresh.sql
+	refresh string
+	//go:embed sql/select_aspects.sql
+	selectAspects string
+	//go:embed sql/select_coverage.sql
+	selectCoverage string
+	//go:embed sql/select_refreshed_at.sql
+	selectRefreshedAt string
+)
+
+// Rollups are a database's roll-ups. ClickHouse refreshes them by itself every minute.
+type Rollups struct{ db *store.DB }
+
+// New returns the roll-ups of a migrated database.
+func New(db *store.DB) Rollups { return Rollups{db: db} }
+
+// Refresh returns once the roll-ups hold every row that was stored before the call.
+func (r Rollups) Refresh(ctx context.Context) error {
+	if err := r.db.Script(ctx, refresh); err != nil {
+		return fmt.Errorf("refresh the roll-ups: %w", err)
+	}
+	return nil
+}
+
+// Summary reads the active version's totals.
+func (r Rollups) Summary(ctx context.Context, filter record.Filter) (record.Summary, error) {
+	s := record.Summary{Aspects: []record.AspectTotal{}}
+	args := []any{
+		clickhouse.Named("product", filter.Product), clickhouse.Named("source", filter.Source), clickhouse.Named("top", filter.Top),
+	}
+	// The time is read first, so that the figures are never older than it says.
+	err := r.db.QueryRow(ctx, selectRefreshedAt).Scan(&s.RefreshedAt)
+	if err == nil {
+		err = r.db.Each(ctx, selectAspects, args, func(rows driver.Rows) error {
+			var a record.AspectTotal
+			err := rows.Scan(&a.Aspect, &a.Positive, &a.Neutral, &a.Negative)
+			a.Mentions = a.Positive + a.Neutral + a.Negative
+			s.Aspects = append(s.Aspects, a)
+			return err
+		})
+	}
+	if err == nil && filter.Product == "" {
+		c := &record.Coverage{}
+		s.Coverage = c
+		err = r.db.QueryRow(ctx, selectCoverage, args...).
+			Scan(&c.Reviews, &c.ReviewsWithoutTriplet, &c.ReviewsFailed, &c.Sentences, &c.SentencesWithoutTriplet)
+	}
+	if err != nil {
+		return s, fmt.Errorf("read the roll-ups: %w", err)
+	}
+	return s, nil
+}

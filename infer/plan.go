@@ -1,0 +1,90 @@
+package infer
+
+import (
+	"slices"
+)
+
+// shapesPerBucket is how many batch sizes a bucket has under fewShapes.
+const shapesPerBucket = 3
+
+// shape is the size of a batch after padding.
+type shape struct{ rows, tokens, side int }
+
+// plan is how one kind of device wants its batches.
+//
+// A window is always padded to the length of its bucket, never to that of its batch mates,
+// so that the arithmetic on it is the same in any batch.
+type plan struct {
+	graph   string
+	lengths []int // Of the buckets, in tokens, ascending.
+	tokens  int   // Budget of a batch.
+	cells   int   // Budget of a batch, in table cells.
+	waiting int   // Bytes of reviews that may wait in the buckets.
+	// fewShapes also pads rows and tables, because a GPU's first run of each shape is slow.
+	fewShapes bool
+	sizes     sizes
+}
+
+// cpuPlan wastes almost nothing on padding, and keeps a batch small enough for a core's cache.
+func cpuPlan(s sizes) plan {
+	p := plan{graph: "int8", tokens: 512, cells: 8 << 10, waiting: 256 << 10, sizes: s}
+	for length := 3; length < s.MaxTokens; length += 1 + length/32 {
+		p.lengths = append(p.lengths, length)
+	}
+	p.lengths = append(p.lengths, s.MaxTokens)
+	return p
+}
+
+func cudaPlan(s sizes) plan {
+	p := plan{graph: "fp16", tokens: 16 << 10, cells: 512 << 10, waiting: 4 << 20, fewShapes: true, sizes: s}
+	for length := 16; length < s.MaxTokens; length += 8 * (1 + length/32) {
+		p.lengths = append(p.lengths, length)
+	}
+	p.lengths = append(p.lengths, s.MaxTokens)
+	return p
+}
+
+// bucket returns the index of the shortest bucket that holds w.
+func (p plan) bucket(w *window) int {
+	i, _ := slices.BinarySearch(p.lengths, len(w.tokens))
+	return i
+}
+
+// full returns the shape of a bucket's largest batch.
+func (p plan) full(bucket int) shape {
+	tokens := p.lengths[bucket]
+	side := max(min(tokens-1, p.sizes.MaxWords+1), p.minSide())
+	return shape{rows: max(1, min(p.tokens/tokens, p.cells/(side*side))), tokens: tokens, side: side}
+}
+
+// minSide is the smallest table that has a cell for every corner that the graph picks.
+func (p plan) minSide() int {
+	side := 2
+	for side*side < p.sizes.Corners {
+		side++
+	}
+	return side
+}
+
+// shapes lists what shape can return for a bucket under fewShapes, largest first.
+func (p plan) shapes(bucket int) []shape {
+	var shapes []shape
+	for s := p.full(bucket); s.rows > 0 && len(shapes) < shapesPerBucket; s.rows /= 8 {
+		shapes = append(shapes, s)
+	}
+	return shapes
+}
+
+// shape returns the shape for a batch of one bucket's windows.
+func (p plan) shape(windows []*window) shape {
+	bucket := p.bucket(windows[0])
+	if p.fewShapes {
+		fitting := slices.DeleteFunc(p.shapes(bucket), func(s shape) bool { return s.rows < len(windows) })
+		return fitting[len(fitting)-1]
+	}
+	s := shape{rows: len(windows), tokens: p.lengths[bucket], side: p.minSide()}
+	for _, w := range windows {
+		s.side = max(s.side, len(w.wordTokens))
+	}
+	return s
+}

@@ -1,0 +1,95 @@
+package infer
+
+import (
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"opine/internal/text"
+	"opine/schemas"
+)
+
+// maxReviewBytes bounds the memory that one review can take. Real ones stay under a tenth of it.
+const maxReviewBytes = 256 << 10
+
+// draft is a review on its way to becoming a result.
+type draft struct {
+	result    schemas.Result
+	sentences []text.Span
+	windows   [][]*window // For each sentence.
+}
+
+// prepare cleans, splits and tokenises a review.
+func (e encoder) prepare(review schemas.Review) (draft, error) {
+	d := draft{result: schemas.Result{Review: review, Status: schemas.Scored}}
+	if size := len(review.Title) + len(review.Text); size > maxReviewBytes {
+		d.result.Status, d.result.Title, d.result.Text = schemas.Failed, "", ""
+		d.result.Reason = fmt.Sprintf("title and text have %d bytes, and the limit is %d", size, maxReviewBytes)
+		return d, nil
+	}
+	d.result.Text = text.Compose(review.Title, review.Text)
+	d.sentences = text.Sentences(d.result.Text)
+	if len(d.sentences) == 0 {
+		d.result.Status = schemas.Empty
+	}
+	d.windows = make([][]*window, len(d.sentences))
+	for i, s := range d.sentences {
+		var err error
+		if d.windows[i], err = e.windows(d.result.Text[s.Start:s.End]); err != nil {
+			return d, err
+		}
+	}
+	return d, nil
+}
+
+// finish builds the result once the model has seen every window.
+func (d draft) finish(model string) schemas.Result {
+	result := d.result
+	result.Model = model
+	result.Sentences = make([]schemas.Sentence, len(d.sentences))
+	points := codePoints{text: result.Text}
+	for i, s := range d.sentences {
+		span := func(within text.Span) schemas.Span {
+			start, end := s.Start+within.Start, s.Start+within.End
+			return schemas.Span{Text: result.Text[start:end], Start: points.before(start), End: points.before(end)}
+		}
+		sentence := schemas.Sentence{
+			Start:    points.before(s.Start),
+			Overall:  []schemas.OverallOpinion{},
+			Triplets: []schemas.Triplet{},
+		}
+		for _, c := range merge(d.windows[i]) {
+			opinion, confidence := span(c.opinion), math.Round(c.confidence*1000)/1000
+			if c.overall() {
+				sentence.Overall = append(sentence.Overall, schemas.OverallOpinion{
+					Opinion: opinion, Sentiment: c.sentiment, Confidence: confidence,
+				})
+				continue
+			}
+			aspect := span(c.aspect)
+			sentence.Triplets = append(sentence.Triplets, schemas.Triplet{
+				Aspect:  schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)},
+				Opinion: opinion, Sentiment: c.sentiment, Confidence: confidence,
+			})
+		}
+		sentence.End = points.before(s.End)
+		result.Sentences[i] = sentence
+	}
+	return result
+}
+
+// codePoints converts byte offsets, counting only from the last one that it was asked for.
+type codePoints struct {
+	text          string
+	offset, count int
+}
+
+func (c *codePoints) before(offset int) int {
+	if offset >= c.offset {
+		c.count += utf8.RuneCountInString(c.text[c.offset:offset])
+	} else {
+		c.count -= utf8.RuneCountInString(c.text[offset:c.offset])
+	}
+	c.offset = offset
+	return c.count
+}

@@ -1,0 +1,144 @@
+// Package infer finds the (aspect, opinion, sentiment) triplets in reviews.
+//
+// Load a Bundle, make a Scorer of it, and call Score, or Run for a stream. On a CPU, a review's
+// result is the same alone and in any batch.
+package infer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/daulet/tokenizers"
+	ort "github.com/yalue/onnxruntime_go"
+	"go.uber.org/zap"
+
+	"opine/schemas"
+)
+
+// Config holds a Scorer's settings. The zero value is ready to use.
+type Config struct {
+	Device Device
+	// Workers is how many batches run at once. The default is one per core on a CPU, and two
+	// on a GPU, so that one is prepared while the other runs. Each adds a batch's memory.
+	Workers int
+	// MaxWait is how long a sentence waits in Run for others of its length, by default 200 ms.
+	// Less cuts the delay on a quiet stream, at the cost of smaller batches.
+	MaxWait time.Duration
+	// GPUMemory caps the bytes taken on a GPU, by default 4 GiB, so that it can be shared.
+	GPUMemory int64
+	// Logger is told once why the device "auto" did not take CUDA. It may be nil.
+	Logger *zap.Logger
+}
+
+// Scorer runs a bundle on a device. It is safe for concurrent use.
+type Scorer struct {
+	model   string
+	device  Device
+	workers int
+	maxWait time.Duration
+	encoder encoder
+	session *session
+}
+
+// New loads a bundle on the configured device, and checks it there with its canary sentences.
+func New(config Config, bundle *Bundle) (*Scorer, error) {
+	if err := config.Device.Validate(); err != nil {
+		return nil, err
+	}
+	if config.Workers < 0 || config.MaxWait < 0 || config.GPUMemory < 0 {
+		return nil, errors.New("workers, wait and GPU memory cannot be negative")
+	}
+	if err := startRuntime(); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "opine-bundle-")
+	if err != nil {
+		return nil, fmt.Errorf("unpack the bundle: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	if err := bundle.unpack(dir); err != nil {
+		return nil, err
+	}
+	tokenizer, err := tokenizers.FromFile(filepath.Join(dir, tokenizerFile))
+	if err != nil {
+		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
+	}
+	s := &Scorer{
+		model:   bundle.Name(),
+		maxWait: cmp.Or(config.MaxWait, 200*time.Millisecond),
+		encoder: encoder{tokenizer: tokenizer, manifest: &bundle.manifest},
+	}
+	if err := s.chooseDevice(config, dir); err != nil {
+		return nil, errors.Join(err, tokenizer.Close())
+	}
+	return s, nil
+}
+
+func (s *Scorer) chooseDevice(config Config, dir string) error {
+	sizes := s.encoder.manifest.Sizes
+	if config.Device != deviceCPU {
+		gpu, required := config.Device.gpu()
+		s.device, s.workers = Device(fmt.Sprintf("cuda:%d", gpu)), cmp.Or(config.Workers, 2)
+		err := s.load(dir, cudaPlan(sizes), func(options *ort.SessionOptions) error {
+			return useCUDA(options, gpu, cmp.Or(config.GPUMemory, 4<<30))
+		})
+		switch {
+		case err == nil:
+			return nil
+		case required:
+			return fmt.Errorf("use %s: %w", s.device, err)
+		case config.Logger != nil:
+			config.Logger.Info("using the CPU, because CUDA does not work", zap.Error(err))
+		}
+	}
+	s.device, s.workers = deviceCPU, cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	return s.load(dir, cpuPlan(sizes), nil)
+}
+
+// load opens a session, and keeps it only if it proves to work.
+func (s *Scorer) load(dir string, p plan, place func(*ort.SessionOptions) error) (err error) {
+	if s.session, err = openSession(dir, s.encoder.manifest, p, place); err != nil {
+		return err
+	}
+	if err = s.session.warm(); err == nil {
+		err = s.checkCanaries(dir)
+	}
+	if err != nil {
+		return errors.Join(err, s.session.close())
+	}
+	return nil
+}
+
+// Device returns the device in use: "cpu" or "cuda:N".
+func (s *Scorer) Device() Device { return s.device }
+
+// Score returns a result for each review, in order. Many reviews in one call share batches,
+// which is faster than a call for each.
+func (s *Scorer) Score(ctx context.Context, reviews ...schemas.Review) ([]schemas.Result, error) {
+	chunks := slices.Collect(slices.Chunk(reviews, 64))
+	in, out := make(chan []schemas.Review, len(chunks)), make(chan []schemas.Result, len(chunks))
+	for _, chunk := range chunks {
+		in <- chunk
+	}
+	close(in)
+	if err := s.Run(ctx, in, out); err != nil {
+		return nil, err
+	}
+	results := make([]schemas.Result, 0, len(reviews))
+	for chunk := range out {
+		results = append(results, chunk...)
+	}
+	return results, nil
+}
+
+// Close frees the model. Call it once every Score and Run has returned.
+func (s *Scorer) Close() error {
+	return errors.Join(s.session.close(), s.encoder.tokenizer.Close())
+}

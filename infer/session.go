@@ -1,0 +1,129 @@
+package infer
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	ort "github.com/yalue/onnxruntime_go"
+)
+
+// session is one of a bundle's graphs, loaded on a device. It is safe for concurrent use.
+type session struct {
+	onnx     *ort.DynamicAdvancedSession
+	plan     plan
+	manifest *manifest
+}
+
+// openSession loads the plan's graph from an unpacked bundle. place picks a device other than the CPU.
+func openSession(dir string, m *manifest, p plan, place func(*ort.SessionOptions) error) (*session, error) {
+	graph, ok := m.Graphs[p.graph]
+	if !ok {
+		return nil, fmt.Errorf("the bundle has no %s graph", p.graph)
+	}
+	options, err := ort.NewSessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	defer options.Destroy()
+	// Each batch gets one thread, and workers run several batches at once. A memory pattern
+	// would be kept for each of the thousands of shapes that a CPU sees.
+	err = errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false))
+	if err == nil && place != nil {
+		err = place(options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	onnx, err := ort.NewDynamicAdvancedSession(filepath.Join(dir, graph),
+		[]string{"token_ids", "token_counts", "word_tokens", "word_counts"},
+		[]string{"boxes", "probabilities"}, options)
+	if err != nil {
+		return nil, fmt.Errorf("load %s: %w", graph, err)
+	}
+	return &session{onnx: onnx, plan: p, manifest: m}, nil
+}
+
+// warm runs every shape of a plan that has few, so that no review waits for a first run and
+// a lack of memory shows at the start. The largest go first, so the rest reuse their memory.
+func (s *session) warm() error {
+	if !s.plan.fewShapes {
+		return nil
+	}
+	for size := range shapesPerBucket {
+		for bucket := len(s.plan.lengths) - 1; bucket >= 0; bucket-- {
+			if shapes := s.plan.shapes(bucket); size < len(shapes) {
+				if err := s.run(nil, shapes[size]); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// run pads windows to a shape, runs the graph, and leaves the candidates in each window.
+func (s *session) run(windows []*window, padded shape) error {
+	var tensors tensors
+	defer tensors.destroy()
+	rows, regions := padded.rows, s.manifest.Sizes.Regions
+	tokens, tokenCounts := add[int64](&tensors, rows, padded.tokens), add[int64](&tensors, rows)
+	wordTokens, wordCounts := add[int64](&tensors, rows, padded.side), add[int64](&tensors, rows)
+	boxes, probabilities := add[int64](&tensors, rows, regions, boxSize), add[float32](&tensors, rows, regions, classCount)
+	if tensors.err != nil {
+		return fmt.Errorf("make tensors: %w", tensors.err)
+	}
+
+	for i := range tokens {
+		tokens[i] = int64(s.manifest.Special.Pad)
+	}
+	for row := range rows {
+		tokenCounts[row], wordCounts[row] = 1, 1 // Attention needs a token even in a row of padding.
+	}
+	for row, w := range windows {
+		tokenCounts[row], wordCounts[row] = int64(len(w.tokens)), int64(len(w.wordTokens))
+		for i, token := range w.tokens {
+			tokens[row*padded.tokens+i] = int64(token)
+		}
+		for i, position := range w.wordTokens {
+			wordTokens[row*padded.side+i] = int64(position)
+		}
+	}
+	if err := s.onnx.Run(tensors.values[:4], tensors.values[4:]); err != nil {
+		return fmt.Errorf("run the model on %d sentences of %d tokens: %w", rows, padded.tokens, err)
+	}
+	for row, w := range windows {
+		w.found = decode(w, boxes[row*regions*boxSize:][:regions*boxSize],
+			probabilities[row*regions*classCount:][:regions*classCount], s.manifest.Threshold)
+	}
+	return nil
+}
+
+func (s *session) close() error { return s.onnx.Destroy() }
+
+// tensors holds the tensors of one run. They have no finalizers, so each must be destroyed.
+type tensors struct {
+	values []ort.Value
+	err    error
+}
+
+// add makes a tensor of zeros and returns its data.
+func add[T int64 | float32](t *tensors, dimensions ...int) []T {
+	size := make(ort.Shape, len(dimensions))
+	for i, d := range dimensions {
+		size[i] = int64(d)
+	}
+	tensor, err := ort.NewEmptyTensor[T](size)
+	if err != nil {
+		t.err = err
+		return nil
+	}
+	t.values = append(t.values, tensor)
+	return tensor.GetData()
+}
+
+func (t *tensors) destroy() {
+	for _, value := range t.values {
+		_ = value.Destroy() // It only frees memory, and cannot fail.
+	}
+}

@@ -1,0 +1,144 @@
+package infer
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"opine/schemas"
+)
+
+// reviewOverhead is what a review costs besides its text, so that empty ones are bounded too.
+const reviewOverhead = 64
+
+// job is one slice of reviews that was sent to Run.
+type job struct {
+	drafts  []draft
+	windows []*window
+	weight  int64
+	left    atomic.Int64  // Windows that the model has yet to see.
+	done    chan struct{} // Closed when none are left.
+}
+
+// Run scores each slice of reviews from in, and sends its results to out in the same order.
+// Sentences of many slices share batches. While enough reviews are waiting it stops
+// receiving, so memory is bounded.
+//
+// It closes out when it returns: with nil once in is closed and every result is sent, and
+// otherwise when ctx ends or the device fails.
+func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<- []schemas.Result) error {
+	defer close(out)
+	group, ctx := errgroup.WithContext(ctx)
+	room := semaphore.NewWeighted(int64(s.session.plan.waiting))
+	jobs, batches := make(chan *job), make(chan []waiter)
+	inOrder := make(chan *job, s.session.plan.waiting/reviewOverhead)
+
+	group.Go(func() error { return s.admit(ctx, in, room, jobs, inOrder) })
+	group.Go(func() error { return newBuckets(s.session.plan, s.maxWait).run(ctx, jobs, batches) })
+	for range s.workers {
+		group.Go(func() error { return s.work(batches) })
+	}
+	group.Go(func() error { return s.deliver(ctx, inOrder, room, out) })
+	return group.Wait()
+}
+
+func (s *Scorer) admit(ctx context.Context, in <-chan []schemas.Review, room *semaphore.Weighted, jobs, inOrder chan<- *job) error {
+	defer close(jobs)
+	defer close(inOrder)
+	for {
+		var reviews []schemas.Review
+		var open bool
+		select {
+		case reviews, open = <-in:
+			if !open {
+				return nil
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		j := &job{weight: int64(min(weigh(reviews), s.session.plan.waiting)), done: make(chan struct{})}
+		if err := room.Acquire(ctx, j.weight); err != nil {
+			return err
+		}
+		if err := j.prepare(s.encoder, reviews); err != nil {
+			return err
+		}
+		inOrder <- j // It has a place for as many jobs as there is room for.
+		select {
+		case jobs <- j:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// weigh estimates the bytes that reviews hold.
+func weigh(reviews []schemas.Review) int {
+	weight := reviewOverhead
+	for _, r := range reviews {
+		weight += reviewOverhead + len(r.Text) + len(r.Title) + len(r.Product) + len(r.Source)
+		for name, value := range r.Attributes {
+			weight += len(name) + len(value)
+		}
+	}
+	return weight
+}
+
+func (j *job) prepare(e encoder, reviews []schemas.Review) error {
+	for _, review := range reviews {
+		d, err := e.prepare(review)
+		if err != nil {
+			return err
+		}
+		j.drafts = append(j.drafts, d)
+		for _, windows := range d.windows {
+			j.windows = append(j.windows, windows...)
+		}
+	}
+	j.left.Store(int64(len(j.windows)))
+	if len(j.windows) == 0 {
+		close(j.done)
+	}
+	return nil
+}
+
+func (s *Scorer) work(batches <-chan []waiter) error {
+	for batch := range batches {
+		windows := make([]*window, len(batch))
+		for i, w := range batch {
+			windows[i] = w.window
+		}
+		if err := s.session.run(windows, s.session.plan.shape(windows)); err != nil {
+			return err
+		}
+		for _, w := range batch {
+			if w.job.left.Add(-1) == 0 {
+				close(w.job.done)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Scorer) deliver(ctx context.Context, inOrder <-chan *job, room *semaphore.Weighted, out chan<- []schemas.Result) error {
+	for j := range inOrder {
+		select {
+		case <-j.done:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		results := make([]schemas.Result, len(j.drafts))
+		for i, d := range j.drafts {
+			results[i] = d.finish(s.model)
+		}
+		select {
+		case out <- results:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		room.Release(j.weight)
+	}
+	return nil
+}

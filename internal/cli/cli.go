@@ -1,0 +1,83 @@
+// Package cli is opine's command line. Each command has a file.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+)
+
+// Exit codes.
+const (
+	exitFailure = 1
+	exitMisuse  = 2
+)
+
+// misuse is an error in how a command was called, as opposed to a failure of its work.
+type misuse struct{ error }
+
+func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
+
+// app holds what the commands share.
+type app struct {
+	settings
+	log    *zap.Logger
+	stderr *console
+	// working is set once the command line has been accepted.
+	working bool
+}
+
+// Main runs the command that args name, and returns the exit code.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal then ends the process at once.
+
+	a := &app{stderr: newConsole(os.Stderr)}
+	root := a.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(a.stderr, "Error:", err)
+	if _, misused := errors.AsType[misuse](err); misused || !a.working {
+		fmt.Fprintf(a.stderr, "Try: %s --help\n", cmd.CommandPath())
+		return exitMisuse
+	}
+	return exitFailure
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "opine",
+		Short: "Tells what customers praise and complain about",
+		Long: "opine reads reviews from Kafka, finds (aspect, opinion, sentiment) triplets in them, and keeps exact figures in ClickHouse.\n\n" +
+			"Every flag is also a variable (--log-level is OPINE_LOG_LEVEL) and a key of the --config file, in that order of precedence.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := errors.Join(fillFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			if err := a.check(); err != nil {
+				return err
+			}
+			a.log, err = newLogger(a.stderr, a.logLevel)
+			a.working = err == nil
+			return err
+		},
+	}
+	a.declare(root.PersistentFlags())
+	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.migrate())
+	return root
+}

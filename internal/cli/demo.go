@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"opine/internal/local"
+	"opine/internal/record"
+)
+
+// sample was written by a language model. Its products and customers do not exist.
+//
+//go:embed sample.jsonl
+var sample []byte
+
+func (a *app) demo() *cobra.Command {
+	var dir string
+	var noServe bool
+	cmd := &cobra.Command{
+		Use:   "demo [FILE...]",
+		Short: "Try opine on a made-up sample, or on your reviews",
+		Long: "Starts local servers, publishes the files or the built-in sample, scores them and prints the top aspects.\n" +
+			"Your reviews are kept between runs, where opine local keeps them. The sample gets servers of its own, and is not kept.",
+		Example: "  opine demo\n  opine demo reviews.jsonl --no-serve",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			ctx := cmd.Context()
+			if !cmd.Flags().Changed("log-level") {
+				a.log = a.log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
+			}
+			inputs, err := openInputs(paths)
+			if err != nil {
+				return err
+			}
+			defer closeInputs(inputs)
+
+			var servers *local.Servers
+			addresses, notRunning := local.Discover()
+			switch {
+			case len(inputs) == 0:
+				inputs = []input{{"the sample", io.NopCloser(bytes.NewReader(sample))}}
+				if dir, err = os.MkdirTemp("", "opine-sample-"); err != nil {
+					return err
+				}
+				defer os.RemoveAll(dir)
+				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
+				servers, err = local.Start(ctx, local.Config{Dir: dir, FreePorts: true})
+			case notRunning != nil || dir != "":
+				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
+				servers, err = a.startServers(ctx, local.Config{Dir: dir, FreePorts: true})
+			}
+			if err != nil {
+				return err
+			}
+			if servers != nil {
+				defer servers.Close()
+				addresses = servers.Addresses
+			}
+			// Whatever the settings say, a demo never touches a real cluster.
+			a.brokers, a.clickHouse = addresses.Brokers, addresses.ClickHouse
+
+			rows := reading{stderr: a.stderr}
+			if err := a.demonstrate(ctx, &rows, inputs); err != nil {
+				return err
+			}
+			if len(paths) == 0 {
+				fmt.Println("These reviews are made up: a language model wrote them. Try your own: opine demo FILE")
+			}
+			if noServe || servers == nil {
+				return rows.finish()
+			}
+			fmt.Println()
+			printAddresses(addresses)
+			return errors.Join(rows.finish(), servers.Wait(ctx))
+		},
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", dirUsage)
+	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit after the report, in place of keeping the servers up")
+	return cmd
+}
+
+func (a *app) demonstrate(ctx context.Context, rows *reading, inputs []input) error {
+	if err := a.send(ctx, rows, inputs, defaultPartitions); err != nil {
+		return err
+	}
+	if rows.accepted == 0 {
+		return errors.Join(errors.New("there is no review to score"), rows.finish())
+	}
+	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", counted(rows.accepted, "review"), a.topic)
+	options := defaultRunOptions()
+	options.UntilIdle = true
+	if err := a.runPipeline(ctx, options); err != nil {
+		return err
+	}
+	summary, err := a.summarise(ctx, record.Filter{Top: defaultTop}, false)
+	if err != nil {
+		return err
+	}
+	fmt.Println()
+	return writeReport(os.Stdout, summary, defaultTop)
+}

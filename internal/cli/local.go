@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"opine/internal/local"
+)
+
+const dirUsage = "`DIR` for the local servers' data (default: ~/.local/share/opine/local)"
+
+func (a *app) local() *cobra.Command {
+	var config local.Config
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "local",
+		Short: "Run Kafka and ClickHouse on this machine",
+		Long:  "Runs both servers on loopback until interrupted. Other commands use them unless given --brokers and --clickhouse.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			servers, err := a.startServers(cmd.Context(), config)
+			if err != nil {
+				return err
+			}
+			defer servers.Close()
+			if !asJSON {
+				printAddresses(servers.Addresses)
+			} else if err := newJSON(os.Stdout).Encode(servers.Addresses); err != nil {
+				return err
+			}
+			return servers.Wait(cmd.Context())
+		},
+	}
+	cmd.Flags().StringVar(&config.Dir, "dir", "", dirUsage)
+	cmd.Flags().BoolVar(&config.FreePorts, "free-ports", false, "pick unused ports in place of 9092, 9093, 9000 and 8123")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the addresses as one line of JSON when ready")
+	return cmd
+}
+
+// startServers starts servers for a user's data, which other commands then find.
+func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.Servers, err error) {
+	if config.Dir == "" {
+		if config.Dir, err = local.DefaultDir(); err != nil {
+			return nil, fmt.Errorf("find the data folder: %w\nTry: name one with --dir", err)
+		}
+	}
+	a.log.Info("starting Kafka and ClickHouse", zap.String("dir", config.Dir))
+	servers, err := local.Start(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := servers.Announce(); err != nil {
+		a.log.Warn("other commands will need --brokers and --clickhouse to find these servers", zap.Error(err))
+	}
+	return servers, nil
+}
+
+func printAddresses(addresses local.Addresses) {
+	fmt.Printf("Kafka            %s\nClickHouse       %s\nClickHouse HTTP  %s\nThe servers run until Ctrl-C.\n",
+		addresses.Brokers, addresses.ClickHouse, addresses.ClickHouseHTTP)
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"opine/internal/kafka"
+	"opine/internal/record"
+	"opine/internal/source"
+)
+
+const (
+	defaultPartitions = 12
+	// publishBytes of messages go in one call.
+	publishBytes = 4 << 20
+)
+
+func (a *app) publish() *cobra.Command {
+	var dryRun, asJSON bool
+	var partitions int
+	cmd := &cobra.Command{
+		Use:     "publish FILE...",
+		Short:   "Send reviews to the topic",
+		Long:    "Sends files of JSON lines to the topic, creating it if need be. - is standard input.\nA bad row is reported with its line, the rest goes through, and the exit code is 1.",
+		Example: "  opine publish reviews.jsonl\n  opine publish reviews.jsonl --dry-run --json",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if partitions < 1 {
+				return misusef("--partitions must be at least 1")
+			}
+			inputs, err := openInputs(paths)
+			if err != nil {
+				return err
+			}
+			defer closeInputs(inputs)
+			rows := reading{stderr: a.stderr}
+			summary := "Published %s to topic %s.\n"
+			if dryRun {
+				summary = "Would publish %s to topic %s.\n"
+				err = preview(cmd.Context(), &rows, inputs, asJSON)
+			} else {
+				err = a.send(cmd.Context(), &rows, inputs, partitions)
+			}
+			switch {
+			case err != nil:
+				return err
+			case !asJSON:
+				fmt.Printf(summary, counted(rows.accepted, "review"), a.topic)
+			case !dryRun:
+				err = newJSON(os.Stdout).Encode(map[string]any{"topic": a.topic, "published": rows.accepted, "rejected": rows.rejected})
+			}
+			return errors.Join(err, rows.finish())
+		},
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "read the files and send nothing")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON, or with --dry-run the messages")
+	cmd.Flags().IntVar(&partitions, "partitions", defaultPartitions, "partitions of the topic, if it must be created")
+	return cmd
+}
+
+// eachMessage calls use with each good row's record.
+func eachMessage(ctx context.Context, rows *reading, inputs []input, use func(record.Record) error) error {
+	return rows.each(ctx, inputs, func(row *source.Row) error {
+		if row.Err != nil {
+			return nil
+		}
+		var value bytes.Buffer
+		if err := newJSON(&value).Encode(row.Review); err != nil {
+			return err
+		}
+		message := record.Record{Key: []byte(row.ID), Value: bytes.TrimSpace(value.Bytes())}
+		if message.Size() > kafka.MaxRecordBytes {
+			row.Err = fmt.Errorf("the message has %d bytes, and the limit is %d", message.Size(), kafka.MaxRecordBytes)
+			return nil
+		}
+		return use(message)
+	})
+}
+
+func preview(ctx context.Context, rows *reading, inputs []input, printed bool) error {
+	out := bufio.NewWriter(os.Stdout)
+	err := eachMessage(ctx, rows, inputs, func(message record.Record) (err error) {
+		if printed {
+			_, err = fmt.Fprintf(out, "%s\n", message.Value)
+		}
+		return err
+	})
+	return errors.Join(err, out.Flush())
+}
+
+// send publishes the inputs. What was read before a file breaks off is sent all the same.
+func (a *app) send(ctx context.Context, rows *reading, inputs []input, partitions int) error {
+	client, err := a.openKafka(a.topic)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if err := client.EnsureTopic(ctx, partitions); err != nil {
+		return err
+	}
+	defer a.stderr.endProgress()
+	var waiting []record.Record
+	var size, sent int
+	flush := func() error {
+		batch := waiting
+		waiting, size = nil, 0
+		if err := client.Produce(ctx, batch); err != nil {
+			return err
+		}
+		sent += len(batch)
+		a.stderr.progress("Publishing", int64(sent), -1)
+		return nil
+	}
+	err = eachMessage(ctx, rows, inputs, func(message record.Record) error {
+		waiting = append(waiting, message)
+		if size += message.Size(); size < publishBytes {
+			return nil
+		}
+		return flush()
+	})
+	if err = errors.Join(err, flush()); err != nil {
+		return fmt.Errorf("stopped after %s: %w", counted(sent, "review"), err)
+	}
+	return nil
+}

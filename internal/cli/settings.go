@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"opine/infer"
+	"opine/internal/kafka"
+	"opine/internal/local"
+	"opine/internal/store"
+)
+
+var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
+
+// settings are those that every command takes.
+type settings struct {
+	brokers    string
+	topic      string
+	clickHouse string
+	model      string
+	device     string
+	workers    int
+	gpuMiB     int64
+	logLevel   string
+}
+
+func (s *settings) declare(flags *pflag.FlagSet) {
+	flags.String("config", "", "YAML `FILE` of settings, keyed by flag name")
+	flags.StringVar(&s.brokers, "brokers", "", "Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
+	flags.StringVar(&s.topic, "topic", "reviews", "Kafka topic of the reviews")
+	flags.StringVar(&s.clickHouse, "clickhouse", "", "ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
+	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle (default: the built-in model)")
+	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
+	flags.IntVar(&s.workers, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
+	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")
+	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
+}
+
+func (s *settings) check() error {
+	if s.workers < 0 || s.gpuMiB < 1 {
+		return errors.New("--workers and --gpu-memory-mib must be above 0")
+	}
+	for _, broker := range s.brokerList() {
+		if _, _, err := net.SplitHostPort(broker); err != nil {
+			return fmt.Errorf("--brokers must be like host:9092, not %q", broker)
+		}
+	}
+	return errors.Join(checkTopic("--topic", s.topic), infer.Device(s.device).Validate())
+}
+
+func checkTopic(flag, topic string) error {
+	if !topicName.MatchString(topic) {
+		return misusef("%s must be 1 to 249 letters, digits, dots, _ and -, not %q", flag, topic)
+	}
+	return nil
+}
+
+func (s *settings) brokerList() []string {
+	return strings.Fields(strings.ReplaceAll(s.brokers, ",", " "))
+}
+
+func discover(flag string) (local.Addresses, error) {
+	addresses, err := local.Discover()
+	if err != nil {
+		err = fmt.Errorf("%s is not set, and %w\nTry: start opine local in another terminal, or set %s", flag, err, flag)
+	}
+	return addresses, err
+}
+
+// openKafka returns a client for a topic of the user's cluster, or of the running opine local.
+func (s *settings) openKafka(topic string) (*kafka.Client, error) {
+	if len(s.brokerList()) == 0 {
+		addresses, err := discover("--brokers")
+		if err != nil {
+			return nil, err
+		}
+		s.brokers = addresses.Brokers
+	}
+	return kafka.New(s.brokerList(), topic), nil
+}
+
+// openDB returns the user's database, or that of the running opine local.
+func (s *settings) openDB() (*store.DB, error) {
+	if s.clickHouse == "" {
+		addresses, err := discover("--clickhouse")
+		if err != nil {
+			return nil, err
+		}
+		s.clickHouse = addresses.ClickHouse
+	}
+	db, err := store.Open(s.clickHouse)
+	if err != nil {
+		return nil, misuse{err}
+	}
+	return db, nil
+}
+
+// chosenBundle returns the bundle that --model names, or nil.
+func (s *settings) chosenBundle() (bundle *infer.Bundle, err error) {
+	if s.model != "" {
+		if bundle, err = infer.OpenBundle(os.DirFS(s.model)); err != nil {
+			err = fmt.Errorf("--model %s: %w", s.model, err)
+		}
+	}
+	return bundle, err
+}
+
+func (a *app) inferConfig(maxWait time.Duration) infer.Config {
+	return infer.Config{Device: infer.Device(a.device), Workers: a.workers, MaxWait: maxWait, GPUMemory: a.gpuMiB << 20, Logger: a.log}
+}
+
+// openScorer loads the model for a command that needs no servers.
+func (a *app) openScorer() (*infer.Scorer, error) {
+	bundle, err := a.chosenBundle()
+	if bundle == nil && err == nil {
+		bundle, err = infer.Builtin()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return infer.New(a.inferConfig(0), bundle)
+}

@@ -1,0 +1,145 @@
+// Package kafka connects to a cluster, inspects and creates topics, and produces to them.
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol/fetch"
+
+	"opine/internal/record"
+)
+
+const (
+	clientID       = "opine"
+	requestTimeout = 15 * time.Second
+)
+
+// ErrNoTopic means that the cluster answered, and has no such topic.
+var ErrNoTopic = errors.New("the topic does not exist")
+
+// Client talks to one cluster about one topic. It connects when it is first used.
+type Client struct {
+	brokers   []string
+	topic     string
+	transport *kafkago.Transport
+	client    *kafkago.Client
+}
+
+// New returns a client for the topic.
+func New(brokers []string, topic string) *Client {
+	transport := &kafkago.Transport{ClientID: clientID, MetadataTopics: []string{topic}, MetadataTTL: time.Second}
+	return &Client{
+		brokers:   brokers,
+		topic:     topic,
+		transport: transport,
+		client:    &kafkago.Client{Addr: kafkago.TCP(brokers...), Transport: transport, Timeout: requestTimeout},
+	}
+}
+
+// Topic returns the topic's name.
+func (c *Client) Topic() string { return c.topic }
+
+// Close drops the connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Leaders returns the broker that leads each partition, or -1 for one that has no leader.
+func (c *Client) Leaders(ctx context.Context) (map[int32]int, error) {
+	metadata, err := c.client.Metadata(ctx, &kafkago.MetadataRequest{Topics: []string{c.topic}})
+	if err != nil {
+		return nil, fmt.Errorf("reach Kafka at %s: %w", c.client.Addr, err)
+	}
+	leaders := map[int32]int{}
+	for _, topic := range metadata.Topics {
+		if topic.Error != nil && !errors.Is(topic.Error, kafkago.UnknownTopicOrPartition) {
+			return nil, fmt.Errorf("look up topic %s: %w", c.topic, topic.Error)
+		}
+		for _, p := range topic.Partitions {
+			leaders[int32(p.ID)] = p.Leader.ID
+			if p.Leader.Host == "" {
+				leaders[int32(p.ID)] = -1
+			}
+		}
+	}
+	if len(leaders) == 0 {
+		return nil, fmt.Errorf("look up topic %s: %w", c.topic, ErrNoTopic)
+	}
+	return leaders, nil
+}
+
+// Extent is the offsets that a partition holds. End is exclusive, and stops at an open transaction.
+type Extent struct{ Start, End int64 }
+
+// Extents returns what each partition holds.
+func (c *Client) Extents(ctx context.Context) (map[record.Partition]Extent, error) {
+	leaders, err := c.Leaders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var asked []kafkago.OffsetRequest
+	for id := range leaders {
+		asked = append(asked, kafkago.FirstOffsetOf(int(id)), kafkago.LastOffsetOf(int(id)))
+	}
+	response, err := c.client.ListOffsets(ctx, &kafkago.ListOffsetsRequest{
+		Topics:         map[string][]kafkago.OffsetRequest{c.topic: asked},
+		IsolationLevel: kafkago.ReadCommitted,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the offsets of topic %s: %w", c.topic, err)
+	}
+	extents := map[record.Partition]Extent{}
+	for _, p := range response.Topics[c.topic] {
+		partition := record.Partition{Topic: c.topic, ID: int32(p.Partition)}
+		if p.Error != nil {
+			return nil, fmt.Errorf("list the offsets of %s: %w", partition, p.Error)
+		}
+		extents[partition] = Extent{Start: p.FirstOffset, End: p.LastOffset}
+	}
+	return extents, nil
+}
+
+// EnsureTopic creates the topic if it is missing, and waits until it can be written to.
+func (c *Client) EnsureTopic(ctx context.Context, partitions int) error {
+	if _, err := c.Leaders(ctx); !errors.Is(err, ErrNoTopic) {
+		return err
+	}
+	response, err := c.client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{
+		Topics: []kafkago.TopicConfig{{Topic: c.topic, NumPartitions: partitions, ReplicationFactor: -1}},
+	})
+	if err == nil {
+		err = response.Errors[c.topic]
+	}
+	if err != nil && !errors.Is(err, kafkago.TopicAlreadyExists) {
+		return fmt.Errorf("create topic %s: %w", c.topic, err)
+	}
+	for deadline := time.Now().Add(requestTimeout); ; time.Sleep(50 * time.Millisecond) {
+		if _, err := c.Extents(ctx); err == nil || ctx.Err() != nil || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+// Fetch sends a raw fetch request, whose partitions must have one leader.
+func (c *Client) Fetch(ctx context.Context, request *fetch.Request) (*fetch.Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	message, err := c.transport.RoundTrip(ctx, c.client.Addr, request)
+	if err != nil {
+		return nil, fmt.Errorf("fetch from topic %s: %w", c.topic, err)
+	}
+	response := message.(*fetch.Response)
+	if response.ErrorCode != 0 {
+		return nil, fmt.Errorf("fetch from topic %s: %w", c.topic, kafkago.Error(response.ErrorCode))
+	}
+	return response, nil
+}
+
+// Join starts membership of a consumer group on the topic.
+func (c *Client) Join(config kafkago.ConsumerGroupConfig) (*kafkago.ConsumerGroup, error) {
+	config.Brokers, config.Topics = c.brokers, []string{c.topic}
+	config.Dialer = &kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout}
+	return kafkago.NewConsumerGroup(config)
+}

@@ -1,0 +1,162 @@
+// Package pipeline joins the four stages: consumer, infer, aggregate and sink.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"opine/aggregate"
+	"opine/consumer"
+	"opine/infer"
+	"opine/internal/kafka"
+	"opine/internal/record"
+	"opine/internal/source"
+	"opine/internal/store"
+	"opine/schemas"
+	"opine/sink"
+)
+
+// scoringBatches bounds the batches between decoding and storing. The scorer's own bound, in
+// bytes, is the one that normally holds.
+const scoringBatches = 1024
+
+// Config holds a Pipeline's settings.
+type Config struct {
+	Version store.Version
+	// GroupPrefix starts the name of the consumer group.
+	GroupPrefix string
+	Mapping     source.Mapping
+	// FlushInterval is how long rows wait for others before an insert.
+	FlushInterval time.Duration
+	// DrainTimeout is how long a stop waits for fetched records to be stored.
+	DrainTimeout time.Duration
+	// DeadLetterTopic may be nil.
+	DeadLetterTopic *kafka.Client
+	// UntilIdle stops the pipeline once the whole topic is stored, by this worker or by others.
+	UntilIdle bool
+	// Progress, if set under UntilIdle, is told how many offsets of the backlog are stored.
+	Progress func(done, total int64)
+}
+
+// Pipeline is one worker.
+type Pipeline struct {
+	config Config
+	client *kafka.Client
+	db     *store.DB
+	scorer *infer.Scorer
+	log    *zap.Logger
+}
+
+// New returns a worker that fills the configured version, whose bundle the scorer must hold.
+func New(config Config, client *kafka.Client, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pipeline {
+	return &Pipeline{config: config, client: client, db: db, scorer: scorer, log: log}
+}
+
+// Run works until ctx ends or, under UntilIdle, until the topic is drained and the roll-ups are
+// refreshed. Either way it first stores and commits all that it has fetched.
+func (p *Pipeline) Run(ctx context.Context) error {
+	fetcher := consumer.New(consumer.Config{
+		Group:       p.config.Version.Group(p.config.GroupPrefix),
+		Checkpoints: p.checkpoints,
+	}, p.client, p.log)
+
+	// The stages outlive ctx, so that they can drain.
+	work, abandon := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer abandon(nil)
+	watch, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
+	var watcher errgroup.Group
+	watcher.Go(func() error {
+		if p.config.UntilIdle {
+			p.awaitIdle(watch)
+		} else {
+			<-watch.Done()
+		}
+		fetcher.Drain()
+		select {
+		case <-work.Done():
+		case <-time.After(p.config.DrainTimeout):
+			abandon(fmt.Errorf("fetched records were not stored within %s of the stop: the next run reads them again", p.config.DrainTimeout))
+		}
+		return nil
+	})
+
+	err := p.runStages(work, fetcher)
+	if errors.Is(err, context.Canceled) {
+		err = context.Cause(work)
+	}
+	stopWatching()
+	abandon(nil)
+	if err = errors.Join(err, watcher.Wait()); err != nil || !p.config.UntilIdle {
+		return err
+	}
+	if ctx.Err() != nil {
+		return errors.New("stopped before the topic was drained: the next run goes on from here")
+	}
+	return aggregate.New(p.db).Refresh(ctx)
+}
+
+func (p *Pipeline) checkpoints(ctx context.Context) (map[record.Partition]record.Checkpoint, error) {
+	return p.db.Checkpoints(ctx, p.config.Version.ID)
+}
+
+// runStages passes batches along in one order from end to end. So when a batch is stored, so is
+// every earlier one of its partition, and its checkpoint can be saved as it is.
+func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer) error {
+	writer := sink.New(sink.Config{
+		Version:         p.config.Version.ID,
+		FlushInterval:   p.config.FlushInterval,
+		DeadLetterTopic: p.config.DeadLetterTopic,
+	}, p.db, p.log)
+	fetched, scoring, scored := make(chan record.Batch), make(chan record.Batch, scoringBatches), make(chan record.Batch)
+	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result)
+	var total tally
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return fetcher.Run(ctx, fetched) })
+	group.Go(func() error {
+		defer close(reviews)
+		for batch := range fetched {
+			toScore := p.decode(&batch)
+			if err := errors.Join(send(ctx, scoring, batch), send(ctx, reviews, toScore)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	group.Go(func() error { return p.scorer.Run(ctx, reviews, results) })
+	group.Go(func() error {
+		defer close(scored)
+		for some := range results {
+			batch := <-scoring
+			attach(&batch, some)
+			if err := send(ctx, scored, batch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	group.Go(func() error {
+		return writer.Run(ctx, scored, func(batch record.Batch) {
+			fetcher.Ack(batch)
+			total.add(batch, p.log)
+		})
+	})
+	err := group.Wait()
+	total.log(p.log)
+	return err
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) error {
+	select {
+	case to <- value:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

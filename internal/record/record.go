@@ -1,0 +1,92 @@
+// Package record holds what the pipeline's stages hand to each other: positions, batches and rows.
+package record
+
+import (
+	"fmt"
+	"time"
+
+	"opine/schemas"
+)
+
+// Partition is one partition of one topic.
+type Partition struct {
+	Topic string
+	ID    int32
+}
+
+func (p Partition) String() string { return fmt.Sprintf("%s-%d", p.Topic, p.ID) }
+
+// Position is where a record stands in Kafka, and so which of two records for one id wins.
+type Position struct {
+	Partition Partition
+	Offset    int64
+	// Watermark is the highest record timestamp so far in the partition, in milliseconds.
+	// It never falls, so within a partition offsets decide, whatever the producers' clocks say.
+	Watermark int64
+}
+
+// Checkpoint is where reading a partition resumes.
+type Checkpoint struct {
+	Next      int64
+	Watermark int64
+}
+
+// Header is a Kafka record's header.
+type Header struct {
+	Key   string
+	Value []byte
+}
+
+// Record is a Kafka record. A nil Value is a tombstone, and an empty one is not.
+type Record struct {
+	Position
+	Time    time.Time
+	Key     []byte
+	Value   []byte
+	Headers []Header
+}
+
+// Size estimates the bytes that r holds.
+func (r Record) Size() int {
+	size := 128 + len(r.Key) + len(r.Value)
+	for _, h := range r.Headers {
+		size += len(h.Key) + len(h.Value)
+	}
+	return size
+}
+
+// Batch is a run of one partition's records, with what the stages have made of them.
+// It may have no records, and then only moves the checkpoint past transaction markers.
+type Batch struct {
+	Partition Partition
+	Records   []Record
+	// Checkpoint holds once this batch, and every one before it, is stored.
+	Checkpoint  Checkpoint
+	Rows        []Row
+	DeadLetters []DeadLetter
+}
+
+// Row is all that is stored of one review.
+type Row struct {
+	Position
+	ReceivedAt time.Time
+	// Body is the message's text before cleaning, kept so that it can be scored again.
+	Body   string
+	Result schemas.Result
+	Counts []Count
+}
+
+// Count is how often one review gives one sentiment on one aspect.
+type Count struct {
+	Aspect    string
+	Sentiment schemas.Sentiment
+	Mentions  uint32
+}
+
+// DeadLetter is a record that can never be scored.
+type DeadLetter struct {
+	Record
+	// ReviewID is empty where it is not known.
+	ReviewID string
+	Reason   string
+}

@@ -1,0 +1,1 @@
+INSERT INTO bundle_chunks (bundle, file, chunk, sha256, data)

@@ -1,0 +1,1 @@
+INSERT INTO checkpoints (version, topic, kafka_partition, next_offset, watermark)

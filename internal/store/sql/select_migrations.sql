@@ -1,0 +1,1 @@
+SELECT groupUniqArray(name) FROM migrations

@@ -1,0 +1,69 @@
+// Package text cleans a review, splits it into sentences and words, and names aspects.
+package text
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// WordRules names the rules of Words. A bundle trained with other rules cannot be served.
+const WordRules = "opine-words-1"
+
+// Span is a stretch of a string in bytes, end exclusive.
+type Span struct{ Start, End int }
+
+// Words splits s as train/opine_train/words.py does. A word is a run of letters, marks and
+// digits, with a closing "n't" if it has one, or a run of one other visible character.
+func Words(s string) []Span {
+	words := make([]Span, 0, len(s)/5+1)
+	for at := 0; at < len(s); {
+		first, size := utf8.DecodeRuneInString(s[at:])
+		end := at + size
+		switch {
+		case inWord(first):
+			end = skip(s, end, inWord)
+			end += negation(s, end)
+		case !blank(first):
+			end = skip(s, end, func(r rune) bool { return r == first })
+		default:
+			at = end
+			continue
+		}
+		words = append(words, Span{at, end})
+		at = end
+	}
+	return words
+}
+
+// negation returns the length of the "'t" that ends a word like "wasn't" at end, or 0.
+func negation(s string, end int) int {
+	apostrophe, size := utf8.DecodeRuneInString(s[end:])
+	if apostrophe != '\'' && apostrophe != '’' || s[end-1] != 'n' && s[end-1] != 'N' {
+		return 0
+	}
+	if rest := s[end+size : skip(s, end+size, inWord)]; rest != "t" && rest != "T" {
+		return 0
+	}
+	return size + 1
+}
+
+// skip returns the offset of the first character from at on that does not match.
+func skip(s string, at int, matches func(rune) bool) int {
+	for i, r := range s[at:] {
+		if !matches(r) {
+			return at + i
+		}
+	}
+	return len(s)
+}
+
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
+
+func blank(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r <= ' ' || r == 0x7f
+	}
+	return unicode.In(r, unicode.Z, unicode.Cc, unicode.Cf)
+}

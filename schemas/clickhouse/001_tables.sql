@@ -1,0 +1,134 @@
+-- Every table syncs its inserts, because a checkpoint must never outlast the rows before it.
+
+-- One row for each review in each version. Everything about a review is in that row, so it is
+-- never half visible, and writing it again changes nothing. Read it with FINAL.
+CREATE TABLE IF NOT EXISTS review_rows
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    id String CODEC(ZSTD),
+    kafka_partition Int32,
+    kafka_offset Int64 CODEC(ZSTD),
+    watermark Int64 COMMENT 'The highest record timestamp so far in the partition, in ms' CODEC(ZSTD),
+    received_at DateTime64(3, 'UTC') COMMENT 'The record''s own timestamp' CODEC(ZSTD),
+    stored_at DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(ZSTD),
+    deleted Bool,
+    status LowCardinality(String),
+    product String CODEC(ZSTD),
+    source LowCardinality(String),
+    rating Nullable(Float64),
+    rating_max Float64,
+    time Nullable(DateTime64(3, 'UTC')),
+    time_precision LowCardinality(String),
+    attributes Map(String, String) CODEC(ZSTD),
+    title String COMMENT 'As it was sent' CODEC(ZSTD),
+    body Nullable(String) COMMENT 'As it was sent, or NULL where that equals text' CODEC(ZSTD),
+    text String CODEC(ZSTD),
+    sentences Nested(start UInt32, end UInt32),
+    triplets Nested
+    (
+        sentence UInt32,
+        aspect String,
+        aspect_start UInt32,
+        aspect_end UInt32,
+        opinion_start UInt32,
+        opinion_end UInt32,
+        sentiment LowCardinality(String),
+        confidence Float64
+    ),
+    overall Nested
+    (
+        sentence UInt32,
+        opinion_start UInt32,
+        opinion_end UInt32,
+        sentiment LowCardinality(String),
+        confidence Float64
+    ),
+    counts Nested(aspect String, sentiment LowCardinality(String), mentions UInt32),
+    -- The highest wins: by watermark, then offset, then scored before failed. The partition only
+    -- settles a tie the same way every time.
+    `order` UInt256 MATERIALIZED
+        bitShiftLeft(toUInt256(watermark), 128) + bitShiftLeft(toUInt256(kafka_offset), 64)
+        + bitShiftLeft(toUInt256(kafka_partition), 1) + (status != 'failed') CODEC(ZSTD)
+)
+ENGINE = ReplacingMergeTree(`order`)
+PARTITION BY version
+ORDER BY (version, topic, id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- Where each version resumes each partition. The highest offset wins.
+CREATE TABLE IF NOT EXISTS checkpoints
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    kafka_partition Int32,
+    next_offset UInt64,
+    watermark Int64,
+    stored_at DateTime64(3, 'UTC') DEFAULT now64(3)
+)
+ENGINE = ReplacingMergeTree(next_offset)
+PARTITION BY version
+ORDER BY (version, topic, kafka_partition)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- Records that can never be scored, one row for each position. Read it with FINAL.
+CREATE TABLE IF NOT EXISTS dead_letters
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    kafka_partition Int32,
+    kafka_offset Int64,
+    watermark Int64,
+    received_at DateTime64(3, 'UTC'),
+    stored_at DateTime64(3, 'UTC') DEFAULT now64(3),
+    review_id String COMMENT 'Empty where it is not known',
+    reason String,
+    key Nullable(String),
+    value Nullable(String) CODEC(ZSTD),
+    headers Nested(key String, value String),
+    shortened Bool
+)
+ENGINE = ReplacingMergeTree
+PARTITION BY version
+ORDER BY (version, topic, kafka_partition, kafka_offset)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- The files of each version's bundle, so that workers need no shared disk.
+CREATE TABLE IF NOT EXISTS bundle_chunks
+(
+    bundle String,
+    file String,
+    chunk UInt32,
+    sha256 String,
+    data String CODEC(NONE)
+)
+ENGINE = ReplacingMergeTree
+PARTITION BY bundle
+ORDER BY (bundle, file, chunk)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 1;
+
+-- ClickHouse has no locks, so a change of versions is an entry here. A writer numbers its entry
+-- one past the last that it saw, and of the entries with one number the earliest wins.
+CREATE TABLE IF NOT EXISTS version_log
+(
+    sequence UInt64,
+    at DateTime64(9, 'UTC') DEFAULT now64(9),
+    entry UUID DEFAULT generateUUIDv4(),
+    action Enum8('register' = 1, 'promote' = 2, 'drop' = 3),
+    version String,
+    bundle String
+)
+ENGINE = MergeTree
+ORDER BY (sequence, at, entry)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- Settings of the database as a whole. The latest value of each name holds.
+CREATE TABLE IF NOT EXISTS database_settings
+(
+    name String,
+    value String,
+    at DateTime64(9, 'UTC') DEFAULT now64(9)
+)
+ENGINE = ReplacingMergeTree(at)
+ORDER BY name
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;

@@ -1,0 +1,29 @@
+// Package schemas defines what goes into opine and what comes out: a review and its result.
+package schemas
+
+// Review is one message of the topic. Only Text is required.
+type Review struct {
+	// ID identifies the review within its topic. A later review with the same ID replaces it.
+	ID string `json:"id,omitempty"`
+	// Text and Title may hold HTML.
+	Text    string `json:"text"`
+	Title   string `json:"title,omitempty"`
+	Product string `json:"product,omitempty"`
+	Source  string `json:"source,omitempty"`
+	// Rating is out of RatingMax, or nil for an unrated review.
+	Rating *float64 `json:"rating,omitempty"`
+	// RatingMax is the best possible rating. Zero means 5.
+	RatingMax  float64           `json:"rating_max,omitempty"`
+	Time       Time              `json:"time,omitzero"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+	// Deleted removes the review with this ID, as a tombstone does.
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// Scale returns the best possible rating.
+func (r Review) Scale() float64 {
+	if r.RatingMax == 0 {
+		return 5
+	}
+	return r.RatingMax
+}

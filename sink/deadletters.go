@@ -1,0 +1,62 @@
+package sink
+
+import (
+	"slices"
+	"strconv"
+
+	"opine/internal/record"
+)
+
+// What is kept of a dead letter. Together they fit a Kafka record of the default size.
+const (
+	keptValueBytes  = 900 << 10
+	keptKeyBytes    = 16 << 10
+	keptHeaderBytes = 32 << 10
+)
+
+// shorten cuts a dead letter to what is kept, and reports whether anything was cut.
+func shorten(letter record.DeadLetter) (record.DeadLetter, bool) {
+	before := letter.Size()
+	letter.Key = letter.Key[:min(len(letter.Key), keptKeyBytes)]
+	letter.Value = letter.Value[:min(len(letter.Value), keptValueBytes)]
+	size := 0
+	for i, h := range letter.Headers {
+		if size += 16 + len(h.Key) + len(h.Value); size > keptHeaderBytes {
+			letter.Headers = letter.Headers[:i]
+			return letter, true
+		}
+	}
+	return letter, letter.Size() < before
+}
+
+// deadLetterColumns returns the values in the order of sql/insert_dead_letters.sql.
+func deadLetterColumns(version string, letter record.DeadLetter, shortened bool) []any {
+	var names, values []string
+	for _, h := range letter.Headers {
+		names, values = append(names, h.Key), append(values, string(h.Value))
+	}
+	return []any{
+		version, letter.Partition.Topic, letter.Partition.ID, letter.Offset, letter.Watermark, letter.Time,
+		letter.ReviewID, letter.Reason, nullable(letter.Key), nullable(letter.Value), names, values, shortened,
+	}
+}
+
+func nullable(b []byte) *string {
+	if b == nil {
+		return nil
+	}
+	return new(string(b))
+}
+
+// deadLetterCopy returns the record for the dead letter topic: the original, with headers that
+// say where it stood and what was wrong.
+func deadLetterCopy(letter record.DeadLetter, shortened bool) record.Record {
+	letter.Headers = append(slices.Clip(letter.Headers),
+		record.Header{Key: "opine-reason", Value: []byte(letter.Reason)},
+		record.Header{Key: "opine-topic", Value: []byte(letter.Partition.Topic)},
+		record.Header{Key: "opine-partition", Value: strconv.AppendInt(nil, int64(letter.Partition.ID), 10)},
+		record.Header{Key: "opine-offset", Value: strconv.AppendInt(nil, letter.Offset, 10)},
+		record.Header{Key: "opine-shortened", Value: strconv.AppendBool(nil, shortened)},
+	)
+	return letter.Record
+}

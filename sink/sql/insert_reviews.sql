@@ -1,0 +1,9 @@
+INSERT INTO review_rows (
+    version, topic, id, kafka_partition, kafka_offset, watermark, received_at, deleted, status,
+    product, source, rating, rating_max, time, time_precision, attributes, title, body, text,
+    sentences.start, sentences.end,
+    triplets.sentence, triplets.aspect, triplets.aspect_start, triplets.aspect_end,
+    triplets.opinion_start, triplets.opinion_end, triplets.sentiment, triplets.confidence,
+    overall.sentence, overall.opinion_start, overall.opinion_end, overall.sentiment, overall.confidence,
+    counts.aspect, counts.sentiment, counts.mentions
+)
