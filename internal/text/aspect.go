@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gobuffalo/flect"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -20,8 +19,8 @@ func AspectName(aspect string) string {
 	return stem + singular(name[len(stem):])
 }
 
-// singular asks flect only about endings that take more than dropping an "s", because its
-// Latin rules spoil everyday words ("pasta", "lens", "bases").
+// singular knows the regular endings, and the exceptions that reviews use. The inflection
+// libraries spoil too many of those words: flect gives "len", "gp", "canva" and "beache".
 func singular(word string) string {
 	switch word {
 	case "lens", "gps", "ios", "ipados", "macos", "canvas", "glasses", "sunglasses", "pants", "jeans",
@@ -35,17 +34,26 @@ func singular(word string) string {
 		"hoodies", "calories", "goodies", "freebies", "zombies", "pies", "ties", "shoes", "toes",
 		"headaches", "quiches", "caches", "ads", "tvs", "pcs", "cds":
 		return word[:len(word)-1]
-	case "lenses", "buses", "bonuses", "viruses", "canvases", "sandwiches":
+	case "lenses", "buses", "bonuses", "viruses", "canvases":
 		return word[:len(word)-2]
-	case "children", "men", "women", "feet", "teeth", "mice", "knives", "shelves", "loaves", "halves",
-		"scarves", "leaves", "quizzes":
-		return flect.Singularize(word)
+	case "shelves", "loaves", "halves", "scarves", "leaves":
+		return word[:len(word)-3] + "f"
+	case "knives":
+		return "knife"
+	case "children":
+		return "child"
+	case "feet":
+		return "foot"
+	case "mice":
+		return "mouse"
 	}
 	switch {
 	case len(word) < 4 || !strings.HasSuffix(word, "s") || endsWith(word, "ss", "us", "is"):
 		return word
-	case endsWith(word, "ies", "oes", "ches", "shes", "sses", "xes"):
-		return flect.Singularize(word)
+	case endsWith(word, "ies"):
+		return word[:len(word)-3] + "y"
+	case endsWith(word, "oes", "ches", "shes", "sses", "xes"):
+		return word[:len(word)-2]
 	default:
 		return word[:len(word)-1]
 	}

@@ -1,0 +1,124 @@
+package e2e
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"opine/internal/testenv"
+)
+
+func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir()) // No opine local is running there.
+	first := writeFile(t, `{"text": "The zip is awful."}`+"\n"+`{"text": "The zip is awful."}`)
+	start(t, "demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 without a triplet")
+
+	sample := start(t, "demo", "--no-serve").exits(t, 0)
+	sample.says(t, "PRAISED", "COMPLAINED ABOUT", "220 reviews,", "made up")
+
+	// Without --no-serve its servers stay up, and other commands find them.
+	again := start(t, "demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
+	testenv.Eventually(t, "the demo has reported", func() bool { return strings.Contains(again.stdout.String(), "Ctrl-C") })
+	start(t, "report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
+	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")
+	start(t, "report").exits(t, 1).says(t, "opine local is not running")
+}
+
+func TestLocalServersAreFoundAndGuarded(t *testing.T) {
+	start(t, "migrate", "--time-zone", "Europe/Paris").exits(t, 0).says(t, "Database opine is up to date")
+	start(t, "report").exits(t, 0).says(t, "no reviews yet")
+	start(t, "local", "--dir", filepath.Join(os.Getenv("XDG_DATA_HOME"), "servers")).exits(t, 1).says(t, "another opine is using it")
+
+	address, err := url.Parse(servers.ClickHouseHTTP + "/?query=SELECT+count()+FROM+opine.reviews")
+	testenv.Check(t, err)
+	for _, allowed := range []bool{true, false} {
+		response, err := http.Get(address.String())
+		testenv.Check(t, err)
+		response.Body.Close()
+		if (response.StatusCode == http.StatusOK) != allowed {
+			t.Errorf("user %q got %s", address.User.Username(), response.Status)
+		}
+		address.User = nil
+	}
+}
+
+func TestScorePrintsTheDocumentedResult(t *testing.T) {
+	file := writeFile(t, `{"id": "r1", "text": "Great screen. Bought it in May.", "product": "x1", "rating": 4, "time": "2026-03"}`)
+	var got map[string]any
+	testenv.Check(t, json.Unmarshal([]byte(start(t, "score", file, "--json").exits(t, 0).stdout.String()), &got))
+	triplet := got["sentences"].([]any)[0].(map[string]any)["triplets"].([]any)[0].(map[string]any)
+	if confidence := triplet["confidence"].(float64); confidence < 0.5 || confidence > 1 || !strings.Contains(got["model"].(string), "@") {
+		t.Errorf("got %v", got)
+	}
+	delete(triplet, "confidence")
+	delete(got, "model")
+	want := `{"id":"r1","product":"x1","rating":4,"sentences":[{"end":13,"overall":[],"start":0,"triplets":[` +
+		`{"aspect":{"end":12,"name":"screen","start":6,"text":"screen"},"opinion":{"end":5,"start":0,"text":"Great"},"sentiment":"positive"}]},` +
+		`{"end":31,"overall":[],"start":14,"triplets":[]}],"status":"scored","text":"Great screen. Bought it in May.","time":"2026-03"}`
+	if rest, _ := json.Marshal(got); string(rest) != want {
+		t.Errorf("got  %s\nwant %s", rest, want)
+	}
+	start(t, "score", "--text", "Rude staff").exits(t, 0).says(t, "ASPECT", "staff", "negative")
+}
+
+func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
+	file := writeFile(t, `{"id": "a", "text": "Nice case."}`+"\n\n"+`{"id": "b"}`+"\n"+`{"id": "c", "text": "", "time": "soon"}`)
+	s := newSetup(t)
+	s.start(t, "publish", file).exits(t, 1).says(t, `line 3: the message has no "text"`, "Published 2 reviews", "left unknown in 1 review")
+	want := `{"id":"a","text":"Nice case."}` + "\n" + `{"id":"c","text":"","time":null}` + "\n"
+	if got := start(t, "publish", file, "--dry-run", "--json").exits(t, 1).stdout.String(); got != want {
+		t.Errorf("a dry run printed:\n%s", got)
+	}
+	var statuses []string
+	for _, r := range testenv.JSONLines[struct{ ID, Status string }](t, writeFile(t, start(t, "score", file, "--json").exits(t, 1).stdout.String())) {
+		statuses = append(statuses, r.ID, r.Status)
+	}
+	if got := strings.Join(statuses, " "); got != "a scored b failed c empty" {
+		t.Errorf("score gave %s", got)
+	}
+}
+
+func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
+	s := newSetup(t)
+	start(t, "scoar").exits(t, 2).says(t, "score")
+	start(t, "publish").exits(t, 2).says(t, "opine publish --help")
+	start(t, "run", "--device", "tpu").exits(t, 2).says(t, "cuda:N")
+	start(t, "report", "--json", "--csv").exits(t, 2).says(t, "csv")
+	start(t, "score", "--text", "a", "file").exits(t, 2).says(t, "either")
+	start(t, "score", "missing.jsonl").exits(t, 1).says(t, "missing.jsonl")
+	start(t, "score", "--text", "a", "--model", t.TempDir()).exits(t, 1).says(t, "--model", "manifest.json")
+	start(t, "score", "--text", "a", "--device", "cuda:999").exits(t, 1).says(t, "cuda:999")
+	start(t, "publish", "--dry-run", writeFile(t, "id,text\n1,Nice")).exits(t, 1).says(t, "JSON lines")
+	s.start(t, "run", "--no-migrate").exits(t, 1).says(t, "opine migrate")
+	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "does not exist", "opine publish")
+}
+
+func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
+	reviews := testenv.SampleReviews(t)[:40]
+	reviews[0].Text = "&amp;lt;b&amp;gt; <b>Tea &amp; cake</b>. &lt;br&gt; The soup was cold."
+	results := start(t, "score", "--json", writeLines(t, reviews)).exits(t, 0).stdout.String()
+	start(t, "eval", "--json", writeFile(t, results)).exits(t, 0).says(t, `"mean_f1":100}`)
+	flipped := writeFile(t, strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"neutral"`, `"neutral"`, `"positive"`).Replace(results))
+	start(t, "eval", "--json", writeFile(t, results), flipped).exits(t, 0).says(t, `"mean_f1":50}`)
+}
+
+func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
+	s := newSetup(t)
+	s.run(t, "publish", writeLines(t, backlog(t, 5)))
+	cmd := exec.CommandContext(t.Context(), binary, "run", "--until-idle", "--topic", s.topic.Topic(), "--clickhouse", s.dsn)
+	terminal, err := pty.Start(cmd)
+	testenv.Check(t, err)
+	defer terminal.Close()
+	screen, _ := io.ReadAll(terminal) // A terminal ends with an error.
+	if err := cmd.Wait(); err != nil || !strings.Contains(string(screen), "Scoring") || !strings.Contains(string(screen), "/1100") {
+		t.Errorf("%v\n%s", err, screen)
+	}
+}

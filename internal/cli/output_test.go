@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"opine/internal/record"
+)
+
+func TestUsersTextStaysTextInReports(t *testing.T) {
+	summary := record.Summary{RefreshedAt: new(time.Unix(0, 0)), Aspects: []record.AspectTotal{
+		{Aspect: "=cmd()", Mentions: 3, Positive: 1, Negative: 2},
+		{Aspect: "a\x1b[2J\tb\n", Mentions: 2, Positive: 2},
+	}}
+	var sheet, table strings.Builder
+	if err := writeReportCSV(&sheet, summary); err != nil || !strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
+		t.Errorf("%v\n%s", err, &sheet)
+	}
+	want := `PRAISED                   POSITIVE  NEUTRAL  NEGATIVE
+a [2J b                          2        0         0
+
+COMPLAINED ABOUT          POSITIVE  NEUTRAL  NEGATIVE
+=cmd()                           1        0         2
+
+Figures count mentions, as of 1970-01-01 00:00:00 UTC.
+`
+	if err := writeReport(&table, summary, 1); err != nil || table.String() != want {
+		t.Errorf("%v\n%s", err, &table)
+	}
+}
