@@ -16,7 +16,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/schemas/**", "**/internal/{text,record,native,retry}/**", "!$test"]
+          files: ["**/schemas/**", "**/internal/{text,record,native,flow}/**", "!$test"]
           allow: [opine/schemas]
           deny: [{pkg: opine/, desc: base packages import only schemas}]
         plumbing:
@@ -32,7 +32,7 @@ linters:
             - opine/internal/text
             - opine/internal/record
             - opine/internal/native
-            - opine/internal/retry
+            - opine/internal/flow
             - opine/internal/source
             - opine/internal/store
             - opine/internal/kafka

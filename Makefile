@@ -3,6 +3,7 @@
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/opine
 DATA ?= ../shared/data
 export OPINE_NATIVE := $(CACHE)
+export OPINE_DATA := $(abspath $(DATA))
 
 TOKENIZERS := $(CACHE)/tokenizers-1.27.0
 RUNTIME := $(CACHE)/onnxruntime-1.31.1
@@ -35,7 +36,8 @@ demo: all
 test: test-go test-python
 
 test-go: all
-	go test -count=1 -timeout 20m ./...
+	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
+	go test -count=1 -timeout 15m ./...
 
 test-python: $(VENV)/ready
 	cd train && $(PYTHON) -m pytest -q -rs
@@ -47,7 +49,7 @@ lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
 bench: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
 
-# Huge pages and a larger kernel cache make training on a CPU about half as fast again.
+# Huge pages and a larger kernel cache make training on a CPU faster.
 model: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
 model: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
 model: $(VENV)/ready

@@ -11,9 +11,9 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 	"go.uber.org/zap"
 
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/record"
-	"opine/internal/retry"
 )
 
 const (
@@ -103,7 +103,7 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 }
 
 func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (generation *kafkago.Generation, err error) {
-	err = retry.Do(ctx, c.log, "cannot join the consumer group", func() error {
+	err = flow.Retry(ctx, c.log, "cannot join the consumer group", func() error {
 		generation, err = group.Next(ctx)
 		// These are routine: a new cluster makes its coordinator on the first request.
 		for tries := 0; tries < 20 && (errors.Is(err, kafkago.GroupCoordinatorNotAvailable) ||
@@ -123,7 +123,7 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 	defer stop()
 
 	f := fetcher{client: c.client, log: c.log, offsets: c.offsets, out: out}
-	err := retry.Do(ctx, c.log, "cannot read the checkpoints", func() error {
+	err := flow.Retry(ctx, c.log, "cannot read the checkpoints", func() error {
 		checkpoints, err := c.config.Checkpoints(ctx)
 		if err != nil {
 			return err

@@ -11,9 +11,9 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/record"
-	"opine/internal/retry"
 )
 
 const (
@@ -42,7 +42,7 @@ type fetcher struct {
 
 // run fetches until ctx ends. After any failure it looks the leaders up again.
 func (f *fetcher) run(ctx context.Context) error {
-	return retry.Do(ctx, f.log, "cannot fetch from Kafka", func() error {
+	return flow.Retry(ctx, f.log, "cannot fetch from Kafka", func() error {
 		// A fetch would report a dead broker as a missing topic, so this also tells them apart.
 		leaders, err := f.client.Leaders(ctx)
 		if err != nil {
@@ -140,7 +140,7 @@ func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
 	}
 	extent := extents[c.partition]
 	if c.at.Next > extent.End {
-		return retry.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: the topic was made anew or lost records\n"+
+		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: the topic was made anew or lost records\n"+
 			"Try: a topic of another name, or another database in --clickhouse", c.partition, extent.End, c.at.Next))
 	}
 	if c.at.Next >= extent.Start {
@@ -158,12 +158,10 @@ func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
 
 func (f *fetcher) send(ctx context.Context, c *cursor, batch record.Batch) error {
 	f.offsets.track(1)
-	select {
-	case f.out <- batch:
-		c.at = batch.Checkpoint
-		return nil
-	case <-ctx.Done():
+	if err := flow.Send(ctx, f.out, batch); err != nil {
 		f.offsets.track(-1)
-		return ctx.Err()
+		return err
 	}
+	c.at = batch.Checkpoint
+	return nil
 }

@@ -39,7 +39,7 @@ func runTests(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "opine")
+	binary = filepath.Join(dir, "bin", "opine")
 	if output, err := exec.Command("go", "build", "-o", binary, "opine/cmd/opine").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}

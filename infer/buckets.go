@@ -18,6 +18,8 @@ type buckets struct {
 	plan    plan
 	maxWait time.Duration
 	queues  [][]waiter // For each bucket, oldest first.
+	// hurried is the last moment at which no more windows could come. Those from before it are due.
+	hurried time.Time
 }
 
 func newBuckets(p plan, maxWait time.Duration) *buckets {
@@ -26,6 +28,7 @@ func newBuckets(p plan, maxWait time.Duration) *buckets {
 
 // run sorts the windows of jobs into buckets, and offers a batch whenever one is due.
 // A batch is cut only when a worker takes it, so batches grow while the workers are busy.
+// A nil job says that nothing more will come until some windows are done.
 func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []waiter) error {
 	defer close(batches)
 	timer := time.NewTimer(b.maxWait)
@@ -36,7 +39,7 @@ func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []wa
 			batch []waiter
 			alarm <-chan time.Time
 		)
-		bucket, wait := b.next(time.Now(), jobs == nil)
+		bucket, wait := b.next(time.Now())
 		switch {
 		case bucket < 0 && jobs == nil:
 			return nil
@@ -51,9 +54,12 @@ func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []wa
 		case j, open := <-jobs:
 			if !open {
 				jobs = nil
-				continue
 			}
-			b.add(j, time.Now())
+			if j == nil {
+				b.hurried = time.Now()
+			} else {
+				b.add(j, time.Now())
+			}
 		case offer <- batch:
 			// A copy, so that the queue's array does not keep finished jobs alive.
 			b.queues[bucket] = slices.Clone(b.queues[bucket][len(batch):])
@@ -72,15 +78,15 @@ func (b *buckets) add(j *job, now time.Time) {
 }
 
 // next returns the bucket that is due first and the time until then, or -1 if all are empty.
-// A bucket is due when it is full or its deadline has passed. Among those, the oldest goes first.
-func (b *buckets) next(now time.Time, draining bool) (bucket int, wait time.Duration) {
+// A bucket is due when it is full, hurried or past its deadline. Of those, the oldest goes first.
+func (b *buckets) next(now time.Time) (bucket int, wait time.Duration) {
 	bucket = -1
 	for i, queue := range b.queues {
 		if len(queue) == 0 {
 			continue
 		}
 		due := max(0, b.maxWait-now.Sub(queue[0].since))
-		if draining || len(queue) >= b.plan.full(i).rows {
+		if !queue[0].since.After(b.hurried) || len(queue) >= b.plan.full(i).rows {
 			due = 0
 		}
 		if bucket < 0 || due < wait || due == wait && queue[0].since.Before(b.queues[bucket][0].since) {

@@ -13,7 +13,7 @@ func windowOf(tokens int) *window {
 	return &window{tokens: make([]uint32, tokens), wordTokens: make([]int32, min(tokens-1, testSizes.MaxWords+1))}
 }
 
-func TestBucketsFlushWhenFullAtTheDeadlineAndAtTheEnd(t *testing.T) {
+func TestBucketsFlushWhenFullAtTheDeadlineAndWhenNoMoreCanCome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := cpuPlan(testSizes)
 		jobs, batches := make(chan *job), make(chan []waiter)
@@ -38,8 +38,11 @@ func TestBucketsFlushWhenFullAtTheDeadlineAndAtTheEnd(t *testing.T) {
 		jobs <- &job{windows: []*window{windowOf(20), windowOf(8), windowOf(30)}}
 		expect(2, 8, time.Second)
 		expect(2, 20, time.Second)
-		close(jobs)
+		jobs <- nil
 		expect(1, 30, time.Second)
+		jobs <- &job{windows: []*window{windowOf(9)}}
+		close(jobs)
+		expect(1, 9, time.Second)
 		if _, open := <-batches; open {
 			t.Error("a batch came from empty buckets")
 		}

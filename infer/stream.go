@@ -2,11 +2,13 @@ package infer
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"opine/internal/flow"
 	"opine/schemas"
 )
 
@@ -59,17 +61,17 @@ func (s *Scorer) admit(ctx context.Context, in <-chan []schemas.Review, room *se
 			return ctx.Err()
 		}
 		j := &job{weight: int64(min(weigh(reviews), s.session.plan.waiting)), done: make(chan struct{})}
-		if err := room.Acquire(ctx, j.weight); err != nil {
-			return err
+		if !room.TryAcquire(j.weight) {
+			if err := errors.Join(flow.Send(ctx, jobs, nil), room.Acquire(ctx, j.weight)); err != nil {
+				return err
+			}
 		}
 		if err := j.prepare(s.encoder, reviews); err != nil {
 			return err
 		}
 		inOrder <- j // It has a place for as many jobs as there is room for.
-		select {
-		case jobs <- j:
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := flow.Send(ctx, jobs, j); err != nil {
+			return err
 		}
 	}
 }
@@ -133,10 +135,8 @@ func (s *Scorer) deliver(ctx context.Context, inOrder <-chan *job, room *semapho
 		for i, d := range j.drafts {
 			results[i] = d.finish(s.model)
 		}
-		select {
-		case out <- results:
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := flow.Send(ctx, out, results); err != nil {
+			return err
 		}
 		room.Release(j.weight)
 	}

@@ -11,9 +11,9 @@ import (
 
 	"go.uber.org/zap"
 
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/record"
-	"opine/internal/retry"
 	"opine/internal/store"
 )
 
@@ -141,12 +141,12 @@ func (w *Writer) insert(ctx context.Context, what, query string, rows [][]any) e
 }
 
 func (w *Writer) persist(ctx context.Context, step func(context.Context) error) error {
-	return retry.Do(ctx, w.log, "cannot store results", func() error {
+	return flow.Retry(ctx, w.log, "cannot store results", func() error {
 		attempt, cancel := context.WithTimeout(ctx, attemptTimeout)
 		defer cancel()
 		err := step(attempt)
 		if errors.Is(err, store.ErrBadRow) {
-			return retry.Permanent(err)
+			return flow.Permanent(err)
 		}
 		return err
 	})

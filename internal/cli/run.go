@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/pipeline"
-	"opine/internal/retry"
 	"opine/internal/store"
 	"opine/internal/versions"
 )
@@ -126,10 +126,10 @@ func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB, cl
 	starting, cancel := context.WithTimeout(ctx, o.startTimeout)
 	defer cancel()
 	var cause error
-	err := retry.Do(starting, a.log, "waiting for the servers", func() error {
+	err := flow.Retry(starting, a.log, "waiting for the servers", func() error {
 		err := db.Reach(starting)
 		if store.Refused(err) {
-			return retry.Permanent(err)
+			return flow.Permanent(err)
 		} else if err == nil {
 			if _, err = client.Leaders(starting); errors.Is(err, kafka.ErrNoTopic) {
 				return nil
@@ -159,10 +159,10 @@ func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB, cl
 
 // awaitTopic never creates the topic, because a worker needs only to read, and the name may be a typo.
 func (a *app) awaitTopic(ctx context.Context, client *kafka.Client, mustExist bool) error {
-	return retry.Do(ctx, a.log, "waiting for the topic", func() error {
+	return flow.Retry(ctx, a.log, "waiting for the topic", func() error {
 		_, err := client.Leaders(ctx)
 		if mustExist && errors.Is(err, kafka.ErrNoTopic) {
-			return retry.Permanent(fmt.Errorf("%w\nTry: opine publish FILE, or name another with --topic", err))
+			return flow.Permanent(fmt.Errorf("%w\nTry: opine publish FILE, or name another with --topic", err))
 		}
 		return err
 	})

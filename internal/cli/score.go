@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"opine/infer"
+	"opine/internal/flow"
 	"opine/internal/source"
 	"opine/schemas"
 )
@@ -85,13 +86,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 			if row.Err != nil {
 				row.Review = schemas.Review{ID: row.ID}
 			}
-			select {
-			case reviews <- []schemas.Review{row.Review}:
-				faults <- row.Err
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+			return errors.Join(flow.Send(ctx, faults, row.Err), flow.Send(ctx, reviews, []schemas.Review{row.Review}))
 		})
 	}()
 	group.Go(func() error { return scorer.Run(ctx, reviews, results) })

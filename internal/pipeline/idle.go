@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"opine/internal/retry"
+	"opine/internal/flow"
 )
 
 const idlePoll = 250 * time.Millisecond
@@ -14,7 +14,7 @@ func (p *Pipeline) awaitIdle(ctx context.Context) {
 	before := int64(-1)
 	for {
 		var b backlog
-		if err := retry.Do(ctx, p.log, "cannot measure the backlog", func() (err error) {
+		if err := flow.Retry(ctx, p.log, "cannot measure the backlog", func() (err error) {
 			b, err = p.backlog(ctx)
 			return err
 		}); err != nil {

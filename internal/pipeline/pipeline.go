@@ -13,6 +13,7 @@ import (
 	"opine/aggregate"
 	"opine/consumer"
 	"opine/infer"
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/source"
@@ -123,7 +124,7 @@ func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer) er
 		defer close(reviews)
 		for batch := range fetched {
 			toScore := p.decode(&batch)
-			if err := errors.Join(send(ctx, scoring, batch), send(ctx, reviews, toScore)); err != nil {
+			if err := errors.Join(flow.Send(ctx, scoring, batch), flow.Send(ctx, reviews, toScore)); err != nil {
 				return err
 			}
 		}
@@ -135,7 +136,7 @@ func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer) er
 		for some := range results {
 			batch := <-scoring
 			attach(&batch, some)
-			if err := send(ctx, scored, batch); err != nil {
+			if err := flow.Send(ctx, scored, batch); err != nil {
 				return err
 			}
 		}
@@ -150,13 +151,4 @@ func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer) er
 	err := group.Wait()
 	total.log(p.log)
 	return err
-}
-
-func send[T any](ctx context.Context, to chan<- T, value T) error {
-	select {
-	case to <- value:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

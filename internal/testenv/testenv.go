@@ -57,7 +57,7 @@ func (s *Servers) Database(t testing.TB) (*store.DB, string) {
 	Check(t, err)
 	t.Cleanup(func() {
 		// Its roll-ups would go on refreshing. It may never have been made.
-		_ = db.Exec(context.Background(), "DROP DATABASE IF EXISTS "+db.Name())
+		_ = db.Exec(context.Background(), "DROP DATABASE IF EXISTS "+db.Name()+" SYNC")
 		db.Close()
 	})
 	return db, dsn

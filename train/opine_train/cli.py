@@ -83,13 +83,17 @@ def _given(args: argparse.Namespace, settings: type[Schedule | Sizes]) -> dict[s
 
 def _train(args: argparse.Namespace) -> None:
     schedule = Schedule(**_given(args, Schedule))
-    recipe = Recipe.read(args.data)
+    recipe = Recipe.read(args.data, schedule)
     torch.manual_seed(schedule.seed)
     if args.from_bundle:
         if _given(args, Sizes):
             raise ValueError("--from-bundle keeps the bundle's sizes: leave the size flags out")
         bundle = Bundle.open(args.from_bundle)
-        model, encoder, source = bundle.model(), bundle.encoder(), bundle.manifest["encoder"]["name"]
+        model, encoder, source = (
+            bundle.model(),
+            bundle.encoder(),
+            bundle.manifest["encoder"]["name"],
+        )
     else:
         sizes, source = Sizes(**_given(args, Sizes)), args.encoder
         pretrained = AutoModel.from_pretrained(source)

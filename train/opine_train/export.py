@@ -92,7 +92,11 @@ def _save_weights(weights: Weights, path: Path) -> dict[str, TensorProto]:
             data_type=helper.np_dtype_to_tensor_dtype(value.dtype),
             data_location=TensorProto.EXTERNAL,
         )
-        for key, at in (("location", path.name), ("offset", start + first), ("length", end - first)):
+        for key, at in (
+            ("location", path.name),
+            ("offset", start + first),
+            ("length", end - first),
+        ):
             tensor.external_data.add(key=key, value=str(at))
         stored[name] = tensor
     return stored

@@ -26,6 +26,11 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
     device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.set_flush_denormal(True)
     model.to(device)
+    if schedule.frozen_layers:
+        frozen = ("embeddings.", *(f"encoder.layer.{i}." for i in range(schedule.frozen_layers)))
+        for name, parameter in model.encoder.named_parameters():
+            if name.startswith(frozen):
+                parameter.requires_grad_(False)
     head = [p for name, p in model.named_parameters() if not name.startswith("encoder.")]
     body = [p for p in model.encoder.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW([{"params": body}, {"params": head}], fused=True)
@@ -44,7 +49,8 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
     for epoch in range(done, schedule.epochs):
         rng = random.Random(f"{schedule.seed}/{epoch}")
         torch.manual_seed(rng.getrandbits(32))
-        examples = [e for s in recipe.epoch(schedule, rng) for e in make_examples(s, encoder)]
+        sentences = recipe.epoch(epoch, schedule, rng)
+        examples = [example for s in sentences for example in make_examples(s, encoder)]
         batches = by_length([e.window for e in examples], schedule.batch_size, rng)
         model.train()
         for i, batch in enumerate(tqdm(batches, f"epoch {epoch + 1}", leave=False, disable=None)):
@@ -59,7 +65,8 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
 
         model.eval()
         for name, dev in recipe.dev.items():
-            found = predict(model, encoder, [s.text for s in dev], device)
+            with _mixed_precision(device):
+                found = predict(model, encoder, [s.text for s in dev], device)
             threshold = best_threshold(dev, found)
             f1 = score(dev, found, threshold).f1
             log.info("epoch %d: %s dev F1 %.2f at %.2f", epoch + 1, name, f1, threshold)
@@ -77,18 +84,21 @@ def _backward(
     inputs = Inputs.pad([e.window for e in examples], encoder, device)
 
     def descend(embedded: torch.Tensor) -> None:
-        with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
+        with _mixed_precision(device):
             total = loss(model, model.fill(inputs, embedded), examples)
         torch.autograd.backward(total)
 
     embedded = model.embed(inputs).requires_grad_(adversarial > 0)
     descend(embedded)
     if embedded.grad is not None:
-        nudge = torch.nn.functional.normalize(embedded.grad, dim=(1, 2))  # type: ignore[arg-type]
+        nudge = torch.nn.functional.normalize(embedded.grad, dim=(1, 2))
         descend(embedded.detach() + adversarial * nudge)
 
 
-def _has_bfloat16(device: str) -> bool:
+def _mixed_precision(device: str) -> torch.autocast:
+    """Compute in bfloat16 where the hardware has it. Emulated, it is slower than fp32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device, torch.bfloat16, enabled=native)

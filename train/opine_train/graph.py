@@ -128,7 +128,9 @@ def _range_maximum(g: Layers, words: str, index: str, side: str, sizes: Sizes) -
     level = np.array([length.bit_length() - 1 for length in range(1, sizes.max_words + 2)])
     base = g.op("Mul", g.op("Gather", g.constant(level), gap), side)
     second = g.op("Sub", high, g.op("Gather", g.constant(2**level - 1), gap))
-    return g.op("Max", *(g.op("Gather", runs, g.op("Add", base, at), axis=1) for at in (low, second)))
+    return g.op(
+        "Max", *(g.op("Gather", runs, g.op("Add", base, at), axis=1) for at in (low, second))
+    )
 
 
 def _block(g: Layers, cells: str, mask: str, name: str) -> str:

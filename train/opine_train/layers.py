@@ -76,7 +76,9 @@ class Layers:
         """Look rows up in fp32. The table itself stays in int8."""
         rows = self.op("Gather", self.stored(f"{name}.weight"), ids)
         scales = self.op("Gather", self.stored(f"{name}.weight{SCALE}"), ids)
-        return self.op("Mul", self.op("Cast", rows, to=TensorProto.FLOAT), self.unsqueeze(scales, -1))
+        return self.op(
+            "Mul", self.op("Cast", rows, to=TensorProto.FLOAT), self.unsqueeze(scales, -1)
+        )
 
     def norm(self, x: str, name: str, epsilon: float = 1e-5) -> str:
         weight, bias = self._float(f"{name}.weight"), self._float(f"{name}.bias")
@@ -109,7 +111,9 @@ class Layers:
         shape: dict[str, Any] = {"kernel_shape": [3, 3], "pads": [1, 1, 1, 1]}
         if self.precision != "int8":
             x = self.op("Transpose", x, perm=[0, 3, 1, 2])
-            x = self.op("Conv", x, self._float(f"{name}.weight"), self._float(f"{name}.bias"), **shape)
+            x = self.op(
+                "Conv", x, self._float(f"{name}.weight"), self._float(f"{name}.bias"), **shape
+            )
             return self.op("Transpose", x, perm=[0, 2, 3, 1])
         x, step, zero = self._quantize(x, name)
         steps = self.stored(f"{name}.weight{SCALE}")

@@ -45,12 +45,16 @@ class Sizes:
 class Schedule:
     """How a model is trained."""
 
-    epochs: int = _setting(8, "passes over the data")
+    epochs: int = _setting(6, "passes over the data")
     batch_size: int = _setting(16, "sentences per step")
     encoder_rate: float = _setting(1.5e-4, "peak learning rate of the encoder")
     head_rate: float = _setting(1e-3, "peak learning rate of everything after it")
     warmup_steps: int = _setting(100, "steps until the peak rate")
     memd_share: float = _setting(0.5, "share of MEMD drawn for each epoch")
+    wide_share: float = _setting(
+        0.0, "share of DMASTE and of MEMD's laptops and restaurants in each epoch but the last"
+    )
     fragments: int = _setting(600, "fragments made anew for each epoch")
-    adversarial: float = _setting(0.0, "size of the adversarial step on embeddings; 0 for none")
+    adversarial: float = _setting(0.3, "size of the adversarial step on embeddings; 0 for none")
+    frozen_layers: int = _setting(0, "lowest layers of the encoder that stay as they are")
     seed: int = _setting(1, "seed of all randomness")

@@ -23,7 +23,7 @@ def range_maximum(words: Tensor, doublings: int) -> Tensor:
     level = torch.frexp((high - low + 1).float()).exponent.long() - 1
     left = runs.index_select(1, (level * n + low).flatten())
     right = runs.index_select(1, (level * n + high + 1 - 2**level).flatten())
-    return torch.maximum(left, right).unflatten(1, (n, n))
+    return torch.maximum(left, right).view(len(words), n, n, -1)
 
 
 class Relations(nn.Module):
@@ -69,4 +69,4 @@ class Block(nn.Module):
         x = self.first_norm(self.first(table)).relu() * real[..., None]
         x = self.spread(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         x = self.spread_norm(x).relu()
-        return table + self.last_norm(self.last(x)).relu()
+        return table + functional.relu(self.last_norm(self.last(x)))

@@ -1,5 +1,5 @@
-// Package retry waits out outages.
-package retry
+// Package flow is how the stages wait: for room in a queue, and for an outage to end.
+package flow
 
 import (
 	"context"
@@ -9,9 +9,9 @@ import (
 	"go.uber.org/zap"
 )
 
-// Do calls try until it succeeds, returns a Permanent error, or ctx ends.
+// Retry calls try until it succeeds, returns a Permanent error, or ctx ends.
 // Each failure is logged with the given message.
-func Do(ctx context.Context, log *zap.Logger, message string, try func() error) error {
+func Retry(ctx context.Context, log *zap.Logger, message string, try func() error) error {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 5*time.Second
 	_, err := backoff.Retry(ctx,

@@ -1,0 +1,68 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from opine_train import fit
+from opine_train.bundle import WEIGHTS, Bundle, load_graph
+from opine_train.cli import main
+from opine_train.labels import Triplet
+from opine_train.predict import predict
+
+
+def test_a_model_of_other_sizes_learns_and_serves_in_int8(toy_bundle):
+    bundle = Bundle.open(toy_bundle)
+    assert bundle.manifest["sizes"]["table_width"] == 24
+    assert bundle.manifest["scores"]["asote dev"]["f1"] > 80
+    (found,) = predict(load_graph(toy_bundle, "int8"), bundle.encoder(), ["The soup was awful."])
+    assert found[0].triplet == Triplet((4, 8), (13, 18), "negative")
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(
+    toy_arguments, toy_bundle, tmp_path, monkeypatch
+):
+    arguments = [*toy_arguments, "--out", str(tmp_path / "toy")]
+    epochs = []
+
+    def interrupt_the_third(*args, real=fit.by_length):
+        epochs.append(None)
+        if len(epochs) == 3:
+            raise KeyboardInterrupt
+        return real(*args)
+
+    monkeypatch.setattr(fit, "by_length", interrupt_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        main(arguments)
+    assert main([*arguments, "--seed", "2"]) == 1
+    assert main(arguments) == 0
+    assert len(epochs) == 5
+    assert (tmp_path / "toy" / WEIGHTS).read_bytes() == (toy_bundle / WEIGHTS).read_bytes()
+
+
+def test_training_goes_on_from_a_bundle_alone(toy_arguments, toy_bundle, tmp_path):
+    gentle = ["--epochs", "1", "--head-rate", "1e-5", "--encoder-rate", "1e-5"]
+    source = ["--from-bundle", str(toy_bundle), "--out", str(tmp_path / "next")]
+    assert main([*toy_arguments[:3], *source, *gentle]) == 0
+    manifest = Bundle.open(tmp_path / "next").manifest
+    assert manifest["scores"]["asote dev"]["f1"] > 80
+    before, after = load_file(toy_bundle / WEIGHTS), load_file(tmp_path / "next" / WEIGHTS)
+    assert not np.array_equal(before["classes.weight"], after["classes.weight"])
+    assert set(manifest["weights"]) == set(Bundle.open(toy_bundle).model().state_dict())
+
+
+def test_a_damaged_bundle_is_refused(toy_bundle, tmp_path):
+    folder = shutil.copytree(toy_bundle, tmp_path / "toy")
+    (folder / WEIGHTS).write_bytes(b"")
+    with pytest.raises(ValueError, match="checksum"):
+        Bundle.open(folder)
+
+
+def test_convert_keeps_every_sentence_and_triplet_of_the_tests(public_data, tmp_path):
+    assert main(["convert", "--data", str(public_data), "--out", str(tmp_path)]) == 0
+    lines = (tmp_path / "asote-14res-test.jsonl").read_text().splitlines()
+    triplets = [t for line in lines for t in json.loads(line)["sentences"][0]["triplets"]]
+    source = (public_data / "asote" / "14res" / "test.txt").read_text()
+    assert len(lines) == source.count("\n")
+    assert len(triplets) == sum(source.count(f"'{s}')") for s in ("POS", "NEU", "NEG"))
