@@ -210,7 +210,9 @@ func TestRunStopsReceivingWhileResultsAreNotTaken(t *testing.T) {
 		}
 	}
 	cancel()
-	<-done
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("Run returned %v", err)
+	}
 	if most := s.session.plan.waiting/(10<<10) + 1; taken > most {
 		t.Errorf("took %d reviews of 10 KiB, and has room for %d", taken, most)
 	}
