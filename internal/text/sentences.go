@@ -8,159 +8,139 @@ import (
 
 const (
 	lineBreaks = "\n\r\v\f\u0085\u2028\u2029"
-	bullets    = "•●▪◦‣"
-	stops      = ".!?…。！？"
+	bullets    = "•●○▪■◆◦‣►▶➤➢"
+	marks      = "!?‼⁉。！？؟।" // Stops that never abbreviate.
+	stops      = ".…" + marks
 	closers    = `"')]”’»`
 )
 
-// Sentences splits s into sentences, which together hold every word of it.
+// Sentences splits s into sentences, which together hold all of it but the blanks between them.
 //
 // Reviews are not edited prose, so a sentence also ends at a line break or a bullet, before a
-// lower-case letter, and where the space is missing ("screen.Awful").
+// lower-case letter, and where the space or the stop is missing ("screen.Awful", "phoneIt").
 func Sentences(s string) []Span {
-	p := passage{s: s, words: Words(s)}
-	p.markLinks()
+	p := newPassage(s)
 	var sentences []Span
-	first := 0
-	for i := range p.words {
-		if i == len(p.words)-1 || p.endsAfter(first, i) {
-			sentences = append(sentences, Span{p.words[first].Start, p.words[i].End})
-			first = i + 1
-		}
-	}
-	return p.joinSymbols(sentences)
-}
-
-type passage struct {
-	s      string
-	words  []Span
-	inLink []bool // Whether each word is part of a web or mail address.
-}
-
-// word returns word i, or "" beyond either end.
-func (p passage) word(i int) string {
-	if i < 0 || i >= len(p.words) {
-		return ""
-	}
-	return p.s[p.words[i].Start:p.words[i].End]
-}
-
-// glued reports whether word i touches the next one.
-func (p passage) glued(i int) bool {
-	return i >= 0 && i+1 < len(p.words) && p.words[i].End == p.words[i+1].Start
-}
-
-func (p passage) isAny(i int, characters string) bool {
-	return p.word(i) != "" && strings.ContainsRune(characters, initial(p.word(i)))
-}
-
-func (p *passage) markLinks() {
-	p.inLink = make([]bool, len(p.words))
-	first := 0
-	for i := range p.words {
-		if p.glued(i) {
+	first, worded := 0, false
+	for i := 0; i < len(p.words); {
+		last, ends := p.decide(first, i)
+		worded = worded || alphanumeric(p.initial(i))
+		i = last + 1
+		if !ends {
 			continue
 		}
-		run := p.s[p.words[first].Start:p.words[i].End]
-		link := strings.Contains(run, "://") || strings.Contains(run, "www.") || strings.Contains(run, "@")
-		for ; first <= i; first++ {
-			p.inLink[first] = link
+		// A stretch of symbols alone, such as ":)" or "-----", is no sentence. It joins the
+		// one before it, or at the start the one after it.
+		end := p.words[last].End
+		switch {
+		case len(sentences) == 0 && (worded || i == len(p.words)):
+			sentences = append(sentences, Span{p.words[0].Start, end})
+		case worded:
+			sentences = append(sentences, Span{p.words[first].Start, end})
+		case len(sentences) > 0:
+			sentences[len(sentences)-1].End = end
 		}
+		first, worded = i, false
 	}
+	return sentences
 }
 
-// endsAfter reports whether the sentence that starts at word first ends with word i.
-func (p passage) endsAfter(first, i int) bool {
-	if strings.ContainsAny(p.s[p.words[i].End:p.words[i+1].Start], lineBreaks) ||
-		p.isAny(i+1, bullets) && !p.glued(i) {
-		return true
+// decide takes word i, and if it is a stop or a smiley, the stops, closers and smileys that trail
+// it. It returns the last word taken, and whether the sentence from word first ends there.
+func (p passage) decide(first, i int) (last int, ends bool) {
+	last = i
+	stop := p.isAny(i, stops) && (p.word(i) != "." || !p.inLink[i] && !p.abbreviated(first, i))
+	smiley := p.smiley(i) > 0
+	if stop || smiley {
+		last = p.trail(i)
 	}
-	stop := i
-	for stop > max(first, i-3) && p.isAny(stop, closers) && p.glued(stop-1) {
-		stop--
-	}
-	if !p.isAny(stop, stops) || p.word(stop) == "." && p.abbreviated(first, stop) {
-		return false
-	}
-	next := initial(p.word(i + 1))
-	if p.glued(i) {
-		return p.startsGlued(i, next)
-	}
-	// `"Wow!" she said` and "good... but slow" go on.
-	if stop < i || strings.HasPrefix(p.word(stop), "..") || p.word(stop) == "…" {
-		return !unicode.IsLower(next) && !unicode.IsDigit(next)
-	}
-	return true
-}
-
-// startsGlued reports whether a sentence starts right after the stop or closer at i.
-func (p passage) startsGlued(i int, next rune) bool {
 	switch {
-	case p.inLink[i] || !unicode.IsLetter(next):
-		return false
-	case p.isAny(i, "!?。！？"):
-		return true
+	case last == len(p.words)-1:
+		return last, true
+	case strings.ContainsAny(p.gap(last), lineBreaks):
+		return last, !p.wrapped(last)
+	case p.isAny(last+1, bullets) && !p.glued(last):
+		return last, true
+	case p.inLink[last] && p.glued(last) || p.isAny(last+1, ",;"):
+		return last, false
+	case stop:
+		return last, p.endsAtStop(i, last)
+	case smiley: // Not in "I ❤️ Paris" or "a lovely 5⭐ Hotel".
+		return last, i-first >= 3 && unicode.IsLetter(p.initial(i-1)) && p.capitalAfter(i-1, last+1)
 	default:
-		return unicode.IsUpper(next) && p.glued(i-1) && !isSuffix(strings.ToLower(p.word(i+1)))
+		return last, p.endsUnmarked(first, i)
 	}
 }
 
-// abbreviated reports whether the full stop at word stop belongs to the word before it.
-func (p passage) abbreviated(first, stop int) bool {
-	if !p.glued(stop - 1) {
+// trail returns the last of the stops, closers and smileys that run on from word i in its line.
+func (p passage) trail(i int) int {
+	last := i + max(p.smiley(i), 1) - 1
+	for last+1 < len(p.words) && !strings.ContainsAny(p.gap(last), lineBreaks) {
+		next := last + 1
+		switch {
+		case p.smiley(next) > 0:
+			last += p.smiley(next)
+		case p.isAny(next, closers) && p.glued(last),
+			p.isAny(next, stops) && (p.glued(last) || !p.glued(next) || !unicode.IsDigit(p.initial(next+1))):
+			last = next
+		default:
+			return last
+		}
+	}
+	return last
+}
+
+// wrapped reports whether the line break after word i only folds a long line.
+func (p passage) wrapped(i int) bool {
+	gap := strings.Trim(p.gap(i), " \t")
+	return (gap == "\n" || gap == "\r\n") && isLeadIn(p.word(i)) && unicode.IsLower(p.initial(i+1))
+}
+
+// endsAtStop reports whether a sentence ends with the trail from word stop to word last.
+func (p passage) endsAtStop(stop, last int) bool {
+	before, next := stop-1, last+1
+	// `good... but slow` and `"Wow!" she said` go on.
+	if p.pauses(last) && unicode.In(p.initial(next), unicode.Upper, unicode.Lower, unicode.Digit) && !p.capitalAfter(before, next) {
 		return false
 	}
-	before, next := p.word(stop-1), initial(p.word(stop+1))
-	if unicode.IsDigit(initial(before)) {
-		return stop-1 == first && len(before) <= 2 && unicode.IsDigit(rune(before[len(before)-1])) // "1. Fast"
-	}
-	if utf8.RuneCountInString(before) == 1 && unicode.IsLetter(initial(before)) {
-		if p.glued(stop-2) && p.word(stop-2) == "." { // The end of "a.m." or "U.S."
-			return p.glued(stop) && len(p.word(stop+1)) == 1 || !unicode.IsUpper(next)
-		}
-		return !p.glued(stop-2) && (p.glued(stop) || unicode.IsUpper(initial(before)) && before != "I")
-	}
-	switch strings.ToLower(before) {
-	case "mr", "mrs", "ms", "dr", "prof", "st", "mt", "vs", "approx", "incl", "esp":
-		return true
-	case "etc", "inc", "ltd", "co", "corp", "jr", "sr", "ave", "rd", "blvd", "apt", "dept", "min", "mins",
-		"hr", "hrs", "sec", "oz", "lb", "lbs", "ft", "sq", "rs", "gen", "ver", "vol", "avg", "misc",
-		"jan", "feb", "aug", "sep", "sept", "oct", "nov", "dec":
-		return !unicode.IsUpper(next)
-	case "no":
-		return unicode.IsDigit(next)
-	}
-	return false
-}
-
-// isSuffix reports whether word ends the name of a site or a file, as in "Amazon.COM".
-func isSuffix(word string) bool {
-	switch word {
-	case "com", "net", "org", "edu", "gov", "io", "co", "ca", "uk", "js", "exe", "pdf", "jpg", "png", "mp3", "mp4":
+	if !p.glued(last) {
 		return true
 	}
-	return false
-}
-
-// joinSymbols joins a stretch without letters or digits, such as ":)", to the sentence
-// before it on its line, so that it does not count as a sentence of its own.
-func (p passage) joinSymbols(sentences []Span) []Span {
-	joined := sentences[:0]
-	for _, s := range sentences {
-		last := len(joined) - 1
-		if last >= 0 && !strings.ContainsFunc(p.s[s.Start:s.End], alphanumeric) &&
-			!strings.ContainsAny(p.s[joined[last].End:s.Start], lineBreaks) {
-			joined[last].End = s.End
-		} else {
-			joined = append(joined, s)
-		}
+	switch r := p.initial(next); {
+	case unicode.IsLetter(r):
+		return true
+	case unicode.IsDigit(r): // "using it.5 stars", but not "4.5" or "v.2".
+		word := p.word(before)
+		return p.isAny(last, marks) ||
+			p.glued(before) && len(word) > 1 && unicode.IsLetter(initial(word)) && !strings.ContainsFunc(word, unicode.IsDigit)
+	case p.isAny(next, "-*+"+bullets): // A list that lost its line breaks.
+		return unicode.IsLetter(p.initial(next + 1))
+	default:
+		return p.isAny(next, "(“") && unicode.IsUpper(p.initial(next+1))
 	}
-	return joined
 }
 
-func alphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+// pauses reports whether a trail that ends with word last ends in an ellipsis or a closer.
+func (p passage) pauses(last int) bool {
+	if p.isAny(last, closers) {
+		return p.smiley(last-1) != 2 && p.smiley(last-2) != 3
+	}
+	return p.isAny(last, "…") || p.isAny(last, ".") && (p.word(last) != "." || p.isAny(last-1, "."))
+}
 
-func initial(word string) rune {
-	r, _ := utf8.DecodeRuneInString(word)
-	return r
+// endsUnmarked reports whether the sentence from word first ends with word i, which is no stop.
+func (p passage) endsUnmarked(first, i int) bool {
+	next := p.word(i + 1)
+	switch {
+	case !unicode.IsUpper(initial(next)) || !alphanumeric(p.initial(i)) || isLeadIn(p.word(i)):
+		return false
+	case p.glued(i): // "phoneIt"
+		return true
+	case strings.EqualFold(next, "pros") || strings.EqualFold(next, "cons"):
+		return p.word(i+2) == ":"
+	case utf8.RuneCountInString(p.gap(i)) >= 3:
+		return !shouted(next)
+	default: // "Lovely stay The room was", but not "near The Ritz".
+		return i > first && next != "I" && isOpener(next) && unicode.IsLower(p.initial(i+2)) && !p.glued(i+1)
+	}
 }
