@@ -1,6 +1,8 @@
 // Package schemas defines what goes into opine and what comes out: a review and its result.
 package schemas
 
+import "time"
+
 // Review is one message of the topic. Only Text is required.
 type Review struct {
 	// ID identifies the review within its topic. A later review with the same ID replaces it.
@@ -16,6 +18,9 @@ type Review struct {
 	RatingMax  float64           `json:"rating_max,omitempty"`
 	Time       Time              `json:"time,omitzero"`
 	Attributes map[string]string `json:"attributes,omitempty"`
+	// AsOf is when this state of the review was current, if that is earlier than its sending.
+	// Of two messages with one ID the later state wins, so an old export reverts no edit.
+	AsOf time.Time `json:"as_of,omitzero"`
 	// Deleted removes the review with this ID, as a tombstone does.
 	Deleted bool `json:"deleted,omitempty"`
 }

@@ -14,6 +14,10 @@ func reviewColumns(version string, row record.Row) []any {
 	if r.Time.Precision != schemas.Undated {
 		written = &r.Time.At
 	}
+	var asOf *time.Time
+	if !r.AsOf.IsZero() {
+		asOf = &r.AsOf
+	}
 	var body *string
 	if row.Body != r.Text {
 		body = &row.Body
@@ -39,7 +43,7 @@ func reviewColumns(version string, row record.Row) []any {
 	}
 
 	return []any{
-		version, row.Partition.Topic, r.ID, row.Partition.ID, row.Offset, row.Watermark, row.ReceivedAt, r.Deleted, string(r.Status),
+		version, row.Partition.Topic, r.ID, row.Partition.ID, row.Offset, row.Watermark, row.ReceivedAt, asOf, r.Deleted, string(r.Status),
 		r.Product, r.Source, r.Rating, r.Scale(), written, string(r.Time.Precision), r.Attributes, r.Title, body, r.Text,
 		starts, ends,
 		opinions.sentences, aspects.names, aspects.starts, aspects.ends,

@@ -38,6 +38,7 @@ func Parse(value []byte) (Message, error) {
 	var raw struct {
 		ID, Text, Title, Product, Source, Rating, Time, Attributes, Deleted json.RawMessage
 		RatingMax                                                           json.RawMessage `json:"rating_max"`
+		AsOf                                                                json.RawMessage `json:"as_of"`
 	}
 	if err := json.Unmarshal(value, &raw); err != nil {
 		return m, fmt.Errorf("the message is not valid JSON: %w", err)
@@ -51,6 +52,13 @@ func Parse(value []byte) (Message, error) {
 	}
 	if utf8.Valid(raw.ID) {
 		m.ID = id
+	}
+	if present(raw.AsOf) {
+		var asOf schemas.Time
+		if err := asOf.UnmarshalJSON(raw.AsOf); err != nil {
+			m.Unknown = append(m.Unknown, fmt.Errorf(`"as_of": %w`, err))
+		}
+		m.AsOf = asOf.At
 	}
 	if !utf8.Valid(value) {
 		return m, errors.New("the message is not UTF-8")

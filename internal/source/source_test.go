@@ -25,6 +25,7 @@ func TestMessagesAreReadAsProducersWriteThem(t *testing.T) {
 		{`{"text": "a", "time": "2026-03-04 10:00:00"}`, `{"text":"a","time":"2026-03-04T10:00:00Z"}`, 0},
 		{`{"text": "a", "time": "2026-03-04"}`, `{"text":"a","time":"2026-03-04"}`, 0},
 		{`{"text": "a", "time": "2026-03"}`, `{"text":"a","time":"2026-03"}`, 0},
+		{`{"text": "a", "as_of": "2026-03-04 10:00"}`, `{"text":"a","as_of":"2026-03-04T10:00:00Z"}`, 0},
 		{`{"id": "r", "deleted": true, "text": "gone"}`, `{"id":"r","text":"","deleted":true}`, 0},
 		{`{"text": "a", "time": "03/04/2026", "rating": 9}`, `{"text":"a","time":null}`, 2},
 		{`{"text": "a", "time": "0001-01-01T00:00:00Z", "rating": "NaN"}`, `{"text":"a","time":null}`, 2},

@@ -11,6 +11,7 @@ CREATE TABLE IF NOT EXISTS review_rows
     kafka_offset Int64 CODEC(ZSTD),
     watermark Int64 COMMENT 'The highest record timestamp so far in the partition, in ms' CODEC(ZSTD),
     received_at DateTime64(3, 'UTC') COMMENT 'The record''s own timestamp' CODEC(ZSTD),
+    as_of Nullable(DateTime64(3, 'UTC')) COMMENT 'When this state was current, if the message says' CODEC(ZSTD),
     stored_at DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(ZSTD),
     deleted Bool,
     status LowCardinality(String),
@@ -45,10 +46,12 @@ CREATE TABLE IF NOT EXISTS review_rows
         confidence Float64
     ),
     counts Nested(aspect String, sentiment LowCardinality(String), mentions UInt32),
-    -- The highest wins: by watermark, then offset, then scored before failed. The partition only
-    -- settles a tie the same way every time.
+    -- The highest wins: by as_of, then watermark, then offset, then scored before failed. The
+    -- watermark stands in for an as_of that is missing or in the future, which would block every
+    -- later edit. The partition only settles a tie the same way every time.
     `order` UInt256 MATERIALIZED
-        bitShiftLeft(toUInt256(watermark), 128) + bitShiftLeft(toUInt256(kafka_offset), 64)
+        bitShiftLeft(toUInt256(greatest(0, least(watermark, ifNull(toUnixTimestamp64Milli(as_of), watermark)))), 192)
+        + bitShiftLeft(toUInt256(watermark), 128) + bitShiftLeft(toUInt256(kafka_offset), 64)
         + bitShiftLeft(toUInt256(kafka_partition), 1) + (status != 'failed') CODEC(ZSTD)
 )
 ENGINE = ReplacingMergeTree(`order`)

@@ -1,5 +1,5 @@
 INSERT INTO review_rows (
-    version, topic, id, kafka_partition, kafka_offset, watermark, received_at, deleted, status,
+    version, topic, id, kafka_partition, kafka_offset, watermark, received_at, as_of, deleted, status,
     product, source, rating, rating_max, time, time_precision, attributes, title, body, text,
     sentences.start, sentences.end,
     triplets.sentence, triplets.aspect, triplets.aspect_start, triplets.aspect_end,
