@@ -27,18 +27,20 @@ const (
 
 // Bundle is a model: its graphs, weights, tokenizer, manifest and canary sentences.
 type Bundle struct {
-	files    fs.FS
-	id       string
-	manifest manifest
+	files     fs.FS
+	id        string
+	manifest  manifest
+	languages text.Languages
 }
 
 // manifest is the part of manifest.json that serving needs.
 type manifest struct {
-	Format    int     `json:"format"`
-	Name      string  `json:"name"`
-	Threshold float64 `json:"threshold"`
-	WordRules string  `json:"word_rules"`
-	Sizes     sizes   `json:"sizes"`
+	Format    int      `json:"format"`
+	Name      string   `json:"name"`
+	Languages []string `json:"languages"`
+	Threshold float64  `json:"threshold"`
+	WordRules string   `json:"word_rules"`
+	Sizes     sizes    `json:"sizes"`
 	Special   struct {
 		Start, End, Pad uint32
 	} `json:"special_tokens"`
@@ -79,6 +81,9 @@ func OpenBundle(files fs.FS) (*Bundle, error) {
 		return nil, fmt.Errorf("read the bundle's %s: %w", manifestFile, err)
 	}
 	if err := b.manifest.check(); err != nil {
+		return nil, fmt.Errorf("the bundle's %s: %w", manifestFile, err)
+	}
+	if b.languages, err = text.NewLanguages(b.manifest.Languages); err != nil {
 		return nil, fmt.Errorf("the bundle's %s: %w", manifestFile, err)
 	}
 	for name := range b.manifest.Files {

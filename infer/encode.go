@@ -30,6 +30,7 @@ type window struct {
 type encoder struct {
 	tokenizer *tokenizers.Tokenizer
 	manifest  *manifest
+	languages text.Languages
 }
 
 // windows covers every word of a sentence, with overlapping windows if one is too small.

@@ -16,7 +16,7 @@ const maxReviewBytes = 256 << 10
 type draft struct {
 	result    schemas.Result
 	sentences []text.Span
-	windows   [][]*window // For each sentence.
+	windows   [][]*window // For each sentence. One in another language has none.
 }
 
 // prepare cleans, splits and tokenises a review.
@@ -27,15 +27,20 @@ func (e encoder) prepare(review schemas.Review) (draft, error) {
 		d.result.Reason = fmt.Sprintf("title and text have %d bytes, and the limit is %d", size, maxReviewBytes)
 		return d, nil
 	}
-	d.result.Text = text.Compose(review.Title, review.Text)
-	d.sentences = text.Sentences(d.result.Text)
-	if len(d.sentences) == 0 {
+	reading := text.Read(review.Title, review.Text, e.languages)
+	d.result.Text, d.sentences = reading.Text, reading.Sentences
+	if reading.Unsupported {
+		d.result.Status = schemas.UnsupportedLanguage
+	} else if len(d.sentences) == 0 {
 		d.result.Status = schemas.Empty
 	}
 	d.windows = make([][]*window, len(d.sentences))
 	for i, s := range d.sentences {
+		if reading.Foreign[i] {
+			continue
+		}
 		var err error
-		if d.windows[i], err = e.windows(d.result.Text[s.Start:s.End]); err != nil {
+		if d.windows[i], err = e.windows(text.Spaced(d.result.Text[s.Start:s.End])); err != nil {
 			return d, err
 		}
 	}

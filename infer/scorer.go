@@ -33,6 +33,9 @@ type Config struct {
 	MaxWait time.Duration
 	// GPUMemory caps the bytes taken on a GPU, by default 4 GiB, so that it can be shared.
 	GPUMemory int64
+	// AnyLanguage scores every review. By default one in a language that the bundle does not
+	// declare is left unscored, since the model would make up its triplets.
+	AnyLanguage bool
 	// Logger is told once why the device "auto" did not take CUDA. It may be nil.
 	Logger *zap.Logger
 }
@@ -74,6 +77,9 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 		model:   bundle.Name(),
 		maxWait: cmp.Or(config.MaxWait, 200*time.Millisecond),
 		encoder: encoder{tokenizer: tokenizer, manifest: &bundle.manifest},
+	}
+	if !config.AnyLanguage {
+		s.encoder.languages = bundle.languages
 	}
 	if err := s.chooseDevice(config, dir); err != nil {
 		return nil, errors.Join(err, tokenizer.Close())

@@ -7,7 +7,8 @@ type Status string
 const (
 	Scored Status = "scored"
 	// Empty is a review without words, such as a rating alone.
-	Empty               Status = "empty"
+	Empty Status = "empty"
+	// UnsupportedLanguage is a review in a language that the model does not read. It has no sentences.
 	UnsupportedLanguage Status = "unsupported_language"
 	// Failed is a review that can never be scored. Result.Reason says why.
 	Failed Status = "failed"

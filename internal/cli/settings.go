@@ -21,14 +21,15 @@ var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
 // settings are those that every command takes.
 type settings struct {
-	brokers    string
-	topic      string
-	clickHouse string
-	model      string
-	device     string
-	workers    int
-	gpuMiB     int64
-	logLevel   string
+	brokers     string
+	topic       string
+	clickHouse  string
+	model       string
+	device      string
+	workers     int
+	gpuMiB      int64
+	anyLanguage bool
+	logLevel    string
 }
 
 func (s *settings) declare(flags *pflag.FlagSet) {
@@ -40,6 +41,7 @@ func (s *settings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
 	flags.IntVar(&s.workers, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
 	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")
+	flags.BoolVar(&s.anyLanguage, "any-language", false, "also score reviews in languages that the model does not declare")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
 }
 
@@ -113,7 +115,10 @@ func (s *settings) chosenBundle() (bundle *infer.Bundle, err error) {
 }
 
 func (a *app) inferConfig(maxWait time.Duration) infer.Config {
-	return infer.Config{Device: infer.Device(a.device), Workers: a.workers, MaxWait: maxWait, GPUMemory: a.gpuMiB << 20, Logger: a.log}
+	return infer.Config{
+		Device: infer.Device(a.device), Workers: a.workers, MaxWait: maxWait, GPUMemory: a.gpuMiB << 20,
+		AnyLanguage: a.anyLanguage, Logger: a.log,
+	}
 }
 
 // openScorer loads the model for a command that needs no servers.

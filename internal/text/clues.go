@@ -1,0 +1,182 @@
+package text
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+//go:embed clues.txt
+var clueList string
+
+// clue is what a word says of the language around it.
+type clue struct{ foreign, sure bool }
+
+// clues are the words, endings and letters that speak for a model's languages or against them.
+type clues struct {
+	words, endings map[string]clue
+	scripts        []*unicode.RangeTable // Those of the model's languages, besides Latin.
+	accentsForeign bool
+}
+
+func readClues(codes []string, scripts []*unicode.RangeTable) clues {
+	c := clues{
+		words: map[string]clue{}, endings: map[string]clue{},
+		scripts:        scripts,
+		accentsForeign: !slices.ContainsFunc(codes, func(code string) bool { return code != "en" }),
+	}
+	var current clue
+	for line := range strings.Lines(clueList) {
+		line, _, _ = strings.Cut(line, "#")
+		for word := range strings.FieldsSeq(line) {
+			switch word[0] {
+			case '[':
+				current = clue{foreign: !slices.Contains(codes, strings.Trim(word, "[]")), sure: true}
+			case '~':
+				current.sure = false
+			case '-':
+				learn(c.endings, word[1:], current)
+			default:
+				learn(c.words, word, current)
+				// People leave accents out, and a short word is then easily another one.
+				if bare := strings.Map(unaccented, norm.NFD.String(word)); bare != word {
+					learn(c.words, bare, clue{current.foreign, current.sure && len(bare) > 4})
+				}
+			}
+		}
+	}
+	return c
+}
+
+// learn gives a word that languages share to the model's, and otherwise keeps its surest reading.
+func learn(known map[string]clue, word string, c clue) {
+	if old, ok := known[word]; !ok || old.foreign && !c.foreign || old.foreign == c.foreign && c.sure {
+		known[word] = c
+	}
+}
+
+func unaccented(r rune) rune {
+	switch {
+	case unicode.IsMark(r):
+		return -1
+	case r == 'ı':
+		return 'i'
+	case r == 'ł':
+		return 'l'
+	case r == 'đ':
+		return 'd'
+	}
+	return r
+}
+
+// tally is what the words of a text say.
+type tally struct {
+	words        int
+	phrase       int // The most words in a row.
+	own, foreign side
+}
+
+// side counts the clues for a model's languages, or those against.
+type side struct{ sure, unsure int }
+
+// votes gives two for a sure clue and one for another. Those others alone prove nothing:
+// "Pico de gallo" is an English review.
+func (s side) votes() int {
+	if s.sure == 0 {
+		return 0
+	}
+	return 2*s.sure + s.unsure
+}
+
+// outvoted reports whether over two thirds of the votes are foreign, and more than a stray word's.
+func (t tally) outvoted() bool {
+	return t.foreign.votes() > 2*t.own.votes() && 3*t.foreign.votes() >= t.words
+}
+
+func (t *tally) add(u tally) {
+	t.words += u.words
+	t.phrase = max(t.phrase, u.phrase)
+	t.own = side{t.own.sure + u.own.sure, t.own.unsure + u.own.unsure}
+	t.foreign = side{t.foreign.sure + u.foreign.sure, t.foreign.unsure + u.foreign.unsure}
+}
+
+func (c clues) count(sentence string) tally {
+	var t tally
+	inRow := 0
+	for _, span := range Words(sentence) {
+		word := sentence[span.Start:span.End]
+		inLink := span.Start > 0 && strings.IndexByte("./?=&_@#", sentence[span.Start-1]) >= 0
+		if inLink || !unicode.IsLetter(initial(word)) {
+			inRow = 0
+			continue
+		}
+		inRow++
+		t.words, t.phrase = t.words+1, max(t.phrase, inRow)
+		found, weight := c.find(word, initial(sentence[span.End:]))
+		s := &t.own
+		if found.foreign {
+			s = &t.foreign
+		}
+		if found.sure {
+			s.sure += weight
+		} else {
+			s.unsure += weight
+		}
+	}
+	return t
+}
+
+// find returns the clue in a word that the character after follows, and for how many words it counts.
+func (c clues) find(word string, after rune) (found clue, weight int) {
+	ascii := utf8.RuneCountInString(word) == len(word)
+	word = strings.ToLower(word)
+	if !ascii {
+		word = norm.NFC.String(strings.ReplaceAll(word, "’", "'"))
+	}
+	if len(word) <= 2 && (after == '\'' || after == '’') {
+		if found, ok := c.words[word+"'"]; ok { // "j'aime"
+			return found, 1
+		}
+	}
+	if found, ok := c.words[word]; ok {
+		return found, 1
+	}
+	const minStem, minEnding, maxEnding = 4, 3, 8
+	for at := max(minStem, len(word)-maxEnding); at <= len(word)-minEnding; at++ {
+		if found, ok := c.endings[word[at:]]; ok {
+			return found, 1
+		}
+	}
+	if ascii {
+		return clue{}, 0
+	}
+	return c.findInLetters(word)
+}
+
+func (c clues) findInLetters(word string) (found clue, weight int) {
+	var dense, other int
+	foreign := false
+	for _, r := range word {
+		if unicode.In(r, unicode.Latin, unicode.Common, unicode.Inherited) {
+			continue
+		}
+		foreign = foreign || unicode.IsLetter(r) && !unicode.In(r, c.scripts...)
+		if unicode.In(r, unicode.Han, unicode.Hangul) {
+			dense++
+		} else {
+			other++
+		}
+	}
+	switch {
+	case dense > 0 || other > 1: // One such letter alone is part of a face, as in "ಠ_ಠ".
+		// Scripts without spaces put many words in a run.
+		return clue{foreign: foreign, sure: true}, max(1, dense/2+other/6)
+	case c.accentsForeign:
+		return clue{foreign: true}, 1
+	}
+	return clue{}, 0
+}

@@ -1,0 +1,103 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// How Google marks a review that it has translated.
+const (
+	translationMark = "(Translated by Google)"
+	originalMark    = "(Original)"
+)
+
+// Reading is a review made ready for a model.
+type Reading struct {
+	// Text is what Compose returns.
+	Text string
+	// Unsupported says that the review is in none of the model's languages. It has no sentences then.
+	Unsupported bool
+	Sentences   []Span
+	// Foreign marks the sentences that the model cannot read, in a review that it can.
+	Foreign []bool
+}
+
+// Read cleans and splits a review. Of a translation and its original it takes the first that is
+// in the model's languages, so that nothing is counted twice.
+func Read(title, body string, languages Languages) Reading {
+	r := Reading{Text: Compose(title, body)}
+	common, versions := Span{0, len(r.Text)}, []Span(nil)
+	if strings.Contains(r.Text, translationMark) {
+		common, versions = findVersions(r.Text, len(Compose(title, "")))
+	}
+	shared := sentencesIn(r.Text, common)
+	var choices [][]Span
+	for _, version := range versions {
+		if own := sentencesIn(r.Text, version); len(own) > 0 {
+			choices = append(choices, slices.Concat(shared, own))
+		}
+	}
+	if len(choices) == 0 {
+		choices = append(choices, shared)
+	}
+	for _, sentences := range choices {
+		if foreign, ok := languages.check(r.Text, sentences); ok {
+			r.Sentences, r.Foreign = sentences, foreign
+			return r
+		}
+	}
+	r.Unsupported = true
+	return r
+}
+
+// findVersions parts s, whose body starts at the given offset, into what comes before the two
+// versions of a review, and the translation and its original. Google writes them in either order:
+//
+//	(Translated by Google) TRANSLATION (Original) ORIGINAL
+//	ORIGINAL (Translated by Google) TRANSLATION
+func findVersions(s string, body int) (common Span, versions []Span) {
+	before, after, found := strings.Cut(s[body:], translationMark)
+	if !found {
+		return Span{0, len(s)}, nil
+	}
+	mark, start := body+len(before), len(s)-len(after)
+	// Within a line "(Original)" may be a flavour, unless the original has yet to come.
+	end := strings.Index(after, "\n"+originalMark)
+	if end >= 0 {
+		end++
+	} else if strings.TrimFunc(before, blank) == "" {
+		end = strings.LastIndex(after, originalMark)
+	}
+	if end < 0 {
+		return Span{0, body}, []Span{{start, len(s)}, {body, mark}}
+	}
+	return Span{0, mark}, []Span{{start, start + end}, {start + end + len(originalMark), len(s)}}
+}
+
+func sentencesIn(s string, part Span) []Span {
+	sentences := Sentences(s[part.Start:part.End])
+	for i := range sentences {
+		sentences[i].Start += part.Start
+		sentences[i].End += part.Start
+	}
+	return sentences
+}
+
+// Spaced returns s with spaces for all that Words takes for a blank, and every offset unchanged.
+// A tokenizer drops control characters and zero-width spaces, and so joins the words around them.
+func Spaced(s string) string {
+	var spaced []byte
+	for i, r := range s {
+		if r != ' ' && blank(r) {
+			if spaced == nil {
+				spaced = []byte(s)
+			}
+			copy(spaced[i:], "    "[:utf8.RuneLen(r)])
+		}
+	}
+	if spaced == nil {
+		return s
+	}
+	return string(spaced)
+}
