@@ -58,7 +58,8 @@ func (r Rollups) Summary(ctx context.Context, filter record.Filter) (record.Summ
 		c := &record.Coverage{}
 		s.Coverage = c
 		err = r.db.QueryRow(ctx, selectCoverage, args...).
-			Scan(&c.Reviews, &c.ReviewsWithoutTriplet, &c.ReviewsFailed, &c.Sentences, &c.SentencesWithoutTriplet)
+			Scan(&c.Reviews, &c.ReviewsWithoutTriplet, &c.ReviewsFailed, &c.ReviewsUnsupportedLanguage,
+				&c.Sentences, &c.SentencesWithoutTriplet)
 	}
 	if err != nil {
 		return s, fmt.Errorf("read the roll-ups: %w", err)

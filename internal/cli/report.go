@@ -102,8 +102,15 @@ func writeReport(w io.Writer, s record.Summary, top int) error {
 	}
 	if c := s.Coverage; c != nil {
 		fmt.Fprintf(table, "%s, %d without a triplet", counted(c.Reviews, "review"), c.ReviewsWithoutTriplet)
+		var unscored []string
+		if c.ReviewsUnsupportedLanguage > 0 {
+			unscored = append(unscored, fmt.Sprintf("%d in an unsupported language", c.ReviewsUnsupportedLanguage))
+		}
 		if c.ReviewsFailed > 0 {
-			fmt.Fprintf(table, " (%d failed)", c.ReviewsFailed)
+			unscored = append(unscored, fmt.Sprintf("%d failed", c.ReviewsFailed))
+		}
+		if len(unscored) > 0 {
+			fmt.Fprintf(table, " (%s)", strings.Join(unscored, ", "))
 		}
 		fmt.Fprintf(table, ". %s, %d without a triplet.\n", counted(c.Sentences, "sentence"), c.SentencesWithoutTriplet)
 	}

@@ -22,11 +22,12 @@ type Summary struct {
 
 // Coverage says how much of the text holds a triplet.
 type Coverage struct {
-	Reviews                 uint64 `json:"reviews"`
-	ReviewsWithoutTriplet   uint64 `json:"reviews_without_triplet"`
-	ReviewsFailed           uint64 `json:"reviews_failed"`
-	Sentences               uint64 `json:"sentences"`
-	SentencesWithoutTriplet uint64 `json:"sentences_without_triplet"`
+	Reviews                    uint64 `json:"reviews"`
+	ReviewsWithoutTriplet      uint64 `json:"reviews_without_triplet"`
+	ReviewsFailed              uint64 `json:"reviews_failed"`
+	ReviewsUnsupportedLanguage uint64 `json:"reviews_unsupported_language"`
+	Sentences                  uint64 `json:"sentences"`
+	SentencesWithoutTriplet    uint64 `json:"sentences_without_triplet"`
 }
 
 // AspectTotal counts an aspect's triplets.

@@ -35,6 +35,7 @@ AS SELECT
     count() AS reviews,
     countIf(with_triplet = 0) AS reviews_without_triplet,
     countIf(status = 'failed') AS reviews_failed,
+    countIf(status = 'unsupported_language') AS reviews_unsupported_language,
     sum(sentence_count) AS sentences,
     toUInt64(sum(sentence_count - with_triplet)) AS sentences_without_triplet,
     now64(3, 'UTC') AS refreshed_at
