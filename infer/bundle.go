@@ -58,6 +58,8 @@ type sizes struct {
 	MaxTokens     int `json:"max_tokens"`
 	MaxWordTokens int `json:"max_word_tokens"`
 	OverlapWords  int `json:"overlap_words"`
+	// Argmax decodes as the paper does: every rectangle that is not called invalid is kept.
+	Argmax bool `json:"argmax"`
 }
 
 // Builtin returns the model that is embedded in the program.
@@ -99,6 +101,9 @@ func (b *Bundle) ID() string { return b.id }
 
 // Name is what results call the model: the name from its manifest, "@", and its ID.
 func (b *Bundle) Name() string { return b.manifest.Name + "@" + b.id }
+
+// Threshold is the least confidence of a triplet that the bundle keeps by default.
+func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
 
 // Files returns the content of each of the bundle's files, by name.
 func (b *Bundle) Files() (map[string][]byte, error) {

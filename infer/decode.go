@@ -24,8 +24,8 @@ type candidate struct {
 
 func (c candidate) overall() bool { return c.aspect == text.Span{} }
 
-// decode reads one window's rectangles, as train/opine_train/predict.py does.
-func decode(w *window, boxes []int64, probabilities []float32, threshold float64) []candidate {
+// decode reads one window's rectangles, as train/opine_train/network/predict.py does.
+func decode(w *window, boxes []int64, probabilities []float32, threshold float64, argmax bool) []candidate {
 	var found []candidate
 	last := int64(len(w.words))
 	for i := range len(boxes) / boxSize {
@@ -40,6 +40,9 @@ func decode(w *window, boxes []int64, probabilities []float32, threshold float64
 			continue
 		}
 		best := slices.Index(classes, slices.Max(classes[:invalidClass]))
+		if argmax && classes[best] <= classes[invalidClass] {
+			continue
+		}
 		c := candidate{
 			opinion:    text.Span{Start: w.words[left-1].Start, End: w.words[right-1].End},
 			sentiment:  [...]schemas.Sentiment{schemas.Positive, schemas.Neutral, schemas.Negative}[best],
@@ -54,8 +57,9 @@ func decode(w *window, boxes []int64, probabilities []float32, threshold float64
 }
 
 // merge returns the candidates of a sentence's windows in reading order. Of those that overlap
-// it keeps the surest, and an opinion is either overall or about aspects.
-func merge(windows []*window) []candidate {
+// it keeps the surest, and an opinion is either overall or about aspects. With overlapping, it
+// drops only those that two windows both found.
+func merge(windows []*window, overlapping bool) []candidate {
 	var all []candidate
 	for _, w := range windows {
 		all = append(all, w.found...)
@@ -65,6 +69,9 @@ func merge(windows []*window) []candidate {
 	kept := all[:0]
 	for _, c := range all {
 		if !slices.ContainsFunc(kept, func(k candidate) bool {
+			if overlapping {
+				return c.opinion == k.opinion && c.aspect == k.aspect
+			}
 			return meet(c.opinion, k.opinion) && (c.overall() || k.overall() || meet(c.aspect, k.aspect))
 		}) {
 			kept = append(kept, c)

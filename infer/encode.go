@@ -26,7 +26,7 @@ type window struct {
 	found []candidate // What the model made of it.
 }
 
-// encoder turns a sentence into the model's input, as train/opine_train/encoding.py does.
+// encoder turns a sentence into the model's input, as train/opine_train/network/encoding.py does.
 type encoder struct {
 	tokenizer *tokenizers.Tokenizer
 	manifest  *manifest

@@ -61,7 +61,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		for _, f := range python.Candidates {
 			note(f, 0)
 		}
-		for _, c := range merge(windows) {
+		for _, c := range merge(windows, false) {
 			span := func(s text.Span) [2]int { return [2]int{points.before(s.Start), points.before(s.End)} }
 			note(found{span(c.aspect), span(c.opinion), c.sentiment, c.confidence}, 1)
 			compared++

@@ -48,7 +48,7 @@ func (e encoder) prepare(review schemas.Review) (draft, error) {
 }
 
 // finish builds the result once the model has seen every window.
-func (d draft) finish(model string) schemas.Result {
+func (d draft) finish(model string, overlapping bool) schemas.Result {
 	result := d.result
 	result.Model = model
 	result.Sentences = make([]schemas.Sentence, len(d.sentences))
@@ -63,7 +63,7 @@ func (d draft) finish(model string) schemas.Result {
 			Overall:  []schemas.OverallOpinion{},
 			Triplets: []schemas.Triplet{},
 		}
-		for _, c := range merge(d.windows[i]) {
+		for _, c := range merge(d.windows[i], overlapping) {
 			opinion, confidence := span(c.opinion), math.Round(c.confidence*1000)/1000
 			if c.overall() {
 				sentence.Overall = append(sentence.Overall, schemas.OverallOpinion{

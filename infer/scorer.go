@@ -36,6 +36,9 @@ type Config struct {
 	// AnyLanguage scores every review. By default one in a language that the bundle does not
 	// declare is left unscored, since the model would make up its triplets.
 	AnyLanguage bool
+	// Threshold is the least confidence of a triplet that is kept, by default the bundle's.
+	// More gives fewer wrong triplets, and misses more.
+	Threshold float64
 	// Logger is told once why the device "auto" did not take CUDA. It may be nil.
 	Logger *zap.Logger
 }
@@ -57,6 +60,9 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	}
 	if config.Workers < 0 || config.MaxWait < 0 || config.GPUMemory < 0 {
 		return nil, errors.New("workers, wait and GPU memory cannot be negative")
+	}
+	if inRange := 0 <= config.Threshold && config.Threshold <= 1; !inRange {
+		return nil, fmt.Errorf("the threshold must be between 0 and 1, not %v", config.Threshold)
 	}
 	if err := startRuntime(); err != nil {
 		return nil, err
@@ -84,6 +90,8 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := s.chooseDevice(config, dir); err != nil {
 		return nil, errors.Join(err, tokenizer.Close())
 	}
+	// The canaries have passed at the bundle's own threshold.
+	s.session.threshold = cmp.Or(config.Threshold, s.session.threshold)
 	return s, nil
 }
 

@@ -10,9 +10,10 @@ import (
 
 // session is one of a bundle's graphs, loaded on a device. It is safe for concurrent use.
 type session struct {
-	onnx     *ort.DynamicAdvancedSession
-	plan     plan
-	manifest *manifest
+	onnx      *ort.DynamicAdvancedSession
+	plan      plan
+	manifest  *manifest
+	threshold float64
 }
 
 // openSession loads the plan's graph from an unpacked bundle. place picks a device other than the CPU.
@@ -41,7 +42,7 @@ func openSession(dir string, m *manifest, p plan, place func(*ort.SessionOptions
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %w", graph, err)
 	}
-	return &session{onnx: onnx, plan: p, manifest: m}, nil
+	return &session{onnx: onnx, plan: p, manifest: m, threshold: m.Threshold}, nil
 }
 
 // warm runs every shape of a plan that has few, so that no review waits for a first run and
@@ -94,7 +95,7 @@ func (s *session) run(windows []*window, padded shape) error {
 	}
 	for row, w := range windows {
 		w.found = decode(w, boxes[row*regions*boxSize:][:regions*boxSize],
-			probabilities[row*regions*classCount:][:regions*classCount], s.manifest.Threshold)
+			probabilities[row*regions*classCount:][:regions*classCount], s.threshold, s.manifest.Sizes.Argmax)
 	}
 	return nil
 }

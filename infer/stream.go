@@ -133,7 +133,7 @@ func (s *Scorer) deliver(ctx context.Context, inOrder <-chan *job, room *semapho
 		}
 		results := make([]schemas.Result, len(j.drafts))
 		for i, d := range j.drafts {
-			results[i] = d.finish(s.model)
+			results[i] = d.finish(s.model, s.encoder.manifest.Sizes.Argmax)
 		}
 		if err := flow.Send(ctx, out, results); err != nil {
 			return err

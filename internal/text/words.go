@@ -12,7 +12,7 @@ const WordRules = "opine-words-1"
 // Span is a stretch of a string in bytes, end exclusive.
 type Span struct{ Start, End int }
 
-// Words splits s as train/opine_train/words.py does. A word is a run of letters, marks and
+// Words splits s as train/opine_train/network/words.py does. A word is a run of letters, marks and
 // digits, with a closing "n't" if it has one, or a run of one other visible character.
 func Words(s string) []Span {
 	words := make([]Span, 0, len(s)/5+1)
