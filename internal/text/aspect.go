@@ -1,69 +1,94 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// AspectName returns the name that an aspect is counted under: lower-cased, without a leading
-// article, and with its last word singular.
+// AspectName returns the name that an aspect is counted under: lower-cased and singular, and
+// without a leading article, possessives, quotes, or punctuation at either end.
 func AspectName(aspect string) string {
-	words := strings.FieldsFunc(norm.NFC.String(strings.ToLower(strings.ReplaceAll(aspect, "’", "'"))), blank)
-	if len(words) > 1 && (words[0] == "the" || words[0] == "a" || words[0] == "an") {
-		words = words[1:]
-	}
-	name := strings.Join(words, " ")
-	stem := strings.TrimRightFunc(name, unicode.IsLetter)
-	return stem + singular(name[len(stem):])
-}
-
-// singular knows the regular endings, and the exceptions that reviews use. The inflection
-// libraries spoil too many of those words: flect gives "len", "gp", "canva" and "beache".
-func singular(word string) string {
-	switch word {
-	case "lens", "gps", "ios", "ipados", "macos", "canvas", "glasses", "sunglasses", "pants", "jeans",
-		"shorts", "tights", "leggings", "trousers", "pajamas", "clothes", "scissors", "series", "species",
-		"news", "fries", "graphics", "electronics", "ergonomics", "acoustics", "mechanics", "physics",
-		"logistics", "aesthetics", "windows", "gas", "sms", "atlas", "alias", "chaos", "tapas", "vegas",
-		"christmas", "starbucks", "upstairs", "downstairs", "outdoors", "surroundings", "premises", "thermos":
-		return word
-	case "menus", "cpus", "gpus", "skus", "taxis", "bikinis", "martinis", "paninis", "rotis", "biryanis",
-		"emojis", "apis", "skis", "cookies", "movies", "brownies", "smoothies", "veggies", "selfies",
-		"hoodies", "calories", "goodies", "freebies", "zombies", "pies", "ties", "shoes", "toes",
-		"headaches", "quiches", "caches", "ads", "tvs", "pcs", "cds":
-		return word[:len(word)-1]
-	case "lenses", "buses", "bonuses", "viruses", "canvases":
-		return word[:len(word)-2]
-	case "shelves", "loaves", "halves", "scarves", "leaves":
-		return word[:len(word)-3] + "f"
-	case "knives":
-		return "knife"
-	case "children":
-		return "child"
-	case "feet":
-		return "foot"
-	case "mice":
-		return "mouse"
-	}
-	switch {
-	case len(word) < 4 || !strings.HasSuffix(word, "s") || endsWith(word, "ss", "us", "is"):
-		return word
-	case endsWith(word, "ies"):
-		return word[:len(word)-3] + "y"
-	case endsWith(word, "oes", "ches", "shes", "sses", "xes"):
-		return word[:len(word)-2]
-	default:
-		return word[:len(word)-1]
-	}
-}
-
-func endsWith(word string, endings ...string) bool {
-	for _, ending := range endings {
-		if strings.HasSuffix(word, ending) {
-			return true
+	spelt := strings.FieldsFunc(norm.NFC.String(strings.Map(plainLower, aspect)), blank)
+	var words []string
+	for _, word := range spelt {
+		if word = unquoted(word); word != "" {
+			words = append(words, word)
 		}
 	}
-	return false
+	words = strings.Fields(trimEnds(strings.Join(words, " ")))
+	for len(words) > 1 && isDeterminer(words[0], words[1]) {
+		words = words[1:]
+	}
+	for i, word := range words {
+		word = withoutPossessive(word)
+		switch head := i+1 < len(words) && words[i+1] == "of"; { // "slices of pizza"
+		case head && word == "glasses":
+			word = "glass"
+		case head || i == len(words)-1:
+			stem := strings.TrimRightFunc(word, unicode.IsLetter)
+			word = stem + singular(word[len(stem):])
+		}
+		words[i] = word
+	}
+	// An aspect of symbols alone keeps them, so that a name is never empty.
+	return cmp.Or(strings.Join(words, " "), strings.Join(spelt, " "))
+}
+
+func plainLower(r rune) rune {
+	switch r {
+	case '’', '‘', '´', '`':
+		return '\''
+	case '“', '”', '„', '«', '»':
+		return '"'
+	case '\u00ad': // A soft hyphen.
+		return -1
+	}
+	return unicode.ToLower(r)
+}
+
+// unquoted drops the quotes around a word, and an "'s" that lost its word. It keeps the
+// apostrophe of "kids'" and the inches of `17"`.
+func unquoted(word string) string {
+	if word == "'s" {
+		return ""
+	}
+	word = strings.TrimLeft(word, `"'`)
+	switch bare := strings.TrimRight(word, `"'`); {
+	case word == bare+`"` && unicode.IsDigit(initial(bare)), word == bare+"'" && strings.HasSuffix(bare, "s"):
+		return word
+	default:
+		return bare
+	}
+}
+
+// trimEnds drops punctuation and emoji at either end, but for those of "$5", "c++" and "tea (hot)".
+func trimEnds(name string) string {
+	opens, closes := strings.Index(name, "("), strings.LastIndex(name, ")")
+	paired := 0 <= opens && opens < closes && (opens > 0 || closes < len(strings.TrimRight(name, ".,!?"))-1)
+	stray := func(kept string) func(rune) bool {
+		return func(r rune) bool {
+			return !alphanumeric(r) && !unicode.In(r, unicode.Sc, unicode.Mn, unicode.Mc) && !strings.ContainsRune(kept, r) &&
+				(!paired || r != '(' && r != ')') || r == '\ufe0f'
+		}
+	}
+	name = strings.TrimLeftFunc(name, stray(""))
+	return strings.TrimRightFunc(name, stray("+#%"))
+}
+
+func isDeterminer(word, next string) bool {
+	switch word {
+	case "the", "an", "this", "that", "these", "those", "my", "our", "your", "his", "her", "its", "their":
+		return true
+	}
+	return word == "a" && next != "la" && next != "c" && next != "/" && next != "&" // "a la carte", "a / c"
+}
+
+func withoutPossessive(word string) string {
+	if plural, ok := strings.CutSuffix(word, "'"); ok {
+		return singular(plural)
+	}
+	return strings.TrimSuffix(word, "'s")
 }
