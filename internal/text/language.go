@@ -36,7 +36,7 @@ func NewLanguages(tags []string) (Languages, error) {
 	var codes []string
 	var scripts []*unicode.RangeTable
 	for _, name := range tags {
-		tag, err := language.Parse(name)
+		tag, err := language.Macro.Parse(name)
 		if err != nil {
 			return Languages{}, fmt.Errorf("%q is no language tag, such as en or pt-BR", name)
 		}
