@@ -1,0 +1,208 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/sr"
+)
+
+const (
+	registryTimeout = 15 * time.Second
+	// maxReferences ends a chain of references that would not end by itself.
+	maxReferences = 1000
+)
+
+// ErrOutage marks a failure of the registry, which says nothing about the record. Try it again.
+var ErrOutage = errors.New("the schema registry is not serving")
+
+// ErrRefused marks an outage that is the registry's refusal of the user and password.
+var ErrRefused = errors.New("it refuses the user and password in --schema-registry")
+
+// Registry reads Confluent's wire format, with the schemas of a schema registry.
+// It asks for each schema once. A nil Registry refuses every record, naming the setting.
+type Registry struct {
+	client *sr.Client
+	url    string // Without user and password.
+	mutex  sync.Mutex
+	known  map[string]compiled // By the schema's id or GUID.
+}
+
+// decoder reads a record's bytes after the prefix. Only Protobuf has an index.
+type decoder func(data []byte, index []int) (any, error)
+
+// compiled is a schema that is ready to read with, or why it never will be.
+type compiled struct {
+	kind   sr.SchemaType
+	decode decoder
+	err    error
+}
+
+// schemaFile is a schema, under the name by which others refer to it.
+type schemaFile struct{ name, text string }
+
+// NewRegistry checks a URL, which may hold a user and password. It connects on first use.
+func NewRegistry(address string) (*Registry, error) {
+	options := []sr.ClientOpt{sr.UserAgent("opine"), sr.HTTPClient(&http.Client{Timeout: registryTimeout})}
+	scheme, rest, _ := strings.Cut(strings.TrimSpace(address), "://")
+	// The login is cut out first, because API secrets often hold a slash that nobody escapes.
+	if at := strings.LastIndex(rest, "@"); at >= 0 {
+		user, password, _ := strings.Cut(rest[:at], ":")
+		options, rest = append(options, sr.BasicAuth(unescape(user), unescape(password))), rest[at+1:]
+	}
+	parsed, err := url.Parse(scheme + "://" + rest)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return nil, errors.New("--schema-registry must be like http://host:8081 or https://user:password@host")
+	}
+	client, err := sr.NewClient(append(options, sr.URLs(parsed.String()))...)
+	return &Registry{client: client, url: parsed.String(), known: map[string]compiled{}}, err
+}
+
+func unescape(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}
+
+// Reach returns nil if the registry answers and accepts the login, whatever that is allowed to see.
+func (r *Registry) Reach(ctx context.Context) error {
+	_, err := r.client.SupportedTypes(ctx)
+	if answer, ok := errors.AsType[*sr.ResponseError](err); err == nil || ok && answer.StatusCode == http.StatusForbidden {
+		return nil
+	}
+	return r.outage(err)
+}
+
+func (r *Registry) outage(err error) error {
+	// An answer's body is left out, since a proxy may put anything there.
+	if answer, ok := errors.AsType[*sr.ResponseError](err); ok {
+		if err = fmt.Errorf("it answers %d %s", answer.StatusCode, http.StatusText(answer.StatusCode)); answer.StatusCode == http.StatusUnauthorized {
+			err = ErrRefused
+		}
+	}
+	return fmt.Errorf("%w at %s: %w", ErrOutage, r.url, err)
+}
+
+// Framed reports whether data is in Confluent's wire format. The header is the record's
+// __key_schema_id or __value_schema_id, in which newer serialisers can name the schema instead.
+func Framed(data, header []byte) bool {
+	return len(header) > 0 || len(data) >= 5 && data[0] == 0
+}
+
+// Decode reads data that is Framed. An error other than ErrOutage is the record's own fault.
+func (r *Registry) Decode(ctx context.Context, data, header []byte) (any, error) {
+	if r == nil {
+		return nil, errors.New("the record looks like Avro, Protobuf or JSON Schema, which needs --schema-registry")
+	}
+	var format sr.ConfluentHeader
+	prefix := header
+	if len(header) == 0 {
+		prefix = data
+	}
+	id, guid, rest, err := format.DecodeIDOrGUID(prefix)
+	if err != nil {
+		return nil, errors.New("the record's header names no schema")
+	}
+	name, schema := r.schema(ctx, id, guid)
+	if schema.err != nil {
+		return nil, schema.err
+	}
+	var index []int
+	if schema.kind == sr.TypeProtobuf {
+		if index, rest, err = format.DecodeIndex(rest, MaxDepth); err != nil {
+			return nil, fmt.Errorf("the record names no message type of %s", name)
+		}
+	}
+	if len(header) == 0 {
+		data = rest
+	}
+	tree, err := schema.decode(data, index)
+	if err != nil {
+		return nil, fmt.Errorf("the record does not fit %s: %w", name, err)
+	}
+	return tree, nil
+}
+
+// schema remembers what the registry gave, and never that it had nothing: that can change.
+func (r *Registry) schema(ctx context.Context, id int, guid string) (string, compiled) {
+	name := fmt.Sprint("schema ", id)
+	if guid != "" {
+		name = "schema " + guid
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if c, ok := r.known[name]; ok {
+		return name, c
+	}
+	schema, files, err := r.fetch(ctx, id, guid)
+	if answer, ok := errors.AsType[*sr.ResponseError](err); ok && absent(answer) {
+		return name, compiled{err: fmt.Errorf("the registry at %s lacks %s, or one that it refers to", r.url, name)}
+	} else if err != nil {
+		return name, compiled{err: r.outage(err)}
+	}
+	files = append(files, schemaFile{name, schema.Schema})
+	c := compiled{kind: schema.Type}
+	switch schema.Type {
+	case sr.TypeAvro:
+		c.decode, err = compileAvro(files)
+	case sr.TypeProtobuf:
+		c.decode, err = compileProtobuf(files)
+	case sr.TypeJSON:
+		c.decode = func(data []byte, _ []int) (any, error) { return strictJSON(data) }
+	}
+	if err != nil {
+		c.err = fmt.Errorf("%s cannot be read: %w", name, err)
+	}
+	r.known[name] = c
+	return name, c
+}
+
+// absent tells the registry's word that it has no such subject, version or schema from the
+// bare 404 of a wrong path or a proxy.
+func absent(answer *sr.ResponseError) bool {
+	return slices.Contains([]int{sr.ErrSubjectNotFound.Code, sr.ErrVersionNotFound.Code, sr.ErrSchemaNotFound.Code}, answer.ErrorCode)
+}
+
+// fetch returns a schema and all that it refers to, each of those after its own references.
+func (r *Registry) fetch(ctx context.Context, id int, guid string) (schema sr.Schema, files []schemaFile, err error) {
+	if guid == "" {
+		schema, err = r.client.SchemaByID(ctx, id)
+	} else {
+		var found sr.SubjectSchema
+		found, err = r.client.SchemaByGUID(ctx, guid)
+		schema = found.Schema
+	}
+	if err != nil || schema.Type == sr.TypeJSON { // JSON is read without its schema.
+		return schema, nil, err
+	}
+	seen := map[string]bool{}
+	var follow func([]sr.SchemaReference) error
+	follow = func(references []sr.SchemaReference) error {
+		for _, reference := range references {
+			if seen[reference.Name] || len(seen) == maxReferences {
+				continue
+			}
+			seen[reference.Name] = true
+			// Old records outlive the subjects of their schemas.
+			referred, err := r.client.SchemaByVersion(sr.WithParams(ctx, sr.ShowDeleted), reference.Subject, reference.Version)
+			if err == nil {
+				err = follow(referred.References)
+			}
+			if err != nil {
+				return err
+			}
+			files = append(files, schemaFile{reference.Name, referred.Schema.Schema})
+		}
+		return nil
+	}
+	err = follow(schema.References)
+	return schema, files, err
+}

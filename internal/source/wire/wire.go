@@ -1,0 +1,89 @@
+// Package wire turns the bytes of a record's key or value into a tree, whatever their format.
+//
+// A tree is nil, a bool, a string, a json.Number, a schemas.Time, or a []any or map[string]any of trees.
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// MaxBytes bounds a key or a value. Kafka's own default is 1 MB.
+	MaxBytes = 4 << 20
+	// MaxDepth bounds how many objects and arrays may lie within each other.
+	MaxDepth = 64
+)
+
+var errTooDeep = fmt.Errorf("the message is nested deeper than the limit of %d levels", MaxDepth)
+
+// CheckSize refuses a key or a value before any work is spent on it.
+func CheckSize(what string, data []byte) error {
+	if len(data) > MaxBytes {
+		return fmt.Errorf("the %s has %d bytes, and the limit is %d", what, len(data), MaxBytes)
+	}
+	return nil
+}
+
+// CheckDepth refuses a tree that is nested too deeply.
+func CheckDepth(tree any) error {
+	if deeper(tree, MaxDepth) {
+		return errTooDeep
+	}
+	return nil
+}
+
+func deeper(tree any, levels int) bool {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for _, child := range tree {
+			if levels == 0 || deeper(child, levels-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, child := range tree {
+			if levels == 0 || deeper(child, levels-1) {
+				return true
+			}
+		}
+	default:
+		return false
+	}
+	return levels == 0
+}
+
+// JSON reads one JSON value. Numbers keep their spelling, so a long id loses no digit.
+func JSON(data []byte) (tree any, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err = decoder.Decode(&tree); err == nil {
+		if _, end := decoder.Token(); !errors.Is(end, io.EOF) {
+			err = errors.New("more follows its end")
+		}
+	}
+	switch {
+	case err == nil:
+		return tree, nil
+	case strings.Contains(err.Error(), "exceeded max depth"): // The decoder's own limit, far past ours.
+		return nil, errTooDeep
+	default:
+		return nil, fmt.Errorf("the message is not valid JSON: %w", err)
+	}
+}
+
+// ErrNotUTF8 is the fault of a message in another encoding.
+var ErrNotUTF8 = errors.New("the message is not UTF-8")
+
+// strictJSON refuses the bytes that JSON would replace without a word.
+func strictJSON(data []byte) (any, error) {
+	if !utf8.Valid(data) {
+		return nil, ErrNotUTF8
+	}
+	return JSON(data)
+}
