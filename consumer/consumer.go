@@ -1,4 +1,4 @@
-// Package consumer reads a topic as a member of a consumer group. It is a stage of opine's
+// Package consumer reads topics as a member of a consumer group. It is a stage of opine's
 // pipeline, and not meant for other programs.
 package consumer
 
@@ -10,6 +10,7 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"opine/internal/flow"
 	"opine/internal/kafka"
@@ -37,16 +38,16 @@ type Config struct {
 // Consumer fetches the records of the partitions that its group assigns to it.
 type Consumer struct {
 	config   Config
-	client   *kafka.Client
+	clients  []*kafka.Client
 	log      *zap.Logger
 	offsets  *offsets
 	draining context.Context
 	drain    func()
 }
 
-// New returns a Consumer of the client's topic.
-func New(config Config, client *kafka.Client, log *zap.Logger) *Consumer {
-	c := &Consumer{config: config, client: client, log: log, offsets: newOffsets()}
+// New returns a Consumer of the clients' topics, of which there must be at least one, all in one cluster.
+func New(config Config, clients []*kafka.Client, log *zap.Logger) *Consumer {
+	c := &Consumer{config: config, clients: clients, log: log, offsets: newOffsets()}
 	c.draining, c.drain = context.WithCancel(context.Background())
 	return c
 }
@@ -66,8 +67,14 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 	fetching, stop := until(ctx, c.draining)
 	defer stop()
 
-	group, err := c.client.Join(kafkago.ConsumerGroupConfig{
+	var topics []string
+	for _, client := range c.clients {
+		topics = append(topics, client.Topic())
+	}
+	group, err := c.clients[0].Join(kafkago.ConsumerGroupConfig{
 		ID:                    c.config.Group,
+		Topics:                topics,
+		GroupBalancers:        []kafkago.GroupBalancer{evenBalancer{}},
 		SessionTimeout:        sessionTimeout,
 		HeartbeatInterval:     time.Second,
 		JoinGroupBackoff:      250 * time.Millisecond,
@@ -122,23 +129,27 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 	ctx, stop := until(ctx, assigned)
 	defer stop()
 
-	f := fetcher{client: c.client, log: c.log, offsets: c.offsets, out: out}
-	err := flow.Retry(ctx, c.log, "cannot read the checkpoints", func() error {
-		checkpoints, err := c.config.Checkpoints(ctx)
-		if err != nil {
-			return err
-		}
-		for _, assignment := range generation.Assignments[c.client.Topic()] {
-			partition := record.Partition{Topic: c.client.Topic(), ID: int32(assignment.ID)}
-			f.cursors = append(f.cursors, &cursor{partition: partition, at: checkpoints[partition]})
-		}
-		c.offsets.resume(checkpoints)
-		return nil
+	var checkpoints map[record.Partition]record.Checkpoint
+	err := flow.Retry(ctx, c.log, "cannot read the checkpoints", func() (err error) {
+		checkpoints, err = c.config.Checkpoints(ctx)
+		return err
 	})
 	if err == nil {
-		c.log.Info("joined the consumer group", zap.String("group", c.config.Group), zap.Int("partitions", len(f.cursors)))
+		c.offsets.resume(checkpoints)
+		fetchers, fetching := errgroup.WithContext(ctx)
+		partitions := 0
+		for _, client := range c.clients {
+			f := fetcher{client: client, log: c.log, offsets: c.offsets, out: out}
+			for _, assignment := range generation.Assignments[client.Topic()] {
+				partition := record.Partition{Topic: client.Topic(), ID: int32(assignment.ID)}
+				f.cursors = append(f.cursors, &cursor{partition: partition, at: checkpoints[partition]})
+			}
+			partitions += len(f.cursors)
+			fetchers.Go(func() error { return f.run(fetching) })
+		}
+		c.log.Info("joined the consumer group", zap.String("group", c.config.Group), zap.Int("partitions", partitions))
 		committer.Go(func() { c.commitRegularly(ctx, generation) })
-		err = f.run(ctx)
+		err = fetchers.Wait()
 	}
 	if ctx.Err() != nil {
 		return nil

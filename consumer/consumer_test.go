@@ -40,7 +40,7 @@ type member struct {
 func start(t *testing.T, client *kafka.Client, from checkpoints) member {
 	core, logs := observer.New(zap.InfoLevel)
 	config := Config{Group: client.Topic(), Checkpoints: func(context.Context) (checkpoints, error) { return from, nil }}
-	m := member{New(config, client, zap.New(core)), make(chan record.Batch), make(chan error, 1), logs}
+	m := member{New(config, []*kafka.Client{client}, zap.New(core)), make(chan record.Batch), make(chan error, 1), logs}
 	go func() { m.done <- m.Run(t.Context(), m.out) }()
 	return m
 }
@@ -48,7 +48,7 @@ func start(t *testing.T, client *kafka.Client, from checkpoints) member {
 // readToEnd acknowledges batches until every partition is at its end, and then drains.
 func (m member) readToEnd(t *testing.T) (records []record.Record) {
 	t.Helper()
-	left, err := m.client.Extents(t.Context())
+	left, err := m.clients[0].Extents(t.Context())
 	testenv.Check(t, err)
 	for len(left) > 0 {
 		batch, open := <-m.out

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// fetchBytes bounds what is held for each broker, however many partitions it leads.
+	// fetchBytes bounds what is held for each topic and broker, however many partitions it leads.
 	// Kafka sends a larger batch all the same when it is first in line.
 	fetchBytes = 512 << 10
 	// fetchWaitMillis is how long a broker holds a fetch for which it has nothing.
@@ -30,7 +30,7 @@ type cursor struct {
 	at        record.Checkpoint
 }
 
-// fetcher reads one generation's partitions by raw fetch. kafka-go's Reader delivers aborted
+// fetcher reads one generation's partitions of a topic by raw fetch. kafka-go's Reader delivers aborted
 // records, stalls on compacted topics, and takes an empty value for a tombstone.
 type fetcher struct {
 	client  *kafka.Client

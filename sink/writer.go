@@ -40,6 +40,8 @@ type Config struct {
 	FlushInterval time.Duration
 	// DeadLetterTopic, if not nil, gets a copy of each dead letter, at least once.
 	DeadLetterTopic *kafka.Client
+	// OutputTopics get each result at least once. They are keyed by the topic whose ids the reviews have.
+	OutputTopics map[string]*kafka.Client
 }
 
 // Writer stores batches, and then their checkpoints.
@@ -86,8 +88,9 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 			if batches = append(batches, b); due == nil {
 				due = time.After(w.config.FlushInterval)
 			}
-			for _, r := range b.Records {
-				size += r.Size()
+			size += b.Size()
+			for _, row := range b.Rows {
+				size += len(row.Columns) // It can come from an earlier record.
 			}
 		case <-due:
 			return batches, true
@@ -100,11 +103,16 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 
 // write stores the checkpoints last, so a crash at any point only repeats work. Every step can
 // be repeated too, which is the only answer to an insert whose reply was lost.
+//
+// The rows come just before, because a record that is delivered again may be passed over once a
+// later row of its review is stored.
 func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 	var reviews, letters [][]any
+	var rows []record.Row
 	var copies []record.Record
 	checkpoints := map[record.Partition]record.Checkpoint{}
 	for _, b := range batches {
+		rows = append(rows, b.Rows...)
 		for _, row := range b.Rows {
 			reviews = append(reviews, reviewColumns(w.config.Version, row))
 		}
@@ -116,7 +124,6 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 		checkpoints[b.Partition] = b.Checkpoint
 	}
 	for _, step := range []func(context.Context) error{
-		func(ctx context.Context) error { return w.insert(ctx, "reviews", insertReviews, reviews) },
 		func(ctx context.Context) error { return w.insert(ctx, "dead letters", insertDeadLetters, letters) },
 		func(ctx context.Context) error {
 			if w.config.DeadLetterTopic == nil || len(copies) == 0 {
@@ -124,6 +131,8 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 			}
 			return w.config.DeadLetterTopic.Produce(ctx, copies)
 		},
+		func(ctx context.Context) error { return w.publish(ctx, rows) },
+		func(ctx context.Context) error { return w.insert(ctx, "reviews", insertReviews, reviews) },
 		func(ctx context.Context) error { return w.db.SaveCheckpoints(ctx, w.config.Version, checkpoints) },
 	} {
 		if err := w.persist(ctx, step); err != nil {

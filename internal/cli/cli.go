@@ -27,6 +27,7 @@ func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format
 // app holds what the commands share.
 type app struct {
 	settings
+	file   configFile
 	log    *zap.Logger
 	stderr *console
 	// working is set once the command line has been accepted.
@@ -66,7 +67,7 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if err := errors.Join(fillFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
+			if err := errors.Join(a.fillFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
 			if err := a.check(); err != nil {

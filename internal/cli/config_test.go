@@ -5,9 +5,17 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
 )
 
 func configure(t *testing.T, yaml string, args ...string) (*app, error) {
+	t.Helper()
+	a, cmd := runCommand(t, yaml, args...)
+	return a, a.fillFlags(cmd)
+}
+
+func runCommand(t *testing.T, yaml string, args ...string) (*app, *cobra.Command) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "opine.yaml")
 	if err := os.WriteFile(path, []byte(yaml), 0o600); err != nil {
@@ -22,7 +30,7 @@ func configure(t *testing.T, yaml string, args ...string) (*app, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return a, fillFlags(cmd)
+	return a, cmd
 }
 
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
@@ -39,7 +47,7 @@ func TestAWrongSettingIsNamed(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"topic: a\ntopik: b":            `line 2: there is no setting "topik"`,
 		"max-wait: soon":                `max-wait in`,
-		"topic: [a, b]":                 `"topic" takes a single value`,
+		"device: [a, b]":                `"device" takes a single value`,
 		"log-level: a\nlog_level: warn": `"log-level" is set twice`,
 	} {
 		if _, err := configure(t, yaml); err == nil || !strings.Contains(err.Error(), want) {

@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"go.uber.org/zap"
 
 	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/pipeline"
+	"opine/internal/source"
+	"opine/internal/source/wire"
 	"opine/internal/store"
 	"opine/internal/versions"
 )
@@ -20,6 +24,9 @@ import (
 // runOptions are the settings of the pipeline.
 type runOptions struct {
 	pipeline.Config
+	// topics is empty for --topic alone, in opine's own messages.
+	topics          []topicPlan
+	registry        *wire.Registry
 	noMigrate       bool
 	deadLetterTopic string
 	maxWait         time.Duration
@@ -36,19 +43,30 @@ func defaultRunOptions() runOptions {
 
 func (a *app) run() *cobra.Command {
 	o := defaultRunOptions()
+	var registryURL string
+	var dryRun, asJSON bool
+	var records int
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Score the topic into ClickHouse",
-		Long: "Runs the pipeline. Start more of it, anywhere, to share the topic's partitions.\n" +
+		Short: "Score topics into ClickHouse",
+		Long: "Runs the pipeline. Start more of it, anywhere, to share the partitions.\n" +
+			"--map reads records of any shape, and --dry-run shows the result first. The config file's topics section gives each topic its own mapping.\n" +
 			"SIGINT or SIGTERM stores and commits what was fetched, and a second one exits at once.",
-		Example: "  opine run --until-idle\n  opine run --brokers kafka:9092 --clickhouse clickhouse://user:password@host:9000/opine",
-		Args:    cobra.NoArgs,
+		Example: "  opine run --until-idle\n  opine run --brokers kafka:9092 --clickhouse clickhouse://user:password@host:9000/opine\n" +
+			"  opine run --topic events --map id=review.id,text=review.body --only-if type=review --dry-run",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if min(o.maxWait, o.FlushInterval, o.DrainTimeout, o.startTimeout) <= 0 {
 				return misusef("--max-wait, --flush-interval, --drain-timeout and --start-timeout must be above 0")
 			}
-			if o.deadLetterTopic == a.topic {
-				return misusef("--dead-letter-topic must differ from --topic")
+			if records < 1 {
+				return misusef("--records must be at least 1")
+			}
+			if err := a.planRun(&o, cmd.Flags(), registryURL); err != nil {
+				return misuse{err}
+			}
+			if dryRun {
+				return a.dryRun(cmd.Context(), o, records, asJSON)
 			}
 			err := a.runPipeline(cmd.Context(), o)
 			if errors.Is(err, errStoppedEarly) && !o.UntilIdle {
@@ -58,9 +76,13 @@ func (a *app) run() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&o.UntilIdle, "until-idle", false, "exit once the topic is drained and the roll-ups are refreshed")
+	flags.BoolVar(&o.UntilIdle, "until-idle", false, "exit once the topics are drained and the roll-ups are refreshed")
 	flags.BoolVar(&o.noMigrate, "no-migrate", false, "leave the database's schema as it is, and fail if it is behind")
-	flags.BoolVar(&o.Mapping.IDFromKey, "id-from-key", false, "take a record's key, not its position, as the id of a message without one")
+	flags.AddFlagSet(topicFlags(&topicSettings{}))
+	flags.StringVar(&registryURL, "schema-registry", "", "`URL` of a schema registry, with user:password@ if it needs them")
+	flags.BoolVar(&dryRun, "dry-run", false, "show how the first records would be read, and write nothing")
+	flags.IntVar(&records, "records", 10, "how many records of each topic --dry-run shows")
+	flags.BoolVar(&asJSON, "json", false, "with --dry-run, print one object per record")
 	flags.StringVar(&o.deadLetterTopic, "dead-letter-topic", "", "topic that also gets each dead letter")
 	flags.StringVar(&o.GroupPrefix, "group-prefix", o.GroupPrefix, "start of the consumer group's name")
 	flags.DurationVar(&o.maxWait, "max-wait", o.maxWait, "how long a sentence waits for others of its length")
@@ -68,6 +90,57 @@ func (a *app) run() *cobra.Command {
 	flags.DurationVar(&o.DrainTimeout, "drain-timeout", o.DrainTimeout, "how long a stop waits for fetched records to be stored")
 	flags.DurationVar(&o.startTimeout, "start-timeout", o.startTimeout, "how long to wait for the servers at the start")
 	return cmd
+}
+
+func (a *app) planRun(o *runOptions, flags *pflag.FlagSet, registryURL string) (err error) {
+	if registryURL != "" {
+		if o.registry, err = wire.NewRegistry(registryURL); err != nil {
+			return err
+		}
+	}
+	if o.deadLetterTopic != "" {
+		if err := checkTopic("--dead-letter-topic", o.deadLetterTopic); err != nil {
+			return err
+		}
+	}
+	if o.topics, err = a.planTopics(flags, o.registry); err != nil {
+		return err
+	}
+	return checkLoops(o.topics, o.deadLetterTopic)
+}
+
+// openTopics gives the pipeline its clients, and returns them all by topic, also with an error.
+func (a *app) openTopics(o *runOptions) (map[string]*kafka.Client, error) {
+	if len(o.topics) == 0 {
+		o.topics = []topicPlan{{name: a.topic, mapping: &source.Mapping{}}}
+	}
+	clients := map[string]*kafka.Client{}
+	names := []string{o.deadLetterTopic}
+	for _, plan := range o.topics {
+		names = append(names, plan.name, plan.backfillOf, plan.output)
+	}
+	for _, name := range names {
+		if name != "" && clients[name] == nil {
+			client, err := a.openKafka(name)
+			if err != nil {
+				return clients, err
+			}
+			clients[name] = client
+		}
+	}
+	o.DeadLetterTopic, o.OutputTopics = clients[o.deadLetterTopic], map[string]*kafka.Client{}
+	feeds := map[string]string{} // A topic whose ids each output topic has.
+	for _, plan := range o.topics {
+		o.Topics = append(o.Topics, pipeline.Topic{Client: clients[plan.name], Mapping: plan.mapping, BackfillOf: plan.backfillOf})
+		if plan.output == "" {
+			continue
+		}
+		if other, fed := feeds[plan.output]; fed && other != plan.idsOf() {
+			a.log.Warn("two topics share an output topic, so an id that both have is one key there", zap.Strings("topics", []string{other, plan.idsOf()}))
+		}
+		o.OutputTopics[plan.idsOf()], feeds[plan.output] = clients[plan.output], plan.idsOf()
+	}
+	return clients, nil
 }
 
 var errStoppedEarly = errors.New("stopped before any record was read")
@@ -82,17 +155,12 @@ func (a *app) runPipeline(ctx context.Context, o runOptions) error {
 		return err
 	}
 	defer db.Close()
-	client, err := a.openKafka(a.topic)
+	clients, err := a.openTopics(&o)
+	for _, client := range clients {
+		defer client.Close()
+	}
 	if err != nil {
 		return err
-	}
-	defer client.Close()
-	if o.deadLetterTopic != "" {
-		if err := checkTopic("--dead-letter-topic", o.deadLetterTopic); err != nil {
-			return err
-		}
-		o.DeadLetterTopic = kafka.New(a.brokerList(), o.deadLetterTopic)
-		defer o.DeadLetterTopic.Close()
 	}
 
 	early := func(err error) error {
@@ -101,7 +169,7 @@ func (a *app) runPipeline(ctx context.Context, o runOptions) error {
 		}
 		return err
 	}
-	if err := a.prepareServers(ctx, o, db, client); err != nil {
+	if err := a.prepareServers(ctx, o, db); err != nil {
 		return early(err)
 	}
 	version, scorer, err := versions.Active(ctx, db, chosen, a.inferConfig(o.maxWait))
@@ -109,20 +177,27 @@ func (a *app) runPipeline(ctx context.Context, o runOptions) error {
 		return early(err)
 	}
 	defer scorer.Close()
-	if err := a.awaitTopic(ctx, client, o.UntilIdle); err != nil {
-		return early(err)
+	var names []string
+	for _, plan := range o.topics {
+		// A backfill's live topic need not be read here, but a typo in its name would keep their ids apart.
+		for _, name := range slices.Compact([]string{plan.name, plan.idsOf()}) {
+			if err := a.awaitTopic(ctx, clients[name], o.UntilIdle); err != nil {
+				return early(err)
+			}
+		}
+		names = append(names, plan.name)
 	}
 
-	a.log.Info("started", zap.String("topic", a.topic), zap.String("database", db.Name()),
+	a.log.Info("started", zap.Strings("topics", names), zap.String("database", db.Name()),
 		zap.String("version", version.ID), zap.String("device", string(scorer.Device())))
 	o.Version = version
 	o.Progress = func(done, total int64) { a.stderr.progress("Scoring", done, total) }
 	defer a.stderr.endProgress()
-	return pipeline.New(o.Config, client, db, scorer, a.log).Run(ctx)
+	return pipeline.New(o.Config, db, scorer, a.log).Run(ctx)
 }
 
 // prepareServers waits for servers that are not up yet, and stops at once if one refuses.
-func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB, client *kafka.Client) error {
+func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB) error {
 	starting, cancel := context.WithTimeout(ctx, o.startTimeout)
 	defer cancel()
 	var cause error
@@ -131,8 +206,13 @@ func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB, cl
 		if store.Refused(err) {
 			return flow.Permanent(err)
 		} else if err == nil {
-			if _, err = client.Leaders(starting); errors.Is(err, kafka.ErrNoTopic) {
-				return nil
+			if _, err = o.Topics[0].Client.Leaders(starting); errors.Is(err, kafka.ErrNoTopic) {
+				err = nil
+			}
+		}
+		if err == nil && o.registry != nil {
+			if err = o.registry.Reach(starting); errors.Is(err, wire.ErrRefused) {
+				return flow.Permanent(err)
 			}
 		}
 		if cause == nil || starting.Err() == nil {
@@ -147,6 +227,11 @@ func (a *app) prepareServers(ctx context.Context, o runOptions, db *store.DB, cl
 	}
 	if o.DeadLetterTopic != nil {
 		if err := o.DeadLetterTopic.EnsureTopic(ctx, 1); err != nil {
+			return err
+		}
+	}
+	for _, output := range o.OutputTopics {
+		if err := output.EnsureTopic(ctx, defaultPartitions); err != nil {
 			return err
 		}
 	}

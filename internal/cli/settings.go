@@ -35,7 +35,7 @@ type settings struct {
 func (s *settings) declare(flags *pflag.FlagSet) {
 	flags.String("config", "", "YAML `FILE` of settings, keyed by flag name")
 	flags.StringVar(&s.brokers, "brokers", "", "Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
-	flags.StringVar(&s.topic, "topic", "reviews", "Kafka topic of the reviews")
+	flags.StringVar(&s.topic, "topic", "reviews", "Kafka topic of the reviews; run takes several, with commas between")
 	flags.StringVar(&s.clickHouse, "clickhouse", "", "ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
 	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle (default: the built-in model)")
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
@@ -54,7 +54,15 @@ func (s *settings) check() error {
 			return fmt.Errorf("--brokers must be like host:9092, not %q", broker)
 		}
 	}
-	return errors.Join(checkTopic("--topic", s.topic), infer.Device(s.device).Validate())
+	if len(splitList(s.topic)) == 0 {
+		return checkTopic("--topic", s.topic)
+	}
+	for _, topic := range splitList(s.topic) {
+		if err := checkTopic("--topic", topic); err != nil {
+			return err
+		}
+	}
+	return infer.Device(s.device).Validate()
 }
 
 func checkTopic(flag, topic string) error {
@@ -64,9 +72,9 @@ func checkTopic(flag, topic string) error {
 	return nil
 }
 
-func (s *settings) brokerList() []string {
-	return strings.Fields(strings.ReplaceAll(s.brokers, ",", " "))
-}
+func splitList(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+func (s *settings) brokerList() []string { return splitList(s.brokers) }
 
 func discover(flag string) (local.Addresses, error) {
 	addresses, err := local.Discover()
@@ -78,6 +86,9 @@ func discover(flag string) (local.Addresses, error) {
 
 // openKafka returns a client for a topic of the user's cluster, or of the running opine local.
 func (s *settings) openKafka(topic string) (*kafka.Client, error) {
+	if !topicName.MatchString(topic) {
+		return nil, misusef("only run takes several topics, and --topic is %q", topic)
+	}
 	if len(s.brokerList()) == 0 {
 		addresses, err := discover("--brokers")
 		if err != nil {

@@ -137,9 +137,9 @@ func (c *Client) Fetch(ctx context.Context, request *fetch.Request) (*fetch.Resp
 	return response, nil
 }
 
-// Join starts membership of a consumer group on the topic.
+// Join starts membership of a consumer group on the topics that config names, in the client's cluster.
 func (c *Client) Join(config kafkago.ConsumerGroupConfig) (*kafkago.ConsumerGroup, error) {
-	config.Brokers, config.Topics = c.brokers, []string{c.topic}
+	config.Brokers = c.brokers
 	config.Dialer = &kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout}
 	return kafkago.NewConsumerGroup(config)
 }

@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"opine/internal/flow"
+	"opine/internal/kafka"
+	"opine/internal/record"
 )
 
 const idlePoll = 250 * time.Millisecond
@@ -51,9 +54,13 @@ func (p *Pipeline) backlog(ctx context.Context) (backlog, error) {
 	if err != nil {
 		return b, err
 	}
-	extents, err := p.client.Extents(ctx)
-	if err != nil {
-		return b, err
+	extents := map[record.Partition]kafka.Extent{}
+	for _, topic := range p.config.Topics {
+		some, err := topic.Client.Extents(ctx)
+		if err != nil {
+			return b, err
+		}
+		maps.Copy(extents, some)
 	}
 	for partition, extent := range extents {
 		next := extent.Start

@@ -1,43 +1,44 @@
 package pipeline
 
 import (
+	"context"
 	"slices"
 
 	"go.uber.org/zap"
 
 	"opine/aggregate"
+	"opine/internal/flow"
 	"opine/internal/record"
 	"opine/schemas"
 )
 
 // decode turns a batch's records into rows and dead letters, and returns the reviews to score:
 // one for each row that has no status yet.
-func (p *Pipeline) decode(batch *record.Batch) []schemas.Review {
-	var toScore []schemas.Review
-	for _, r := range batch.Records {
-		message, err := p.config.Mapping.Read(r)
-		row := record.Row{Position: r.Position, ReceivedAt: r.Time, Result: schemas.Result{Review: message.Review}}
+func (p *Pipeline) decode(ctx context.Context, d *decoder, batch *record.Batch) (toScore []schemas.Review, err error) {
+	var readings []Reading
+	err = flow.Retry(ctx, p.log, "cannot decode records", func() (err error) {
+		readings, err = d.read(ctx, *batch)
+		return err
+	})
+	for _, r := range readings {
+		row, stored := r.row(d.topics[batch.Partition.Topic])
 		switch {
-		case err != nil:
-			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{Record: r, ReviewID: message.ID, Reason: err.Error()})
-			if message.ID == "" {
-				continue
+		case r.Err != nil:
+			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{Record: r.Record, Review: row.Review(), Reason: r.Err.Error()})
+		case r.Message.Skipped:
+			batch.Skipped++
+		case !r.Message.Deleted:
+			toScore = append(toScore, r.Message.Review)
+			for _, unknown := range r.Message.Unknown {
+				p.log.Warn("stored a review without a field that could not be read", zap.Error(unknown),
+					zap.Stringer("partition", row.Partition), zap.Int64("offset", row.Offset))
 			}
-			// The row stops the triplets of the review's earlier text from counting.
-			row.Result.Status, row.Result.Deleted, row.Result.Title, row.Result.Text = schemas.Failed, false, "", ""
-		case message.Deleted:
-			row.Result.Status = schemas.Empty
-		default:
-			row.Body = message.Text
-			toScore = append(toScore, message.Review)
 		}
-		for _, unknown := range message.Unknown {
-			p.log.Warn("stored a review without a field that could not be read", zap.Error(unknown),
-				zap.Stringer("partition", r.Partition), zap.Int64("offset", r.Offset))
+		if stored {
+			batch.Rows = append(batch.Rows, row)
 		}
-		batch.Rows = append(batch.Rows, row)
 	}
-	return toScore
+	return toScore, err
 }
 
 // attach puts the results of what decode returned into their rows.
@@ -53,16 +54,17 @@ func attach(batch *record.Batch, results []schemas.Result) {
 			row.Body = ""
 			at := slices.IndexFunc(batch.Records, func(r record.Record) bool { return r.Offset == row.Offset })
 			batch.DeadLetters = append(batch.DeadLetters,
-				record.DeadLetter{Record: batch.Records[at], ReviewID: row.Result.ID, Reason: row.Result.Reason})
+				record.DeadLetter{Record: batch.Records[at], Review: row.Review(), Reason: row.Result.Reason})
 		}
 	}
 }
 
 // tally counts what this worker has stored.
-type tally struct{ records, sentences, triplets, deadLetters int }
+type tally struct{ records, skipped, sentences, triplets, deadLetters int }
 
 func (t *tally) add(batch record.Batch, log *zap.Logger) {
 	t.records += len(batch.Records)
+	t.skipped += batch.Skipped
 	t.deadLetters += len(batch.DeadLetters)
 	for _, row := range batch.Rows {
 		t.sentences += len(row.Result.Sentences)
@@ -77,6 +79,6 @@ func (t *tally) add(batch record.Batch, log *zap.Logger) {
 }
 
 func (t *tally) log(log *zap.Logger) {
-	log.Info("stopped", zap.Int("records", t.records), zap.Int("sentences", t.sentences),
-		zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters))
+	log.Info("stopped", zap.Int("records", t.records), zap.Int("skipped", t.skipped),
+		zap.Int("sentences", t.sentences), zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters))
 }

@@ -8,6 +8,18 @@ import (
 	"opine/schemas"
 )
 
+// MaxTextBytes bounds a review's title and text together, and so the memory that scoring it takes.
+// Real ones stay under a tenth of it.
+const MaxTextBytes = 256 << 10
+
+// CheckText refuses a review whose title and text are past the limit.
+func CheckText(r schemas.Review) error {
+	if size := len(r.Title) + len(r.Text); size > MaxTextBytes {
+		return fmt.Errorf("title and text have %d bytes, and the limit is %d", size, MaxTextBytes)
+	}
+	return nil
+}
+
 // Partition is one partition of one topic.
 type Partition struct {
 	Topic string
@@ -64,12 +76,26 @@ type Batch struct {
 	Checkpoint  Checkpoint
 	Rows        []Row
 	DeadLetters []DeadLetter
+	// Skipped counts the records that gave neither.
+	Skipped int
+}
+
+// Size estimates the bytes that b's records hold.
+func (b Batch) Size() (size int) {
+	for _, r := range b.Records {
+		size += r.Size()
+	}
+	return size
 }
 
 // Row is all that is stored of one review.
 type Row struct {
 	Position
+	// BackfillOf is the live topic whose ids a backfill's row has. It loses to any row from there.
+	BackfillOf string
 	ReceivedAt time.Time
+	// Columns is the JSON of what a later change event may leave out, or empty for another kind of record.
+	Columns string
 	// Body is the message's text before cleaning, kept so that it can be scored again.
 	Body   string
 	Result schemas.Result
@@ -86,7 +112,7 @@ type Count struct {
 // DeadLetter is a record that can never be scored.
 type DeadLetter struct {
 	Record
-	// ReviewID is empty where it is not known.
-	ReviewID string
-	Reason   string
+	// Review has no ID where that is not known.
+	Review Review
+	Reason string
 }

@@ -2,187 +2,301 @@
 package source
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
+	"maps"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"opine/internal/record"
+	"opine/internal/source/field"
+	"opine/internal/source/wire"
 	"opine/schemas"
 )
 
-// maxIDBytes keeps ids fit for a primary key.
-const maxIDBytes = 1024
+// Limits on a review's fields. The one on title and text is record.MaxTextBytes.
+const (
+	maxIDBytes        = 1024 // It keeps ids fit for a primary key.
+	maxLabelBytes     = 4 << 10
+	maxAttributes     = 256
+	maxAttributeBytes = 256 << 10 // Of all names and values together.
+)
 
 // Message is a review as it was read.
 type Message struct {
 	schemas.Review
-	// Unknown says which ratings and times could not be read. They are left unknown, because
-	// they are no reason to lose what the customer wrote.
+	// Unknown says which fields, such as a rating or a time, could not be read. They are left
+	// unknown, because they are no reason to lose what the customer wrote.
 	Unknown []error
+	// Skipped is set, and nothing else, for a record that is another kind of event.
+	Skipped bool
+	// Columns is what a later change event may need of this one. Store it with the review.
+	Columns string
 }
 
-// Parse reads a JSON message. With an error, the message still has its id if that was readable.
+// Parse reads a JSON message of opine's own. With an error, the message still has its id if that was readable.
 func Parse(value []byte) (Message, error) {
-	var m Message
-	value = bytes.TrimSpace(value)
-	switch {
-	case len(value) == 0:
-		return m, errors.New("the message is empty")
-	case value[0] != '{':
-		return m, errors.New("the message is not a JSON object")
+	e := event{mapping: &Mapping{}, record: record.Record{Value: value}}
+	if err := wire.CheckSize("message", value); err != nil {
+		return Message{}, err
 	}
-	var raw struct {
-		ID, Text, Title, Product, Source, Rating, Time, Attributes, Deleted json.RawMessage
-		RatingMax                                                           json.RawMessage `json:"rating_max"`
-		AsOf                                                                json.RawMessage `json:"as_of"`
-	}
-	if err := json.Unmarshal(value, &raw); err != nil {
-		return m, fmt.Errorf("the message is not valid JSON: %w", err)
-	}
-	id, err := scalar("id", raw.ID)
-	if err == nil && id != "" {
-		err = checkID(id)
-	}
+	tree, err := e.decodeJSON()
 	if err != nil {
+		return Message{}, err
+	}
+	e.scopes = []any{tree}
+	var m Message
+	if m.ID, err = e.idInValue(); err != nil {
 		return m, err
 	}
-	if utf8.Valid(raw.ID) {
-		m.ID = id
+	e.readAsOf(&m)
+	if m.Deleted, err = e.deleted(); cmp.Or(e.fault, err) != nil || m.Deleted {
+		return m, cmp.Or(e.fault, err)
 	}
-	if present(raw.AsOf) {
-		var asOf schemas.Time
-		if err := asOf.UnmarshalJSON(raw.AsOf); err != nil {
-			m.Unknown = append(m.Unknown, fmt.Errorf(`"as_of": %w`, err))
-		}
-		m.AsOf = asOf.At
+	return m, e.readFields(&m)
+}
+
+// CheckLimits refuses a review whose id, product, source or attributes are past their limits.
+func CheckLimits(r schemas.Review) error {
+	size := 0
+	for name, value := range r.Attributes {
+		size += len(name) + len(value)
 	}
-	if !utf8.Valid(value) {
-		return m, errors.New("the message is not UTF-8")
+	switch {
+	case len(r.Attributes) > maxAttributes:
+		return fmt.Errorf("the review has %d attributes, and the limit is %d", len(r.Attributes), maxAttributes)
+	case size > maxAttributeBytes:
+		return fmt.Errorf("the attributes have %d bytes, and the limit is %d", size, maxAttributeBytes)
 	}
-	if present(raw.Deleted) && json.Unmarshal(raw.Deleted, &m.Deleted) != nil {
-		return m, errors.New(`"deleted" must be true or false`)
+	return cmp.Or(checkLength("id", r.ID, maxIDBytes), checkLength("product", r.Product, maxLabelBytes), checkLength("source", r.Source, maxLabelBytes))
+}
+
+func checkLength(name, value string, limit int) error {
+	if len(value) > limit {
+		return fmt.Errorf("the %s has %d bytes, and the limit is %d", name, len(value), limit)
 	}
-	if m.Deleted {
-		return m, nil
+	return nil
+}
+
+// readFields fills in all but the id. After an error it has added nothing that is past a limit.
+func (e *event) readFields(m *Message) error {
+	r := m.Review
+	var errs [5]error
+	r.Text, errs[0] = e.text()
+	r.Title, errs[1] = e.single("title")
+	r.Product, errs[2] = e.single("product")
+	r.Source, errs[3] = e.single("source")
+	r.Attributes, errs[4] = e.attributes()
+	if err := cmp.Or(cmp.Or(errs[:]...), CheckLimits(r), checkUTF8(r)); err != nil {
+		return err
 	}
-	if !present(raw.Text) {
-		return m, errors.New(`the message has no "text"`)
-	}
-	if json.Unmarshal(raw.Text, &m.Text) != nil {
-		return m, errors.New(`"text" must be a string`)
-	}
-	if m.Title, err = scalar("title", raw.Title); err != nil {
-		return m, err
-	}
-	if m.Product, err = scalar("product", raw.Product); err != nil {
-		return m, err
-	}
-	if m.Source, err = scalar("source", raw.Source); err != nil {
-		return m, err
-	}
-	if m.Attributes, err = attributes(raw.Attributes); err != nil {
-		return m, err
-	}
-	if err := m.readRating(raw.Rating, raw.RatingMax); err != nil {
-		m.Unknown = append(m.Unknown, err)
-	}
-	if raw.Time != nil {
-		if err := m.Time.UnmarshalJSON(raw.Time); err != nil {
-			m.Time = schemas.Time{Precision: schemas.Undated}
+	for _, err := range []error{e.readRating(&r), e.readTime(&r)} {
+		if err != nil {
 			m.Unknown = append(m.Unknown, err)
 		}
 	}
-	return m, nil
+	m.Review = r
+	return nil
 }
 
-func checkID(id string) error {
-	switch {
-	case id == "":
-		return errors.New("a delete needs an id or a key")
-	case len(id) > maxIDBytes:
-		return fmt.Errorf("the id has %d bytes, and the limit is %d", len(id), maxIDBytes)
-	case !utf8.ValidString(id):
-		return errors.New("the id is not UTF-8")
+// checkUTF8 is for Avro, keys and headers, whose strings nothing has checked.
+func checkUTF8(r schemas.Review) error {
+	valid := utf8.ValidString(r.Text) && utf8.ValidString(r.Title) && utf8.ValidString(r.Product) && utf8.ValidString(r.Source)
+	for name, value := range r.Attributes {
+		valid = valid && utf8.ValidString(name) && utf8.ValidString(value)
+	}
+	if !valid {
+		return wire.ErrNotUTF8
 	}
 	return nil
 }
 
-func (m *Message) readRating(rawRating, rawMax json.RawMessage) error {
-	best, err := number("rating_max", rawMax)
-	if err != nil {
-		return err
-	}
-	if best != nil {
-		if *best <= 0 {
-			return errors.New(`"rating_max" must be above 0`)
+// text joins the values at the text's paths, a line each. In a table or another's event, a null
+// is a review that has only a rating.
+func (e *event) text() (string, error) {
+	paths, _ := e.mapping.paths("text")
+	foreign := e.mapping.foreign()
+	var lines []string
+	var present bool
+	for _, p := range paths {
+		value, found := e.lookUp(p)
+		present = present || found && (foreign || value != nil)
+		parts, listed := value.([]any)
+		if !listed || !foreign {
+			parts = []any{value}
 		}
-		m.RatingMax = *best
+		for _, part := range parts {
+			line, ok := part.(string)
+			if !ok && part != nil {
+				return "", fmt.Errorf("%q must be a string", p.spelt)
+			} else if line != "" {
+				lines = append(lines, line)
+			}
+		}
 	}
-	rating, err := number("rating", rawRating)
-	if err != nil {
-		return err
+	if !present {
+		return "", fmt.Errorf("the message has no %q", paths[0].spelt)
 	}
-	if rating != nil && (*rating < 0 || *rating > m.Scale()) {
-		return errors.New(`"rating" must be between 0 and "rating_max", which is 5 unless it is given`)
-	}
-	m.Rating = rating
-	return nil
+	return strings.Join(lines, "\n"), nil
 }
 
-func present(raw json.RawMessage) bool { return raw != nil && string(raw) != "null" }
-
-// scalar returns a string's content, or a number or boolean as it is spelt.
-func scalar(field string, raw json.RawMessage) (string, error) {
-	switch {
-	case !present(raw):
-		return "", nil
-	case raw[0] == '{' || raw[0] == '[':
-		return "", fmt.Errorf("%q must be a string or a number", field)
-	case raw[0] == '"':
-		var s string
-		err := json.Unmarshal(raw, &s)
-		return s, err
-	default:
-		return string(raw), nil
+// first returns the first of some paths' values that is not empty. It finds a null if there is nothing better.
+func (e *event) first(paths []path) (value any, at path, found bool) {
+	for _, p := range paths {
+		if next, ok := e.lookUp(p); ok {
+			if value, at, found = next, p, true; next != nil && next != "" {
+				break
+			}
+		}
 	}
+	return value, at, found
 }
 
-// number reads a number, quoted or not. It returns nil for one that is absent.
-func number(field string, raw json.RawMessage) (*float64, error) {
-	spelt, err := scalar(field, raw)
-	if spelt = strings.TrimSpace(spelt); err != nil || spelt == "" {
-		return nil, err
-	}
-	n, err := strconv.ParseFloat(spelt, 64)
-	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
-		return nil, fmt.Errorf("%q must be a number", field)
-	}
-	return &n, nil
+// field returns a field's value, and the path that it was found at.
+func (e *event) field(name string) (value any, at path, found bool) {
+	paths, _ := e.mapping.paths(name)
+	return e.first(paths)
 }
 
-// attributes reads an object as strings. Nested values are kept as their JSON.
-func attributes(raw json.RawMessage) (map[string]string, error) {
-	var values map[string]json.RawMessage
-	if present(raw) && json.Unmarshal(raw, &values) != nil {
-		return nil, errors.New(`"attributes" must be an object`)
+// misshapen returns the error for a field of the wrong shape, or nil if it only shares a name with one of ours.
+func (e *event) misshapen(name string, at path, want string) error {
+	if _, mapped := e.mapping.paths(name); !mapped && e.mapping.foreign() {
+		return nil
+	}
+	return fmt.Errorf("%q must be %s", at.spelt, want)
+}
+
+// single returns a field that is a string or a number.
+func (e *event) single(name string) (string, error) {
+	value, at, _ := e.field(name)
+	s, ok := scalar(value)
+	if !ok {
+		return "", e.misshapen(name, at, "a string or a number")
+	}
+	return s, nil
+}
+
+func (e *event) deleted() (bool, error) {
+	value, at, _ := e.field("deleted")
+	spelt, single := scalar(value)
+	deleted, err := strconv.ParseBool(cmp.Or(spelt, "false"))
+	if err != nil || !single {
+		return false, e.misshapen("deleted", at, "true or false")
+	}
+	return deleted, nil
+}
+
+// attributes returns strings. Nested values are kept as their JSON, and nulls are left out.
+func (e *event) attributes() (map[string]string, error) {
+	values := map[string]any{}
+	paths, _ := e.mapping.paths("attributes")
+	for _, p := range paths {
+		value, _ := e.lookUp(p)
+		if s, ok := value.(string); ok && e.mapping.foreign() { // A JSON column.
+			if tree, err := wire.JSON([]byte(s)); err == nil && wire.CheckDepth(tree) == nil {
+				value = tree
+			}
+		}
+		object, ok := value.(map[string]any)
+		if err := e.misshapen("attributes", p, "an object"); !ok && value != nil && err != nil {
+			return nil, err
+		}
+		maps.Copy(values, object)
+	}
+	for name, paths := range e.mapping.attributes {
+		values[name], _, _ = e.first(paths)
 	}
 	var kept map[string]string
 	for name, value := range values {
-		if !present(value) {
+		if value == nil {
 			continue
-		}
-		spelt, err := scalar(name, value)
-		if err != nil {
-			spelt = string(value)
 		}
 		if kept == nil {
 			kept = make(map[string]string, len(values))
 		}
-		kept[name] = spelt
+		kept[name] = spell(value)
 	}
 	return kept, nil
+}
+
+// readRating takes 0 for a rating in opine's own messages, and for unrated in others.
+func (e *event) readRating(r *schemas.Review) error {
+	value, at, _ := e.field("rating_max")
+	if spelt := strings.TrimSpace(spell(value)); spelt != "" {
+		const highest = 1e6
+		best, err := strconv.ParseFloat(spelt, 64)
+		if !(err == nil && best > 0 && best <= highest) {
+			return fmt.Errorf("%q must be a number above 0", at.spelt)
+		}
+		r.RatingMax = best
+	}
+	value, at, _ = e.field("rating")
+	spelt := spell(value)
+	if n, ok := value.(json.Number); ok && strings.ContainsAny(spelt, "eE") {
+		plain, _ := n.Float64() // One that is too large is then off the scale.
+		spelt = strconv.FormatFloat(plain, 'f', -1, 64)
+	}
+	if e.mapping.format == FormatDebezium && strings.HasSuffix(spelt, "=") {
+		return fmt.Errorf("%q is a decimal without its schema: set Debezium's decimal.handling.mode to string", at.spelt)
+	}
+	_, mapped := e.mapping.paths("rating")
+	rating, err := field.Scale{Max: r.RatingMax, FromZero: !mapped && !e.mapping.foreign()}.Parse(spelt)
+	if errors.Is(err, field.ErrOffScale) {
+		return fmt.Errorf(`%q must be between 0 and "rating_max", which is 5 unless it is given`, at.spelt)
+	} else if err != nil {
+		return fmt.Errorf("%q must be a number", at.spelt)
+	}
+	if rating.Rated() {
+		if r.Rating = &rating.Value; rating.Max != r.Scale() {
+			r.RatingMax = rating.Max
+		}
+	}
+	return nil
+}
+
+// readTime leaves the time unset where it is absent, and makes it undated where it is null or unreadable.
+func (e *event) readTime(r *schemas.Review) (err error) {
+	r.Time, err = e.date("time")
+	return err
+}
+
+// readAsOf is for deletes and failed reviews too. In another's event the name may mean anything, so it must be mapped.
+func (e *event) readAsOf(m *Message) {
+	if _, mapped := e.mapping.paths("as_of"); mapped || !e.mapping.foreign() {
+		asOf, err := e.date("as_of")
+		if m.AsOf = asOf.At; err != nil {
+			m.Unknown = append(m.Unknown, err)
+		}
+	}
+}
+
+func (e *event) date(name string) (schemas.Time, error) {
+	value, at, found := e.field(name)
+	if !found {
+		return schemas.Time{}, nil
+	}
+	// Without its schema, Debezium's DATE is a bare count of days. No other unit is so small.
+	if n, ok := value.(json.Number); ok && e.mapping.format == FormatDebezium && len(n) <= 5 {
+		if days, err := n.Int64(); err == nil && days != 0 {
+			value = wire.Day(days)
+		}
+	}
+	dates := field.Dates{Order: e.mapping.dateOrder}
+	if _, mapped := e.mapping.paths(name); mapped {
+		dates.Now = e.record.Time
+	}
+	spelt, single := scalar(value)
+	date, err := dates.Parse(spelt)
+	switch {
+	case !single:
+		err = field.ErrNoDate
+	case errors.Is(err, field.ErrAmbiguous):
+		err = fmt.Errorf("%w, which --date-order settles", err)
+	case err == nil:
+		return date.Time, nil
+	}
+	return date.Time, fmt.Errorf("%q: %w", at.spelt, err)
 }

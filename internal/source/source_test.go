@@ -28,7 +28,7 @@ func TestMessagesAreReadAsProducersWriteThem(t *testing.T) {
 		{`{"text": "a", "as_of": "2026-03-04 10:00"}`, `{"text":"a","as_of":"2026-03-04T10:00:00Z"}`, 0},
 		{`{"id": "r", "deleted": true, "text": "gone"}`, `{"id":"r","text":"","deleted":true}`, 0},
 		{`{"text": "a", "time": "03/04/2026", "rating": 9}`, `{"text":"a","time":null}`, 2},
-		{`{"text": "a", "time": "0001-01-01T00:00:00Z", "rating": "NaN"}`, `{"text":"a","time":null}`, 2},
+		{`{"text": "a", "time": "0001-01-01T00:00:00Z", "rating": "great"}`, `{"text":"a","time":null}`, 2},
 		{`{"text": "a", "rating": 1, "rating_max": 0}`, `{"text":"a"}`, 1},
 	} {
 		m, err := Parse([]byte(c.value))
@@ -40,7 +40,6 @@ func TestMessagesAreReadAsProducersWriteThem(t *testing.T) {
 }
 
 func TestARecordGivesItsIDOrItsFault(t *testing.T) {
-	const tombstone = "tombstone"
 	for _, c := range []struct {
 		key, value string
 		fromKey    bool
@@ -69,7 +68,7 @@ func TestARecordGivesItsIDOrItsFault(t *testing.T) {
 		if c.value == tombstone {
 			r.Value = nil
 		}
-		m, err := Mapping{IDFromKey: c.fromKey}.Read(r)
+		m, err := (&Mapping{idFromKey: c.fromKey}).Read(t.Context(), r)
 		if m.ID != c.id || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) || !m.Time.At.Equal(r.Time) {
 			t.Errorf("%.60s gave id %q, time %v, %v", c.value, m.ID, m.Time, err)
 		}

@@ -5,8 +5,9 @@
 CREATE TABLE IF NOT EXISTS review_rows
 (
     version LowCardinality(String),
-    topic LowCardinality(String),
+    topic LowCardinality(String) COMMENT 'The topic whose ids the review has',
     id String CODEC(ZSTD),
+    kafka_topic LowCardinality(String) COMMENT 'Where the record stands, which differs for a backfill',
     kafka_partition Int32,
     kafka_offset Int64 CODEC(ZSTD),
     watermark Int64 COMMENT 'The highest record timestamp so far in the partition, in ms' CODEC(ZSTD),
@@ -25,6 +26,7 @@ CREATE TABLE IF NOT EXISTS review_rows
     title String COMMENT 'As it was sent' CODEC(ZSTD),
     body Nullable(String) COMMENT 'As it was sent, or NULL where that equals text' CODEC(ZSTD),
     text String CODEC(ZSTD),
+    change_columns String COMMENT 'JSON of the columns that a later change event may leave out' CODEC(ZSTD),
     sentences Nested(start UInt32, end UInt32),
     triplets Nested
     (
@@ -46,11 +48,13 @@ CREATE TABLE IF NOT EXISTS review_rows
         confidence Float64
     ),
     counts Nested(aspect String, sentiment LowCardinality(String), mentions UInt32),
-    -- The highest wins: by as_of, then watermark, then offset, then scored before failed. The
-    -- watermark stands in for an as_of that is missing or in the future, which would block every
-    -- later edit. The partition only settles a tie the same way every time.
+    -- The highest wins: the live topic before a backfill, then by as_of, then watermark, then
+    -- offset, then scored before failed. The watermark stands in for an as_of that is missing or in
+    -- the future, which would block every later edit. The partition only settles a tie the same way
+    -- every time. record.Row.Order is the same in Go.
     `order` UInt256 MATERIALIZED
-        bitShiftLeft(toUInt256(greatest(0, least(watermark, ifNull(toUnixTimestamp64Milli(as_of), watermark)))), 192)
+        bitShiftLeft(toUInt256(kafka_topic = topic), 255)
+        + bitShiftLeft(toUInt256(greatest(0, least(watermark, ifNull(toUnixTimestamp64Milli(as_of), watermark)))), 192)
         + bitShiftLeft(toUInt256(watermark), 128) + bitShiftLeft(toUInt256(kafka_offset), 64)
         + bitShiftLeft(toUInt256(kafka_partition), 1) + (status != 'failed') CODEC(ZSTD)
 )
@@ -84,6 +88,7 @@ CREATE TABLE IF NOT EXISTS dead_letters
     watermark Int64,
     received_at DateTime64(3, 'UTC'),
     stored_at DateTime64(3, 'UTC') DEFAULT now64(3),
+    review_topic LowCardinality(String) COMMENT 'The topic whose ids the review has',
     review_id String COMMENT 'Empty where it is not known',
     reason String,
     key Nullable(String),

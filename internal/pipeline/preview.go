@@ -1,0 +1,27 @@
+package pipeline
+
+import (
+	"context"
+
+	"opine/consumer"
+	"opine/internal/record"
+)
+
+// Preview reads up to limit of a topic's first records as a pipeline on an empty database would.
+// It joins no group and writes nothing. An outage is an error.
+func Preview(ctx context.Context, topic Topic, limit int) ([]Reading, error) {
+	batches, err := consumer.First(ctx, topic.Client, limit)
+	if err != nil {
+		return nil, err
+	}
+	d := newDecoder([]Topic{topic}, func(context.Context, []record.Review) (map[record.Review]record.Earlier, error) { return nil, nil })
+	var all []Reading
+	for _, batch := range batches {
+		readings, err := d.read(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, readings...)
+	}
+	return all, nil
+}

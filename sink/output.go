@@ -1,0 +1,88 @@
+package sink
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"opine/internal/flow"
+	"opine/internal/kafka"
+	"opine/internal/record"
+	"opine/schemas"
+)
+
+// publish sends the rows' results to their output topics. It leaves out a row that a later state
+// of its review has already beaten, as a backfill's or a redelivered one may be, so that the last
+// record of each id is what ClickHouse holds.
+//
+// Call it before the rows are inserted. Then whatever is stored has been published, and beats
+// nothing unseen.
+func (w *Writer) publish(ctx context.Context, rows []record.Row) error {
+	var reviews []record.Review
+	for _, row := range rows {
+		if w.config.OutputTopics[row.Review().Topic] != nil {
+			reviews = append(reviews, row.Review())
+		}
+	}
+	latest, err := w.db.Orders(ctx, w.config.Version, reviews)
+	if err != nil {
+		return err
+	}
+	results := map[*kafka.Client][]record.Record{}
+	for _, row := range rows {
+		review := row.Review()
+		output := w.config.OutputTopics[review.Topic]
+		if output == nil {
+			continue
+		}
+		order := row.Order()
+		if latest[review] != nil && latest[review].Cmp(order) > 0 {
+			continue
+		}
+		latest[review] = order
+		result, err := outputRecord(w.config.Version, row)
+		if err != nil {
+			return flow.Permanent(err)
+		}
+		results[output] = append(results[output], result)
+	}
+	for output, records := range results {
+		if err := output.Produce(ctx, records); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// outputRecord returns a row's result, or its tombstone. A result that Kafka would refuse for
+// ever goes without its bulk, and says so.
+func outputRecord(version string, row record.Row) (out record.Record, err error) {
+	out = record.Record{Key: []byte(row.Result.ID), Headers: []record.Header{
+		{Key: "opine-topic", Value: []byte(row.Review().Topic)},
+		{Key: "opine-version", Value: []byte(version)},
+	}}
+	if row.Result.Deleted {
+		return out, nil
+	}
+	result := row.Result
+	if out.Value, err = encode(result); err != nil || out.Size() <= kafka.MaxRecordBytes {
+		return out, err
+	}
+	result.Title, result.Text, result.Attributes, result.Sentences = "", "", nil, nil
+	result.Reason = fmt.Sprintf("the result has %d bytes, and the limit is %d: it is whole in ClickHouse", out.Size(), kafka.MaxRecordBytes)
+	out.Headers = append(out.Headers, record.Header{Key: "opine-shortened", Value: []byte("true")})
+	out.Value, err = encode(result)
+	return out, err
+}
+
+func encode(result schemas.Result) ([]byte, error) {
+	if result.Sentences == nil {
+		result.Sentences = []schemas.Sentence{}
+	}
+	var value bytes.Buffer
+	encoder := json.NewEncoder(&value)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(result)
+	return bytes.TrimSpace(value.Bytes()), err
+}

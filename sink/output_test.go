@@ -1,0 +1,83 @@
+package sink
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+
+	"opine/consumer"
+	"opine/internal/kafka"
+	"opine/internal/record"
+	"opine/internal/testenv"
+	"opine/schemas"
+)
+
+func backfilled(r record.Row) record.Row {
+	r.Partition.Topic, r.BackfillOf = "old", r.Partition.Topic
+	return r
+}
+
+func TestGoOrdersRowsAsClickHouseDoes(t *testing.T) {
+	db, version := servers.Migrated(t)
+	rng := rand.New(rand.NewPCG(1, 2))
+	var batch record.Batch
+	var reviews []record.Review
+	for i := range 500 { // Their ids are more than a query's text may hold.
+		r := row(fmt.Sprintf("%01000d", i), rng.Int32(), rng.Int64(), rng.Int64N(4e12))
+		if rng.IntN(2) == 0 {
+			r = backfilled(r)
+		}
+		if rng.IntN(2) == 0 {
+			r.Result.AsOf = time.UnixMicro(rng.Int64N(5e15) - 1e15)
+		}
+		batch.Rows, reviews = append(batch.Rows, r), append(reviews, r.Review())
+	}
+	write(t, db, version.ID, batch)
+	orders, err := db.Orders(t.Context(), version.ID, reviews)
+	testenv.Check(t, err)
+	for _, r := range batch.Rows {
+		if got := orders[r.Review()]; got == nil || got.Cmp(r.Order()) != 0 {
+			t.Fatalf("%+v as of %v has order %x in Go and %x in ClickHouse", r.Position, r.Result.AsOf, r.Order(), got)
+		}
+	}
+}
+
+func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
+	db, version := servers.Migrated(t)
+	output := servers.Topic(t, 1)
+	deleted, huge, other := row("gone", 0, 2, 100), row("huge", 0, 3, 100), row("other", 0, 0, 100)
+	deleted.Result.Deleted, huge.Result.Text, other.Partition.Topic = true, strings.Repeat("\x01", 200_000), "unpublished"
+	first := rows(row("edited", 0, 0, 100, "old"), row("edited", 0, 1, 100, "new"), deleted, backfilled(row("gone", 0, 0, 900, "old")))
+	writer := New(Config{Version: version.ID, OutputTopics: map[string]*kafka.Client{"reviews": output}}, db, zap.NewNop())
+	for _, batch := range []record.Batch{first, rows(backfilled(row("edited", 0, 1, 900, "old")), backfilled(row("past", 0, 2, 900, "new")), huge, other), first} {
+		testenv.Check(t, writer.write(t.Context(), []record.Batch{batch}))
+	}
+
+	batches, err := consumer.First(t.Context(), output, 100)
+	testenv.Check(t, err)
+	var got []string
+	for _, batch := range batches {
+		for _, r := range batch.Records {
+			result := schemas.Result{Reason: "tombstone"}
+			if r.Value != nil {
+				result.Reason = ""
+				testenv.Check(t, json.Unmarshal(r.Value, &result))
+			}
+			got = append(got, fmt.Sprintf("%s/%s %d %.7s%.14s", r.Headers[0].Value, r.Key, len(r.Headers), result.Text, result.Reason))
+		}
+	}
+	if want := []string{
+		"reviews/edited 2 Bad old", "reviews/edited 2 Bad new", "reviews/gone 2 tombstone",
+		"reviews/past 2 Bad new", "reviews/huge 3 the result has",
+		"reviews/edited 2 Bad new", "reviews/gone 2 tombstone",
+	}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	expect(t, db, "SELECT topic, review_id, aspect FROM triplets", "reviews|edited|new", "reviews|past|new")
+}
