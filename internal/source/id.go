@@ -62,26 +62,16 @@ func (e *event) idInKey() (string, error) {
 	object, structured := e.key().(map[string]any)
 	plain, single := scalar(e.key())
 	var values []any
-	for _, p := range paths {
-		value, found := e.lookUp(p)
-		switch {
-		case p.origin != inValue:
-		case single:
-			value = plain
-		default:
-			if value, found = find(object, p.steps); !found {
-				value, _ = find(object, p.steps[len(p.steps)-1:])
-			}
-		}
-		values = append(values, value)
-	}
 	switch {
-	case single && (len(paths) == 0 || !slices.ContainsFunc(paths, func(p path) bool { return p.origin != inValue })):
+	case single && !slices.ContainsFunc(paths, func(p path) bool { return p.origin != inValue }):
 		values = []any{plain}
-	case structured && (len(paths) == 0 || !mapped && (values[0] == nil || e.mapping.Stateful())):
-		values = nil
+	case structured && (len(paths) == 0 || !mapped && (e.mapping.Stateful() || e.inKey(paths[0]) == nil)):
 		for _, name := range slices.Sorted(maps.Keys(object)) {
 			values = append(values, object[name])
+		}
+	default:
+		for _, p := range paths {
+			values = append(values, e.inKey(p))
 		}
 	}
 	parts := make([]string, len(values))
@@ -92,6 +82,22 @@ func (e *event) idInKey() (string, error) {
 		return "", fmt.Errorf("the key has no id at %s: name its field with --map id=key:FIELD", cmp.Or(spellings(paths), "all"))
 	}
 	return joinID(parts)
+}
+
+// inKey finds in the key what a path names in the value: by the whole path, or by its last step.
+func (e *event) inKey(p path) (value any) {
+	if p.origin != inValue {
+		value, _ = e.lookUp(p)
+		return value
+	}
+	if _, single := scalar(e.key()); single {
+		return e.key()
+	}
+	value, found := find(e.key(), p.steps)
+	if !found {
+		value, _ = find(e.key(), p.steps[len(p.steps)-1:])
+	}
+	return value
 }
 
 var escapePart = strings.NewReplacer(`\`, `\\`, `:`, `\:`)

@@ -136,7 +136,7 @@ func (m *Mapping) parsePath(spelt string) (path, error) {
 	switch {
 	case err != nil || p.origin != inValue:
 	case m.format == FormatText:
-		err = fmt.Errorf("plain text has no field %q: a path must start with key:, header: or fixed:", spelt)
+		err = fmt.Errorf("plain text has no field %q: a path must be like key:id, header:type or fixed:shop", spelt)
 	case m.format == FormatDebezium:
 		// Paths start in the row, and may also be written as they stand in the event.
 		for _, around := range [][]string{{"after"}, {"payload", "after"}} {
