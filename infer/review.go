@@ -1,16 +1,13 @@
 package infer
 
 import (
-	"fmt"
 	"math"
 	"unicode/utf8"
 
+	"opine/internal/record"
 	"opine/internal/text"
 	"opine/schemas"
 )
-
-// maxReviewBytes bounds the memory that one review can take. Real ones stay under a tenth of it.
-const maxReviewBytes = 256 << 10
 
 // draft is a review on its way to becoming a result.
 type draft struct {
@@ -22,9 +19,9 @@ type draft struct {
 // prepare cleans, splits and tokenises a review.
 func (e encoder) prepare(review schemas.Review) (draft, error) {
 	d := draft{result: schemas.Result{Review: review, Status: schemas.Scored}}
-	if size := len(review.Title) + len(review.Text); size > maxReviewBytes {
+	if err := record.CheckText(review); err != nil {
 		d.result.Status, d.result.Title, d.result.Text = schemas.Failed, "", ""
-		d.result.Reason = fmt.Sprintf("title and text have %d bytes, and the limit is %d", size, maxReviewBytes)
+		d.result.Reason = err.Error()
 		return d, nil
 	}
 	reading := text.Read(review.Title, review.Text, e.languages)

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"opine/internal/record"
 	"opine/internal/testenv"
 	"opine/schemas"
 )
@@ -165,8 +166,8 @@ func TestStatusSaysWhatBecameOfAReview(t *testing.T) {
 	results := score(t, scorerOn(t, cpuPlan),
 		schemas.Review{Text: " \n<br>"},
 		schemas.Review{Title: "Rude <b>staff</b>", Text: "We left."},
-		schemas.Review{Text: strings.Repeat("a", maxReviewBytes+1)},
-		schemas.Review{Text: strings.Repeat("a", maxReviewBytes)},
+		schemas.Review{Text: strings.Repeat("a", record.MaxTextBytes+1)},
+		schemas.Review{Text: strings.Repeat("a", record.MaxTextBytes)},
 	)
 	for i, want := range []schemas.Status{schemas.Empty, schemas.Scored, schemas.Failed, schemas.Scored} {
 		if results[i].Status != want || (results[i].Reason != "") != (want == schemas.Failed) {
