@@ -16,44 +16,65 @@ func Payload(tree any) any {
 	if len(envelope) != 2 || !hasPayload || !hasSchema || schema != nil && described["type"] == nil {
 		return tree
 	}
-	return typed(payload, described)
+	return newConnectType(described).read(payload)
 }
 
-func typed(tree any, schema map[string]any) any {
-	name, _ := schema["name"].(string)
+// connectType is a schema that is indexed once, so that reading stays linear however many values share it.
+type connectType struct {
+	name   string
+	scale  int
+	bytes  bool
+	fields map[string]*connectType
+	items  *connectType
+}
+
+func newConnectType(schema map[string]any) *connectType {
+	if schema == nil {
+		return nil
+	}
+	items, _ := schema["items"].(map[string]any)
+	t := &connectType{scale: scaleOf(schema["parameters"]), bytes: schema["type"] == "bytes", items: newConnectType(items)}
+	t.name, _ = schema["name"].(string)
+	if fields, ok := schema["fields"].([]any); ok {
+		t.fields = make(map[string]*connectType, len(fields))
+		for _, field := range fields {
+			field, _ := field.(map[string]any)
+			name, _ := field["field"].(string)
+			t.fields[name] = newConnectType(field)
+		}
+	}
+	return t
+}
+
+func (t *connectType) read(tree any) any {
+	if t == nil {
+		return tree
+	}
 	var raw any
 	switch value := tree.(type) {
 	case map[string]any:
-		if name == "io.debezium.data.VariableScaleDecimal" {
-			if n, ok := VariableDecimal(value); ok {
-				return n
-			}
+		if n, ok := VariableDecimal(value); ok && t.name == "io.debezium.data.VariableScaleDecimal" {
+			return n
 		}
-		fields, _ := schema["fields"].([]any)
-		for _, field := range fields {
-			field, _ := field.(map[string]any)
-			key, _ := field["field"].(string)
-			if child, ok := value[key]; ok {
-				value[key] = typed(child, field)
-			}
+		for name, child := range value {
+			value[name] = t.fields[name].read(child)
 		}
 	case []any:
-		items, _ := schema["items"].(map[string]any)
 		for i, child := range value {
-			value[i] = typed(child, items)
+			value[i] = t.items.read(child)
 		}
 	case json.Number:
 		if n, err := value.Int64(); err == nil {
 			raw = n
 		}
 	case string:
-		if schema["type"] == "bytes" {
+		if t.bytes {
 			if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
 				raw = decoded
 			}
 		}
 	}
-	if value, ok := logical(name, scaleOf(schema["parameters"]), raw); ok {
+	if value, ok := logical(t.name, t.scale, raw); ok {
 		return value
 	}
 	return tree
