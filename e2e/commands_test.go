@@ -96,7 +96,7 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 	start(t, "score", "missing.jsonl").exits(t, 1).says(t, "missing.jsonl")
 	start(t, "score", "--text", "a", "--model", t.TempDir()).exits(t, 1).says(t, "--model", "manifest.json")
 	start(t, "score", "--text", "a", "--device", "cuda:999").exits(t, 1).says(t, "cuda:999")
-	start(t, "publish", "--dry-run", writeFile(t, "id,text\n1,Nice")).exits(t, 1).says(t, "JSON lines")
+	start(t, "publish", "--dry-run", writeFile(t, "id,msg\n1,Nice")).exits(t, 1).says(t, "found: id, msg", "--text-column msg")
 	s.start(t, "run", "--no-migrate").exits(t, 1).says(t, "opine migrate")
 	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "does not exist", "opine publish")
 }

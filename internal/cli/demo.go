@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -24,28 +22,31 @@ var sample []byte
 func (a *app) demo() *cobra.Command {
 	var dir string
 	var noServe bool
+	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
 		Long: "Starts local servers, publishes the files or the built-in sample, scores them and prints the top aspects.\n" +
-			"Your reviews are kept between runs, where opine local keeps them. The sample gets servers of its own, and is not kept.",
-		Example: "  opine demo\n  opine demo reviews.jsonl --no-serve",
+			"Your reviews are kept between runs, where opine local keeps them. The sample gets servers of its own, and is not kept.\n\n" + filesHelp,
+		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()
 			if !cmd.Flags().Changed("log-level") {
 				a.log = a.log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
 			}
-			inputs, err := openInputs(paths)
+			rows, err := a.openFiles(cmd, files, paths, false)
+			if err == nil && len(paths) == 0 {
+				rows, err = a.openMessages(ctx, "the sample", sample)
+			}
 			if err != nil {
 				return err
 			}
-			defer closeInputs(inputs)
+			defer rows.close()
 
 			var servers *local.Servers
 			addresses, notRunning := local.Discover()
 			switch {
-			case len(inputs) == 0:
-				inputs = []input{{"the sample", io.NopCloser(bytes.NewReader(sample))}}
+			case len(paths) == 0:
 				if dir, err = os.MkdirTemp("", "opine-sample-"); err != nil {
 					return err
 				}
@@ -66,8 +67,7 @@ func (a *app) demo() *cobra.Command {
 			// Whatever the settings say, a demo never touches a real cluster.
 			a.brokers, a.clickHouse = addresses.Brokers, addresses.ClickHouse
 
-			rows := reading{stderr: a.stderr}
-			if err := a.demonstrate(ctx, &rows, inputs); err != nil {
+			if err := a.demonstrate(ctx, rows); err != nil {
 				return err
 			}
 			if len(paths) == 0 {
@@ -81,13 +81,14 @@ func (a *app) demo() *cobra.Command {
 			return errors.Join(rows.finish(), servers.Wait(ctx))
 		},
 	}
+	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&dir, "dir", "", dirUsage)
 	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit after the report, in place of keeping the servers up")
 	return cmd
 }
 
-func (a *app) demonstrate(ctx context.Context, rows *reading, inputs []input) error {
-	if err := a.send(ctx, rows, inputs, defaultPartitions); err != nil {
+func (a *app) demonstrate(ctx context.Context, rows *reading) error {
+	if err := a.send(ctx, rows, defaultPartitions); err != nil {
 		return err
 	}
 	if rows.accepted == 0 {

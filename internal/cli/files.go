@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,94 +11,209 @@ import (
 	"os"
 	"slices"
 
-	"opine/internal/source"
+	"github.com/spf13/cobra"
+
+	"opine/internal/source/export"
 )
 
-// shownRejects is how many bad rows are named. The rest are counted.
+// shownRejects is how many bad rows are named. The rest are in the rejects file.
 const shownRejects = 20
 
-// input is a file of reviews.
-type input struct {
-	name string
-	io.ReadCloser
+// exported is a file of reviews. Its path is empty unless it is on disk.
+type exported struct {
+	name, path string
+	*export.File
 }
 
-// openInputs opens every file before any is read, so that a wrong name stops the command with
-// nothing half done. "-" is standard input.
-func openInputs(paths []string) ([]input, error) {
-	var inputs []input
-	for _, path := range paths {
-		if path == "-" {
-			inputs = append(inputs, input{"standard input", io.NopCloser(os.Stdin)})
-			continue
+// reading reads the rows of a command's files, and accounts for each: rows = accepted + rejected.
+type reading struct {
+	stderr  io.Writer
+	inputs  []exported
+	files   []input
+	rejects rejects
+
+	accepted, rejected int
+	// unknown counts the ratings and times that could not be read, by cause.
+	unknown  map[string]*remark
+	repeated remark
+}
+
+// remark is something to say of rows that went through, with the first of them as an example.
+type remark struct {
+	count   int
+	example string
+}
+
+func (r *remark) add(in exported, line int, value string) {
+	if r.count++; r.count == 1 {
+		r.example = fmt.Sprintf("%s line %d", in.name, line)
+		if value != "" {
+			r.example += fmt.Sprintf(", %q", printable(value, 60))
 		}
-		file, err := os.Open(path)
+	}
+}
+
+// openFiles opens every file and prints its mapping before any row is used, so that a wrong name or
+// a missing flag stops the command with nothing half done. With live, a pipe of messages is not waited for.
+func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, live bool) (*reading, error) {
+	if err := flags.check(); err != nil {
+		return nil, err
+	}
+	files, err := openInputs(paths)
+	if err != nil {
+		return nil, err
+	}
+	r := &reading{stderr: a.stderr, files: files, rejects: rejects{path: flags.rejects}}
+	for i, file := range files {
+		err := r.open(cmd.Context(), flags, file, live && !flags.given())
+		if noText, ok := errors.AsType[export.NoTextError](err); ok {
+			err = fmt.Errorf("%w\nTry: %s %s --text-column %s", err, cmd.CommandPath(), export.Quoted(paths[i]), cmp.Or(noText.Likeliest, "NAME"))
+		}
 		if err != nil {
-			closeInputs(inputs)
+			r.close()
 			return nil, err
 		}
-		inputs = append(inputs, input{path, file})
 	}
-	return inputs, nil
+	return r, nil
 }
 
-func closeInputs(inputs []input) {
-	for _, in := range inputs {
+func (r *reading) open(ctx context.Context, flags *fileFlags, file input, live bool) error {
+	in := exported{name: file.name}
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if target, err := os.Stat(flags.rejects); err == nil && os.SameFile(info, target) {
+		return misusef("--rejects would overwrite %s", in.name)
+	}
+	if info.Mode().IsRegular() && file.File != os.Stdin {
+		in.path = file.name
+	}
+	if live && !info.Mode().IsRegular() && !info.IsDir() {
+		in.File, err = export.OpenLive(ctx, file.name, file.File)
+	} else {
+		in.File, err = export.Open(ctx, file.name, file.File, flags.options)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.name, err)
+	}
+	r.inputs = append(r.inputs, in)
+	if in.Len() < 0 {
+		return nil
+	}
+	fmt.Fprintf(r.stderr, "%s: %s, %s\n", in.name, in.Format(), counted(in.Len(), "row"))
+	table := newTable(r.stderr)
+	for _, choice := range in.Choices() {
+		fmt.Fprintf(table, "  %s\t%s\n", printable(choice.Field, 40), choice.From)
+	}
+	for _, note := range in.Notes() {
+		fmt.Fprintf(table, "  %s\n", note)
+	}
+	return table.Flush()
+}
+
+// openMessages reads JSON lines that opine made itself, and prints no mapping.
+func (a *app) openMessages(ctx context.Context, name string, lines []byte) (*reading, error) {
+	file, err := export.Open(ctx, name, bytes.NewReader(lines), export.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &reading{stderr: a.stderr, inputs: []exported{{name: name, File: file}}}, nil
+}
+
+func (r *reading) close() {
+	for _, in := range r.inputs {
 		in.Close()
 	}
+	closeInputs(r.files)
 }
 
-// reading reads rows, and accounts for each: rows = accepted + rejected.
-type reading struct {
-	stderr             io.Writer
-	accepted, rejected int
-	unknown            map[string]int // Rows with a rating or time that could not be read, by cause.
+// total returns the number of rows, or -1 if that is not known.
+func (r *reading) total() (n int64) {
+	for _, in := range r.inputs {
+		if in.Len() < 0 {
+			return -1
+		}
+		n += int64(in.Len())
+	}
+	return n
 }
 
 // each calls use for every row, also for one with an error. use can reject a row by setting its Err.
-func (r *reading) each(ctx context.Context, inputs []input, use func(*source.Row) error) error {
-	for _, in := range inputs {
-		for row, err := range source.Rows(in) {
+func (r *reading) each(ctx context.Context, use func(*export.Row) error) (err error) {
+	defer func() { err = errors.Join(err, r.rejects.close()) }()
+	for _, in := range r.inputs {
+		for row, err := range in.Rows() {
 			if err != nil {
-				return fmt.Errorf("read %s: %w", in.name, err)
+				return fmt.Errorf("%s: %w", in.name, err)
 			}
 			if err := errors.Join(ctx.Err(), use(&row)); err != nil {
 				return err
 			}
-			r.count(in.name, row)
+			if err := r.count(in, &row); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (r *reading) count(name string, row source.Row) {
+func (r *reading) count(in exported, row *export.Row) error {
 	if row.Err != nil {
 		if r.rejected++; r.rejected <= shownRejects {
-			fmt.Fprintf(r.stderr, "%s line %d: %v\n", name, row.Line, row.Err)
+			fmt.Fprintf(r.stderr, "%s line %d: %v\n", in.name, row.Line, row.Err)
 		}
-		return
+		return r.rejects.add(in, row)
 	}
 	r.accepted++
+	if row.Repeated {
+		r.repeated.add(in, row.Line, row.ID)
+	}
 	for _, cause := range row.Unknown {
 		if r.unknown == nil {
-			r.unknown = map[string]int{}
+			r.unknown = map[string]*remark{}
 		}
-		r.unknown[cause.Error()]++
+		if r.unknown[cause.Error()] == nil {
+			r.unknown[cause.Error()] = &remark{}
+		}
+		field, _ := errors.AsType[export.FieldError](cause)
+		r.unknown[cause.Error()].add(in, row.Line, field.Value)
 	}
+	return nil
 }
 
-// finish reports the fields that were left unknown, and fails if any row was rejected.
+// counts are the figures that --json prints.
+func (r *reading) counts() map[string]any {
+	unknown := 0
+	for _, cause := range r.unknown {
+		unknown += cause.count
+	}
+	counts := map[string]any{
+		"read": r.accepted + r.rejected, "published": r.accepted, "rejected": r.rejected,
+		"repeated_ids": r.repeated.count, "unknown_fields": unknown,
+	}
+	if r.rejected > 0 {
+		counts["rejects_file"] = r.rejects.path
+	}
+	return counts
+}
+
+// finish reports repeated ids and the fields that were left unknown, and fails if any row was rejected.
 func (r *reading) finish() error {
 	for _, cause := range slices.Sorted(maps.Keys(r.unknown)) {
-		fmt.Fprintf(r.stderr, "Warning: a field was left unknown in %s: %s\n", counted(r.unknown[cause], "review"), cause)
+		fmt.Fprintf(r.stderr, "Warning: a field was left unknown in %s (first: %s): %s\n", counted(r.unknown[cause].count, "review"), r.unknown[cause].example, cause)
+	}
+	if r.repeated.count > 0 {
+		fmt.Fprintf(r.stderr, "Warning: an id is repeated in %s (first: %s). Of the rows with one id only the latest counts; "+
+			"if they are different reviews, try --id-column none --link-column none\n", counted(r.repeated.count, "row"), r.repeated.example)
 	}
 	switch {
 	case r.rejected == 0:
 		return nil
 	case r.accepted == 0:
-		return fmt.Errorf("none of %s could be read\n"+
-			`Try: a file of JSON lines in UTF-8, each like {"id": "r1", "text": "Great screen."}`, counted(r.rejected, "row"))
+		return fmt.Errorf("none of %s could be read. They are in %s", counted(r.rejected, "row"), r.rejects.path)
 	default:
-		return fmt.Errorf("%d of %s could not be read, and the rest went through", r.rejected, counted(r.accepted+r.rejected, "row"))
+		return fmt.Errorf("%d of %s could not be read, and the rest went through. The rejected rows are in %s",
+			r.rejected, counted(r.accepted+r.rejected, "row"), r.rejects.path)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"opine/internal/kafka"
 	"opine/internal/record"
-	"opine/internal/source"
+	"opine/internal/source/export"
 )
 
 const (
@@ -24,28 +24,28 @@ const (
 func (a *app) publish() *cobra.Command {
 	var dryRun, asJSON bool
 	var partitions int
+	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:     "publish FILE...",
 		Short:   "Send reviews to the topic",
-		Long:    "Sends files of JSON lines to the topic, creating it if need be. - is standard input.\nA bad row is reported with its line, the rest goes through, and the exit code is 1.",
-		Example: "  opine publish reviews.jsonl\n  opine publish reviews.jsonl --dry-run --json",
+		Long:    "Sends review exports to the topic, creating it if need be. A review that was sent before is replaced, not counted twice.\n\n" + filesHelp,
+		Example: "  opine publish reviews.csv\n  opine publish reviews.xlsx --text-column Answer --dry-run --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if partitions < 1 {
 				return misusef("--partitions must be at least 1")
 			}
-			inputs, err := openInputs(paths)
+			rows, err := a.openFiles(cmd, files, paths, false)
 			if err != nil {
 				return err
 			}
-			defer closeInputs(inputs)
-			rows := reading{stderr: a.stderr}
+			defer rows.close()
 			summary := "Published %s to topic %s.\n"
 			if dryRun {
 				summary = "Would publish %s to topic %s.\n"
-				err = preview(cmd.Context(), &rows, inputs, asJSON)
+				err = preview(cmd.Context(), rows, asJSON)
 			} else {
-				err = a.send(cmd.Context(), &rows, inputs, partitions)
+				err = a.send(cmd.Context(), rows, partitions)
 			}
 			switch {
 			case err != nil:
@@ -53,11 +53,14 @@ func (a *app) publish() *cobra.Command {
 			case !asJSON:
 				fmt.Printf(summary, counted(rows.accepted, "review"), a.topic)
 			case !dryRun:
-				err = newJSON(os.Stdout).Encode(map[string]any{"topic": a.topic, "published": rows.accepted, "rejected": rows.rejected})
+				counts := rows.counts()
+				counts["topic"] = a.topic
+				err = newJSON(os.Stdout).Encode(counts)
 			}
 			return errors.Join(err, rows.finish())
 		},
 	}
+	files = declareFileFlags(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "read the files and send nothing")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON, or with --dry-run the messages")
 	cmd.Flags().IntVar(&partitions, "partitions", defaultPartitions, "partitions of the topic, if it must be created")
@@ -65,16 +68,18 @@ func (a *app) publish() *cobra.Command {
 }
 
 // eachMessage calls use with each good row's record.
-func eachMessage(ctx context.Context, rows *reading, inputs []input, use func(record.Record) error) error {
-	return rows.each(ctx, inputs, func(row *source.Row) error {
+func eachMessage(ctx context.Context, rows *reading, use func(record.Record) error) error {
+	var value bytes.Buffer
+	encoder := newJSON(&value)
+	return rows.each(ctx, func(row *export.Row) error {
 		if row.Err != nil {
 			return nil
 		}
-		var value bytes.Buffer
-		if err := newJSON(&value).Encode(row.Review); err != nil {
+		value.Reset()
+		if err := encoder.Encode(&row.Review); err != nil {
 			return err
 		}
-		message := record.Record{Key: []byte(row.ID), Value: bytes.TrimSpace(value.Bytes())}
+		message := record.Record{Key: []byte(row.ID), Value: bytes.Clone(bytes.TrimSpace(value.Bytes()))}
 		if message.Size() > kafka.MaxRecordBytes {
 			row.Err = fmt.Errorf("the message has %d bytes, and the limit is %d", message.Size(), kafka.MaxRecordBytes)
 			return nil
@@ -83,9 +88,9 @@ func eachMessage(ctx context.Context, rows *reading, inputs []input, use func(re
 	})
 }
 
-func preview(ctx context.Context, rows *reading, inputs []input, printed bool) error {
+func preview(ctx context.Context, rows *reading, printed bool) error {
 	out := bufio.NewWriter(os.Stdout)
-	err := eachMessage(ctx, rows, inputs, func(message record.Record) (err error) {
+	err := eachMessage(ctx, rows, func(message record.Record) (err error) {
 		if printed {
 			_, err = fmt.Fprintf(out, "%s\n", message.Value)
 		}
@@ -95,7 +100,7 @@ func preview(ctx context.Context, rows *reading, inputs []input, printed bool) e
 }
 
 // send publishes the inputs. What was read before a file breaks off is sent all the same.
-func (a *app) send(ctx context.Context, rows *reading, inputs []input, partitions int) error {
+func (a *app) send(ctx context.Context, rows *reading, partitions int) error {
 	client, err := a.openKafka(a.topic)
 	if err != nil {
 		return err
@@ -114,10 +119,10 @@ func (a *app) send(ctx context.Context, rows *reading, inputs []input, partition
 			return err
 		}
 		sent += len(batch)
-		a.stderr.progress("Publishing", int64(sent), -1)
+		a.stderr.progress("Publishing", int64(sent), rows.total())
 		return nil
 	}
-	err = eachMessage(ctx, rows, inputs, func(message record.Record) error {
+	err = eachMessage(ctx, rows, func(message record.Record) error {
 		waiting = append(waiting, message)
 		if size += message.Size(); size < publishBytes {
 			return nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,61 +15,64 @@ import (
 
 	"opine/infer"
 	"opine/internal/flow"
-	"opine/internal/source"
+	"opine/internal/source/export"
 	"opine/schemas"
 )
 
 func (a *app) score() *cobra.Command {
 	var text string
 	var asJSON bool
+	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:     "score [FILE]",
 		Short:   "Score reviews without servers",
-		Long:    "Scores a file of JSON lines, standard input or one text, and prints the triplets in input order.",
-		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.jsonl --json",
+		Long:    "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
+		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			inputs, err := scoreInputs(paths, text, cmd.Flags().Changed("text"))
+			rows, err := a.openScored(cmd, files, paths, text)
 			if err != nil {
 				return err
 			}
-			defer closeInputs(inputs)
+			defer rows.close()
 			scorer, err := a.openScorer()
 			if err != nil {
 				return err
 			}
 			defer scorer.Close()
-			rows := reading{stderr: a.stderr}
-			if err := a.scoreRows(cmd.Context(), scorer, &rows, inputs, asJSON); err != nil {
+			if err := a.scoreRows(cmd.Context(), scorer, rows, asJSON); err != nil {
 				return err
 			}
 			return rows.finish()
 		},
 	}
+	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&text, "text", "", "score this text in place of a file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one result per line")
 	return cmd
 }
 
-func scoreInputs(paths []string, text string, hasText bool) ([]input, error) {
-	switch {
+func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, text string) (*reading, error) {
+	switch hasText := cmd.Flags().Changed("text"); {
 	case hasText && len(paths) > 0:
 		return nil, misusef("give either a file or --text")
 	case hasText:
-		var message strings.Builder
-		err := newJSON(&message).Encode(schemas.Review{ID: "text", Text: text})
-		return []input{{"--text", io.NopCloser(strings.NewReader(message.String()))}}, err
+		var message bytes.Buffer
+		if err := newJSON(&message).Encode(schemas.Review{ID: "text", Text: text}); err != nil {
+			return nil, err
+		}
+		return a.openMessages(cmd.Context(), "--text", message.Bytes())
 	case len(paths) > 0:
-		return openInputs(paths)
+		return a.openFiles(cmd, files, paths, true)
 	case isTerminal(os.Stdin):
 		return nil, misusef("give a file, --text, or reviews on standard input")
 	default:
-		return openInputs([]string{"-"})
+		return a.openFiles(cmd, files, []string{"-"}, true)
 	}
 }
 
 // scoreRows streams the rows through the scorer one by one, so a pipe gets each answer without
 // closing. Deletes hold nothing to score, and a bad row gives a failed result.
-func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading, inputs []input, asJSON bool) error {
+func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading, asJSON bool) error {
 	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result, 64)
 	// The fault of each row on its way. The scorer never holds this many.
 	faults := make(chan error, 1<<16)
@@ -79,7 +83,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 	// The reader is left out of the group, because nothing can interrupt a read of standard input.
 	go func() {
 		defer close(reviews)
-		readErr = rows.each(ctx, inputs, func(row *source.Row) error {
+		readErr = rows.each(ctx, func(row *export.Row) error {
 			if row.Deleted && row.Err == nil {
 				return nil
 			}
@@ -114,7 +118,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 				}
 			}
 			if !quiet {
-				a.stderr.progress("Scoring", int64(done), -1)
+				a.stderr.progress("Scoring", int64(done), rows.total())
 			}
 		}
 		return out.Flush()

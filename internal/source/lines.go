@@ -3,9 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +13,69 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxLineBytes stops a file without line breaks from filling memory.
-const maxLineBytes = 16 << 20
+// MaxRowBytes stops a file without line breaks from filling memory.
+const MaxRowBytes = 16 << 20
+
+// ErrLongRow is the fault of a line, or of a row of several, that is past MaxRowBytes.
+var ErrLongRow = fmt.Errorf("the row is longer than the limit of %d MiB", MaxRowBytes>>20)
+
+// LineReader splits text into lines, whichever system ended them.
+type LineReader struct {
+	scanner *bufio.Scanner
+	// endings holds the bytes that end a line. The first line decides, so that elsewhere a
+	// carriage return within a review stays part of it.
+	endings string
+	tooLong bool
+}
+
+// NewLineReader reads UTF-8.
+func NewLineReader(text io.Reader) *LineReader {
+	l := &LineReader{scanner: bufio.NewScanner(text)}
+	l.scanner.Buffer(make([]byte, 64<<10), 2*MaxRowBytes)
+	l.scanner.Split(l.split)
+	return l
+}
+
+// Next returns a line without its ending, valid until the next call, or io.EOF.
+// After ErrLongRow, which comes with no text, reading can go on.
+func (l *LineReader) Next() ([]byte, error) {
+	if !l.scanner.Scan() {
+		return nil, cmp.Or(l.scanner.Err(), io.EOF)
+	}
+	if l.tooLong || len(l.scanner.Bytes()) > MaxRowBytes {
+		l.tooLong = false
+		return nil, ErrLongRow
+	}
+	return bytes.TrimRight(l.scanner.Bytes(), "\r"), nil
+}
+
+func (l *LineReader) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, cmp.Or(l.endings, "\r\n"))
+	if l.endings == "" && end >= 0 {
+		after := bytes.TrimLeft(data[end:], "\r")
+		switch {
+		case bytes.HasPrefix(after, []byte("\n")):
+			l.endings, end = "\n", len(data)-len(after)
+		case len(after) > 0 || atEOF:
+			l.endings = "\r\n"
+		}
+	}
+	switch {
+	case end >= 0 && data[end] == '\n':
+		return end + 1, data[:end], nil
+	case end >= 0 && l.endings != "" && end+1 < len(data):
+		if data[end+1] == '\n' {
+			return end + 2, data[:end], nil
+		}
+		return end + 1, data[:end], nil
+	case atEOF && len(data) > 0:
+		return len(data), data, nil
+	case len(data) > MaxRowBytes+2:
+		l.tooLong = true
+		return len(data) - 1, nil, nil // The byte that is left keeps the line from vanishing at the end of the file.
+	}
+	return 0, nil, nil
+}
 
 // Line is a line of a file that is not blank. Text is valid until the next one is read.
 type Line struct {
@@ -27,65 +86,18 @@ type Line struct {
 // Lines streams a file in UTF-8, or in UTF-16 with a byte order mark. An error ends it.
 func Lines(file io.Reader) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
-		scanner := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-		scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
-		number := 1
-		for ; scanner.Scan(); number++ {
-			text := bytes.TrimSpace(scanner.Bytes())
-			if len(text) > 0 && !yield(Line{Number: number, Text: text}, nil) {
-				return
-			}
-		}
-		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(Line{}, fmt.Errorf("line %d is longer than the limit of %d MiB", number, maxLineBytes>>20))
-		} else if err != nil {
-			yield(Line{}, err)
-		}
-	}
-}
-
-// Row is one review of a file.
-type Row struct {
-	Message
-	Line int
-	// Err says why the row could not be read. The rows after it still can be.
-	Err error
-}
-
-// Rows streams the reviews of a JSON lines file. An error beside the row ends it.
-//
-// A review without an id gets one from its content and from how many identical rows came
-// before it. So a file published twice counts once, and two customers who wrote the same stay two.
-func Rows(file io.Reader) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		copies := map[[12]byte]int{}
-		for line, err := range Lines(file) {
+		lines := NewLineReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+		for number := 1; ; number++ {
+			text, err := lines.Next()
 			if err != nil {
-				yield(Row{}, err)
+				if !errors.Is(err, io.EOF) {
+					yield(Line{}, fmt.Errorf("line %d: %w", number, err))
+				}
 				return
 			}
-			row := Row{Line: line.Number}
-			row.Message, row.Err = Parse(line.Text)
-			if row.Err == nil && row.ID == "" {
-				row.ID, row.Err = deriveID(row.Message, copies)
-			}
-			if !yield(row, nil) {
+			if text = bytes.TrimSpace(text); len(text) > 0 && !yield(Line{Number: number, Text: text}, nil) {
 				return
 			}
 		}
 	}
-}
-
-func deriveID(m Message, copies map[[12]byte]int) (string, error) {
-	if m.Deleted {
-		return "", errors.New("a delete needs an id")
-	}
-	content, err := json.Marshal([]any{m.Source, m.Product, m.Title, m.Text, m.Rating, m.Time, m.Attributes})
-	if err != nil {
-		return "", err
-	}
-	sum := sha256.Sum256(content)
-	key := [12]byte(sum[:])
-	copies[key]++
-	return fmt.Sprintf("%s-%d", hex.EncodeToString(key[:]), copies[key]), nil
 }

@@ -2,12 +2,9 @@ package source
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"opine/internal/record"
 )
@@ -72,48 +69,5 @@ func TestARecordGivesItsIDOrItsFault(t *testing.T) {
 		if m.ID != c.id || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) || !m.Time.At.Equal(r.Time) {
 			t.Errorf("%.60s gave id %q, time %v, %v", c.value, m.ID, m.Time, err)
 		}
-	}
-}
-
-func readRows(t *testing.T, content string) (ids []string, badLines []int) {
-	t.Helper()
-	for row, err := range Rows(strings.NewReader(content)) {
-		switch {
-		case err != nil:
-			t.Fatal(err)
-		case row.Err != nil:
-			badLines = append(badLines, row.Line)
-		default:
-			ids = append(ids, row.ID)
-		}
-	}
-	return ids, badLines
-}
-
-func TestAFileGivesTheSameIDsHoweverItWasSaved(t *testing.T) {
-	clean := `{"text":"Café"}` + "\n" + `{"text":"Café"}` + "\n" + `{"id":"r","text":"b"}` + "\n"
-	want, _ := readRows(t, clean)
-	if len(want) != 3 || want[0] == want[1] || want[2] != "r" {
-		t.Fatalf("ids are %q", want)
-	}
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	for name, saved := range map[string]string{
-		"byte order mark": "\uFEFF" + clean,
-		"UTF-16":          utf16,
-		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
-		"blank lines":     "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
-		"no last newline": strings.TrimSpace(clean),
-		"escapes":         strings.ReplaceAll(clean, `"text":"Café"`, ` "Text" : "Caf\u00e9"`),
-	} {
-		if got, bad := readRows(t, saved); !slices.Equal(got, want) || bad != nil {
-			t.Errorf("%s: ids %q, bad lines %v", name, got, bad)
-		}
-	}
-}
-
-func TestABadRowIsNamedByLineAndTheRestIsRead(t *testing.T) {
-	ids, bad := readRows(t, "My reviews\n\n"+`{"id":"a","text":""}`+"\n"+`{"deleted":true}`+"\n"+`{"id":"b","text":""}`)
-	if !slices.Equal(ids, []string{"a", "b"}) || !slices.Equal(bad, []int{1, 4}) {
-		t.Errorf("ids %q, bad lines %v", ids, bad)
 	}
 }

@@ -71,3 +71,13 @@ func JSONLines[T any](t testing.TB, path string) []T {
 	}
 	return values
 }
+
+// Cases returns the folder of hard inputs, which lies beside the public data. Without one it skips the test.
+func Cases(t testing.TB) string {
+	t.Helper()
+	dir := filepath.Join(Data(t), "..", "cases")
+	if _, err := os.Stat(dir); err != nil {
+		t.Skipf("skipped, because the cases are not in %s", dir)
+	}
+	return dir
+}

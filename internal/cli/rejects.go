@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"opine/internal/source/export"
+)
+
+// rejects is the file of the rows that could not be read: JSON lines, which no spreadsheet takes
+// for formulas. It is made at the first such row.
+type rejects struct {
+	path string
+	file *os.File
+	out  *bufio.Writer
+}
+
+func (r *rejects) add(in exported, row *export.Row) error {
+	if r.file == nil {
+		if err := r.create(in); err != nil {
+			return fmt.Errorf("write the rejected rows: %w\nTry: --rejects FILE", err)
+		}
+		r.path, r.out = r.file.Name(), bufio.NewWriter(r.file)
+	}
+	return newJSON(r.out).Encode(struct {
+		File   string `json:"file"`
+		Line   int    `json:"line"`
+		Reason string `json:"reason"`
+		Row    string `json:"row"`
+	}{in.name, row.Line, row.Err.Error(), row.Spelling()})
+}
+
+// create puts the file beside the input, or in the temporary folder if there is no such place to write.
+// Its ending keeps it out of a later *.csv or *.jsonl.
+func (r *rejects) create(in exported) (err error) {
+	const mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	if r.path != "" {
+		r.file, err = os.OpenFile(r.path, mode, 0o600)
+		return err
+	}
+	if folder, err := os.Stat(filepath.Dir(in.path)); in.path != "" && err == nil && folder.Mode()&0o200 != 0 {
+		if r.file, err = os.OpenFile(in.path+".rejects", mode, 0o600); err == nil {
+			return nil
+		}
+	}
+	r.file, err = os.CreateTemp("", "opine-*.rejects")
+	return err
+}
+
+func (r *rejects) close() error {
+	if r.file == nil {
+		return nil
+	}
+	return errors.Join(r.out.Flush(), r.file.Close())
+}

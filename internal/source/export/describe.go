@@ -1,0 +1,147 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"opine/internal/source/field"
+)
+
+// mostListed is how many names a message lists.
+const mostListed = 40
+
+// Choice is one line of a file's mapping, in words.
+type Choice struct{ Field, From string }
+
+// Format says how the file is read, like "CSV with semicolons".
+func (f *File) Format() string { return f.table.Description }
+
+// Notes says which likely columns were passed over, and how to have them.
+func (f *File) Notes() []string { return f.mapping.notes }
+
+// Choices returns the mapping that was chosen, or nil for a live stream.
+func (f *File) Choices() (choices []Choice) {
+	if f.live != nil {
+		return nil
+	}
+	m := &f.mapping
+	used := map[*column]bool{m.productCode: true, m.ratingMax: true, m.deleted: true, m.replyTo: true}
+	add := func(field, remark string, columns ...*column) {
+		var names []string
+		for _, c := range columns {
+			if used[c] = true; c != nil {
+				names = append(names, strconv.Quote(c.title()))
+			}
+		}
+		if names != nil {
+			choices = append(choices, Choice{field, strings.Join(names, " + ") + remark})
+		}
+	}
+	given := func(field, value string, c *column) {
+		if value != "" {
+			choices = append(choices, Choice{field, strconv.Quote(value) + " for every review"})
+		} else {
+			add(field, "", c)
+		}
+	}
+	add("text", "", m.texts...)
+	add("title", "", m.title)
+	add("rating", f.describeScales(), m.rating)
+	add("time", f.describeOrders(), m.time)
+	add("updated", "", m.updated)
+	given("product", f.options.Product, m.product)
+	given("source", f.options.Source, m.source)
+	if add("id", "", m.id); m.id == nil {
+		choices = append(choices, Choice{"id", "derived from " + m.describeClues()})
+		used[m.link], used[m.author], used[m.guest] = true, true, true
+	}
+	for _, a := range m.attributes {
+		add(a.name, "", a.column)
+	}
+	if unused := slices.DeleteFunc(slices.Clone(f.columns), func(c *column) bool { return used[c] }); len(unused) > 0 {
+		choices = append(choices, Choice{"not used", list(unused)})
+	}
+	return choices
+}
+
+func (m *mapping) describeClues() string {
+	var clues []string
+	if m.link != nil {
+		clues = append(clues, strconv.Quote(m.link.title()))
+	}
+	switch stable := m.time != nil && m.time != m.updated; {
+	case stable && m.author != nil:
+		clues = append(clues, fmt.Sprintf("product, %q and time", m.author.title()))
+	case stable && m.updated != nil:
+		clues = append(clues, "product and time")
+	}
+	return strings.Join(append(clues, "content"), ", or else ")
+}
+
+func (f *File) describeScales() string {
+	if m := f.mapping; m.ratingMax != nil {
+		return fmt.Sprintf(", out of %q", m.ratingMax.title())
+	}
+	return f.describeHabit(func(h *habits) string { return fmt.Sprint("out of ", h.scale.Max) })
+}
+
+func (f *File) describeOrders() string {
+	return f.describeHabit(func(h *habits) string {
+		return map[field.Order]string{field.DayFirst: "day first", field.MonthFirst: "month first", field.YearFirst: "year first"}[h.dates.Order]
+	})
+}
+
+// describeHabit gives what most sources do, and names those that differ.
+func (f *File) describeHabit(describe func(*habits) string) (words string) {
+	sources := map[string][]string{}
+	for _, source := range slices.Sorted(maps.Keys(f.habits)) {
+		if habit := describe(f.habits[source]); habit != "" {
+			sources[habit] = append(sources[habit], source)
+		}
+	}
+	commonFirst := func(a, b string) int { return cmp.Or(len(sources[b])-len(sources[a]), strings.Compare(a, b)) }
+	for i, habit := range slices.SortedFunc(maps.Keys(sources), commonFirst) {
+		if words += ", " + habit; i > 0 {
+			words += fmt.Sprintf(" for %q", sources[habit][:min(len(sources[habit]), mostListed)])
+		}
+	}
+	return words
+}
+
+// title is what a message calls the column.
+func (c *column) title() string { return cmp.Or(c.name, c.label, fmt.Sprint("column ", c.index+1)) }
+
+// list names columns, in quotes where a name has a comma, or what a terminal would act on.
+func list(columns []*column) string {
+	const longest = 80
+	var names []string
+	for _, c := range columns[:min(len(columns), mostListed)] {
+		name := fmt.Sprintf("%.*s", longest, c.title())
+		if safe := strconv.Quote(name); safe != `"`+name+`"` || strings.Contains(name, ",") {
+			name = safe
+		}
+		names = append(names, name)
+	}
+	if more := len(columns) - mostListed; more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(names, ", ")
+}
+
+var (
+	bare        = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+	unprintable = regexp.MustCompile(`\pC`)
+)
+
+// Quoted returns a name as it can be typed in a shell.
+func Quoted(name string) string {
+	if bare.MatchString(name) {
+		return name
+	}
+	return "'" + strings.ReplaceAll(unprintable.ReplaceAllString(name, " "), "'", `'\''`) + "'"
+}

@@ -1,0 +1,184 @@
+// Package export reads reviews from files as review sites, shops and survey tools export them.
+//
+// [Open] chooses the columns, and reads the file once for what only all of it can tell.
+// [File.Rows] then streams the reviews, each with an id that a later export gives it too.
+package export
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"time"
+
+	"opine/internal/source"
+	"opine/internal/source/field"
+	"opine/internal/source/table"
+)
+
+// Options override what Open would work out. The zero value reads most exports.
+type Options struct {
+	Table table.Options
+	// Columns gives roles to columns, by name or by number from 1. "none" leaves a role without one.
+	// Only Text takes several.
+	Columns map[Role][]string
+	// Keep names further columns to keep as attributes, as COLUMN or NAME=COLUMN. "*" is all that are not used.
+	Keep []string
+	// Product and Source are given to every review.
+	Product, Source string
+	// IDPrefix goes before the file's own ids.
+	IDPrefix  string
+	RatingMax float64
+	DateOrder field.Order
+	// ExportedAt is what "3 weeks ago" counts back from.
+	ExportedAt time.Time
+	// Zone is that of the times that name none. It is UTC if nil.
+	Zone *time.Location
+}
+
+// File is an open export.
+type File struct {
+	options Options
+	table   *table.Table
+	columns []*column
+	mapping mapping
+	habits  map[string]*habits
+	rows    int
+	// live is the stream of messages, for a File that is read as they arrive.
+	live io.Reader
+}
+
+// Row is one review of a file.
+type Row struct {
+	source.Message
+	Line int
+	// Repeated is set where an earlier row has the same id or link, so that only one of them counts.
+	Repeated bool
+	// Err says why the row could not be read. The rows after it still can be.
+	Err error
+
+	cells table.Row
+}
+
+// Open prepares to read a file. It fails on what no row could be read right without, such as a
+// column for the text, or the order of day and month. The caller closes file after the File.
+func Open(ctx context.Context, name string, file io.Reader, options Options) (*File, error) {
+	options.Table.Names = familiarity
+	t, err := table.Open(ctx, name, file, options.Table)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{options: options, table: t, habits: map[string]*habits{}}
+	if err := f.prepare(); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return f, nil
+}
+
+func (f *File) prepare() (err error) {
+	if f.columns, err = readColumns(f.table); err != nil {
+		return err
+	}
+	if len(f.columns) == 0 { // The rows, if there are any, each have their own fault.
+		f.columns = []*column{{name: "text", meanings: meaningsOf("text")}}
+	}
+	if f.mapping, err = choose(f.table.Format, f.columns, f.options); err != nil {
+		return err
+	}
+	for _, c := range f.columns {
+		c.cells, c.values = nil, nil
+	}
+	return f.survey()
+}
+
+// OpenLive is Open for a pipe whose writer may wait for answers. If it starts with one of opine's
+// own messages, each line is read as it arrives, as from a topic. Anything else is read to its end first.
+func OpenLive(ctx context.Context, name string, pipe io.Reader) (*File, error) {
+	buffered := bufio.NewReaderSize(pipe, 1<<20)
+	first, err := buffered.ReadSlice('\n')
+	first = bytes.Clone(first)
+	pipe = io.MultiReader(bytes.NewReader(first), buffered)
+	if message, parseErr := source.Parse(first); err == nil && parseErr == nil && message.Unknown == nil {
+		if f, err := Open(ctx, name, bytes.NewReader(first), Options{}); err == nil && f.mapping.own {
+			f.live = pipe
+			return f, nil
+		}
+	}
+	return Open(ctx, name, pipe, Options{})
+}
+
+// Close removes the temporary files.
+func (f *File) Close() error { return f.table.Close() }
+
+// Len returns the number of rows, good and bad, or -1 for a live stream.
+func (f *File) Len() int {
+	if f.live != nil {
+		return -1
+	}
+	return f.rows
+}
+
+// Rows streams the reviews. An error beside the row ends it.
+func (f *File) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		ids := newIdentifier(f.rows)
+		defer ids.close()
+		for cells, err := range f.cells() {
+			if err != nil {
+				yield(Row{}, err)
+				return
+			}
+			row := Row{Line: cells.Line, Err: cells.Err, cells: cells}
+			var clues clues
+			switch {
+			case row.Err != nil:
+			case f.live != nil:
+				row.Message, row.Err = source.Parse(cells.Raw)
+				clues.attributes = row.Attributes
+			default:
+				clues, row.Err = f.read(&row)
+			}
+			if row.Err == nil && row.Deleted && row.ID == "" {
+				row.Err = errors.New("a delete needs an id")
+			}
+			if row.Err == nil {
+				if err = ids.identify(&row, clues); err != nil {
+					err = fmt.Errorf("keep count of ids: %w", err)
+				}
+			}
+			if !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (f *File) cells() iter.Seq2[table.Row, error] {
+	if f.live == nil {
+		return f.table.Rows()
+	}
+	return func(yield func(table.Row, error) bool) {
+		for line, err := range source.Lines(f.live) {
+			if !yield(table.Row{Line: line.Number, Raw: line.Text}, err) {
+				return
+			}
+		}
+	}
+}
+
+// Spelling returns the row as the file has it, or its cells with tabs between.
+// It is valid only until the next row is read.
+func (r Row) Spelling() string {
+	var joined []byte
+	for i, cell := range r.cells.Cells {
+		if i > 0 {
+			joined = append(joined, '\t')
+		}
+		joined = append(joined, cell...)
+	}
+	return cmp.Or(string(r.cells.Raw), string(joined))
+}

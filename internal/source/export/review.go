@@ -1,0 +1,210 @@
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"opine/internal/source"
+	"opine/internal/source/field"
+	"opine/internal/source/table"
+	"opine/schemas"
+)
+
+// maxIDBytes is the most that a topic's reader takes.
+const maxIDBytes = 1024
+
+var (
+	// mangled is what a spreadsheet leaves of a long number, or of an id that starts like a formula.
+	mangled = regexp.MustCompile(`^(\d[.,]\d+E\+\d+|#NAME\?|#VALUE!|#REF!)$`)
+	totals  = []string{"total", "totals", "grandtotal", "sum", "average", "count", "summe", "gesamt", "durchschnitt", "moyenne"}
+)
+
+// read fills in a row's review from its cells, all but an id that must be derived.
+func (f *File) read(row *Row) (clues, error) {
+	m, cells := &f.mapping, row.cells
+	if id := code(m.id.of(cells)); len(id)+len(f.options.IDPrefix) > maxIDBytes {
+		return clues{}, fmt.Errorf("the id has %d bytes, and the limit is %d", len(id)+len(f.options.IDPrefix), maxIDBytes)
+	} else if m.own && id != "" || !field.Blank(id) && !isMangled(id) {
+		row.ID = f.options.IDPrefix + id
+	}
+	row.Time.Precision = schemas.Undated
+	if err := f.readText(row); err != nil {
+		return clues{}, err
+	}
+	h := f.habitsOf(m.source.of(cells))
+	updated := f.readDate(row, m.updated, h)
+	if m.updated.is("asof") {
+		row.AsOf = updated.At
+	}
+	if row.Deleted {
+		row.Review = schemas.Review{ID: row.ID, Deleted: true, AsOf: updated.At}
+		return clues{}, nil
+	}
+
+	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))), cmp.Or(f.options.Source, m.source.of(cells))
+	f.readRating(row, h)
+	c := clues{product: cmp.Or(f.options.Product, code(m.productCode.of(cells))), author: code(m.author.of(cells)), link: m.link.of(cells)}
+	if isAnonymous(c.author) && m.guest != nil {
+		c.author = m.guest.of(cells)
+	}
+	if m.own {
+		c.attributes = row.Attributes
+	}
+	written := updated
+	if m.time != m.updated {
+		written = f.readDate(row, m.time, h)
+	}
+	if m.time.of(cells) != "" {
+		row.Time = written.Time
+	}
+	c.timeMoves, c.edited = written.Relative || m.time == m.updated, m.updated != nil
+	// A review that was never edited is as old as its writing, and so older than any edit.
+	if m.updated != nil && !m.updated.is("asof") && !updated.Relative {
+		row.AsOf = cmp.Or(updated.At, written.At, time.Unix(0, 0).UTC())
+	}
+	for _, a := range m.attributes {
+		if value := a.column.of(cells); value != "" && (!m.own || !strings.HasPrefix(strings.ToLower(a.column.name), nested)) {
+			if row.Attributes == nil {
+				row.Attributes = make(map[string]string, len(m.attributes))
+			}
+			row.Attributes[a.name] = value
+		}
+	}
+	return c, nil
+}
+
+// readText fills in the title and the text, or says why the row is no review.
+func (f *File) readText(row *Row) error {
+	m, cells := &f.mapping, row.cells
+	rated := !field.Blank(m.rating.of(cells))
+	if m.own && cells.Raw[0] == '{' {
+		message, err := source.Parse(cells.Raw)
+		if err == nil {
+			row.Text, row.Deleted, row.Attributes = message.Text, message.Deleted, message.Attributes
+			if m.title != nil {
+				row.Title = message.Title
+			}
+			if message.Time.Precision == "" && f.options.Columns[Time] == nil {
+				row.Time = schemas.Time{}
+			}
+			return nil
+		}
+		if !rated || m.texts[0].of(cells) != "" {
+			return err
+		}
+	}
+	for _, needed := range append([]*column{m.rating, m.time}, m.texts...) {
+		if needed != nil && needed.index >= len(cells.Cells) {
+			return fmt.Errorf("the row has %d of the header's %d cells, and ends before %q", len(cells.Cells), len(f.columns), needed.name)
+		}
+	}
+	if parent := m.replyTo.of(cells); parent != "" && parent != "0" {
+		return errors.New("the row is a reply to a review")
+	}
+	if m.deleted != nil {
+		row.Deleted = slices.Contains([]string{"true", "1", "yes"}, strings.ToLower(m.deleted.of(cells)))
+	}
+	row.Title, row.Text = m.title.of(cells), f.joinTexts(cells)
+	if row.Text == "" && row.Title == "" && !row.Deleted {
+		filled := slices.DeleteFunc(slices.Clone(cells.Cells), field.Blank)
+		if !rated && len(filled) < min(2, len(f.columns)-1) || len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
+			return errors.New("the row is no review: it has no text, and at most a note or a total")
+		}
+	}
+	return nil
+}
+
+// joinTexts leaves out what Booking.com writes in place of the half that a guest left empty.
+func (f *File) joinTexts(cells table.Row) (joined string) {
+	for _, c := range f.mapping.texts {
+		text := c.of(cells)
+		if len(f.mapping.texts) > 1 && len(text) < 60 && (field.Blank(text) || slices.Contains([]string{
+			"nopositive", "nonegative", "therearenocommentsavailableforthisreview", "thisguestdidntleaveacomment",
+		}, plain(text))) || text == "" {
+			continue
+		}
+		if f.table.Format == table.JSON || f.table.Format == table.Parquet {
+			text = cells.Cell(c.index) // Only in a sheet can spaces around it be padding.
+		}
+		if joined != "" {
+			joined += "\n"
+		}
+		joined += text
+	}
+	return joined
+}
+
+func (f *File) readRating(row *Row, h *habits) {
+	m, scale := &f.mapping, h.scale
+	if stated := m.ratingMax.of(row.cells); stated != "" {
+		best, err := strconv.ParseFloat(strings.Replace(stated, ",", ".", 1), 64)
+		if err != nil || !(best > 0 && best < 1e9) {
+			row.Unknown = append(row.Unknown, unreadable(m.ratingMax, stated, errors.New("the best rating must be a number above 0")))
+			return
+		}
+		scale = field.Scale{Max: best, FromZero: m.own}
+	}
+	spelt := m.rating.of(row.cells)
+	rating, err := scale.Parse(spelt)
+	if err != nil {
+		row.Unknown = append(row.Unknown, unreadable(m.rating, spelt, err))
+	}
+	if rating.Rated() {
+		if row.Rating = &rating.Value; rating.Max != 5 {
+			row.RatingMax = rating.Max
+		}
+	}
+}
+
+func (f *File) readDate(row *Row, c *column, h *habits) field.Date {
+	spelt := c.of(row.cells)
+	if f.table.From1904 {
+		const daysAfter1900, mostDays = 1462, 70000
+		if days, err := strconv.ParseFloat(spelt, 64); err == nil && days < mostDays {
+			spelt = strconv.FormatFloat(days+daysAfter1900, 'f', -1, 64)
+		}
+	}
+	date, err := h.dates.Parse(spelt)
+	if err != nil {
+		row.Unknown = append(row.Unknown, unreadable(c, spelt, err))
+	}
+	return date
+}
+
+// FieldError is a value that was left unknown. Its message is the same for every row with that fault.
+type FieldError struct {
+	column string
+	Value  string
+	err    error
+}
+
+func unreadable(c *column, value string, err error) error { return FieldError{c.name, value, err} }
+
+func (e FieldError) Error() string {
+	hint := ""
+	switch {
+	case errors.Is(e.err, field.ErrRelative):
+		hint = "; give it with --exported-at"
+	case errors.Is(e.err, field.ErrOffScale):
+		hint = "; --rating-max sets another"
+	}
+	return fmt.Sprintf("column %q: %v%s", e.column, e.err, hint)
+}
+
+func (e FieldError) Unwrap() error { return e.err }
+
+// code undoes the ".0" that a whole number gets in a column with gaps.
+func code(cell string) string {
+	if whole, ok := strings.CutSuffix(cell, ".0"); ok && len(whole) > 0 && strings.Trim(whole, "0123456789") == "" {
+		return whole
+	}
+	return cell
+}
+
+func isMangled(id string) bool { return strings.ContainsAny(id, "+#") && mangled.MatchString(id) }

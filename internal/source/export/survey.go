@@ -1,0 +1,117 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"opine/internal/source/field"
+)
+
+// maxSources bounds the memory of a file whose source column is something else. Further sources share their habits.
+const maxSources = 1000
+
+// habits are how one source writes its dates and ratings.
+type habits struct {
+	dates field.Dates
+	scale field.Scale
+
+	dateColumn   field.DateColumn
+	ratingColumn field.RatingColumn
+}
+
+// habitsOf returns the habits of a source, which are new the first time.
+func (f *File) habitsOf(source string) *habits {
+	if len(f.habits) >= maxSources && f.habits[source] == nil {
+		source = ""
+	}
+	h := f.habits[source]
+	if h == nil {
+		h = &habits{}
+		f.habits[strings.Clone(source)] = h
+	}
+	return h
+}
+
+// survey reads the whole file for what no single row can tell: the order of its dates, the scale of
+// each source's ratings, and whether its ids only number the rows.
+func (f *File) survey() error {
+	m := &f.mapping
+	var all field.DateColumn
+	var numbers numbering
+	for row, err := range f.table.Rows() {
+		if err != nil {
+			return err
+		}
+		if f.rows++; row.Err != nil {
+			continue
+		}
+		h := f.habitsOf(m.source.of(row))
+		if m.ratingMax.of(row) == "" {
+			h.ratingColumn.Observe(m.rating.of(row))
+		}
+		for _, date := range [...]string{m.time.of(row), m.updated.of(row)} {
+			if date != "" && f.options.DateOrder == "" && !startsWithYear(date) {
+				all.Observe(date, row.Line)
+				h.dateColumn.Observe(date, row.Line)
+			}
+		}
+		numbers.add(code(m.id.of(row)))
+	}
+	for source, h := range f.habits {
+		order, err := h.dateColumn.Order()
+		if err != nil || order == "" {
+			whole, wholeErr := all.Order()
+			if order = whole; err != nil && wholeErr != nil {
+				return fmt.Errorf("column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
+					cmp.Or(m.time, m.updated).name, wholeErr)
+			}
+		}
+		h.dates = field.Dates{Order: cmp.Or(f.options.DateOrder, order), Now: f.options.ExportedAt, Zone: f.options.Zone}
+		if m.rating != nil {
+			h.scale.Max = cmp.Or(f.options.RatingMax, h.ratingColumn.Max(m.likelyScale(cmp.Or(f.options.Source, source))))
+			h.scale.FromZero = h.scale.Max == 10 && namesNPS.MatchString(m.rating.wording())
+		}
+	}
+	f.judge(numbers)
+	return nil
+}
+
+// startsWithYear spares the survey the dates that need no order, which most are.
+func startsWithYear(date string) bool {
+	return len(date) >= 4 && strings.Trim(date[:4], "0123456789") == ""
+}
+
+// numbering notes whether a column counts from 0 or 1, in any order and with some rows left out.
+type numbering struct {
+	count, lowest, highest int
+	other                  bool
+}
+
+func (n *numbering) add(id string) {
+	if n.other || id == "" {
+		return
+	}
+	number, err := strconv.Atoi(id)
+	if n.count == 0 {
+		n.lowest = math.MaxInt
+	}
+	n.count, n.lowest, n.highest, n.other = n.count+1, min(n.lowest, number), max(n.highest, number), err != nil
+}
+
+// judge drops an id that only numbers the rows, since the next file would overwrite these reviews.
+// A column that is called the review's id may well start at 1, so it gets a warning instead.
+func (f *File) judge(n numbering) {
+	m := &f.mapping
+	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || m.own || f.options.Columns[ID] != nil || f.options.IDPrefix != "" {
+		return
+	}
+	if sure(ID)(m.id) && n.lowest == 1 {
+		m.notes = append(m.notes, fmt.Sprintf("%q counts from 1. If other files do too, keep them apart with --id-prefix", m.id.name))
+		return
+	}
+	m.notes = append(m.notes, fmt.Sprintf("%q is not the id, because it only numbers the rows. If it is: --id-column %s", m.id.name, Quoted(m.id.name)))
+	m.id = nil
+}

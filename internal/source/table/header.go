@@ -1,0 +1,178 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// headRows is how many rows are looked at to find the header.
+const headRows = 60
+
+// layout is where a sheet's or a CSV file's header is.
+type layout struct {
+	header, labels []string
+	// line is the header's, or 0 if the file has none. Rows start after lastLine.
+	line, lastLine int
+	raw            []byte
+	// familiar adds up the familiarity of the names.
+	familiar  Familiarity
+	essential bool
+	// below are the rows that were looked at and are no part of the header.
+	below []Row
+}
+
+// findLayout takes the row with the most familiar names for the header, or else the first that is
+// about as wide as the rest. What stands above it is a title.
+func findLayout(rows []Row, names func(string) Familiarity) layout {
+	widest, columns := 0, 0
+	for _, row := range rows {
+		widest, columns = max(widest, filled(row.Cells)), max(columns, len(row.Cells))
+	}
+	at, best := -1, Unfamiliar
+	for i, row := range rows {
+		familiar, n := familiarity(row.Cells, names), filled(row.Cells)
+		wide := n*2 > widest && (n > 1 || widest == 1)
+		switch {
+		case widest == 1 && i > 2:
+		case familiar > best && (wide || n > 1 && familiar > Essential) && !holdsValues(row.Cells):
+			at, best = i, familiar
+		case at < 0 && wide:
+			at = i
+		}
+	}
+	if at < 0 {
+		return layout{}
+	}
+	first := rows[at]
+	if best == Unfamiliar && isData(rows[at:], widest) {
+		l := layout{header: make([]string, columns), below: rows}
+		for i := range l.header {
+			l.header[i] = fmt.Sprint("column ", i+1)
+		}
+		if widest == 1 {
+			l.header[slices.IndexFunc(first.Cells, notBlank)] = "text"
+		}
+		return l
+	}
+	l := layout{header: trimmed(first.Cells), line: first.Line, raw: first.Raw, familiar: best}
+	l.essential = slices.ContainsFunc(l.header, func(name string) bool { return names(name) == Essential })
+	if extra := surveyRows(l.header, rows[at+1:]); extra > 0 {
+		l.labels = trimmed(rows[at+1].Cells)
+		at += extra
+	}
+	l.lastLine, l.below = rows[at].Line+bytes.Count(rows[at].Raw, []byte("\n")), rows[at+1:]
+	return l
+}
+
+// isData reports whether the first of the rows, which has no familiar name, is like the others.
+func isData(rows []Row, widest int) bool {
+	if widest == 1 {
+		cell := strings.TrimSpace(strings.Join(rows[0].Cells, ""))
+		return strings.ContainsAny(cell, " .!") && !strings.HasSuffix(cell, "?")
+	}
+	for i, cell := range rows[0].Cells {
+		if isValue(cell) && (len(rows) == 1 || isValue(rows[1].Cell(i))) {
+			return true
+		}
+	}
+	return false
+}
+
+// surveyRows returns how many rows under the header are more of it. Qualtrics has the questions
+// and then their import ids there, and SurveyMonkey the kind of each answer.
+func surveyRows(header []string, below []Row) int {
+	has := func(row int, prefixes ...string) bool {
+		return row < len(below) && slices.ContainsFunc(below[row].Cells, func(cell string) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToLower(cell), prefix) })
+		})
+	}
+	switch {
+	case has(1, `{"importid"`):
+		return 2
+	case has(0, "response id", "start date", "recorded date") && slices.ContainsFunc(header, func(name string) bool {
+		return slices.Contains([]string{"responseid", "startdate", "recordeddate"}, strings.ToLower(name))
+	}):
+		return 1
+	case has(0, "open-ended response"), has(0, "response") && below[0].Cell(0) == "" && strings.HasPrefix(strings.ToLower(header[0]), "respondent"):
+		return 1
+	}
+	return 0
+}
+
+func (l layout) apply(t *Table) error {
+	if !utf8.Valid(l.raw) {
+		return fmt.Errorf("line %d: %w", l.line, ErrEncoding)
+	}
+	t.Header, t.Labels = l.header, l.labels
+	if l.line > 1 {
+		t.Description += fmt.Sprintf(", header on line %d", l.line)
+	}
+	return nil
+}
+
+// holdsRow reports whether cells are neither blank nor the header again, as in files joined by cat.
+func (l layout) holdsRow(cells []string) bool {
+	repeated := l.line > 0 && len(cells) > 1 && slices.EqualFunc(cells, l.header, func(cell, name string) bool {
+		return strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF")) == name
+	})
+	return !repeated && slices.ContainsFunc(cells, notBlank)
+}
+
+func familiarity(cells []string, names func(string) Familiarity) (sum Familiarity) {
+	const longestName = 200
+	for _, cell := range cells {
+		if len(cell) <= longestName {
+			sum += names(cell)
+		}
+	}
+	return sum
+}
+
+// holdsValues reports whether numbers and dates are too many for the cells to be names.
+func holdsValues(cells []string) bool {
+	values := 0
+	for _, cell := range cells {
+		if isValue(cell) {
+			values++
+		}
+	}
+	return values*5 > filled(cells)
+}
+
+func isValue(cell string) bool {
+	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789 .,:/+-TZ") == ""
+}
+
+func notBlank(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if notBlank(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+func trimmed(cells []string) []string {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		names[i] = strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF"))
+	}
+	return names
+}
+
+// sample returns copies of the first n rows of scan that hold something.
+func sample(scan func(func(Row) bool) error, n int) (rows []Row, err error) {
+	err = scan(func(row Row) bool {
+		if slices.ContainsFunc(row.Cells, notBlank) {
+			row.Cells, row.Raw = slices.Clone(row.Cells), slices.Clone(row.Raw)
+			rows = append(rows, row)
+		}
+		return len(rows) < n
+	})
+	return rows, err
+}
