@@ -89,7 +89,7 @@ func TestScoreAnswersAPipeOfMessagesAtOnceAndTakesAnyOtherFormatWhole(t *testing
 }
 
 // writeExport writes a CSV file of n rows without ids, each unlike any other.
-func writeExport(b *testing.B, n int, text func(i int) string) string {
+func writeExport(b *testing.B, n int, named bool, text func(i int) string) string {
 	path := filepath.Join(b.TempDir(), "reviews.csv")
 	file, err := os.Create(path)
 	testenv.Check(b, err)
@@ -98,7 +98,11 @@ func writeExport(b *testing.B, n int, text func(i int) string) string {
 	testenv.Check(b, w.Write([]string{"Product", "Reviewer", "Date", "Rating", "Country", "Review"}))
 	for i := range n {
 		at := time.Unix(1_600_000_000+int64(i)*7, 0).UTC().Format("1/2/2006 15:04")
-		testenv.Check(b, w.Write([]string{fmt.Sprint("p", i%500), fmt.Sprint("u", i), at, fmt.Sprint(1 + i%5), "CA", text(i)}))
+		author := ""
+		if named {
+			author = fmt.Sprint("u", i)
+		}
+		testenv.Check(b, w.Write([]string{fmt.Sprint("p", i%500), author, at, fmt.Sprint(1 + i%5), "CA", text(i)}))
 	}
 	w.Flush()
 	testenv.Check(b, w.Error())
@@ -121,13 +125,17 @@ func measure(b *testing.B, rows int, args ...string) {
 func BenchmarkPublishCSV(b *testing.B) {
 	const rows = 500_000
 	reviews := testenv.RealReviews(b, 49_141)
-	measure(b, rows, "publish", writeExport(b, rows, func(i int) string { return reviews[i%len(reviews)].Text }))
+	for _, idsFrom := range []string{"author", "content"} {
+		b.Run("ids from "+idsFrom, func(b *testing.B) {
+			measure(b, rows, "publish", writeExport(b, rows, idsFrom == "author", func(i int) string { return reviews[i%len(reviews)].Text }))
+		})
+	}
 }
 
 func BenchmarkMemoryOfALongFile(b *testing.B) {
 	for _, rows := range []int{1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
-			measure(b, rows, "publish", "--dry-run", writeExport(b, rows, func(int) string { return "Great screen, but the hinge is weak." }))
+			measure(b, rows, "publish", "--dry-run", writeExport(b, rows, true, func(int) string { return "Great screen, but the hinge is weak." }))
 		})
 	}
 }

@@ -69,8 +69,8 @@ func (f *fileFlags) check() (err error) {
 	if o.DateOrder != "" && o.DateOrder != field.DayFirst && o.DateOrder != field.MonthFirst && o.DateOrder != field.YearFirst {
 		return misusef("--date-order must be dmy, mdy or ymd, not %q", o.DateOrder)
 	}
-	if f.set.Changed("rating-max") && !(o.RatingMax > 0 && o.RatingMax < 1e9) {
-		return misusef("--rating-max must be above 0")
+	if f.set.Changed("rating-max") && !(o.RatingMax > 0 && o.RatingMax <= export.MaxScale) {
+		return misusef("--rating-max must be above 0, and at most a million")
 	}
 	if o.Zone, err = time.LoadLocation(f.zone); err != nil {
 		return misusef("--file-time-zone must be a zone such as Europe/Paris, not %q", f.zone)

@@ -142,8 +142,9 @@ func (r *reading) total() (n int64) {
 // each calls use for every row, also for one with an error. use can reject a row by setting its Err.
 func (r *reading) each(ctx context.Context, use func(*export.Row) error) (err error) {
 	defer func() { err = errors.Join(err, r.rejects.close()) }()
+	var row export.Row // One for all, since use puts it on the heap.
 	for _, in := range r.inputs {
-		for row, err := range in.Rows() {
+		for row, err = range in.Rows() {
 			if err != nil {
 				return fmt.Errorf("%s: %w", in.name, err)
 			}

@@ -114,7 +114,7 @@ func (a *app) send(ctx context.Context, rows *reading, partitions int) error {
 	var size, sent int
 	flush := func() error {
 		batch := waiting
-		waiting, size = nil, 0
+		waiting, size = waiting[:0], 0
 		if err := client.Produce(ctx, batch); err != nil {
 			return err
 		}

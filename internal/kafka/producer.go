@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/compress"
+	"github.com/segmentio/kafka-go/compress/snappy"
 
 	"opine/internal/record"
 )
@@ -15,11 +18,18 @@ import (
 // MaxRecordBytes is the most that Kafka takes in one record by default, less room for its framing.
 const MaxRecordBytes = 1_000_000
 
+// batchRecords is kept low because the writer sets room for a whole batch aside for each partition.
+const batchRecords = 1000
+
+// useFastSnappy changes a level that kafka-go keeps in a global. Its default takes a seventh of the time of publishing.
+var useFastSnappy = sync.OnceFunc(func() { compress.SnappyCodec.Compression = snappy.FasterCompression })
+
 // Produce sends the records' keys, values and headers, and returns once every in-sync replica
 // has them. Records of one key stay in order, in the partition that the Java client would pick.
 //
 // They are stamped with the present, never with a review's date, because retention goes by the stamp.
 func (c *Client) Produce(ctx context.Context, records []record.Record) error {
+	useFastSnappy()
 	writer := &kafkago.Writer{
 		Addr:         c.client.Addr,
 		Transport:    c.transport,
@@ -27,7 +37,7 @@ func (c *Client) Produce(ctx context.Context, records []record.Record) error {
 		Balancer:     kafkago.Murmur2Balancer{},
 		RequiredAcks: kafkago.RequireAll,
 		Compression:  kafkago.Snappy,
-		BatchSize:    max(1, len(records)),
+		BatchSize:    min(max(1, len(records)), batchRecords),
 		BatchBytes:   MaxRecordBytes + 1<<10,
 		BatchTimeout: 5 * time.Millisecond,
 	}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"opine/internal/source"
@@ -83,8 +84,10 @@ func (f *File) prepare() (err error) {
 	if f.columns, err = readColumns(f.table); err != nil {
 		return err
 	}
-	if len(f.columns) == 0 { // The rows, if there are any, each have their own fault.
-		f.columns = []*column{{name: "text", meanings: meaningsOf("text")}}
+	// A file of deletes needs no text, and in one without columns each row has its own fault.
+	if !slices.ContainsFunc(f.columns, func(c *column) bool { return !c.is("id", "reviewid", "deleted", "asof") }) &&
+		(len(f.columns) == 0 || slices.ContainsFunc(f.columns, func(c *column) bool { return c.is("deleted") })) {
+		f.columns = append(f.columns, &column{index: -1, name: "text", meanings: meaningsOf("text"), cells: make([]string, sampleRows)})
 	}
 	if f.mapping, err = choose(f.table.Format, f.columns, f.options); err != nil {
 		return err
@@ -141,6 +144,9 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 				clues.attributes = row.Attributes
 			default:
 				clues, row.Err = f.read(&row)
+			}
+			if row.Err == nil {
+				row.Err = source.CheckLimits(row.Review)
 			}
 			if row.Err == nil && row.Deleted && row.ID == "" {
 				row.Err = errors.New("a delete needs an id")

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"opine/internal/source/field"
 	"opine/schemas"
@@ -74,6 +77,7 @@ func (i *identifier) derive(row *Row, c clues) (key digest, byAuthor bool) {
 	dated := !c.timeMoves && !at.IsZero()
 	exact := dated && row.Time.Precision == schemas.Instant && !at.Equal(at.Truncate(24*time.Hour))
 	named := !isAnonymous(c.author)
+	c.product, c.author = strings.ToLower(sameWords(cmp.Or(c.product, row.Product))), sameWords(c.author)
 	// A spreadsheet drops the seconds when it saves a file again.
 	minute := ""
 	if dated {
@@ -91,12 +95,11 @@ func (i *identifier) derive(row *Row, c clues) (key digest, byAuthor bool) {
 	if row.Rating != nil {
 		rating = strconv.FormatFloat(*row.Rating, 'f', -1, 64)
 	}
-	parts := []string{"content", row.Source, c.product, c.author, minute, rating, sameLines(row.Title), sameLines(row.Text)}
-	if c.product == "" {
-		parts[2] = row.Product
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.attributes)) {
-		parts = append(parts, name, c.attributes[name])
+	parts := []string{"content", row.Source, c.product, c.author, minute, rating, sameWords(row.Title), sameWords(row.Text)}
+	if c.attributes != nil {
+		for _, name := range slices.Sorted(maps.Keys(c.attributes)) {
+			parts = append(parts, name, c.attributes[name])
+		}
 	}
 	return i.sum(parts...), false
 }
@@ -110,9 +113,23 @@ func (i *identifier) sum(parts ...string) digest {
 	return digest(sum[:])
 }
 
-// sameLines undoes what saving a file on another system does to a text.
-func sameLines(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
+// sameWords undoes what another system or a spreadsheet does to the spaces and accents of a text.
+func sameWords(text string) string {
+	text = norm.NFKC.String(text) // It makes odd spaces plain.
+	if !slices.ContainsFunc([]string{"  ", "\n", "\r", "\t"}, func(odd string) bool { return strings.Contains(text, odd) }) {
+		return strings.Trim(text, " ")
+	}
+	same, spaced := make([]byte, 0, len(text)), true
+	for _, c := range []byte(text) {
+		if c == '\n' || c == '\r' || c == '\t' {
+			c = ' '
+		}
+		if c != ' ' || !spaced {
+			same = append(same, c)
+		}
+		spaced = c == ' '
+	}
+	return strings.TrimSuffix(string(same), " ")
 }
 
 // anonymous are the names that sites give to many customers.

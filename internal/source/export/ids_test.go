@@ -45,6 +45,7 @@ func TestALaterExportCountsNothingTwiceAndLosesNothing(t *testing.T) {
 		"a spreadsheet saved it again": {
 			"user,date,text\nann,2025-03-21T10:00:07Z,Good\n,2025-03-21T10:00:07Z,\"Two\nlines\"", "user,date,text\r\nann,3/21/25 10:00,Good\r\n,3/21/25 10:00,\"Two\r\nlines\"", 2,
 		},
+		"other spaces and accents":  {"product,text\nKettle,Café au lait", "product,text\nKETTLE,Cafe\u0301\u00a0au  lait", 1},
 		"row numbers":               {"id,text\n1,Good\n2,Stale", "id,text\n2,Fair\n1,Broke", 4},
 		"real numbers":              {"id,text\n71,Good\n72,Stale", "id,text\n72.0,Broke\n,Fair", 3},
 		"ids a spreadsheet mangled": {"review_id,text\n1.23457E+11,Good", "review_id,text\n1.23457E+11,Stale", 2},
@@ -71,7 +72,7 @@ func TestDerivedIDsNeverChange(t *testing.T) {
 	for _, row := range read(t, "a.csv", file, Options{}) {
 		ids = append(ids, row.ID)
 	}
-	if got := strings.Join(ids, " "); got != "f8aa1315c25fd84832a0d60a 9bb0fb12bfd990f9f8245ef5-1 344b266b83e1fde40069a28f-1 3494de847121983a38bbf73e-1" {
+	if got := strings.Join(ids, " "); got != "f8aa1315c25fd84832a0d60a f46e4175521b0db14fa144a6-1 ed77a9b0f404fc51556ae322-1 2b9bf6b3bd3c28e8c73de4f9-1" {
 		t.Errorf("ids are %s", got)
 	}
 }

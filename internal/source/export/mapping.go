@@ -40,7 +40,9 @@ type chooser struct {
 	// flagged holds the roles that flags have settled, with no columns for "none".
 	flagged map[Role][]*column
 	taken   map[*column]bool
-	m       mapping
+	// messages is set for JSON with a "text", where the names of opine's own fields beat all others.
+	messages bool
+	m        mapping
 }
 
 func choose(format table.Format, columns []*column, options Options) (mapping, error) {
@@ -49,7 +51,7 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 		return mapping{}, err
 	}
 	m := &c.m
-	if format == table.JSON && c.named("text") != nil {
+	if c.messages = format == table.JSON && c.named("text") != nil; c.messages {
 		for _, column := range columns {
 			if len(column.name) > len(nested) && strings.EqualFold(column.name[:len(nested)], nested) && !c.taken[column] {
 				c.keep(column.name[len(nested):], column)
@@ -174,10 +176,15 @@ func (c *chooser) candidates(role Role) []*column {
 			found = append(found, column)
 		}
 	}
+	rank := func(column *column) int {
+		if c.messages && role != ID && isOwn(column, role) {
+			return -1
+		}
+		m, _ := column.meaning(role)
+		return m.rank
+	}
 	slices.SortStableFunc(found, func(a, b *column) int {
-		first, _ := a.meaning(role)
-		second, _ := b.meaning(role)
-		return cmp.Or(min(len(b.values), 1)-min(len(a.values), 1), first.rank-second.rank)
+		return cmp.Or(min(len(b.values), 1)-min(len(a.values), 1), rank(a)-rank(b))
 	})
 	return found
 }
@@ -264,7 +271,10 @@ func (c *chooser) chooseProduct() {
 	m.title = c.pick(Title, func(column *column) bool {
 		return (column != title || !ofPlace) && (len(column.values) == 0 || column.is("title") || column.holdsWords())
 	})
-	m.author = c.pick(Author, nil)
+	const enoughToTell = 10
+	name := c.named("name")
+	repeats := name != nil && len(name.values) > 0 && distinct(name.values)*2 <= len(name.values) && !name.mostly(isAnonymous)
+	m.author = c.pick(Author, func(column *column) bool { return column != name || !repeats || len(name.values) < enoughToTell })
 	if m.author != nil && slices.ContainsFunc(m.author.cells, isAnonymous) {
 		m.guest = c.pick(Author, func(column *column) bool { return !column.is("name") })
 	}
@@ -276,12 +286,11 @@ func (c *chooser) chooseProduct() {
 		m.productCode = m.product
 		return
 	}
-	name := c.named("name")
 	switch {
 	case m.product != nil:
 	case title != nil && !c.taken[title] && len(title.values) > 0 && (ofPlace || m.title != nil):
 		m.product = title
-	case name != nil && !c.taken[name] && distinct(name.values)*2 <= len(name.values) && !name.mostly(isAnonymous) && len(name.values) > 0:
+	case repeats && !c.taken[name]:
 		m.product = name
 	}
 	// A name is what people read, and a code is what stays the same when the name changes.

@@ -16,8 +16,8 @@ import (
 	"opine/schemas"
 )
 
-// maxIDBytes is the most that a topic's reader takes.
-const maxIDBytes = 1024
+// MaxScale is the most that a rating can be out of.
+const MaxScale = 1e6
 
 var (
 	// mangled is what a spreadsheet leaves of a long number, or of an id that starts like a formula.
@@ -28,9 +28,7 @@ var (
 // read fills in a row's review from its cells, all but an id that must be derived.
 func (f *File) read(row *Row) (clues, error) {
 	m, cells := &f.mapping, row.cells
-	if id := code(m.id.of(cells)); len(id)+len(f.options.IDPrefix) > maxIDBytes {
-		return clues{}, fmt.Errorf("the id has %d bytes, and the limit is %d", len(id)+len(f.options.IDPrefix), maxIDBytes)
-	} else if m.own && id != "" || !field.Blank(id) && !isMangled(id) {
+	if id := code(m.id.of(cells)); id != "" && (m.own || !field.Blank(id) && !isMangled(id)) {
 		row.ID = f.options.IDPrefix + id
 	}
 	row.Time.Precision = schemas.Undated
@@ -111,9 +109,9 @@ func (f *File) readText(row *Row) error {
 		row.Deleted = slices.Contains([]string{"true", "1", "yes"}, strings.ToLower(m.deleted.of(cells)))
 	}
 	row.Title, row.Text = m.title.of(cells), f.joinTexts(cells)
-	if row.Text == "" && row.Title == "" && !row.Deleted {
+	if row.Text == "" && !row.Deleted {
 		filled := slices.DeleteFunc(slices.Clone(cells.Cells), field.Blank)
-		if !rated && len(filled) < min(2, len(f.columns)-1) || len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
+		if !rated && row.Title == "" && len(filled) < min(2, len(f.columns)-1) || len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
 			return errors.New("the row is no review: it has no text, and at most a note or a total")
 		}
 	}
@@ -144,7 +142,7 @@ func (f *File) readRating(row *Row, h *habits) {
 	m, scale := &f.mapping, h.scale
 	if stated := m.ratingMax.of(row.cells); stated != "" {
 		best, err := strconv.ParseFloat(strings.Replace(stated, ",", ".", 1), 64)
-		if err != nil || !(best > 0 && best < 1e9) {
+		if err != nil || !(best > 0 && best <= MaxScale) {
 			row.Unknown = append(row.Unknown, unreadable(m.ratingMax, stated, errors.New("the best rating must be a number above 0")))
 			return
 		}

@@ -54,17 +54,21 @@ func (f *File) survey() error {
 		}
 		for _, date := range [...]string{m.time.of(row), m.updated.of(row)} {
 			if date != "" && f.options.DateOrder == "" && !startsWithYear(date) {
-				all.Observe(date, row.Line)
-				h.dateColumn.Observe(date, row.Line)
+				if h.dateColumn.Observe(date, row.Line); m.source != nil {
+					all.Observe(date, row.Line)
+				}
 			}
 		}
 		numbers.add(code(m.id.of(row)))
 	}
 	for source, h := range f.habits {
+		if m.source == nil {
+			all = h.dateColumn
+		}
 		order, err := h.dateColumn.Order()
 		if err != nil || order == "" {
 			whole, wholeErr := all.Order()
-			if order = whole; err != nil && wholeErr != nil {
+			if order = cmp.Or(whole, m.statedOrder()); order == "" && err != nil && wholeErr != nil {
 				return fmt.Errorf("column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
 					cmp.Or(m.time, m.updated).name, wholeErr)
 			}
@@ -102,14 +106,14 @@ func (n *numbering) add(id string) {
 }
 
 // judge drops an id that only numbers the rows, since the next file would overwrite these reviews.
-// A column that is called the review's id may well start at 1, so it gets a warning instead.
+// A message's id, or a column that is called the review's, may well start at 1, so it gets a warning instead.
 func (f *File) judge(n numbering) {
 	m := &f.mapping
-	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || m.own || f.options.Columns[ID] != nil || f.options.IDPrefix != "" {
+	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || f.options.Columns[ID] != nil || f.options.IDPrefix != "" {
 		return
 	}
-	if sure(ID)(m.id) && n.lowest == 1 {
-		m.notes = append(m.notes, fmt.Sprintf("%q counts from 1. If other files do too, keep them apart with --id-prefix", m.id.name))
+	if m.own || sure(ID)(m.id) && n.lowest == 1 {
+		m.notes = append(m.notes, fmt.Sprintf("%q counts from %d. If other files do too, keep them apart with --id-prefix", m.id.name, n.lowest))
 		return
 	}
 	m.notes = append(m.notes, fmt.Sprintf("%q is not the id, because it only numbers the rows. If it is: --id-column %s", m.id.name, Quoted(m.id.name)))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"opine/internal/source/field"
 )
 
 // Where no name is known, as in a survey, the words of a header and the values under it decide.
@@ -48,7 +50,7 @@ func (c *chooser) chooseTexts() error {
 		wording := column.wording()
 		switch {
 		case c.taken[column] || asksOtherwise.MatchString(wording) || strings.HasPrefix(column.name, "parent."):
-		case !strings.Contains(wording, "?") && !strings.Contains(wording, "tell us") && notCustomers.MatchString(strings.ToLower(column.name)):
+		case (!asksForWords.MatchString(wording) || len(strings.Fields(wording)) < 4) && notCustomers.MatchString(strings.ToLower(column.name)):
 		case asksForWords.MatchString(wording) && (column.holdsProse() || strings.Contains(wording, "open-ended") && column.holdsWords()):
 			m.texts, c.taken[column] = append(m.texts, column), true
 		case (namesText.MatchString(wording) || len(strings.Fields(wording)) >= 5) && !notOriginal.MatchString(wording) && column.holdsProse():
@@ -87,7 +89,8 @@ func (c *chooser) noText() error {
 	err, longest := NoTextError{found: list(c.columns)}, 0
 	for _, column := range c.columns {
 		size := len(strings.Join(column.values, ""))
-		if size > longest && column.holdsWords() && !notCustomers.MatchString(strings.ToLower(column.name)) {
+		if _, maybe := column.meaning(Text); size > longest && (maybe || column.meanings == nil) && column.holdsWords() &&
+			!notCustomers.MatchString(strings.ToLower(column.name)) {
 			err.Likeliest, longest = Quoted(cmp.Or(column.name, strconv.Itoa(column.index+1))), size
 		}
 	}
@@ -143,6 +146,23 @@ func (c *chooser) timeByWording() *column {
 	}
 	c.taken[found[0]] = true
 	return found[0]
+}
+
+var (
+	statesDayFirst   = regexp.MustCompile(`\b(dd?|tt|jj)[./-]mm?[./-]`)
+	statesMonthFirst = regexp.MustCompile(`\bmm?[./-]dd?[./-]y`)
+)
+
+// statedOrder returns the order that a header such as "Date (DD/MM/YYYY)" gives, or "".
+func (m *mapping) statedOrder() field.Order {
+	switch {
+	case m.time == nil:
+	case statesDayFirst.MatchString(m.time.wording()):
+		return field.DayFirst
+	case statesMonthFirst.MatchString(m.time.wording()):
+		return field.MonthFirst
+	}
+	return ""
 }
 
 // likelyScale returns what the header, the layout or the source's name says that ratings are out of, or 0.

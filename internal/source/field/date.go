@@ -61,8 +61,7 @@ func (d Dates) Parse(s string) (Date, error) {
 
 // parse also returns the parts that it found, if the date is written in parts.
 func (d Dates) parse(s string) (Date, parts, error) {
-	s = strings.TrimSpace(s)
-	switch {
+	switch s = narrow(s); {
 	case Blank(s) || s == "0" || strings.HasPrefix(s, "0000-00-00"):
 		return undated, parts{}, nil
 	case len(s) > maxValueBytes:

@@ -27,7 +27,7 @@ var spellings = map[string][]string{
 	"2025-03-21T22:05:00Z":    {"3/21/25 10:05 PM", "21/03/2025 22:05", "21-03-2025, 10:05 p. m."},
 	"2000-12-10T04:31:50Z":    {"976422710000"},
 	"2025-03-04": {
-		" 2025-03-04 ", "2025/3/4", "2025.03.04", "20250304", "45720", "04.03.25", "4. 3. 2025", "03 4, 2025", "4-Mar-25", "04MAR2025", "Mar. 4, 2025",
+		" 2025-03-04 ", "2025/3/4", "２０２５／３／４", "2025.03.04", "20250304", "45720", "04.03.25", "4. 3. 2025", "03 4, 2025", "4-Mar-25", "04MAR2025", "Mar. 4, 2025",
 		"2025-Mar-04", "Tuesday, March 4, 2025", "the 4th of March 2025", "Reviewed in the United States on March 4, 2025", "Reviewed: 4 March 2025",
 		"Rezension aus Deutschland vom 4. März 2025", "Commenté en France le 4 mars 2025", "mar, 4 de marzo de 2025", "4 maart 2025", "4 marca 2025",
 		"2025年3月4日に日本でレビュー済み", "user123 wrote a review 4 Mar 2025", "Updated Mar 4, 2025", "Mar 4", "27 days ago",

@@ -57,11 +57,11 @@ var (
 
 // readRating leaves Max at 0 unless the value states it.
 func readRating(s string) (Rating, bool) {
-	s = strings.TrimSpace(s)
 	if len(s) > maxValueBytes {
 		return Rating{}, false
 	}
-	if _, _, plain := cutDigits(strings.TrimPrefix(s, "-")); plain {
+	s = narrow(s)
+	if strings.Trim(s, "0123456789.,+-eE") == "" {
 		value, err := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
 		return Rating{Value: value}, err == nil
 	}

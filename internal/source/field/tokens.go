@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // maxValueBytes is more than any date or rating takes, prefix and all.
@@ -24,6 +26,14 @@ func Blank(s string) bool {
 		return true
 	}
 	return false
+}
+
+// narrow trims a value, and folds the wide digits of East Asian keyboards.
+func narrow(s string) string {
+	if s = strings.TrimSpace(s); utf8.RuneCountInString(s) == len(s) || len(s) > maxValueBytes {
+		return s
+	}
+	return width.Fold.String(s)
 }
 
 // token is a run of digits or of letters.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -49,7 +50,7 @@ func (c content) decoded(encoding string) (content, error) {
 	return func() (io.Reader, error) {
 		r, err := c()
 		transformer, _ := decoder(encoding) // It was checked above.
-		return transform.NewReader(r, transformer), err
+		return transform.NewReader(bufio.NewReaderSize(r, 64<<10), transformer), err
 	}, err
 }
 

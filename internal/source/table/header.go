@@ -35,9 +35,12 @@ func findLayout(rows []Row, names func(string) Familiarity) layout {
 	for i, row := range rows {
 		familiar, n := familiarity(row.Cells, names), filled(row.Cells)
 		wide := n*2 > widest && (n > 1 || widest == 1)
+		// A table of an unnamed index and one more column has one name.
+		named := n > 1 && familiar > Essential || widest == 2 && len(row.Cells) == 2 && familiar == Essential && !notBlank(row.Cell(0))
 		switch {
 		case widest == 1 && i > 2:
-		case familiar > best && (wide || n > 1 && familiar > Essential) && !holdsValues(row.Cells):
+		case at >= 0 && n <= filled(rows[at].Cells) && int(familiar) < n: // An answer such as "Feedback" makes no header.
+		case familiar > best && (wide || named) && !holdsValues(row.Cells):
 			at, best = i, familiar
 		case at < 0 && wide:
 			at = i

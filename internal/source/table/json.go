@@ -19,14 +19,16 @@ const (
 )
 
 var (
-	jsonStart  = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*(\{|\[|"|\]))`)
+	jsonStart = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*(\{|\[|"|\]))`)
+	// A comment or a fence above JSON makes it invalid, and must not make it plain text.
+	lateStart  = regexp.MustCompile(`^(.*\n){1,3}(\[\s*)?\{\s*"[^"\n]*"\s*:`)
 	objectLine = regexp.MustCompile(`(?m)(^|\r)\{.*\}[ \t]*(\r|$)`)
 	arrayStart = regexp.MustCompile(`^\s*\[`)
 )
 
 // looksLikeJSON also holds for JSON lines under a title, or with a broken first line.
 func looksLikeJSON(head []byte) bool {
-	if jsonStart.Match(head) {
+	if jsonStart.Match(head) || lateStart.Match(head[:min(len(head), 1000)]) {
 		return true
 	}
 	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })

@@ -184,6 +184,7 @@ func TestWhatIsNoTableIsRefusedWithItsCause(t *testing.T) {
 		workbook(t, []any{"a"})[:500]:         "cut short",
 		workbook(t):                           "every sheet",
 		packed[:len(packed)-10]:               "cut short",
+		"// export\n[\n {\n  \"a\": 1\n }\n]": "not valid",
 		parquetMark + "rest":                  "cannot be read as Parquet",
 		"[{\"a\": 1},\n{\"a\": ":              "cut short at line",
 		"[{\"a\": 1},\n{\"a\": 2},\n{a}]":     "line 2: the JSON here or in the next value is not valid",

@@ -81,7 +81,7 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 // score says how much the file looks like a table when it is split at the separator. It is 0 for
 // sentences that happen to have commas.
 func (l layout) score(separator rune, expectCSV bool) float64 {
-	if filled(l.header) < 2 {
+	if len(l.header) < 2 {
 		return 0
 	}
 	alike, raw := 0, l.raw
