@@ -60,7 +60,7 @@ func newPreviewed(r pipeline.Reading) previewed {
 }
 
 // dryRun shows how each topic's first records would be read. It fails if a topic has dead
-// letters and nothing else, since its mapping is then wrong.
+// letters and no review to score, since its mapping is then wrong.
 func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) error {
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
@@ -79,8 +79,10 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 			lines[j] = newPreviewed(r)
 			counts[lines[j].Action]++
 		}
-		if counts[actionDeadLetter] > 0 && counts[actionScore] == 0 {
-			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s\nTry: --map text=PATH, or --value-format", plan.name))
+		dead := slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionDeadLetter })
+		if dead >= 0 && counts[actionScore] == 0 {
+			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s: %s\nTry: --map text=PATH, or --value-format",
+				plan.name, printable(lines[dead].Reason, 300)))
 		}
 		if asJSON {
 			for _, line := range lines {
@@ -103,7 +105,7 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 			return err
 		}
 		// The record to learn from is one that could not be read, or else one that could.
-		example := slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionDeadLetter })
+		example := dead
 		if example < 0 {
 			example = max(0, slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionScore }))
 		}
