@@ -187,6 +187,11 @@ func TestABadRowCostsOnlyItself(t *testing.T) {
 		"h||||null|||")
 }
 
+func TestARowThatRunWouldRefuseIsRejected(t *testing.T) {
+	rows := read(t, "a.csv", "id,text,product\na,Good,"+strings.Repeat("x", 5000), Options{})
+	expect(t, rows, "line 2: the product has 5000 bytes, and the limit is 4096")
+}
+
 // Whatever the file, each of its rows is either rejected or a message that a topic's reader takes as it was meant.
 func FuzzColumnMapping(f *testing.F) {
 	for _, l := range layouts(f) {
