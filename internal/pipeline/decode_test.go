@@ -120,7 +120,7 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		}
 	}
 	if skipped == 0 || len(table.lost) == 0 {
-		t.Fatal("the seed gives no event that is overtaken, or none without a text")
+		t.Error("the seed gives no event that is overtaken, or none without a text")
 	}
 	if diff := cmp.Diff(slices.Sorted(maps.Values(table.shown)), testenv.Lines(t, db, "SELECT id, text, rating FROM reviews")); diff != "" {
 		t.Errorf("reviews (-want +got):\n%s", diff)
@@ -130,13 +130,13 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	}
 }
 
-func TestAStaleRowOnItsWayGivesWayToAStoredOne(t *testing.T) {
+func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 	db, version := servers.Migrated(t)
 	mapping, err := source.NewMapping(source.Settings{Format: source.FormatDebezium}, nil)
 	testenv.Check(t, err)
 	p := New(Config{Version: version, Topics: []Topic{{Client: kafka.New(nil, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
-	decode := func(d *decoder, offset int64, text string) record.Batch {
-		r := record.Record{Time: time.Unix(1, 0), Key: []byte("r"), Value: fmt.Appendf(nil, `{"op": "u", "after": {"text": %q}}`, text)}
+	decode := func(d *decoder, offset int64, op, text string) record.Batch {
+		r := record.Record{Time: time.Unix(1, 0), Key: []byte("r"), Value: fmt.Appendf(nil, `{"op": %q, "after": {"text": %q}}`, op, text)}
 		r.Partition.Topic, r.Offset = "table", offset
 		batch := record.Batch{Partition: r.Partition, Records: []record.Record{r}}
 		_, err := p.decode(t.Context(), d, &batch)
@@ -144,12 +144,19 @@ func TestAStaleRowOnItsWayGivesWayToAStoredOne(t *testing.T) {
 		return batch
 	}
 	stalled, other := newDecoder(p.config.Topics, p.earlier), newDecoder(p.config.Topics, p.earlier)
-	decode(stalled, 0, "first")
-	in := make(chan record.Batch, 1)
-	in <- decode(other, 1, "second")
-	close(in)
-	testenv.Check(t, sink.New(sink.Config{Version: version.ID}, db, zap.NewNop()).Run(t.Context(), in, other.forget))
-	if got := decode(stalled, 2, source.DefaultPlaceholder).Rows[0].Body; got != "second" {
-		t.Errorf("the text is %q", got)
+	store := func(batch record.Batch) {
+		in := make(chan record.Batch, 1)
+		in <- batch
+		close(in)
+		testenv.Check(t, sink.New(sink.Config{Version: version.ID}, db, zap.NewNop()).Run(t.Context(), in, other.forget))
+	}
+	decode(stalled, 0, "c", "first")
+	store(decode(other, 1, "u", "second"))
+	if got := decode(stalled, 2, "u", source.DefaultPlaceholder).Rows[0].Body; got != "second" {
+		t.Errorf("past a stale row on its way, the text is %q", got)
+	}
+	store(decode(other, 3, "d", ""))
+	if again := decode(other, 2, "u", source.DefaultPlaceholder); again.Rows != nil || again.DeadLetters != nil {
+		t.Errorf("delivered again after the delete, the update gave %+v", again)
 	}
 }
