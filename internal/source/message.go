@@ -226,7 +226,7 @@ func (e *event) attributes() (map[string]string, error) {
 func (e *event) readRating(r *schemas.Review) error {
 	value, at, _ := e.field("rating_max")
 	if spelt := strings.TrimSpace(spell(value)); spelt != "" {
-		const highest = 1e6
+		const highest = 1e9
 		best, err := strconv.ParseFloat(spelt, 64)
 		if !(err == nil && best > 0 && best <= highest) {
 			return fmt.Errorf("%q must be a number above 0", at.spelt)
