@@ -1,130 +1,97 @@
-"""The opine-train command."""
+"""The opine-train command line."""
 
-import argparse
-import json
 import logging
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-import torch
-from transformers import AutoModel
+import transformers
 
-from . import corpora
-from .bundle import Bundle
-from .encoding import Encoder
-from .export import export
-from .fit import fit
-from .graph import check_encoder
-from .labels import as_result
-from .model import BDTF
-from .parity import describe
-from .recipe import Recipe
-from .settings import Schedule, Sizes
-
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-
-log = logging.getLogger(__name__)
+from . import adapt, commands
+from .data.download import GITHUB_FILES
+from .flags import add_flags
+from .settings import NAMED_SIZES, Mix, Schedule, Sizes
+from .training import SMALL_ENCODER
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)
+    transformers.logging.set_verbosity(logging.ERROR)
     try:
         args.run(args)
     except (OSError, ValueError) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("Error: interrupted. The same command resumes.", file=sys.stderr)
+        return 1
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="opine-train", description="Train opine's model.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    data_help = "folder that holds asote/ and memd/"
+def _parser() -> ArgumentParser:
+    data, bundle, opine, own = (ArgumentParser(add_help=False) for _ in range(4))
+    data.add_argument("--data", type=Path, required=True, help="folder of the public data")
+    bundle.add_argument("--out", type=Path, required=True, help="folder for the new bundle")
+    bundle.add_argument("--name", help="the model's name in results (default: the folder's)")
+    bundle.add_argument("--state", type=Path, help="file to resume from (default: OUT.pt)")
+    opine.add_argument("--opine", help="the opine binary (default: on PATH, or bin/opine)")
+    own.add_argument("--model", type=Path, required=True, help="the bundle to start from")
+    own.add_argument(
+        "--held-out",
+        type=Path,
+        action="append",
+        help="labels to judge by (default: a fifth of the sentences)",
+    )
 
-    train = commands.add_parser("train", help="train a model and export it as a bundle")
-    train.set_defaults(run=_train)
-    train.add_argument("--data", type=Path, required=True, help=data_help)
-    train.add_argument("--out", type=Path, required=True, help="folder for the bundle")
-    train.add_argument("--name", help="the model's name in results (default: the folder's)")
-    train.add_argument("--state", type=Path, help="file to resume from (default: OUT.pt)")
-    start = train.add_mutually_exclusive_group()
-    start.add_argument("--encoder", default=DEFAULT_ENCODER, help="hub name or folder")
+    parser = ArgumentParser(prog="opine-train", description="Train opine's model.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        name: str, run: Callable[[Namespace], None], text: str, *parents: ArgumentParser
+    ) -> ArgumentParser:
+        added = subparsers.add_parser(name, help=text, description=text, parents=parents)
+        added.set_defaults(run=run)
+        return added
+
+    c = command("finetune", commands.finetune, "train a bundle on your labels", own, bundle, opine)
+    c.add_argument("files", type=Path, nargs="+", help="corrected sheets, or results as JSON lines")
+    add_flags(c, adapt.GENTLE)
+
+    c = command("distil", commands.distil, "train a bundle on your reviews", own, bundle, opine)
+    c.add_argument("--teacher", type=Path, required=True, help="the bundle that labels them")
+    c.add_argument("files", type=Path, nargs="+", help="reviews, as `opine score` reads them")
+    add_flags(c, adapt.DISTILLING)
+
+    c = command("download", commands.download_data, "fetch the public labelled data", data)
+    c.add_argument("--server", default=GITHUB_FILES, help="a mirror (default: %(default)s)")
+
+    c = command("train", commands.train, "train a bundle on the public data", data, bundle)
+    start = c.add_mutually_exclusive_group()
+    start.add_argument("--encoder", default=SMALL_ENCODER, help="hub name or folder")
     start.add_argument("--from-bundle", type=Path, help="go on from a bundle's weights and sizes")
-    for settings in (Schedule, Sizes):
-        group = train.add_argument_group(settings.__name__.lower())
-        for setting in fields(settings):
-            group.add_argument(
-                "--" + setting.name.replace("_", "-"),
-                type=type(setting.default),
-                help=f"{setting.metadata['help']} (default: {setting.default})",
-            )
+    c.add_argument("--labels", type=Path, help="also train on what `label` wrote")
+    c.add_argument("--sizes", choices=NAMED_SIZES, default="slim", help="defaults of the sizes")
+    add_flags(c, Schedule())
+    add_flags(c, Mix())
+    add_flags(c, Sizes())
 
-    convert = commands.add_parser("convert", help="write the public data as `opine eval` reads it")
-    convert.set_defaults(run=_convert)
-    convert.add_argument("--data", type=Path, required=True, help=data_help)
-    convert.add_argument("--out", type=Path, required=True, help="folder for the files")
+    c = command("label", commands.label, "let a teacher label the public reviews", data, opine)
+    c.add_argument("--teacher", type=Path, required=True, help="a bundle")
+    c.add_argument("--out", type=Path, required=True, help="the file to write or go on with")
 
-    parity = commands.add_parser("parity", help="refresh the file that holds Go to Python's output")
-    parity.set_defaults(run=_parity)
-    parity.add_argument("--model", type=Path, required=True, help="a bundle")
-    parity.add_argument("file", type=Path, help='JSON lines, each with a "text"')
+    c = command("reproduce", commands.reproduce_papers, "run the papers' experiments", data)
+    c.add_argument("--results", type=Path, required=True, help="JSON file to write or go on with")
+    c.add_argument("--work", type=Path, default=Path("build"), help="folder for training states")
+    c.add_argument("--only", default="", help="run the experiments with this in their title")
+    c.add_argument("--document", type=Path, help="a Markdown file whose table to rewrite")
+
+    c = command("convert", commands.convert, "write the public data as `opine eval` reads it", data)
+    c.add_argument("--out", type=Path, required=True, help="folder for the files")
+
+    c = command("parity", commands.parity, "refresh the file that holds Go to Python's output")
+    c.add_argument("--model", type=Path, required=True, help="a bundle")
+    c.add_argument("file", type=Path, help='JSON lines, each with a "text"')
     return parser
-
-
-def _given(args: argparse.Namespace, settings: type[Schedule | Sizes]) -> dict[str, Any]:
-    values = {setting.name: getattr(args, setting.name) for setting in fields(settings)}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _train(args: argparse.Namespace) -> None:
-    schedule = Schedule(**_given(args, Schedule))
-    recipe = Recipe.read(args.data, schedule)
-    torch.manual_seed(schedule.seed)
-    if args.from_bundle:
-        if _given(args, Sizes):
-            raise ValueError("--from-bundle keeps the bundle's sizes: leave the size flags out")
-        bundle = Bundle.open(args.from_bundle)
-        model, encoder, source = (
-            bundle.model(),
-            bundle.encoder(),
-            bundle.manifest["encoder"]["name"],
-        )
-    else:
-        sizes, source = Sizes(**_given(args, Sizes)), args.encoder
-        pretrained = AutoModel.from_pretrained(source)
-        check_encoder(pretrained.config)
-        pretrained.pooler = None
-        model, encoder = BDTF(pretrained, sizes), Encoder.from_pretrained(source, sizes)
-
-    out = args.out.resolve()
-    state = args.state or out.with_name(out.name + ".pt")
-    state.parent.mkdir(parents=True, exist_ok=True)
-    fit(model, encoder, recipe, schedule, state)
-    origin = {"name": args.name or out.name, "encoder": source, "schedule": asdict(schedule)}
-    manifest = export(model, encoder, recipe, out, origin)
-    log.info("wrote %s, threshold %s: %s", args.out, manifest["threshold"], manifest["scores"])
-
-
-def _convert(args: argparse.Namespace) -> None:
-    args.out.mkdir(parents=True, exist_ok=True)
-    for name in corpora.ASOTE_SETS:
-        for split in ("dev", "test"):
-            sentences = corpora.read_asote(args.data / "asote" / name / f"{split}.txt")
-            results = (as_result(s, f"{name}-{split}-{i + 1}") for i, s in enumerate(sentences))
-            _write_lines(args.out / f"asote-{name}-{split}.jsonl", results)
-
-
-def _parity(args: argparse.Namespace) -> None:
-    with args.file.open(encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
-    _write_lines(args.file, describe(Bundle.open(args.model), texts))
-
-
-def _write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
-    log.info("wrote %s", path)

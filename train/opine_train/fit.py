@@ -1,22 +1,25 @@
-"""The training loop. It saves after every epoch, and resumes from what it saved."""
+"""The training loop. It saves every few minutes, and resumes from what it saved."""
 
+import hashlib
 import logging
 import random
+import time
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
-from .batches import Example, Inputs, by_length, make_examples
-from .encoding import Encoder
-from .loss import loss
-from .model import BDTF
-from .predict import predict
-from .recipe import Recipe
+from .data.recipe import Recipe
+from .network.batches import Example, Inputs, by_length, make_examples
+from .network.encoding import Encoder
+from .network.loss import loss
+from .network.model import BDTF
+from .network.predict import predict
 from .scores import best_threshold, score
 from .settings import Schedule
+
+_SAVE_SECONDS = 240
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,7 @@ log = logging.getLogger(__name__)
 def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state: Path) -> None:
     """Train model in place, leaving it on the CPU and ready to predict."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    run = _identity(model, recipe, schedule)
     torch.set_flush_denormal(True)
     model.to(device)
     if schedule.frozen_layers:
@@ -34,47 +38,67 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
     head = [p for name, p in model.named_parameters() if not name.startswith("encoder.")]
     body = [p for p in model.encoder.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW([{"params": body}, {"params": head}], fused=True)
-    settings = asdict(schedule) | asdict(model.sizes)
 
-    done = 0
+    def save(epoch: int, step: int) -> float:
+        saved = {"model": model.state_dict(), "optimizer": optimizer.state_dict()}
+        partial = state.with_suffix(".partial")
+        state.parent.mkdir(parents=True, exist_ok=True)
+        torch.save(saved | {"run": run, "next": (epoch, step)}, partial)
+        partial.replace(state)
+        return time.monotonic()
+
+    resumed, saved_at = (0, 0), time.monotonic()
     if state.exists():
         saved = torch.load(state, map_location=device)
-        if saved["settings"] != settings:
-            raise ValueError(f"{state} is of a run with other settings: remove it to start anew")
+        if saved["run"] != run:
+            raise ValueError(f"{state} is of a run with other data or settings: remove it first")
         model.load_state_dict(saved["model"])
         optimizer.load_state_dict(saved["optimizer"])
-        done = saved["epochs"]
-        log.info("resuming after epoch %d", done)
+        resumed = saved["next"]
+        log.info("resuming from %s", state)
 
-    for epoch in range(done, schedule.epochs):
+    for epoch in range(resumed[0], schedule.epochs):
         rng = random.Random(f"{schedule.seed}/{epoch}")
-        torch.manual_seed(rng.getrandbits(32))
-        sentences = recipe.epoch(epoch, schedule, rng)
+        sentences = recipe.epoch(epoch, schedule.epochs, rng)
         examples = [example for s in sentences for example in make_examples(s, encoder)]
         batches = by_length([e.window for e in examples], schedule.batch_size, rng)
+        seed, title = rng.getrandbits(32), f"epoch {epoch + 1} of {schedule.epochs}"
         model.train()
-        for i, batch in enumerate(tqdm(batches, f"epoch {epoch + 1}", leave=False, disable=None)):
-            step, steps = epoch * len(batches) + i, schedule.epochs * len(batches)
-            rate = min((step + 1) / schedule.warmup_steps, 1 - step / steps)
+        steps = range(resumed[1] if epoch == resumed[0] else 0, len(batches))
+        for i in tqdm(steps, title, leave=False, disable=None):
+            if time.monotonic() > saved_at + _SAVE_SECONDS:
+                saved_at = save(epoch, i)
+                log.info("%s: saved at step %d of %d", title, i, len(batches))
+            torch.manual_seed(seed + i)
+            step = epoch * len(batches) + i
+            rate = min(
+                (step + 1) / schedule.warmup_steps, 1 - step / schedule.epochs / len(batches)
+            )
             optimizer.param_groups[0]["lr"] = rate * schedule.encoder_rate
             optimizer.param_groups[1]["lr"] = rate * schedule.head_rate
             optimizer.zero_grad()
-            _backward(model, encoder, [examples[j] for j in batch], schedule.adversarial, device)
+            _backward(
+                model, encoder, [examples[j] for j in batches[i]], schedule.adversarial, device
+            )
             torch.nn.utils.clip_grad_norm_(body + head, 1.0, foreach=True)
             optimizer.step()
+        saved_at = save(epoch + 1, 0)
 
         model.eval()
-        for name, dev in recipe.dev.items():
+        for name, dev in list(recipe.tune.items())[:1]:
             with _mixed_precision(device):
                 found = predict(model, encoder, [s.text for s in dev], device)
-            threshold = best_threshold(dev, found)
-            f1 = score(dev, found, threshold).f1
-            log.info("epoch %d: %s dev F1 %.2f at %.2f", epoch + 1, name, f1, threshold)
-        saved = {"model": model.state_dict(), "optimizer": optimizer.state_dict()}
-        partial = state.with_suffix(".partial")
-        torch.save(saved | {"epochs": epoch + 1, "settings": settings}, partial)
-        partial.replace(state)
+            f1 = score(dev, found, best_threshold(dev, found)).f1
+            log.info("%s: F1 %.2f on %s", title, f1, name)
     model.cpu().eval()
+
+
+def _identity(model: BDTF, recipe: Recipe, schedule: Schedule) -> str:
+    """Hash all that decides a run, so that another run's state is never taken for its own."""
+    run = hashlib.sha256(repr((schedule, model.sizes, recipe.sources, recipe.fragments)).encode())
+    for parameter in model.parameters():
+        run.update(parameter.detach().numpy().tobytes())
+    return run.hexdigest()
 
 
 def _backward(

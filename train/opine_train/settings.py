@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+MIN_CORNERS = 5
+"""The paper's least k, where k follows the length of the sentence."""
+
 
 def _setting(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
@@ -13,12 +16,16 @@ class Sizes:
     """The network's sizes. A bundle's manifest carries them."""
 
     table_width: int = _setting(64, "numbers per table cell")
-    tensor_slices: int = _setting(32, "slices of the bilinear tensor")
-    tensor_rank: int = _setting(16, "rank of each slice")
+    context: bool = _setting(True, "give each cell the maximum over the words between its two")
+    tensor_slices: int = _setting(32, "slices of the bilinear tensor; 0 for none")
+    tensor_rank: int = _setting(16, "rank of each slice; 0 for full rank")
     cnn_blocks: int = _setting(2, "residual CNN blocks over the table")
     corners: int = _setting(12, "S and E corners kept, of each kind")
+    corner_share: float = _setting(0.0, "if set, keep this many corners per word, and at least 5")
     regions: int = _setting(24, "rectangles that reach the classifier")
     region_samples: int = _setting(8, "cells sampled along each side of a rectangle")
+    overall: bool = _setting(True, "look for opinions that name no aspect")
+    argmax: bool = _setting(False, "keep every rectangle that is not called invalid, as the paper")
     max_words: int = _setting(64, "words in one table; longer sentences get several")
     max_tokens: int = _setting(128, "tokens in one table's input")
     max_word_tokens: int = _setting(16, "tokens that stand for one word")
@@ -50,11 +57,32 @@ class Schedule:
     encoder_rate: float = _setting(1.5e-4, "peak learning rate of the encoder")
     head_rate: float = _setting(1e-3, "peak learning rate of everything after it")
     warmup_steps: int = _setting(100, "steps until the peak rate")
-    memd_share: float = _setting(0.5, "share of MEMD drawn for each epoch")
-    wide_share: float = _setting(
-        0.0, "share of DMASTE and of MEMD's laptops and restaurants in each epoch but the last"
-    )
-    fragments: int = _setting(600, "fragments made anew for each epoch")
     adversarial: float = _setting(0.3, "size of the adversarial step on embeddings; 0 for none")
     frozen_layers: int = _setting(0, "lowest layers of the encoder that stay as they are")
     seed: int = _setting(1, "seed of all randomness")
+
+
+@dataclass(frozen=True)
+class Mix:
+    """What an epoch on the public data holds, beside all of asote."""
+
+    memd_share: float = _setting(0.5, "share of MEMD")
+    dmaste_share: float = _setting(0.0, "share of DMASTE, in each epoch but the last")
+    long_opinions: bool = _setting(False, "also take DMASTE's sentences in another convention")
+    model_labelled_share: float = _setting(0.25, "share of the sentences that --labels gives")
+    fragments: int = _setting(600, "fragments, made anew for each epoch")
+
+
+NAMED_SIZES = {
+    "slim": Sizes(),
+    "paper": Sizes(
+        table_width=768,
+        tensor_slices=64,
+        tensor_rank=0,
+        corners=19,
+        corner_share=0.3,
+        regions=19 * 19,
+        overall=False,
+        argmax=True,
+    ),
+}

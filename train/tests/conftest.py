@@ -2,14 +2,16 @@ import gzip
 import json
 import os
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from opine_train import corpora
 from opine_train.cli import main
+from opine_train.data import corpora
+from opine_train.data.labels import from_result
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,6 +26,24 @@ def public_data():
     if not path.exists():
         pytest.skip(f"the public data is not in {path}")
     return path
+
+
+@pytest.fixture(scope="session")
+def opine():
+    """The binary, which `make test` builds first."""
+    return str(ROOT / "bin" / "opine")
+
+
+@pytest.fixture(scope="session")
+def served(opine):
+    """Score a text through Go, and return what it says."""
+
+    def score(bundle, text):
+        line = [opine, "score", "--json", "--model", bundle, "--text", text]
+        result = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)
+        return [sentence.triplets for sentence in from_result(result)]
+
+    return score
 
 
 @pytest.fixture(scope="session")
@@ -48,7 +68,7 @@ def toy_line(rng):
 def toy_arguments(tmp_path_factory):
     """Arguments that train a tiny model on a toy language, laid out as the public data is."""
     root, rng = tmp_path_factory.mktemp("toy"), random.Random(1)
-    for name in corpora.ASOTE_SETS:
+    for name in corpora.SEMEVAL_SETS:
         (root / "asote" / name).mkdir(parents=True)
         for split, count in (("train", 200), ("dev", 30), ("test", 3)):
             lines = "".join(toy_line(rng) for _ in range(count))
@@ -57,6 +77,10 @@ def toy_arguments(tmp_path_factory):
     for name in corpora.MEMD_DOMAINS:
         for split in ("train", "dev"):
             (root / "memd" / f"{name}-{split}.json.gz").write_bytes(gzip.compress(b"[]"))
+    for name in corpora.DMASTE_DOMAINS:
+        (root / "dmaste" / name).mkdir(parents=True)
+        for split in ("dev", "test"):
+            (root / "dmaste" / name / f"{split}.txt").touch()
 
     words = " ".join([*ASPECTS, *OPINIONS, *OPENERS, "the was here . , !"]).split()
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(words))]

@@ -1,12 +1,12 @@
 import pytest
 import torch
 
-from opine_train.batches import Inputs
-from opine_train.bundle import Bundle, load_graph
-from opine_train.parity import describe
-from opine_train.predict import predict
+from opine_train.bundles.bundle import Bundle, load_graph
+from opine_train.bundles.parity import describe
+from opine_train.network.batches import Inputs
+from opine_train.network.predict import predict
+from opine_train.network.table import range_maximum
 from opine_train.settings import Sizes
-from opine_train.table import range_maximum
 
 
 @pytest.mark.parametrize("n", [1, 2, 7, 32, 33, 64, 65])
@@ -40,7 +40,7 @@ def test_the_graphs_compute_what_the_restored_model_does(builtin, parity, precis
 
     def confidences(network):
         found = predict(network, bundle.encoder(), texts)
-        return {(i, c.triplet): c.confidence for i, each in enumerate(found) for c in each}
+        return {(i, c): c.confidence for i, each in enumerate(found) for c in each}
 
     want, got = confidences(bundle.model()), confidences(load_graph(builtin, precision))
     sure = {key for both in (want, got) for key, confidence in both.items() if confidence > 0.2}

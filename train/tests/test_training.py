@@ -3,41 +3,44 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 from safetensors.numpy import load_file
 
 from opine_train import fit
-from opine_train.bundle import WEIGHTS, Bundle, load_graph
+from opine_train.bundles.bundle import WEIGHTS, Bundle, load_graph
 from opine_train.cli import main
-from opine_train.labels import Triplet
-from opine_train.predict import predict
+from opine_train.data.labels import Triplet
+from opine_train.network.predict import predict
 
 
 def test_a_model_of_other_sizes_learns_and_serves_in_int8(toy_bundle):
     bundle = Bundle.open(toy_bundle)
     assert bundle.manifest["sizes"]["table_width"] == 24
-    assert bundle.manifest["scores"]["asote dev"]["f1"] > 80
+    assert bundle.manifest["scores"]["asote"]["f1"] > 80
     (found,) = predict(load_graph(toy_bundle, "int8"), bundle.encoder(), ["The soup was awful."])
-    assert found[0].triplet == Triplet((4, 8), (13, 18), "negative")
+    assert found[0] == Triplet((4, 8), (13, 18), "negative")
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(
     toy_arguments, toy_bundle, tmp_path, monkeypatch
 ):
     arguments = [*toy_arguments, "--out", str(tmp_path / "toy")]
-    epochs = []
+    steps = []
 
-    def interrupt_the_third(*args, real=fit.by_length):
-        epochs.append(None)
-        if len(epochs) == 3:
+    def interrupt_the_fiftieth(*args, real=fit._backward):
+        steps.append(None)
+        if len(steps) == 50:
             raise KeyboardInterrupt
         return real(*args)
 
-    monkeypatch.setattr(fit, "by_length", interrupt_the_third)
-    with pytest.raises(KeyboardInterrupt):
-        main(arguments)
+    monkeypatch.setattr(fit, "_backward", interrupt_the_fiftieth)
+    with monkeypatch.context() as often:
+        often.setattr(fit, "_SAVE_SECONDS", 0)
+        assert main(arguments) == 1
+    assert torch.load(tmp_path / "toy.pt")["next"][1] > 0
     assert main([*arguments, "--seed", "2"]) == 1
+    assert len(steps) == 50
     assert main(arguments) == 0
-    assert len(epochs) == 5
     assert (tmp_path / "toy" / WEIGHTS).read_bytes() == (toy_bundle / WEIGHTS).read_bytes()
 
 
@@ -46,10 +49,16 @@ def test_training_goes_on_from_a_bundle_alone(toy_arguments, toy_bundle, tmp_pat
     source = ["--from-bundle", str(toy_bundle), "--out", str(tmp_path / "next")]
     assert main([*toy_arguments[:3], *source, *gentle]) == 0
     manifest = Bundle.open(tmp_path / "next").manifest
-    assert manifest["scores"]["asote dev"]["f1"] > 80
+    assert manifest["scores"]["asote"]["f1"] > 80
     before, after = load_file(toy_bundle / WEIGHTS), load_file(tmp_path / "next" / WEIGHTS)
     assert not np.array_equal(before["classes.weight"], after["classes.weight"])
     assert set(manifest["weights"]) == set(Bundle.open(toy_bundle).model().state_dict())
+
+
+def test_a_folder_of_other_files_is_not_written_into(toy_arguments, tmp_path, capsys):
+    (tmp_path / "notes.txt").touch()
+    assert main([*toy_arguments, "--out", str(tmp_path)]) == 1
+    assert "holds something other than a bundle" in capsys.readouterr().err
 
 
 def test_a_damaged_bundle_is_refused(toy_bundle, tmp_path):

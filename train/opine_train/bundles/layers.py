@@ -7,7 +7,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from .calibration import OUTPUT, Scale
+from ..network.model import MASKED
+from .scales import OUTPUT, Scale
 from .weights import SCALE
 
 Precision = Literal["int8", "fp16", "fp32"]
@@ -40,10 +41,10 @@ class Layers:
         )
         return output
 
-    def top(self, scores: str, k: int) -> tuple[str, str]:
+    def top(self, scores: str, k: str) -> tuple[str, str]:
         """Return the k largest along the last axis, and their indexes."""
         outputs = f"top_{len(self._nodes)}", f"top_index_{len(self._nodes)}"
-        self._nodes.append(helper.make_node("TopK", [scores, self.constant([k])], outputs))
+        self._nodes.append(helper.make_node("TopK", [scores, k], outputs))
         return outputs
 
     def constant(self, value: Any, dtype: type[np.generic] = np.int64) -> str:
@@ -59,6 +60,23 @@ class Layers:
 
     def pick(self, x: str, index: int, axis: int) -> str:
         return self.op("Gather", x, self.constant(index), axis=axis)
+
+    def take(self, rows: str, indexes: str) -> str:
+        """Pick rows (batch, n, width) by indexes (batch, k), each within its own sentence.
+
+        It is a plain Gather over the whole batch, which every device has a fast kernel for.
+        """
+        shape = self.op("Shape", rows)
+        starts = self.op("Range", self.constant(0), self.pick(shape, 0, 0), self.constant(1))
+        starts = self.unsqueeze(self.op("Mul", starts, self.pick(shape, 1, 0)), 1)
+        return self.op("Gather", self.op("Flatten", rows, axis=2), self.op("Add", indexes, starts))
+
+    def masked(self, scores: str, keep: str) -> str:
+        return self.op("Where", keep, scores, self.constant(MASKED, np.float32))
+
+    def stack(self, *parts: str) -> str:
+        """Join tensors (batch, n) along a new last axis."""
+        return self.op("Concat", *(self.unsqueeze(part, 2) for part in parts), axis=2)
 
     def narrow(self, x: str) -> str:
         """Cast from fp32 to the graph's floating type."""

@@ -8,7 +8,7 @@ from .labels import Span
 
 _ESCAPES = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _JOINS_LEFT = regex.compile(
-    r"[.,!?;:%)\]}]+|n['\u2019]t|['\u2019](s|t|m|d|ve|re|ll)|\u201d", regex.IGNORECASE
+    r"[.,!?;:%)\]}]+|n['\u2019]t|['\u2019](s|t|m|d|ve|re|ll)|\u201d|[-/]\w.*", regex.IGNORECASE
 )
 _JOINS_RIGHT = frozenset(["(", "[", "{", "$", "#", "``", "\u201c"])
 _ENDINGS = frozenset(["s", "t", "m", "d", "ve", "re", "ll"])

@@ -13,12 +13,12 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoConfig, AutoModel
 
-from .batches import Inputs
-from .encoding import Encoder, SpecialTokens
+from ..network.batches import Inputs
+from ..network.encoding import Encoder, SpecialTokens
+from ..network.model import BDTF, UNCALIBRATED
+from ..network.predict import Network
+from ..settings import Sizes
 from .layers import Precision
-from .model import BDTF
-from .predict import Network
-from .settings import Sizes
 from .weights import restore
 
 FORMAT = 1
@@ -56,6 +56,8 @@ class Bundle:
 
     @classmethod
     def open(cls, folder: Path) -> "Bundle":
+        if not (folder / MANIFEST).is_file():
+            raise ValueError(f"{folder} is not a bundle: it has no {MANIFEST}")
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] != FORMAT:
             raise ValueError(f"{folder} has format {manifest['format']}, not {FORMAT}")
@@ -77,4 +79,5 @@ class Bundle:
         encoder = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
         model = BDTF(encoder, Sizes(**self.manifest["sizes"]))
         restore(model, load_file(self.folder / WEIGHTS))
+        model.calibration = torch.tensor(self.manifest.get("calibration", [UNCALIBRATED] * 2))
         return model.eval()

@@ -7,8 +7,8 @@ from pathlib import Path
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from .labels import Span
-from .settings import Sizes
+from ..data.labels import Span
+from ..settings import Sizes
 from .words import split_words
 
 _STRAIGHT_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'}

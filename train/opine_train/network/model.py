@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
+from ..data.labels import SENTIMENTS
+from ..settings import MIN_CORNERS, Sizes
 from .batches import Inputs
-from .labels import SENTIMENTS
-from .settings import Sizes
 from .table import Block, Relations
 
 MASKED = -1e4
@@ -17,6 +17,9 @@ MASKED = -1e4
 
 INVALID = len(SENTIMENTS)
 """The class of a rectangle that is no triplet."""
+
+UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, 0.0)
+"""Weights of the evidence for a rectangle that leave its confidence at 1 - p(invalid)."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class BDTF(nn.Module):
         self.corners = nn.Linear(width, 2)
         self.region = nn.Linear(3 * width, 2 * width)
         self.classes = nn.Linear(2 * width, INVALID + 1)
+        self.calibration = torch.tensor([UNCALIBRATED, UNCALIBRATED])
+        """The weights of the evidence, for triplets and for overall opinions."""
         nn.init.constant_(self.corners.bias, -5.0)
         encoder.get_input_embeddings().requires_grad_(False)
 
@@ -63,20 +68,30 @@ class BDTF(nn.Module):
             cells = block(cells, real)
         with torch.autocast(cells.device.type, enabled=False):
             corner_logits = self.corners(cells.float())
-        return Table(words, cells, corner_logits, real & (index > 0))
+        eligible = real & (index > 0) & ((index[:, None] > 0) | self.sizes.overall)
+        return Table(words, cells, corner_logits, eligible)
 
-    def propose(self, table: Table) -> tuple[Tensor, Tensor]:
-        """Pair the top S and E corners. Return the best rectangles, and which of them are real."""
+    def propose(self, table: Table) -> tuple[Tensor, Tensor, Tensor]:
+        """Pair the top S and E corners.
+
+        Return the best rectangles, the scores of their two corners, and which of them are real.
+        """
         side, k = table.cells.shape[1], self.sizes.corners
         logits = table.corner_logits.detach().masked_fill(~table.eligible[..., None], MASKED)
         scores, cells = logits.flatten(1, 2).transpose(1, 2).topk(k)
+        if share := self.sizes.corner_share:
+            kept = (share * table.eligible[:, 1].sum(1)).long().clamp(min=MIN_CORNERS)
+            beyond = torch.arange(k, device=kept.device) >= kept[:, None, None]
+            scores = scores.masked_fill(beyond, MASKED)
         start, end = cells[:, 0, :, None].expand(-1, k, k), cells[:, 1, None].expand(-1, k, k)
         boxes = torch.stack((start // side, start % side, end // side, end % side), -1)
         top, left, bottom, right = boxes.unbind(-1)
         proper = (top <= bottom) & (left <= right) & ((top > 0) | (bottom == 0))
         joint = (scores[:, 0, :, None] + scores[:, 1, None]).masked_fill(~proper, MASKED)
         best, chosen = joint.flatten(1).topk(self.sizes.regions)
-        return torch.take_along_dim(boxes.flatten(1, 2), chosen[..., None], 1), best > MASKED / 2
+        boxes = torch.take_along_dim(boxes.flatten(1, 2), chosen[..., None], 1)
+        corners = scores[:, 0].gather(1, chosen // k), scores[:, 1].gather(1, chosen % k)
+        return boxes, torch.stack(corners, -1), best > MASKED / 2
 
     def classify(self, table: Table, owners: Tensor, boxes: Tensor) -> Tensor:
         """Return class logits for rectangles, each in the table that owners names."""
@@ -91,11 +106,32 @@ class BDTF(nn.Module):
         logits: Tensor = self.classes(functional.gelu(self.region(features)))
         return logits.float()
 
+    def weigh(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        """Return rectangles and, for each, four class probabilities and then its evidence.
+
+        The evidence is the classifier's log-odds of a triplet, the log-probability of both corners,
+        the sum of their scores, the log-probability of the likeliest sentiment, and a one.
+        """
+        table = self.fill(inputs, self.embed(inputs))
+        boxes, corners, real = self.propose(table)
+        logits = torch.zeros(*real.shape, INVALID + 1, device=real.device)
+        logits[real] = self.classify(table, real.nonzero()[:, 0], boxes[real])
+        sentiments = logits[..., :INVALID].softmax(-1)
+        evidence = torch.stack(
+            (
+                logits[..., :INVALID].logsumexp(-1) - logits[..., INVALID],
+                functional.logsigmoid(corners).sum(-1),
+                corners.sum(-1),
+                sentiments.amax(-1).log(),
+                torch.ones_like(real),
+            ),
+            -1,
+        )
+        weights = self.calibration.to(real.device)[(boxes[..., 0] == 0).long()]
+        confidence = ((evidence * weights).sum(-1).sigmoid() * real)[..., None]
+        return boxes, torch.cat((sentiments * confidence, 1 - confidence, evidence), -1)
+
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Return rectangles (batch, regions, 4) and their class probabilities, as the graphs do."""
-        table = self.fill(inputs, self.embed(inputs))
-        boxes, real = self.propose(table)
-        logits = torch.zeros(*real.shape, INVALID + 1, device=real.device)
-        logits[..., INVALID] = -MASKED
-        logits[real] = self.classify(table, real.nonzero()[:, 0], boxes[real])
-        return boxes, logits.softmax(-1)
+        boxes, values = self.weigh(inputs)
+        return boxes, values[..., : INVALID + 1]

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .model import BDTF
+from ..network.model import BDTF
 
 Weights = dict[str, NDArray[np.generic]]
 """By PyTorch name and in PyTorch's layout. A matrix's scales are under its name plus SCALE."""

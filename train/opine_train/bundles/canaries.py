@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .encoding import Encoder
-from .labels import Sentence, as_result
-from .predict import Network, predict
+from ..data.labels import Sentence, as_result
+from ..network.encoding import Encoder
+from ..network.predict import Network, predict
 
 _MARGIN = 0.15
 _TEXTS = (
@@ -26,8 +26,9 @@ _TEXTS = (
 def make_canaries(network: Network, encoder: Encoder, threshold: float) -> list[dict[str, Any]]:
     """Return, as results, the sentences whose answer is too clear for a device to change it."""
     canaries = []
+    threshold = max(threshold, 0.5 * encoder.sizes.argmax)
     for i, (text, found) in enumerate(zip(_TEXTS, predict(network, encoder, _TEXTS), strict=True)):
         if all(abs(candidate.confidence - threshold) >= _MARGIN for candidate in found):
-            kept = tuple(c.triplet for c in found if c.confidence >= threshold)
-            canaries.append(as_result(Sentence(text, kept), f"canary-{i + 1}"))
+            kept = tuple(c for c in found if c.confidence >= threshold)
+            canaries.append(as_result(Sentence(text, kept, marks_overall=True), f"canary-{i + 1}"))
     return canaries

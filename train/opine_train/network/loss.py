@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..data.labels import SENTIMENTS
 from .batches import Box, Example
 from .model import BDTF, INVALID, Table
 
@@ -27,8 +28,10 @@ def _corner_loss(table: Table, examples: Sequence[Example]) -> Tensor:
     for i, example in enumerate(examples):
         if not example.marks_overall:
             counted[i, 0] = False
-        for top, left, bottom, right in example.boxes:
-            target[i, top, left, 0] = target[i, bottom, right, 1] = 1
+        for (top, left, bottom, right), triplet in example.boxes.items():
+            target[i, top, left, 0] += triplet.confidence
+            target[i, bottom, right, 1] += triplet.confidence
+    target.clamp_(max=1)
     device = table.cells.device
     return functional.binary_cross_entropy_with_logits(
         table.corner_logits, target.to(device), counted[..., None].to(device), reduction="sum"
@@ -36,25 +39,32 @@ def _corner_loss(table: Table, examples: Sequence[Example]) -> Tensor:
 
 
 def _region_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
-    proposed, real = (tensor.tolist() for tensor in model.propose(table))
-    rows = []
+    proposed, _, real = (tensor.tolist() for tensor in model.propose(table))
+    rows, targets = [], []
     for i, example in enumerate(examples):
-        classes: dict[Box, int] = {
-            tuple(box): INVALID
+        boxes: list[Box] = [
+            tuple(box)
             for box, is_real in zip(proposed[i], real[i], strict=True)
             if is_real and (box[0] > 0 or example.marks_overall)
-        }
-        rows += [(i, *box, label) for box, label in (classes | example.boxes).items()]
-    packed = torch.tensor(rows, dtype=torch.long, device=table.cells.device).view(-1, 6)
-    logits = model.classify(table, packed[:, 0], packed[:, 1:5])
-    return functional.cross_entropy(logits, packed[:, 5], reduction="sum")
+        ]
+        for box in dict.fromkeys([*boxes, *example.boxes]):
+            target = [0.0] * INVALID + [1.0]
+            if triplet := example.boxes.get(box):
+                target[SENTIMENTS.index(triplet.sentiment)] = triplet.confidence
+                target[INVALID] -= triplet.confidence
+            rows.append((i, *box))
+            targets.append(target)
+    packed = torch.tensor(rows, dtype=torch.long, device=table.cells.device).view(-1, 5)
+    logits = model.classify(table, packed[:, 0], packed[:, 1:])
+    return -(logits.log_softmax(-1) * logits.new_tensor(targets).view_as(logits)).sum()
 
 
 def _tag_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
     """Teach what aspects and opinions are. It is how an aspect without an opinion counts."""
     target = torch.full((*table.words.shape[:2], 2), _IGNORED)
     for i, example in enumerate(examples):
-        target[i, 1 : len(example.tags)] = torch.tensor(example.tags[1:])
+        if example.tags:
+            target[i, 1 : len(example.tags)] = torch.tensor(example.tags[1:])
     logits = model.tagger(table.words).float().view(-1, 3)
     return functional.cross_entropy(
         logits, target.flatten().to(logits.device), ignore_index=_IGNORED, reduction="sum"

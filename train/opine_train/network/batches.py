@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from ..data.labels import Sentence, Span, Triplet
 from .encoding import Encoder, Window
-from .labels import SENTIMENTS, Sentence, Span
 
 Box = tuple[int, int, int, int]
 """First aspect row, first opinion column, last row, last column."""
@@ -19,10 +19,9 @@ OUTSIDE, BEGIN, INSIDE = range(3)
 @dataclass(frozen=True)
 class Example:
     window: Window
-    boxes: dict[Box, int]
-    """The gold rectangles, with the index of their sentiment."""
-    tags: list[list[int]]
-    """For each row, its B/I/O tag as an aspect and as an opinion."""
+    boxes: dict[Box, Triplet]
+    tags: list[list[int]] | None
+    """For each row, its B/I/O tag as an aspect and as an opinion, if all aspects are labelled."""
     marks_overall: bool
 
 
@@ -41,15 +40,16 @@ def _example(sentence: Sentence, window: Window) -> Example:
             tags[row][kind] = BEGIN if row == rows[0] else INSIDE
         return rows[0], rows[-1]
 
-    for span in sentence.bare_aspects:
+    for span in sentence.bare_aspects or ():
         place(span, 0)
     boxes = {}
     for triplet in sentence.triplets:
         rows = place(triplet.aspect, 0) if triplet.aspect else (0, 0)
         columns = place(triplet.opinion, 1)
         if rows and columns:
-            boxes[rows[0], columns[0], rows[1], columns[1]] = SENTIMENTS.index(triplet.sentiment)
-    return Example(window, boxes, tags, sentence.marks_overall)
+            boxes[rows[0], columns[0], rows[1], columns[1]] = triplet
+    tagged = sentence.bare_aspects is not None
+    return Example(window, boxes, tags if tagged else None, sentence.marks_overall)
 
 
 @dataclass(frozen=True)

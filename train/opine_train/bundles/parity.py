@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..network.predict import predict
+from ..network.words import split_words
 from .bundle import Bundle, load_graph
-from .predict import predict
-from .words import split_words
 
 
 def describe(bundle: Bundle, texts: list[str]) -> list[dict[str, Any]]:
@@ -21,9 +21,9 @@ def describe(bundle: Bundle, texts: list[str]) -> list[dict[str, Any]]:
             ],
             "candidates": [
                 {
-                    "aspect": list(c.triplet.aspect or (0, 0)),
-                    "opinion": list(c.triplet.opinion),
-                    "sentiment": c.triplet.sentiment,
+                    "aspect": list(c.aspect or (0, 0)),
+                    "opinion": list(c.opinion),
+                    "sentiment": c.sentiment,
                     "confidence": round(c.confidence, 3),
                 }
                 for c in candidates

@@ -8,9 +8,10 @@ import onnx
 from onnx import TensorProto, helper
 from transformers import PretrainedConfig
 
+from ..network.model import BDTF, INVALID
+from ..settings import Sizes
+from .extraction import extract
 from .layers import Layers
-from .model import INVALID, MASKED
-from .settings import Sizes
 
 
 def check_encoder(config: PretrainedConfig) -> None:
@@ -19,26 +20,26 @@ def check_encoder(config: PretrainedConfig) -> None:
         raise ValueError(f"the encoder must be a BERT or a RoBERTa, not {config.model_type}")
 
 
-def build_graph(g: Layers, config: PretrainedConfig, sizes: Sizes) -> onnx.ModelProto:
+def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
+    config, sizes = model.encoder.config, model.sizes
     side = g.pick(g.op("Shape", "word_tokens"), 1, 0)
     index = g.op("Range", g.constant(0), side, g.constant(1))
     used = g.op("Less", index, g.unsqueeze("word_counts", 1))
     real = g.op("And", g.unsqueeze(used, 2), g.unsqueeze(used, 1))
     mask = g.narrow(g.op("Cast", g.unsqueeze(real, 3), to=TensorProto.FLOAT))
 
-    words = _take(g, _encoder(g, config), "word_tokens")
-    cells = _relations(g, words, index, side, sizes)
+    words = g.take(_encoder(g, config), "word_tokens")
+    cells = _relations(g, words, index, side, sizes, config.hidden_size)
     for i in range(sizes.cnn_blocks):
         cells = _block(g, cells, mask, f"blocks.{i}")
     cells = g.reshape(g.widen(cells), 0, -1, sizes.table_width)
 
-    eligible = g.reshape(g.op("And", real, g.op("Greater", index, g.constant(0))), 0, -1, 1)
-    logits = _masked(g, g.linear_fp32(cells, "corners"), eligible)
-    boxes, proper = _propose(g, logits, side, sizes)
-    invalid = g.constant([0] * INVALID + [-MASKED], np.float32)
-    classes = _classify(g, cells, boxes, side, sizes)
-    g.op("Softmax", g.op("Where", g.unsqueeze(proper, 2), classes, invalid), name="probabilities")
-    g.op("Identity", boxes, name="boxes")
+    is_word = g.op("Greater", index, g.constant(0))
+    eligible = g.op("And", real, is_word)
+    if not sizes.overall:
+        eligible = g.op("And", eligible, g.unsqueeze(is_word, 1))
+    logits = g.masked(g.linear_fp32(cells, "corners"), g.reshape(eligible, 0, -1, 1))
+    extract(g, cells, logits, side, model)
 
     value, integer = helper.make_tensor_value_info, TensorProto.INT64
     return g.model(
@@ -80,39 +81,32 @@ def _encoder(g: Layers, config: PretrainedConfig) -> str:
     return x
 
 
-def _take(g: Layers, rows: str, indexes: str) -> str:
-    """Pick rows (batch, n, width) by indexes (batch, ...), each within its own sentence.
+def _relations(g: Layers, words: str, index: str, side: str, sizes: Sizes, hidden: int) -> str:
+    cells = g.op(
+        "Add",
+        g.unsqueeze(g.linear(words, "relations.aspect"), 2),
+        g.unsqueeze(g.linear(words, "relations.opinion"), 1),
+    )
+    if sizes.context:
+        context = _range_maximum(g, g.linear(words, "relations.context"), index, side, sizes)
+        cells = g.op("Add", cells, context)
+    if sizes.tensor_slices:
+        tensor = g.linear(_tensor(g, words, sizes, hidden), "relations.tensor_mix")
+        cells = g.op("Add", cells, tensor)
+    return g.op("Gelu", cells)
 
-    It is a plain Gather over the whole batch, which every device has a fast kernel for.
-    """
-    shape = g.op("Shape", rows)
-    starts = g.op("Range", g.constant(0), g.pick(shape, 0, 0), g.constant(1))
-    starts = g.unsqueeze(g.op("Mul", starts, g.pick(shape, 1, 0)), 1)
-    return g.op("Gather", g.op("Flatten", rows, axis=2), g.op("Add", indexes, starts))
 
-
-def _masked(g: Layers, scores: str, keep: str) -> str:
-    return g.op("Where", keep, scores, g.constant(MASKED, np.float32))
-
-
-def _relations(g: Layers, words: str, index: str, side: str, sizes: Sizes) -> str:
-    slices = (0, 0, sizes.tensor_slices, sizes.tensor_rank)
-    left = g.reshape(g.linear(words, "relations.tensor_aspect"), *slices)
-    left = g.op("Mul", left, g.narrow(g.constant(sizes.tensor_rank**-0.5, np.float32)))
-    right = g.reshape(g.linear(words, "relations.tensor_opinion"), *slices)
+def _tensor(g: Layers, words: str, sizes: Sizes, hidden: int) -> str:
+    rank = sizes.tensor_rank or hidden
+    left = g.reshape(g.linear(words, "relations.tensor_aspect"), 0, 0, -1, rank)
+    left = g.op("Mul", left, g.narrow(g.constant(rank**-0.5, np.float32)))
+    right = g.linear(words, "relations.tensor_opinion") if sizes.tensor_rank else words
     tensor = g.op(
         "MatMul",
         g.op("Transpose", left, perm=[0, 2, 1, 3]),
-        g.op("Transpose", right, perm=[0, 2, 3, 1]),
+        g.op("Transpose", g.reshape(right, 0, 0, -1, rank), perm=[0, 2, 3, 1]),
     )
-    cells = g.linear(g.op("Transpose", tensor, perm=[0, 2, 3, 1]), "relations.tensor_mix")
-    for part in (
-        _range_maximum(g, g.linear(words, "relations.context"), index, side, sizes),
-        g.unsqueeze(g.linear(words, "relations.aspect"), 2),
-        g.unsqueeze(g.linear(words, "relations.opinion"), 1),
-    ):
-        cells = g.op("Add", cells, part)
-    return g.op("Gelu", cells)
+    return g.op("Transpose", tensor, perm=[0, 2, 3, 1])
 
 
 def _range_maximum(g: Layers, words: str, index: str, side: str, sizes: Sizes) -> str:
@@ -139,43 +133,3 @@ def _block(g: Layers, cells: str, mask: str, name: str) -> str:
     x = g.op("Relu", g.norm(x, f"{name}.spread_norm"))
     x = g.op("Relu", g.norm(g.linear(x, f"{name}.last"), f"{name}.last_norm"))
     return g.op("Add", cells, x)
-
-
-def _propose(g: Layers, logits: str, side: str, sizes: Sizes) -> tuple[str, str]:
-    k = sizes.corners
-    scores, cells = g.top(g.op("Transpose", logits, perm=[0, 2, 1]), k)
-
-    def paired(x: str) -> tuple[str, str]:
-        """Repeat a value of each S and each E corner, once for every pair of them."""
-        starts = g.op("Gather", g.pick(x, 0, 1), g.constant(np.arange(k * k) // k), axis=1)
-        ends = g.op("Gather", g.pick(x, 1, 1), g.constant(np.arange(k * k) % k), axis=1)
-        return starts, ends
-
-    rows = g.op("Div", cells, side)
-    top, bottom = paired(rows)
-    left, right = paired(g.op("Sub", cells, g.op("Mul", rows, side)))
-    zero = g.constant(0)
-    proper = g.op(
-        "And",
-        g.op("And", g.op("LessOrEqual", top, bottom), g.op("LessOrEqual", left, right)),
-        g.op("Or", g.op("Greater", top, zero), g.op("Equal", bottom, zero)),
-    )
-    best, chosen = g.top(_masked(g, g.op("Add", *paired(scores)), proper), sizes.regions)
-    boxes = g.op("Concat", *(g.unsqueeze(x, 2) for x in (top, left, bottom, right)), axis=2)
-    return _take(g, boxes, chosen), g.op("Greater", best, g.constant(MASKED / 2, np.float32))
-
-
-def _classify(g: Layers, cells: str, boxes: str, side: str, sizes: Sizes) -> str:
-    n = sizes.region_samples
-
-    def samples(axis: int) -> str:
-        first, last = (g.unsqueeze(g.pick(boxes, i, 2), 2) for i in (axis, axis + 2))
-        steps = g.op("Mul", g.op("Sub", last, first), g.constant(range(n)))
-        return g.op("Add", first, g.op("Div", steps, g.constant(n - 1)))
-
-    at = g.op("Add", g.unsqueeze(g.op("Mul", samples(0), side), 3), g.unsqueeze(samples(1), 2))
-    sampled = g.reshape(_take(g, cells, g.reshape(at, 0, -1)), -1, n * n, sizes.table_width)
-    maximum = g.op("ReduceMax", sampled, axes=[1], keepdims=0)
-    features = g.op("Concat", g.pick(sampled, 0, 1), g.pick(sampled, n * n - 1, 1), maximum, axis=1)
-    features = g.reshape(features, -1, sizes.regions, 3 * sizes.table_width)
-    return g.linear_fp32(g.op("Gelu", g.linear_fp32(features, "region")), "classes")

@@ -2,57 +2,84 @@
 
 import json
 import random
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, get_args
 
 from onnx import TensorProto, helper
 from safetensors.numpy import save_file
 
-from . import bundle, words
-from .calibration import calibrate
+from ..data.behaviour import pass_rates
+from ..data.labels import Sentence
+from ..data.recipe import Recipe
+from ..network import words
+from ..network.confidence import calibrate
+from ..network.encoding import Encoder
+from ..network.model import BDTF
+from ..network.predict import FLOOR, predict
+from ..scores import Predictions, best_threshold, score
+from . import bundle
 from .canaries import make_canaries
-from .encoding import Encoder
 from .graph import build_graph
 from .layers import Layers, Precision
-from .model import BDTF
-from .predict import predict
-from .recipe import Recipe
-from .scores import best_threshold, score
-from .weights import SCALE, Weights, quantize
+from .scales import fix_scales
+from .weights import SCALE, Weights, quantize, restore
 
-_CALIBRATION_SENTENCES = 1500
+_SCALE_SENTENCES = 600
+_F1_FOR_FEWER_ALARMS = 0.5
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a model comes from."""
+
+    name: str
+    encoder: str
+    training: list[dict[str, Any]]
+    """The data and the schedule of each stage, oldest first."""
+    threshold: float = 0.5
+    """What to keep if the recipe has nothing to tune on."""
 
 
 def export(
-    model: BDTF, encoder: Encoder, recipe: Recipe, folder: Path, origin: dict[str, Any]
+    model: BDTF, encoder: Encoder, recipe: Recipe, folder: Path, origin: Origin
 ) -> dict[str, Any]:
-    """Write the bundle and return its manifest. origin holds the manifest's name and history.
+    """Write the bundle and return its manifest. The model is left with the bundle's weights.
 
     The threshold, scores and canaries come from the int8 graph, which is what gets served.
     """
     folder.mkdir(parents=True, exist_ok=True)
     weights = quantize(model)
+    restore(model, weights)
     stored = _save_weights(weights, folder / bundle.WEIGHTS)
     encoder.tokenizer.save(str(folder / bundle.TOKENIZER), pretty=False)
 
-    texts = [sentence.text for sentence in recipe.asote + recipe.memd]
-    sample = random.Random(0).sample(texts, min(len(texts), _CALIBRATION_SENTENCES))
-    scales = calibrate(model, encoder, sample)
+    tune = [sentence for sentences in recipe.tune.values() for sentence in sentences]
+    if not model.sizes.argmax:
+        calibrate(model, encoder, tune)
+    texts = [sentence.text for source in recipe.sources for sentence in source.sentences]
+    sample = random.Random(0).sample(texts, min(len(texts), _SCALE_SENTENCES))
+    scales = fix_scales(model, encoder, sample)
     graphs = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
     for precision, name in graphs.items():
-        graph = build_graph(Layers(precision, stored, scales), model.encoder.config, model.sizes)
+        graph = build_graph(Layers(precision, stored, scales), model)
         (folder / name).write_bytes(graph.SerializeToString())
 
     served = bundle.load_graph(folder, "int8")
-    found = {n: predict(served, encoder, [s.text for s in dev]) for n, dev in recipe.dev.items()}
-    threshold = best_threshold(recipe.dev["asote"], found["asote"])
+
+    def found(sentences: Sequence[Sentence]) -> Predictions:
+        return predict(served, encoder, [sentence.text for sentence in sentences])
+
+    threshold = FLOOR if model.sizes.argmax else origin.threshold
+    if (tune := [s for s in tune if s.marks_triplets]) and not model.sizes.argmax:
+        threshold = best_threshold(tune, found(tune), _F1_FOR_FEWER_ALARMS)
     _write_json(folder / bundle.CANARIES, make_canaries(served, encoder, threshold))
 
     files = [*graphs.values(), bundle.WEIGHTS, bundle.TOKENIZER, bundle.CANARIES]
     manifest = {
         "format": bundle.FORMAT,
-        "name": origin["name"],
+        "name": origin.name,
         "languages": ["en"],
         "threshold": threshold,
         "word_rules": words.RULES,
@@ -60,12 +87,15 @@ def export(
         "special_tokens": asdict(encoder.special),
         "graphs": graphs,
         "files": {name: bundle.checksum(folder / name) for name in files},
-        "training": {"data": recipe.description(), "schedule": origin["schedule"]},
+        "calibration": model.calibration.double().round(decimals=4).tolist(),
+        "training": origin.training,
         "scores": {
-            f"{name} dev": asdict(score(dev, found[name], threshold))
-            for name, dev in recipe.dev.items()
+            name: asdict(score(dev, found(dev), threshold))
+            for name, dev in recipe.report.items()
+            if all(sentence.marks_triplets for sentence in dev)
         },
-        "encoder": {"name": origin["encoder"], "config": model.encoder.config.to_diff_dict()},
+        "behaviour": pass_rates(found, threshold),
+        "encoder": {"name": origin.encoder, "config": model.encoder.config.to_diff_dict()},
         "weights": {
             name: f"{value.dtype}{list(value.shape)}"
             for name, value in weights.items()

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from .labels import Sentence, Triplet
+from .wishes import make_wishes
 
 _COPULA = regex.compile(r" (is|are|was|were) ((very|so|really|too|a bit|a little|quite) )?")
 _ARTICLE = regex.compile(r"(^|\b(a|an|the|very|and|with) )$", regex.IGNORECASE)
@@ -20,12 +21,12 @@ Pair = tuple[str, str, str]
 
 
 def make_fragments(sentences: Iterable[Sentence], count: int, rng: random.Random) -> list[Sentence]:
-    """Return count fragments, of which half the opinions are negative."""
+    """Return count fragments, of which half the opinions are negative, and a fifth more wishes."""
     pairs = sorted({pair for sentence in sentences for pair in _describing_pairs(sentence)})
     pools = [[p for p in pairs if p[2] == sentiment] for sentiment in ("positive", "negative")]
     if not all(pools):
         return []
-    return [
+    return make_wishes([aspect for aspect, _, _ in pairs], count // 5, rng) + [
         _fragment([rng.choice(rng.choice(pools)) for _ in range(rng.choice((1, 1, 1, 2, 3)))], rng)
         for _ in range(count)
     ]

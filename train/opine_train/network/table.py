@@ -1,10 +1,12 @@
 """BDTF's relation table: a cell for each (aspect word, opinion word)."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .settings import Sizes
+from ..settings import Sizes
 
 
 def range_maximum(words: Tensor, doublings: int) -> Tensor:
@@ -34,22 +36,27 @@ class Relations(nn.Module):
         self.sizes = sizes
         self.aspect = nn.Linear(hidden, sizes.table_width)
         self.opinion = nn.Linear(hidden, sizes.table_width)
-        self.context = nn.Linear(hidden, sizes.table_width)
-        self.tensor_aspect = nn.Linear(hidden, sizes.tensor_slices * sizes.tensor_rank)
-        self.tensor_opinion = nn.Linear(hidden, sizes.tensor_slices * sizes.tensor_rank)
-        self.tensor_mix = nn.Linear(sizes.tensor_slices, sizes.table_width)
+        self.context = nn.Linear(hidden, sizes.table_width) if sizes.context else None
+        if slices := sizes.tensor_slices:
+            self.tensor_aspect = nn.Linear(hidden, slices * (sizes.tensor_rank or hidden))
+            if sizes.tensor_rank:
+                self.tensor_opinion = nn.Linear(hidden, slices * sizes.tensor_rank)
+            self.tensor_mix = nn.Linear(slices, sizes.table_width)
 
     def forward(self, words: Tensor) -> Tensor:
-        slices = (self.sizes.tensor_slices, self.sizes.tensor_rank)
-        left = self.tensor_aspect(words).unflatten(2, slices)
-        right = self.tensor_opinion(words).unflatten(2, slices)
-        tensor = torch.einsum("bisr,bjsr->bijs", left, right) * self.sizes.tensor_rank**-0.5
-        return functional.gelu(
-            self.aspect(words)[:, :, None]
-            + self.opinion(words)[:, None]
-            + range_maximum(self.context(words), self.sizes.doublings)
-            + self.tensor_mix(tensor)
-        )
+        cells = self.aspect(words)[:, :, None] + self.opinion(words)[:, None]
+        if self.context:
+            cells = cells + range_maximum(self.context(words), self.sizes.doublings)
+        if self.sizes.tensor_slices:
+            cells = cells + self.tensor_mix(self._tensor(words))
+        return functional.gelu(cells)
+
+    def _tensor(self, words: Tensor) -> Tensor:
+        left: Tensor = self.tensor_aspect(words).unflatten(2, (self.sizes.tensor_slices, -1))
+        left = left / math.sqrt(left.shape[-1])
+        if not self.sizes.tensor_rank:
+            return torch.einsum("bisr,bjr->bijs", left, words)
+        return torch.einsum("bisr,bjsr->bijs", left, self.tensor_opinion(words).view_as(left))
 
 
 class Block(nn.Module):

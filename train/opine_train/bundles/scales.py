@@ -10,9 +10,9 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from .encoding import Encoder
-from .model import BDTF
-from .predict import predict
+from ..network.encoding import Encoder
+from ..network.model import BDTF
+from ..network.predict import predict
 
 OUTPUT = ".output"
 
@@ -23,7 +23,7 @@ class Scale:
     zero: int
 
 
-def calibrate(model: BDTF, encoder: Encoder, texts: Sequence[str]) -> dict[str, Scale]:
+def fix_scales(model: BDTF, encoder: Encoder, texts: Sequence[str]) -> dict[str, Scale]:
     """Return the scale of each layer's input by its name, and of each 3x3's by name plus OUTPUT."""
     seen: dict[str, list[Tensor]] = {}
     generator = torch.Generator().manual_seed(0)

@@ -1,0 +1,1 @@
+"""Reading and writing bundles, and the ONNX graphs in them."""

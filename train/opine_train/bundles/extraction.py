@@ -1,0 +1,114 @@
+"""The end of the graph: from corner scores to rectangles and their probabilities."""
+
+import numpy as np
+from onnx import TensorProto
+
+from ..network.model import BDTF, INVALID, MASKED
+from ..settings import MIN_CORNERS, Sizes
+from .layers import Layers
+
+
+def extract(g: Layers, cells: str, logits: str, side: str, model: BDTF) -> None:
+    """Add the outputs "boxes" and "probabilities"."""
+    sizes = model.sizes
+    scores, corner_cells = g.top(
+        g.op("Transpose", logits, perm=[0, 2, 1]), g.constant([sizes.corners])
+    )
+    count = g.constant([sizes.regions])
+    if sizes.corner_share:
+        kept = _kept_corners(g, sizes)
+        ranks = g.constant(range(sizes.corners))
+        scores = g.masked(scores, g.op("Less", ranks, g.unsqueeze(kept, 1, 2)))
+        most = g.op("ReduceMax", kept)
+        count = g.op("Min", count, g.op("Mul", most, most))
+
+    boxes, corners, real = _propose(g, scores, corner_cells, count, side, sizes)
+    classes = _classify(g, cells, boxes, side, sizes)
+    valid = g.op("Gather", classes, g.constant(range(INVALID)), axis=2)
+    sentiments = g.op("Softmax", valid)
+    confidence = _confidence(g, classes, valid, sentiments, corners, boxes, model)
+    confidence = g.unsqueeze(g.op("Where", real, confidence, g.constant(0, np.float32)), 2)
+    if sizes.corner_share:
+        # Rectangles that no sentence of the batch can have were not classified.
+        missing = g.op("Sub", g.constant([sizes.regions]), count)
+        pads = g.op("Concat", g.constant([0] * 4), missing, g.constant([0]), axis=0)
+        boxes, sentiments, confidence = (
+            g.op("Pad", x, pads) for x in (boxes, sentiments, confidence)
+        )
+    invalid = g.op("Sub", g.constant(1, np.float32), confidence)
+    g.op("Concat", g.op("Mul", sentiments, confidence), invalid, axis=2, name="probabilities")
+    g.op("Identity", boxes, name="boxes")
+
+
+def _kept_corners(g: Layers, sizes: Sizes) -> str:
+    words = g.op("Cast", g.op("Sub", "word_counts", g.constant(1)), to=TensorProto.FLOAT)
+    kept = g.op("Mul", words, g.constant(sizes.corner_share, np.float32))
+    return g.op("Max", g.op("Cast", kept, to=TensorProto.INT64), g.constant(MIN_CORNERS))
+
+
+def _propose(
+    g: Layers, scores: str, cells: str, count: str, side: str, sizes: Sizes
+) -> tuple[str, str, str]:
+    k = sizes.corners
+
+    def paired(x: str) -> tuple[str, str]:
+        """Repeat a value of each S and each E corner, once for every pair of them."""
+        starts = g.op("Gather", g.pick(x, 0, 1), g.constant(np.arange(k * k) // k), axis=1)
+        ends = g.op("Gather", g.pick(x, 1, 1), g.constant(np.arange(k * k) % k), axis=1)
+        return starts, ends
+
+    rows = g.op("Div", cells, side)
+    top, bottom = paired(rows)
+    left, right = paired(g.op("Sub", cells, g.op("Mul", rows, side)))
+    zero = g.constant(0)
+    proper = g.op(
+        "And",
+        g.op("And", g.op("LessOrEqual", top, bottom), g.op("LessOrEqual", left, right)),
+        g.op("Or", g.op("Greater", top, zero), g.op("Equal", bottom, zero)),
+    )
+    corners = paired(scores)
+    best, chosen = g.top(g.masked(g.op("Add", *corners), proper), count)
+    return (
+        g.take(g.stack(top, left, bottom, right), chosen),
+        g.take(g.stack(*corners), chosen),
+        g.op("Greater", best, g.constant(MASKED / 2, np.float32)),
+    )
+
+
+def _classify(g: Layers, cells: str, boxes: str, side: str, sizes: Sizes) -> str:
+    n = sizes.region_samples
+
+    def samples(axis: int) -> str:
+        first, last = (g.unsqueeze(g.pick(boxes, i, 2), 2) for i in (axis, axis + 2))
+        steps = g.op("Mul", g.op("Sub", last, first), g.constant(range(n)))
+        return g.op("Add", first, g.op("Div", steps, g.constant(n - 1)))
+
+    at = g.op("Add", g.unsqueeze(g.op("Mul", samples(0), side), 3), g.unsqueeze(samples(1), 2))
+    sampled = g.reshape(g.take(cells, g.reshape(at, 0, -1)), -1, n * n, sizes.table_width)
+    maximum = g.op("ReduceMax", sampled, axes=[1], keepdims=0)
+    features = g.op("Concat", g.pick(sampled, 0, 1), g.pick(sampled, n * n - 1, 1), maximum, axis=1)
+    shape = g.op("Concat", g.op("Shape", boxes, end=2), g.constant([-1]), axis=0)
+    features = g.op("Reshape", features, shape)
+    return g.linear_fp32(g.op("Gelu", g.linear_fp32(features, "region")), "classes")
+
+
+def _confidence(
+    g: Layers, classes: str, valid: str, sentiments: str, corners: str, boxes: str, model: BDTF
+) -> str:
+    def total(x: str) -> str:
+        return g.op("Add", g.pick(x, 0, 2), g.pick(x, 1, 2))
+
+    # The likeliest sentiment has log-probability max - logsumexp, which gives the latter.
+    surest = g.op("Log", g.op("ReduceMax", sentiments, axes=[2], keepdims=0))
+    any_sentiment = g.op("Sub", g.op("ReduceMax", valid, axes=[2], keepdims=0), surest)
+    evidence = g.stack(
+        g.op("Sub", any_sentiment, g.pick(classes, INVALID, 2)),
+        g.op("Neg", total(g.op("Softplus", g.op("Neg", corners)))),
+        total(corners),
+        surest,
+    )
+    weights = model.calibration.numpy().T
+    odds = g.op("MatMul", evidence, g.constant(weights[:-1], np.float32))
+    odds = g.op("Add", odds, g.constant(weights[-1], np.float32))
+    overall = g.op("Equal", g.pick(boxes, 0, 2), g.constant(0))
+    return g.op("Sigmoid", g.op("Where", overall, g.pick(odds, 1, 2), g.pick(odds, 0, 2)))

@@ -1,0 +1,113 @@
+"""What each command of opine-train does with its arguments."""
+
+import json
+import logging
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from . import adapt, papers
+from .bundles.bundle import MANIFEST, Bundle
+from .bundles.parity import describe
+from .data.convert import evaluation_sets
+from .data.download import download, publishers
+from .data.labels import as_result
+from .data.model_labels import write_model_labels
+from .data.public import public_recipe
+from .flags import with_flags
+from .opine import Opine
+from .reproduce import reproduce, table, update_table
+from .settings import NAMED_SIZES, Mix, Schedule, Sizes
+from .training import Start
+
+log = logging.getLogger(__name__)
+
+
+def train(args: Namespace) -> None:
+    schedule, sizes = with_flags(args, Schedule()), with_flags(args, NAMED_SIZES[args.sizes])
+    if args.from_bundle and sizes != Sizes():
+        raise ValueError("--from-bundle keeps the bundle's sizes: leave the size flags out")
+    state, out, name = _destination(args)
+    recipe = public_recipe(_data(args), with_flags(args, Mix()), args.labels)
+    if args.from_bundle:
+        start = Start.from_bundle(Bundle.open(args.from_bundle))
+    else:
+        start = Start.from_encoder(args.encoder, sizes, schedule.seed)
+    manifest = start.train(recipe, schedule, state, out, name)
+    log.info("wrote %s", args.out)
+    print(
+        json.dumps({key: manifest[key] for key in ("threshold", "scores", "behaviour")}, indent=1)
+    )
+
+
+def finetune(args: Namespace) -> None:
+    opine, job = Opine.find(args.opine), _job(args, adapt.GENTLE)
+    job.finetune(opine.labels(args.files), opine.labels(args.held_out) if args.held_out else [])
+    log.info("wrote %s", args.out)
+
+
+def distil(args: Namespace) -> None:
+    opine, job = Opine.find(args.opine), _job(args, adapt.DISTILLING)
+    held_out = opine.labels(args.held_out) if args.held_out else []
+    job.distil(opine, Bundle.open(args.teacher), args.files, held_out)
+    log.info("wrote %s", args.out)
+
+
+def label(args: Namespace) -> None:
+    write_model_labels(Opine.find(args.opine), args.teacher, _data(args), args.out)
+
+
+def reproduce_papers(args: Namespace) -> None:
+    rows = [row for row in papers.ROWS if args.only.lower() in row.title.lower()]
+    if not rows:
+        raise ValueError(f"no experiment has {args.only!r} in its title")
+    try:
+        reproduce(rows, _data(args), args.results, args.work)
+    finally:
+        if args.document:
+            update_table(papers.ROWS, args.results, args.document)
+    print(table(rows, args.results), end="")
+
+
+def download_data(args: Namespace) -> None:
+    download(publishers(), args.data, args.server)
+
+
+def convert(args: Namespace) -> None:
+    data = _data(args)
+    args.out.mkdir(parents=True, exist_ok=True)
+    for name, sentences in evaluation_sets(data):
+        results = (as_result(s, f"{name}-{i + 1}") for i, s in enumerate(sentences))
+        _write_lines(args.out / f"{name}.jsonl", results)
+
+
+def parity(args: Namespace) -> None:
+    with args.file.open(encoding="utf-8") as lines:
+        texts = [json.loads(line)["text"] for line in lines]
+    _write_lines(args.file, describe(Bundle.open(args.model), texts))
+
+
+def _data(args: Namespace) -> Path:
+    data: Path = args.data
+    if not data.is_dir():
+        raise ValueError(f"there is no folder {data}\nTry: opine-train download --data {data}")
+    return data
+
+
+def _destination(args: Namespace) -> tuple[Path, Path, str]:
+    """Return the state file, the bundle's folder and its name."""
+    out: Path = args.out.resolve()
+    if out.is_file() or (any(out.glob("*")) and not any(out.glob("*.onnx"))):
+        raise ValueError(f"{args.out} holds something other than a bundle with its {MANIFEST}")
+    return args.state or out.with_name(out.name + ".pt"), out, args.name or out.name
+
+
+def _job(args: Namespace, defaults: Schedule) -> adapt.Job:
+    if args.out.resolve() == args.model.resolve():
+        raise ValueError("--out must be another folder than --model")
+    return adapt.Job(Bundle.open(args.model), with_flags(args, defaults), *_destination(args))
+
+
+def _write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Labelled sentences: public, generated, model-labelled and users' own."""

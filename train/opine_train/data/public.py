@@ -1,0 +1,64 @@
+"""The recipe of the built-in model and of its teacher."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..settings import Mix
+from . import corpora
+from .behaviour import behaviour_sentences
+from .conventions import has_short_opinions, in_sentences, marked, trimmed
+from .labels import Sentence, unseen
+from .model_labels import read_model_labels
+from .recipe import Recipe, Source
+
+
+def halves(dev: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Split a dev set into the half to tune on and the half to report."""
+    return dev[::2], dev[1::2]
+
+
+def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Recipe:
+    """Read the data. Test files are opened only to keep their sentences out."""
+    held_out = corpora.asote(data, "test") + in_sentences(corpora.dmaste(data, "test"))
+    held_out += behaviour_sentences()
+    asote = unseen(corpora.asote(data, "train"), held_out)
+    tune, report = (_dev(data, half, held_out + asote) for half in (0, 1))
+    held_out += [sentence for dev in (*tune.values(), *report.values()) for sentence in dev]
+
+    memd = unseen(trimmed(corpora.memd(data, "train")), held_out + asote)
+    sources = [
+        Source("asote", "Li, Wang and Zhong 2022 (arXiv 2212.09052), on SemEval 2014-2016", asote),
+        Source("memd", "MEMD-ABSA (arXiv 2306.16956)", memd, mix.memd_share),
+    ]
+    if mix.dmaste_share:
+        sentences = _dmaste(data, held_out, mix.long_opinions)
+        credit = "Xu et al., Findings of ACL 2023"
+        sources.append(Source("dmaste", credit, sentences, mix.dmaste_share, in_last_epoch=False))
+    if model_labels:
+        sentences = unseen(read_model_labels(model_labels, data), held_out + asote + memd)
+        credit = "public reviews, model-labelled by opine's teacher"
+        sources.append(Source("reviews", credit, sentences, mix.model_labelled_share))
+    return Recipe(sources, tune, report, mix.fragments, asote + memd)
+
+
+def _dev(data: Path, half: int, others: list[Sentence]) -> dict[str, list[Sentence]]:
+    memd = [s for d in corpora.MEMD_DOMAINS for s in halves(corpora.memd(data, "dev", [d]))[half]]
+    dmaste = trimmed(in_sentences(halves(corpora.dmaste(data, "dev"))[half]))
+    return {
+        "asote": halves(unseen(corpora.asote(data, "dev"), others))[half],
+        "memd": trimmed(memd),
+        # DMASTE's triplets follow another convention, so it judges only overall opinions.
+        "dmaste": [replace(s, marks_triplets=False) for s in dmaste],
+    }
+
+
+def _dmaste(data: Path, held_out: list[Sentence], long_opinions: bool) -> list[Sentence]:
+    """In electronics SemEval picks other aspects, so that domain is of another convention too."""
+    sentences = []
+    for domain in corpora.DMASTE_DOMAINS:
+        for s in unseen(trimmed(in_sentences(corpora.dmaste(data, "train", [domain]))), held_out):
+            if domain != "electronics" and has_short_opinions(s):
+                sentences.append(s)
+            elif long_opinions:
+                sentences.append(marked(s))
+    return sentences

@@ -1,0 +1,1 @@
+"""BDTF in PyTorch, from text to triplets."""

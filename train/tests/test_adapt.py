@@ -1,0 +1,106 @@
+import csv
+import gzip
+import itertools
+import json
+
+import pytest
+
+from opine_train.bundles.bundle import Bundle
+from opine_train.cli import main
+from opine_train.data.model_labels import read_model_labels
+
+PARTS = "saddle pedal frame bell chain basket mirror pump".split()
+JARGON = {"gnarly": "positive", "sick": "positive", "janky": "negative", "wack": "negative"}
+
+
+def sheet(path, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("sentence", "aspect", "opinion", "sentiment"), *rows])
+    return str(path)
+
+
+def rows(opinions):
+    pairs = itertools.product(PARTS, opinions.items())
+    return [(f"The {part} is {word}.", part, word, said) for part, (word, said) in pairs]
+
+
+@pytest.fixture
+def finetune(opine, builtin, tmp_path):
+    def run(labels, *more):
+        flags = ["--opine", opine, "--model", str(builtin), "--out", str(tmp_path / "own")]
+        return main(["finetune", sheet(tmp_path / "labels.csv", labels), *flags, *more])
+
+    return run
+
+
+def test_a_small_sheet_teaches_jargon(finetune, served, builtin, tmp_path, capsys):
+    def sentiments(bundle):
+        return [t.sentiment for t in served(bundle, "The helmet is sick.")[0]]
+
+    assert sentiments(builtin) != ["positive"]
+    assert finetune(rows(JARGON)) == 0
+    assert sentiments(tmp_path / "own") == ["positive"]
+    assert "held-out F1" in capsys.readouterr().out
+    assert Bundle.open(tmp_path / "own").manifest["training"][-1]["data"][0]["sentences"] == 26
+
+
+def test_labels_that_wreck_the_model_write_no_bundle(finetune, tmp_path, capsys):
+    upside_down = {"great": "neg", "excellent": "neg", "awful": "pos", "terrible": "pos"}
+    assert finetune(rows(upside_down), "--encoder-rate", "3e-4", "--epochs", "4") == 1
+    assert "fails more 'basic' sentences" in capsys.readouterr().err
+    assert not (tmp_path / "own").exists()
+
+
+def test_a_bad_label_or_too_few_stop_before_training(finetune, capfd):
+    assert finetune([*rows(JARGON), ("The bell is loud.", "horn", "loud", "negative")]) == 1
+    assert 'line 34: the aspect "horn"' in capfd.readouterr().err
+    assert finetune(rows(JARGON)[:5]) == 1
+    assert "5 sentences are too few" in capfd.readouterr().err
+
+
+def test_a_student_learns_what_its_teacher_finds(opine, builtin, toy_bundle, served, tmp_path):
+    """The toy model has never met "so" as an intensifier, nor a list of two opinions."""
+    parts = ["screen", "soup", "staff", "room", "price"]
+    words = ["great", "lovely", "awful", "poor"]
+    lines = [
+        json.dumps({"text": f"{first} {a}, so {second} {b}"}) + "\n"
+        for a, b in itertools.permutations(parts, 2)
+        for first, second in itertools.product(words, words)
+    ]
+    (tmp_path / "reviews.jsonl").write_text("".join(lines))
+    flags = ["--opine", opine, "--model", str(toy_bundle), "--teacher", str(builtin)]
+    flags += [
+        "--head-rate",
+        "5e-3",
+        "--encoder-rate",
+        "1e-3",
+        "--warmup-steps",
+        "5",
+        "--epochs",
+        "6",
+    ]
+    files = [str(tmp_path / "reviews.jsonl"), "--out", str(tmp_path / "own")]
+    assert main(["distil", *flags, *files]) == 0
+    text = "awful soup, so great staff"
+    assert served(tmp_path / "own", text) == served(builtin, text) != served(toy_bundle, text)
+
+
+def test_model_labels_keep_no_text_and_a_second_run_adds_only_what_is_new(opine, builtin, tmp_path):
+    texts = ["😍 We came in May. The soup was cold.", "Tea &amp; cake. Lovely garden!"]
+    (tmp_path / "reviews").mkdir()
+    out = tmp_path / "labels.gz"
+    for count in (1, 2):
+        lines = "".join(json.dumps({"text": text}) + "\n" for text in texts[:count])
+        (tmp_path / "reviews" / "reviews.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+        flags = ["--opine", opine, "--teacher", str(builtin), "--out", str(out)]
+        assert main(["label", "--data", str(tmp_path), *flags]) == 0
+    assert b"soup" not in gzip.decompress(out.read_bytes())
+    said = [
+        (s.text, [s.text[slice(*t.aspect)] for t in s.triplets if t.aspect and t.confidence > 0.5])
+        for s in read_model_labels(out, tmp_path)
+    ]
+    assert said == [
+        ("😍 We came in May.", []),
+        ("The soup was cold.", ["soup"]),
+        ("Lovely garden!", ["garden"]),
+    ]
