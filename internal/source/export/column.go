@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -118,9 +119,18 @@ func (c *column) holdsRelativeDates() bool {
 	})
 }
 
-func (c *column) holdsRatings() bool { return c.mostly(new(field.RatingColumn).Observe) }
+func (c *column) holdsRatings() bool {
+	return !c.holdsThumbs() && c.mostly(new(field.RatingColumn).Observe)
+}
 
-var notText = regexp.MustCompile(`(?i)^(https?://\S*|true|false|\d+ (reviews?|comments?))$`)
+// holdsThumbs reports whether the values are 1 for up and -1 or 0 for down, which are no stars.
+func (c *column) holdsThumbs() bool {
+	const enoughToTell = 10
+	others := slices.ContainsFunc(c.values, func(value string) bool { return value != "1" && value != "0" && value != "-1" })
+	return !others && (slices.Contains(c.values, "-1") || len(c.values) >= enoughToTell && distinct(c.values) > 1)
+}
+
+var notText = regexp.MustCompile(`(?i)^(https?://\S*|true|false|yes|no|positive|negative|neutral|\d+ (reviews?|comments?))$`)
 
 // holdsWords reports whether the values are text, as opposed to numbers, ratings, flags or links.
 func (c *column) holdsWords() bool {

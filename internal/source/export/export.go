@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/source/field"
 	"opine/internal/source/table"
@@ -146,7 +147,7 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 				clues, row.Err = f.read(&row)
 			}
 			if row.Err == nil {
-				row.Err = source.CheckLimits(row.Review)
+				row.Err = cmp.Or(source.CheckLimits(row.Review), record.CheckText(row.Review))
 			}
 			if row.Err == nil && row.Deleted && row.ID == "" {
 				row.Err = errors.New("a delete needs an id")

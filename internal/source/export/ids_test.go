@@ -87,14 +87,14 @@ func TestRepeatedIDsAreMarked(t *testing.T) {
 func TestAnUpdateTimeSaysWhenARowWasCurrent(t *testing.T) {
 	var got []string
 	for _, content := range []string{
-		"date,updated_at,text\n2025-03-04,2025-03-09,A\n2025-03-04,,B\n,,C", "reviewId,at,content\na,2025-03-05,D", "date,text\n2025-03-04,E",
+		"date,updated_at,text\n2025-03-04,2025-03-09,A\n2025-03-04,,B\n,,C\n2025-03-04,soon,C", "reviewId,at,content\na,2025-03-05,D", "date,text\n2025-03-04,E",
 		`{"text": "F", "time": "2025-03-04", "as_of": "2025-03-06"}` + "\n" + `{"text": "G", "time": "2025-03-04"}`,
 	} {
 		for _, row := range read(t, "-", content, Options{}) {
 			got = append(got, row.AsOf.Format(time.DateOnly))
 		}
 	}
-	if want := "[2025-03-09 2025-03-04 1970-01-01 2025-03-05 0001-01-01 2025-03-06 0001-01-01]"; fmt.Sprint(got) != want {
+	if want := "[2025-03-09 2025-03-04 1970-01-01 0001-01-01 2025-03-05 0001-01-01 2025-03-06 0001-01-01]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v", got)
 	}
 }

@@ -234,9 +234,9 @@ func (c *chooser) chooseRating() {
 	}
 	m.rating = either(
 		c.picking(Rating, func(column *column) bool { return column.holdsRatings() && (!m.twoSided || !column.is("stars")) }),
-		c.picking(Rating, func(column *column) bool { return column.holdsRatings() }),
+		c.picking(Rating, (*column).holdsRatings),
 		c.ratingByWording,
-		c.picking(Rating, sure(Rating)))
+		c.picking(Rating, func(column *column) bool { return sure(Rating)(column) && !column.holdsThumbs() }))
 	m.ratingMax = c.pick(ratingMax, func(column *column) bool {
 		return m.rating != nil && (sure(ratingMax)(column) || column.holdsRatings())
 	})

@@ -37,6 +37,7 @@ func (f *File) read(row *Row) (clues, error) {
 	}
 	h := f.habitsOf(m.source.of(cells))
 	updated := f.readDate(row, m.updated, h)
+	unreadUpdate := row.Unknown != nil
 	if m.updated.is("asof") {
 		row.AsOf = updated.At
 	}
@@ -63,7 +64,7 @@ func (f *File) read(row *Row) (clues, error) {
 	}
 	c.timeMoves, c.edited = written.Relative || m.time == m.updated, m.updated != nil
 	// A review that was never edited is as old as its writing, and so older than any edit.
-	if m.updated != nil && !m.updated.is("asof") && !updated.Relative {
+	if m.updated != nil && !m.updated.is("asof") && !updated.Relative && !unreadUpdate {
 		row.AsOf = cmp.Or(updated.At, written.At, time.Unix(0, 0).UTC())
 	}
 	for _, a := range m.attributes {

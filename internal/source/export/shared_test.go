@@ -13,7 +13,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/source/table"
 	"opine/internal/testenv"
@@ -81,9 +80,6 @@ func TestAllRealReviewsAreReadWithNoFlag(t *testing.T) {
 	for row, err := range f.Rows() {
 		testenv.Check(t, errors.Join(err, row.Err))
 		checkMessage(t, row)
-		if len(row.Title)+len(row.Text) > record.MaxTextBytes {
-			t.Errorf("line %d is too long to score", row.Line)
-		}
 		ids[row.ID], unknown = true, unknown+len(row.Unknown)
 		var spelt struct {
 			Source, Text string

@@ -48,7 +48,7 @@ func listIn(object gjson.Result, names func(string) Familiarity, alone bool, dep
 	})
 	object.ForEach(func(key, value gjson.Result) bool {
 		name := strings.ToLower(key.Str)
-		reviews := strings.HasSuffix(name, "reviews")
+		reviews := strings.HasSuffix(name, "reviews") || name == "review" && value.Get("0").IsObject()
 		if !value.IsArray() {
 			if below := listIn(value, names, alone, depth+1); below != nil && (!isRow || alone && name == "data") {
 				path = append([]string{key.Str}, below...)
@@ -169,7 +169,9 @@ func (d *document) field(path, around []string) ([]string, error) {
 	}
 	var value json.RawMessage
 	if err = d.decoder.Decode(&value); err == nil && value[0] != '[' && len(around) < maxColumns {
-		flatten("parent."+key, gjson.ParseBytes(value), maxDepth-1, func(name, value string) { around = append(around, name, value) })
+		flatten("parent."+key, gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
+			around = append(around, name, value)
+		})
 	}
 	d.lineAt(d.decoder.InputOffset())
 	return around, err
