@@ -22,7 +22,7 @@ linters:
         plumbing:
           list-mode: lax
           files: ["**/internal/{source,store,kafka}/**", "!$test"]
-          allow: [opine/schemas, opine/internal/text, opine/internal/record, opine/internal/source/]
+          allow: [opine/schemas, opine/internal/text, opine/internal/record, opine/internal/source]
           deny: [{pkg: opine/, desc: "source, store and kafka import only base packages"}]
         stages:
           list-mode: lax

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -113,12 +112,29 @@ func writeExport(b *testing.B, n int, named bool, text func(i int) string) strin
 func measure(b *testing.B, rows int, args ...string) {
 	for b.Loop() {
 		cmd := exec.CommandContext(b.Context(), binary, append(args, "--brokers", servers.Brokers, "--topic", testenv.Name())...)
-		output, err := cmd.Output()
-		if err != nil || !strings.Contains(string(output), fmt.Sprint(rows, " reviews")) {
-			b.Fatalf("%v: %s", err, output)
+		var stdout output
+		cmd.Stdout = &stdout
+		testenv.Check(b, cmd.Start())
+		peak := watchMemory(cmd.Process.Pid)
+		if err := cmd.Wait(); err != nil || !strings.Contains(stdout.String(), fmt.Sprint(rows, " reviews")) {
+			b.Fatalf("%v: %s", err, &stdout)
 		}
 		b.ReportMetric(float64(rows)/(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds(), "rows/CPU-s")
-		b.ReportMetric(float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MiB")
+		b.ReportMetric(peak, "peak-MiB")
+	}
+}
+
+// watchMemory returns the peak of a process once it has ended, or 0 off Linux.
+// The peak that wait reports would be this process's, which a child inherits.
+func watchMemory(pid int) (mib float64) {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		_, peak, running := strings.Cut(string(status), "VmHWM:")
+		var kib float64
+		if _, err := fmt.Sscan(peak, &kib); err != nil || !running {
+			return mib
+		}
+		mib = kib / 1024
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strings"
 
 	"opine/internal/source"
 )
@@ -95,7 +94,7 @@ func (l layout) score(separator rune, expectCSV bool) float64 {
 	}
 	share := float64(alike) / float64(max(1, len(l.below)))
 	mark := string(separator)
-	prose := strings.Contains(",;", mark) && bytes.Count(raw, []byte(mark+" ")) == bytes.Count(raw, []byte(mark))
+	prose := (mark == "," || mark == ";") && bytes.Count(raw, []byte(mark+" ")) == bytes.Count(raw, []byte(mark))
 	regular := !prose && (share >= 0.8 || expectCSV && share >= 0.5) && (l.line > 0 || len(l.below) > 1 || expectCSV)
 	named := l.familiar > Unfamiliar && (share >= 0.5 || !prose || int(l.familiar) > len(l.header))
 	if !regular && !named {
