@@ -13,14 +13,16 @@ KAFKA := $(CACHE)/kafka-4.4.0
 GOLANGCI := $(CACHE)/golangci-lint-2.15.0
 VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
+TRAIN := $(PYTHON) -m opine_train
 
-.PHONY: all build native servers cuda demo test test-go test-python lint bench model eval clean
+.PHONY: all build native servers cuda demo test test-go test-python lint bench clean
+.PHONY: data model-large labels model eval reproduce
 
 all: build servers
 
 build: native
 	@deploy/native/need opine go cc c++
-	go build -trimpath -o bin/opine ./cmd/opine
+	go build -o bin/opine ./cmd/opine
 
 native: $(TOKENIZERS) $(RUNTIME)
 	@ln -sfn $(CACHE) .native
@@ -39,7 +41,7 @@ test-go: all
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
 	go test -count=1 -timeout 15m ./...
 
-test-python: $(VENV)/ready
+test-python: build $(VENV)/ready
 	cd train && $(PYTHON) -m pytest -q -rs
 
 lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
@@ -50,15 +52,33 @@ bench: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
 
 # Huge pages and a larger kernel cache make training on a CPU faster.
-model: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
-model: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
+model model-large reproduce: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
+model model-large reproduce: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
+
+data: $(VENV)/ready
+	$(TRAIN) download --data $(DATA)
+
+model-large: $(VENV)/ready
+	$(TRAIN) train --data $(DATA) --out build/large --name bdtf-roberta-base \
+		--encoder FacebookAI/roberta-base --encoder-rate 5e-5 --frozen-layers 4 --adversarial 0 \
+		--epochs 4 --memd-share 0.4 --dmaste-share 0.16 --long-opinions --fragments 500
+
+labels: build $(VENV)/ready
+	$(TRAIN) label --data $(DATA) --opine bin/opine --teacher build/large --out train/reviews.labels.gz
+
 model: $(VENV)/ready
-	$(PYTHON) -m opine_train train --data $(DATA) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt
-	$(PYTHON) -m opine_train parity --model infer/builtin infer/testdata/parity.jsonl
+	$(TRAIN) train --data $(DATA) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt \
+		--labels train/reviews.labels.gz
+	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
 eval: build $(VENV)/ready
-	$(PYTHON) -m opine_train convert --data $(DATA) --out build/labelled
-	bin/opine eval build/labelled/asote-*-test.jsonl
+	$(TRAIN) convert --data $(DATA) --out build/labelled
+	for files in 'asote-*-test' 'memd-*-dev-report' 'dmaste-*-test'; do \
+		bin/opine eval --model '$(MODEL)' build/labelled/$$files.jsonl && echo || exit; \
+	done
+
+reproduce: $(VENV)/ready
+	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/model.md
 
 clean:
 	rm -rf bin build .native

@@ -101,15 +101,6 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "does not exist", "opine publish")
 }
 
-func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
-	reviews := testenv.SampleReviews(t)[:40]
-	reviews[0].Text = "&amp;lt;b&amp;gt; <b>Tea &amp; cake</b>. &lt;br&gt; The soup was cold."
-	results := start(t, "score", "--json", writeLines(t, reviews)).exits(t, 0).stdout.String()
-	start(t, "eval", "--json", writeFile(t, results)).exits(t, 0).says(t, `"mean_f1":100}`)
-	flipped := writeFile(t, strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"neutral"`, `"neutral"`, `"positive"`).Replace(results))
-	start(t, "eval", "--json", writeFile(t, results), flipped).exits(t, 0).says(t, `"mean_f1":50}`)
-}
-
 func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
 	s := newSetup(t)
 	s.run(t, "publish", writeLines(t, backlog(t, 5)))

@@ -79,6 +79,6 @@ func (a *app) root() *cobra.Command {
 		},
 	}
 	a.declare(root.PersistentFlags())
-	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.migrate())
+	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.labels(), a.migrate())
 	return root
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"fmt"
-	"io"
+	"context"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"opine/infer"
 	"opine/internal/eval"
 	"opine/schemas"
 )
@@ -14,51 +15,42 @@ import (
 type fileScores struct {
 	File string `json:"file"`
 	eval.Scores
+	Mistakes []eval.Mistake `json:"mistakes,omitempty"`
 }
 
 type evaluation struct {
 	Files []fileScores `json:"files"`
-	// MeanF1 gives each file the same weight, as the papers do.
-	MeanF1 float64 `json:"mean_f1"`
+	// The means give each file the same weight, as the papers do.
+	MeanF1        float64     `json:"mean_f1"`
+	MeanOverlapF1 float64     `json:"mean_overlap_f1"`
+	Pooled        eval.Scores `json:"pooled"`
 }
 
 func (a *app) eval() *cobra.Command {
-	var asJSON bool
+	var asJSON, wrong bool
+	var files labelFiles
+	var threshold float64
 	cmd := &cobra.Command{
 		Use:   "eval FILE...",
 		Short: "Score the model on labelled reviews",
-		Long: "Prints exact-match precision, recall and F1 for triplets. The files are JSON lines, written as\n" +
-			"opine score --json writes results. opine-train convert writes the public data in that form.",
+		Long: "Prints precision, recall and F1 for triplets and their parts, the kinds of error, and how well confidence\n" +
+			"is calibrated. A file is a corrected sheet from opine score --csv, or JSON lines written as results are.\n" +
+			"opine-train convert writes the public data in that form.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			inputs, err := openInputs(paths)
+			labelled, err := files.read(cmd.Context(), paths)
 			if err != nil {
 				return err
 			}
-			defer closeInputs(inputs)
-			labelled := make([][]schemas.Result, len(inputs))
-			for i, in := range inputs {
-				if labelled[i], err = eval.ReadLabels(in); err != nil {
-					return fmt.Errorf("read %s: %w", in.name, err)
-				}
-			}
-			scorer, err := a.openScorer()
+			scorer, _, err := a.openScorer(threshold)
 			if err != nil {
 				return err
 			}
 			defer scorer.Close()
-			defer a.stderr.endProgress()
-			var result evaluation
-			for i, in := range inputs {
-				a.stderr.progress("Scoring files", int64(i), int64(len(inputs)))
-				scores, err := eval.Evaluate(cmd.Context(), scorer, labelled[i])
-				if err != nil {
-					return err
-				}
-				result.Files = append(result.Files, fileScores{in.name, scores})
-				result.MeanF1 += scores.F1 / float64(len(inputs))
+			result, err := a.evaluate(cmd.Context(), scorer, paths, labelled, wrong)
+			if err != nil {
+				return err
 			}
-			a.stderr.endProgress()
 			if asJSON {
 				return newJSON(os.Stdout).Encode(result)
 			}
@@ -66,18 +58,35 @@ func (a *app) eval() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&wrong, "wrong", false, "also print each sentence that the model got wrong")
+	declareThreshold(cmd, &threshold)
+	files.declare(cmd)
 	return cmd
 }
 
-func writeEvaluation(w io.Writer, e evaluation) error {
-	table := newTable(w)
-	fmt.Fprintln(table, "FILE\tREVIEWS\tTRIPLETS\tFALSE ALARMS\tPRECISION\tRECALL\t    F1")
-	for _, f := range e.Files {
-		fmt.Fprintf(table, "%s\t%7d\t%8d\t%11.1f%%\t%9.2f\t%6.2f\t%6.2f\n",
-			printable(f.File, 200), f.Reviews, f.Labelled, f.FalseAlarms, f.Precision, f.Recall, f.F1)
+func (a *app) evaluate(ctx context.Context, scorer *infer.Scorer, paths []string, labelled [][]schemas.Result, wrong bool) (e evaluation, err error) {
+	defer a.stderr.endProgress()
+	var all []schemas.Result
+	pooled := slices.Concat(labelled...)
+	for chunk := range slices.Chunk(pooled, 2000) {
+		a.stderr.progress("Scoring", int64(len(all)), int64(len(pooled)))
+		results, err := eval.Score(ctx, scorer, chunk)
+		if err != nil {
+			return e, err
+		}
+		all = append(all, results...)
 	}
-	if len(e.Files) > 1 {
-		fmt.Fprintf(table, "mean\t\t\t\t\t\t%6.2f\n", e.MeanF1)
+	e.Pooled = eval.Compare(pooled, all)
+	for i, path := range paths {
+		results := all[:len(labelled[i])]
+		all = all[len(results):]
+		file := fileScores{File: path, Scores: eval.Compare(labelled[i], results)}
+		if wrong {
+			file.Mistakes = eval.Mistakes(labelled[i], results)
+		}
+		e.Files = append(e.Files, file)
+		e.MeanF1 += file.F1 / float64(len(paths))
+		e.MeanOverlapF1 += file.Overlap.F1 / float64(len(paths))
 	}
-	return table.Flush()
+	return e, nil
 }

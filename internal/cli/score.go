@@ -3,17 +3,17 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"opine/infer"
+	"opine/internal/eval"
 	"opine/internal/flow"
 	"opine/internal/source/export"
 	"opine/schemas"
@@ -21,25 +21,46 @@ import (
 
 func (a *app) score() *cobra.Command {
 	var text string
-	var asJSON bool
+	var asJSON, asCSV bool
+	var leastSure int
+	var threshold float64
 	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:     "score [FILE]",
 		Short:   "Score reviews without servers",
 		Long:    "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
-		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json",
+		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +
+			"  opine score reviews.csv --csv --least-sure 200 > labels.csv",
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("least-sure") && (!asCSV || leastSure < 1) {
+				return misusef("--least-sure takes a number of sentences above 0, and needs --csv")
+			}
 			rows, err := a.openScored(cmd, files, paths, text)
 			if err != nil {
 				return err
 			}
 			defer rows.close()
-			scorer, err := a.openScorer()
+			floor := threshold
+			if leastSure > 0 && (threshold == 0 || eval.DoubtFloor < threshold && threshold <= 1) {
+				floor = eval.DoubtFloor
+			}
+			scorer, bundle, err := a.openScorer(floor)
 			if err != nil {
 				return err
 			}
 			defer scorer.Close()
-			if err := a.scoreRows(cmd.Context(), scorer, rows, asJSON); err != nil {
+			out := bufio.NewWriter(os.Stdout)
+			var format resultWriter = &resultTable{out: out}
+			if asJSON {
+				format = resultLines{out}
+			} else if asCSV {
+				sheet := eval.Sheet{LeastSure: leastSure}
+				if leastSure > 0 {
+					sheet.Threshold = cmp.Or(threshold, bundle.Threshold())
+				}
+				format = &resultSheet{out: out, stderr: a.stderr, sheet: sheet}
+			}
+			if err := a.scoreRows(cmd.Context(), scorer, rows, format, out); err != nil {
 				return err
 			}
 			return rows.finish()
@@ -48,6 +69,10 @@ func (a *app) score() *cobra.Command {
 	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&text, "text", "", "score this text in place of a file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one result per line")
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print a sheet to correct into labels, with a row per triplet or sentence without one")
+	cmd.Flags().IntVar(&leastSure, "least-sure", 0, "put only the `N` sentences that the model is least sure of in the sheet")
+	declareThreshold(cmd, &threshold)
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 
@@ -72,7 +97,7 @@ func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, t
 
 // scoreRows streams the rows through the scorer one by one, so a pipe gets each answer without
 // closing. Deletes hold nothing to score, and a bad row gives a failed result.
-func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading, asJSON bool) error {
+func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading, format resultWriter, out *bufio.Writer) error {
 	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result, 64)
 	// The fault of each row on its way. The scorer never holds this many.
 	faults := make(chan error, 1<<16)
@@ -96,12 +121,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 	group.Go(func() error { return scorer.Run(ctx, reviews, results) })
 	group.Go(func() error {
 		defer a.stderr.endProgress()
-		out := bufio.NewWriter(os.Stdout)
-		write, quiet := writeTable, isTerminal(os.Stdout)
-		if asJSON {
-			write = func(w io.Writer, _ int, result schemas.Result) error { return newJSON(w).Encode(result) }
-		}
-		done := 0
+		quiet, done := isTerminal(os.Stdout), 0
 		for one := range results {
 			result := one[0]
 			if fault := <-faults; fault != nil {
@@ -109,7 +129,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 			} else if result.Status == schemas.Failed {
 				failed++
 			}
-			if err := write(out, done, result); err != nil {
+			if err := format.write(result); err != nil {
 				return err
 			}
 			if done++; len(results) == 0 {
@@ -121,7 +141,7 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 				a.stderr.progress("Scoring", int64(done), rows.total())
 			}
 		}
-		return out.Flush()
+		return errors.Join(format.end(), out.Flush())
 	})
 	if err := group.Wait(); err != nil {
 		return err
@@ -130,34 +150,4 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading
 		return errors.Join(readErr, fmt.Errorf("%s could not be scored: each result gives the reason", counted(failed, "review")), rows.finish())
 	}
 	return readErr
-}
-
-// writeTable has fixed columns, since rows are printed as they come.
-func writeTable(w io.Writer, index int, result schemas.Result) (err error) {
-	id, lines := printable(result.ID, 16), 0
-	line := func(id, aspect, opinion, sentiment, confidence string) {
-		text := fmt.Sprintf("%-16s  %-22s  %-22s  %-9s  %s", id, printable(aspect, 22), printable(opinion, 22), sentiment, confidence)
-		_, err = fmt.Fprintln(w, strings.TrimRight(text, " "))
-	}
-	if index == 0 {
-		line("REVIEW", "ASPECT", "OPINION", "SENTIMENT", "CONFIDENCE")
-	}
-	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			line(id, t.Aspect.Text, t.Opinion.Text, string(t.Sentiment), fmt.Sprintf("%.2f", t.Confidence))
-		}
-		for _, o := range sentence.Overall {
-			line(id, "(overall)", o.Opinion.Text, string(o.Sentiment), fmt.Sprintf("%.2f", o.Confidence))
-		}
-		lines += len(sentence.Triplets) + len(sentence.Overall)
-	}
-	switch {
-	case result.Status == schemas.Failed:
-		_, err = fmt.Fprintf(w, "%-16s  (failed: %s)\n", id, printable(result.Reason, 200))
-	case result.Status != schemas.Scored:
-		line(id, "("+string(result.Status)+")", "", "", "")
-	case lines == 0:
-		line(id, "(no triplet)", "", "", "")
-	}
-	return err
 }

@@ -131,15 +131,3 @@ func (a *app) inferConfig(maxWait time.Duration) infer.Config {
 		AnyLanguage: a.anyLanguage, Logger: a.log,
 	}
 }
-
-// openScorer loads the model for a command that needs no servers.
-func (a *app) openScorer() (*infer.Scorer, error) {
-	bundle, err := a.chosenBundle()
-	if bundle == nil && err == nil {
-		bundle, err = infer.Builtin()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return infer.New(a.inferConfig(0), bundle)
-}

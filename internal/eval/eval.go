@@ -1,31 +1,41 @@
-// Package eval scores a model on labelled reviews.
+// Package eval scores a model on labelled reviews, and reads and writes the labels.
 package eval
 
 import (
 	"context"
 	"fmt"
 	"html"
+	"slices"
 
 	"opine/infer"
 	"opine/schemas"
 )
 
-// Scores are exact-match figures for triplets: both spans and the sentiment must be right.
-// Shares are percentages.
+// Scores says how results compare with labels. Shares are percentages.
 type Scores struct {
-	Reviews   int     `json:"reviews"`
-	Labelled  int     `json:"labelled"`
-	Found     int     `json:"found"`
-	Right     int     `json:"right"`
-	Precision float64 `json:"precision"`
-	Recall    float64 `json:"recall"`
-	F1        float64 `json:"f1"`
+	Reviews int `json:"reviews"`
+	// Match is for exact triplets: both spans and the sentiment must be right.
+	Match
+	// Overlap also takes an opinion that overlaps the labelled one. Each label is matched once.
+	Overlap  Match `json:"overlap"`
+	Pairs    Match `json:"pairs"`
+	Aspects  Match `json:"aspects"`
+	Opinions Match `json:"opinions"`
+	// SentimentGivenPair counts only pairs that are right, so its three shares are equal.
+	SentimentGivenPair Match `json:"sentiment_given_pair"`
+	// AspectSentiment is what the roll-ups count.
+	AspectSentiment Match `json:"aspect_sentiment"`
+	// Overall and OverallOverlap count only sentences whose labels have an "overall" list.
+	Overall        Match `json:"overall"`
+	OverallOverlap Match `json:"overall_overlap"`
 	// FalseAlarms is the share of labelled sentences without a triplet that were given one.
-	FalseAlarms float64 `json:"false_alarms"`
+	FalseAlarms float64     `json:"false_alarms"`
+	Errors      Errors      `json:"errors"`
+	Calibration Calibration `json:"calibration"`
 }
 
-// Evaluate scores the labelled reviews' texts as the pipeline would, sentence splitting included.
-func Evaluate(ctx context.Context, scorer *infer.Scorer, labelled []schemas.Result) (Scores, error) {
+// Score runs the labelled reviews' texts as the pipeline would, sentence splitting included.
+func Score(ctx context.Context, scorer *infer.Scorer, labelled []schemas.Result) ([]schemas.Result, error) {
 	reviews := make([]schemas.Review, len(labelled))
 	for i, l := range labelled {
 		// A result's text is already clean. Escaped, it comes through cleaning unchanged.
@@ -33,54 +43,74 @@ func Evaluate(ctx context.Context, scorer *infer.Scorer, labelled []schemas.Resu
 	}
 	results, err := scorer.Score(ctx, reviews...)
 	if err != nil {
-		return Scores{}, fmt.Errorf("score the labelled reviews: %w", err)
+		return nil, fmt.Errorf("score the labelled reviews: %w", err)
 	}
-	return compare(labelled, results), nil
+	return results, nil
 }
 
-type triplet struct {
-	aspectStart, aspectEnd, opinionStart, opinionEnd int
-	sentiment                                        schemas.Sentiment
-}
-
-func triplets(result schemas.Result) map[triplet]bool {
-	all := map[triplet]bool{}
-	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			all[triplet{t.Aspect.Start, t.Aspect.End, t.Opinion.Start, t.Opinion.End, t.Sentiment}] = true
-		}
-	}
-	return all
-}
-
-func compare(labelled, results []schemas.Result) Scores {
+// Compare returns the scores of results, each of which answers the labelled review at its index.
+func Compare(labelled, results []schemas.Result) Scores {
 	s := Scores{Reviews: len(labelled)}
 	var quiet, alarms int
 	for i, gold := range labelled {
 		want, got := triplets(gold), triplets(results[i])
-		s.Labelled += len(want)
-		s.Found += len(got)
-		for t := range got {
-			if want[t] {
-				s.Right++
-			}
-		}
+		s.addExact(want, got, whole)
+		s.Overlap.addOverlapping(want, got)
+		s.Pairs.addExact(want, got, pair)
+		s.Aspects.addExact(want, got, func(t triplet) triplet { return triplet{aspect: t.aspect} })
+		s.Opinions.addExact(want, got, func(t triplet) triplet { return triplet{opinion: t.opinion} })
+		s.AspectSentiment.addExact(want, got, func(t triplet) triplet { return triplet{aspect: t.aspect, sentiment: t.sentiment} })
+		s.Errors.add(want, results[i])
+		s.Calibration.add(want, results[i])
+
+		wantOverall, gotOverall := overall(gold), overall(results[i])
 		for _, sentence := range gold.Sentences {
-			if len(sentence.Triplets) > 0 {
-				continue
+			if sentence.Overall != nil {
+				s.Overall.addExact(within(sentence, wantOverall), within(sentence, gotOverall), whole)
+				s.OverallOverlap.addOverlapping(within(sentence, wantOverall), within(sentence, gotOverall))
 			}
-			quiet++
-			for t := range got {
-				if sentence.Start <= t.aspectStart && t.aspectStart < sentence.End {
-					alarms++
-					break
-				}
+			if len(sentence.Triplets) == 0 {
+				quiet++
+				alarms += min(1, len(within(sentence, got)))
 			}
 		}
 	}
-	s.Precision, s.Recall = percent(s.Right, s.Found), percent(s.Right, s.Labelled)
-	s.F1, s.FalseAlarms = percent(2*s.Right, s.Found+s.Labelled), percent(alarms, quiet)
+	s.SentimentGivenPair.add(s.Pairs.Right, s.Pairs.Right, min(s.Right, s.Pairs.Right))
+	s.FalseAlarms = percent(alarms, quiet)
+	s.Calibration.finish()
 	return s
 }
 
-func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+// Mistake is a labelled sentence whose triplets were not found exactly.
+type Mistake struct {
+	ID       string            `json:"id"`
+	Sentence string            `json:"sentence"`
+	Missed   []schemas.Triplet `json:"missed"`
+	Extra    []schemas.Triplet `json:"extra"`
+}
+
+// Mistakes lists the sentences where results differ from the labels.
+func Mistakes(labelled, results []schemas.Result) []Mistake {
+	only := func(sentence schemas.Sentence, in, other schemas.Result) []schemas.Triplet {
+		found, others := []schemas.Triplet{}, triplets(other)
+		for _, s := range in.Sentences {
+			for _, t := range s.Triplets {
+				if k := key(t); k.in(sentence) && !slices.Contains(others, k) {
+					found = append(found, t)
+				}
+			}
+		}
+		return found
+	}
+	var mistakes []Mistake
+	for i, gold := range labelled {
+		text := []rune(gold.Text)
+		for _, s := range gold.Sentences {
+			m := Mistake{gold.ID, string(text[s.Start:s.End]), only(s, gold, results[i]), only(s, results[i], gold)}
+			if len(m.Missed)+len(m.Extra) > 0 {
+				mistakes = append(mistakes, m)
+			}
+		}
+	}
+	return mistakes
+}

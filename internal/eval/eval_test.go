@@ -1,47 +1,84 @@
 package eval
 
 import (
+	"math"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"opine/schemas"
 )
+
+func read(t *testing.T, content string) []schemas.Result {
+	t.Helper()
+	labelled, err := ReadLabels(t.Context(), "labels", strings.NewReader(content), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return labelled
+}
 
 const (
-	screen = `{"aspect":{"text":"screen","start":7,"end":13},"opinion":{"start":2,"end":6},"sentiment":"Positive"}`
-	hinge  = `{"aspect":{"start":20,"end":25},"opinion":{"start":15,"end":19},"sentiment":"negative"}`
-	may    = `{"aspect":{"start":30,"end":33},"opinion":{"start":27,"end":29},"sentiment":"neutral"}`
+	header = "sentence,aspect,opinion,sentiment\n"
+	first  = "😍 Very nice screen but a weak hinge and short battery life"
+	gold   = header + first + ",screen,Very nice,positive\n,hinge,weak,negative\n,battery life,short,negative\n" +
+		"Good price,price,Good,positive\nIn May,,,\nYes,,,\nBroke at once,,Broke at once,negative\n"
+	found = header + first + ",screen,nice,positive\n,screen,Very,positive\n,hinge,weak,positive\n,battery life,short,neutral\n" +
+		"Good price,price,Good,positive\nIn May,May,In,neutral\nYes,,,\nBroke at once,,Broke,negative\n"
 )
 
-func review(first, second string) string {
-	return `{"text":"😍 Nice screen, weak hinge. In May. Yes.","sentences":[{"start":0,"end":26,"triplets":[` + first +
-		`]},{"start":27,"end":34,"triplets":[` + second + `]},{"start":35,"end":39}]}` + "\n"
-}
-
-func TestOnlyExactTripletsCount(t *testing.T) {
-	labelled, err := ReadLabels(strings.NewReader(review(screen+","+hinge, "")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	wrong := strings.Replace(hinge, "negative", "positive", 1) + "," + strings.Replace(hinge, `"end":19`, `"end":25`, 1)
-	found, err := ReadLabels(strings.NewReader(review(screen+","+wrong, may)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := Scores{Reviews: 1, Labelled: 2, Found: 4, Right: 1, Precision: 25, Recall: 50, F1: 100. / 3, FalseAlarms: 50}
-	if got := compare(labelled, found); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
-func TestABadLabelIsNamedByLine(t *testing.T) {
-	for line, want := range map[string]string{
-		review(strings.Replace(screen, `"start":7`, `"start":10`, 1), ""): `line 2: offsets 10 to 13 hold "een"`,
-		review(strings.Replace(hinge, "25", "99", 1), ""):                 "line 2: offsets 20 to 99 are no span",
-		review(strings.Replace(hinge, "negative", "NEG", 1), ""):          "line 2: sentiment must be",
-		`{"text":"Not labelled."}`:                                        `line 2: it has no "sentences"`,
-		"id,text":                                                         "line 2: it is not a result in JSON",
+func TestEachMeasureCountsItsOwnPartOfATriplet(t *testing.T) {
+	s := Compare(read(t, gold), read(t, found))
+	counts := func(m Match) [3]int { return [3]int{m.Labelled, m.Found, m.Right} }
+	for name, c := range map[string][2][3]int{
+		"triplets":                          {counts(s.Match), {4, 6, 1}},
+		"overlap, matched once":             {counts(s.Overlap), {4, 6, 2}},
+		"pairs":                             {counts(s.Pairs), {4, 6, 3}},
+		"aspects":                           {counts(s.Aspects), {4, 5, 4}},
+		"opinions":                          {counts(s.Opinions), {4, 6, 3}},
+		"sentiment given the pair":          {counts(s.SentimentGivenPair), {3, 3, 1}},
+		"aspect with sentiment":             {counts(s.AspectSentiment), {4, 5, 2}},
+		"overall opinions":                  {counts(s.Overall), {1, 1, 0}},
+		"overall opinions when overlapping": {counts(s.OverallOverlap), {1, 1, 1}},
 	} {
-		if _, err := ReadLabels(strings.NewReader(review(screen, "") + line)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if c[0] != c[1] {
+			t.Errorf("%s: labelled, found and right are %v, want %v", name, c[0], c[1])
 		}
+	}
+	got := []float64{s.Precision, s.Recall, s.F1, s.FalseAlarms, s.Errors.Boundary, s.Errors.SingleWordSentiment, s.Errors.MultiWordSentiment, s.Errors.Other}
+	want := []float64{100. / 6, 25, 20, 100. / 3, 200. / 6, 100. / 6, 100. / 6, 100. / 6}
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOverallOpinionsCountOnlyWhereTheLabelsMarkThem(t *testing.T) {
+	unmarked := read(t, `{"text":"Broke at once","sentences":[{"start":0,"end":13,"triplets":[]}]}`)
+	if s := Compare(unmarked, read(t, found)[4:]); s.Overall.Found != 0 {
+		t.Errorf("got %+v", s.Overall)
+	}
+}
+
+func TestCalibrationErrorIsTheGapBetweenConfidenceAndTruth(t *testing.T) {
+	results := read(t, found)
+	for _, r := range results {
+		for i := range r.Sentences[0].Triplets {
+			r.Sentences[0].Triplets[i].Confidence = 0.25
+		}
+	}
+	results[2].Sentences[0].Triplets[0].Confidence = 0.9
+	c := Compare(read(t, gold), results).Calibration
+	if want := []Bin{{5, 0.25, 20}, {1, 0.9, 0}}; !cmp.Equal(c.Bins, want) || math.Abs(c.Error-(5*5+90)/6.) > 1e-9 {
+		t.Errorf("got %v and %v", c.Bins, c.Error)
+	}
+}
+
+func TestMistakesNameWhatWasMissedAndWhatWasExtra(t *testing.T) {
+	m := Mistakes(read(t, gold), read(t, found))
+	if len(m) != 2 || len(m[0].Missed) != 3 || len(m[0].Extra) != 4 || m[1].Sentence != "In May" || m[1].ID != "line 6" ||
+		len(m[1].Missed) != 0 || m[1].Extra[0].Aspect.Text != "May" {
+		t.Errorf("got %+v", m)
 	}
 }

@@ -1,74 +1,146 @@
 package eval
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
-	"unicode/utf8"
 
-	"opine/internal/source"
+	"opine/internal/source/table"
 	"opine/schemas"
 )
 
-// ReadLabels reads labelled reviews, written as results are, one on each line.
-// It stops at the first bad one, because skipping it would change the score.
-func ReadLabels(file io.Reader) ([]schemas.Result, error) {
-	var labelled []schemas.Result
-	for line, err := range source.Lines(file) {
+// ReadLabels reads labelled reviews: a sheet, or results as JSON. One bad label fails the whole
+// file, because skipping it would change the score.
+func ReadLabels(ctx context.Context, name string, file io.Reader, encoding string) (labelled []schemas.Result, err error) {
+	t, err := table.Open(ctx, name, file, table.Options{Encoding: encoding, Names: func(name string) table.Familiarity {
+		switch columnNamed(name) {
+		case -1:
+			return table.Unfamiliar
+		case sentenceColumn:
+			return table.Essential
+		}
+		return table.Familiar
+	}})
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	if t.Format == table.JSON {
+		labelled, err = readResults(t)
+	} else {
+		labelled, err = readSheet(t)
+	}
+	if err == nil && len(labelled) == 0 {
+		err = errors.New("it holds no labelled reviews")
+	}
+	return labelled, err
+}
+
+// faults collects bad labels, so that one run names many.
+type faults struct {
+	shown []error
+	count int
+}
+
+func (f *faults) add(line int, err error) {
+	const mostShown = 20
+	if err == nil {
+		return
+	}
+	if f.count++; f.count <= mostShown {
+		f.shown = append(f.shown, fmt.Errorf("line %d: %w", line, err))
+	}
+}
+
+func (f *faults) err() error {
+	if more := f.count - len(f.shown); more > 0 {
+		return errors.Join(append(f.shown, fmt.Errorf("and %d more", more))...)
+	}
+	return errors.Join(f.shown...)
+}
+
+func readResults(t *table.Table) (labelled []schemas.Result, err error) {
+	var faults faults
+	for row, err := range t.Rows() {
 		if err != nil {
 			return nil, err
 		}
-		result, err := readLabel(line.Text)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", line.Number, err)
+		result := schemas.Result{Status: schemas.Scored}
+		if row.Err == nil {
+			row.Err = readResult(row.Raw, &result)
+		}
+		if faults.add(row.Line, row.Err); result.ID == "" {
+			result.ID = fmt.Sprint("line ", row.Line)
 		}
 		labelled = append(labelled, result)
 	}
-	if len(labelled) == 0 {
-		return nil, errors.New("it holds no labelled reviews")
-	}
-	return labelled, nil
+	return labelled, faults.err()
 }
 
-func readLabel(line []byte) (schemas.Result, error) {
+func readResult(line []byte, result *schemas.Result) error {
 	var label struct {
+		ID        any
 		Text      string
 		Sentences []schemas.Sentence
 	}
-	if !utf8.Valid(line) {
-		return schemas.Result{}, errors.New("it is not UTF-8")
-	}
 	if err := json.Unmarshal(line, &label); err != nil {
-		return schemas.Result{}, fmt.Errorf("it is not a result in JSON, as opine score --json writes them: %w", err)
+		return fmt.Errorf("it is not a result in JSON, as opine score --json writes them: %w", err)
 	}
-	result := schemas.Result{Review: schemas.Review{Text: label.Text}, Sentences: label.Sentences}
 	if label.Sentences == nil {
-		return result, errors.New(`it has no "sentences", so it is not labelled`)
+		return errors.New(`it has no "sentences", so it is not labelled`)
 	}
+	result.ID, _ = label.ID.(string)
+	result.Text, result.Sentences = label.Text, label.Sentences
 	text := []rune(label.Text)
-	for _, sentence := range label.Sentences {
-		for i := range sentence.Triplets {
-			t := &sentence.Triplets[i]
-			t.Sentiment = schemas.Sentiment(strings.ToLower(strings.TrimSpace(string(t.Sentiment))))
-			if t.Sentiment != schemas.Positive && t.Sentiment != schemas.Neutral && t.Sentiment != schemas.Negative {
-				return result, fmt.Errorf("sentiment must be positive, neutral or negative, not %q", t.Sentiment)
-			}
-			if err := errors.Join(checkSpan(text, t.Aspect.Span), checkSpan(text, t.Opinion)); err != nil {
-				return result, err
-			}
+	for _, s := range label.Sentences {
+		if err := checkSentence(text, s); err != nil {
+			return err
 		}
 	}
-	return result, nil
+	return nil
 }
 
-func checkSpan(text []rune, span schemas.Span) error {
-	if span.Start < 0 || span.Start >= span.End || span.End > len(text) {
-		return fmt.Errorf("offsets %d to %d are no span of a text of %d code points", span.Start, span.End, len(text))
+// checkSentence also spells out each label's sentiment and terms, and makes it certain.
+func checkSentence(text []rune, s schemas.Sentence) error {
+	if s.Start < 0 || s.Start > s.End || s.End > len(text) {
+		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points", s.Start, s.End, len(text))
 	}
-	if sliced := string(text[span.Start:span.End]); span.Text != "" && sliced != span.Text {
+	check := func(sentiment *schemas.Sentiment, spans ...*schemas.Span) (err error) {
+		*sentiment, err = readSentiment(string(*sentiment))
+		for _, span := range spans {
+			if err == nil {
+				err = checkSpan(text, s, span)
+			}
+		}
+		return err
+	}
+	for i := range s.Triplets {
+		t := &s.Triplets[i]
+		if err := check(&t.Sentiment, &t.Aspect.Span, &t.Opinion); err != nil {
+			return err
+		}
+		t.Confidence = 1
+	}
+	for i := range s.Overall {
+		o := &s.Overall[i]
+		if err := check(&o.Sentiment, &o.Opinion); err != nil {
+			return err
+		}
+		o.Confidence = 1
+	}
+	return nil
+}
+
+func checkSpan(text []rune, s schemas.Sentence, span *schemas.Span) error {
+	if span.Start < s.Start || span.Start >= span.End || span.End > s.End {
+		return fmt.Errorf("offsets %d to %d are no span of the sentence from %d to %d", span.Start, span.End, s.Start, s.End)
+	}
+	sliced := string(text[span.Start:span.End])
+	if span.Text != "" && sliced != span.Text {
 		return fmt.Errorf("offsets %d to %d hold %q, not %q: they count code points, end exclusive", span.Start, span.End, sliced, span.Text)
 	}
+	span.Text = sliced
 	return nil
 }

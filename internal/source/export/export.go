@@ -153,9 +153,6 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 				row.Err = errors.New("a delete needs an id")
 			}
 			if row.Err == nil {
-				row.Err = source.CheckLimits(row.Review)
-			}
-			if row.Err == nil {
 				if err = ids.identify(&row, clues); err != nil {
 					err = fmt.Errorf("keep count of ids: %w", err)
 				}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"opine/internal/eval"
+	"opine/schemas"
+)
+
+func writeEvaluation(w io.Writer, e evaluation) error {
+	table := newTable(w)
+	for _, f := range e.Files {
+		for _, m := range f.Mistakes {
+			fmt.Fprintf(table, "%s: %s\n", printable(m.ID, 40), printable(m.Sentence, 1000))
+			writeTriplets(table, "missed", m.Missed)
+			writeTriplets(table, "extra", m.Extra)
+			fmt.Fprintln(table)
+		}
+	}
+
+	fmt.Fprintln(table, "FILE\tREVIEWS\tTRIPLETS\tFALSE ALARMS\tPRECISION\tRECALL\t    F1\tOVERLAP F1")
+	for _, f := range e.Files {
+		fmt.Fprintf(table, "%s\t%7d\t%8d\t%11.1f%%\t%9.2f\t%6.2f\t%6.2f\t%10.2f\n",
+			printable(f.File, 200), f.Reviews, f.Labelled, f.FalseAlarms, f.Precision, f.Recall, f.F1, f.Overlap.F1)
+	}
+	if len(e.Files) > 1 {
+		fmt.Fprintf(table, "mean\t\t\t\t\t\t%6.2f\t%10.2f\n", e.MeanF1, e.MeanOverlapF1)
+	}
+
+	all := e.Pooled
+	fmt.Fprintln(table, "\nALL FILES POOLED\tLABELLED\tPRECISION\tRECALL\t    F1")
+	for _, row := range []struct {
+		name string
+		eval.Match
+	}{
+		{"triplets", all.Match}, {"triplets, opinion overlapping", all.Overlap},
+		{"pairs", all.Pairs}, {"aspects", all.Aspects}, {"opinions", all.Opinions},
+		{"sentiment, given the pair", all.SentimentGivenPair}, {"aspect with sentiment", all.AspectSentiment},
+		{"overall opinions", all.Overall}, {"overall opinions, overlapping", all.OverallOverlap},
+	} {
+		if row.Labelled+row.Found > 0 {
+			fmt.Fprintf(table, "%s\t%8d\t%9.2f\t%6.2f\t%6.2f\n", row.name, row.Labelled, row.Precision, row.Recall, row.F1)
+		}
+	}
+
+	fmt.Fprintln(table, "\nCONFIDENCE\tTRIPLETS\t RIGHT")
+	for _, bin := range all.Calibration.Bins {
+		fmt.Fprintf(table, "%.2f\t%8d\t%5.1f%%\n", bin.Confidence, bin.Found, bin.Right)
+	}
+	fmt.Fprintf(table, "\nCalibration error: %.1f points. False alarms: %.1f%% of the sentences without a triplet.\n",
+		all.Calibration.Error, all.FalseAlarms)
+	fmt.Fprintf(table, "Wrong, of the triplets found: boundary %.1f%%, sentiment of single words %.1f%%, of several words %.1f%%, other %.1f%%.\n",
+		all.Errors.Boundary, all.Errors.SingleWordSentiment, all.Errors.MultiWordSentiment, all.Errors.Other)
+	return table.Flush()
+}
+
+func writeTriplets(w io.Writer, kind string, triplets []schemas.Triplet) {
+	for _, t := range triplets {
+		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", kind, printable(t.Aspect.Text, 60), printable(t.Opinion.Text, 60), t.Sentiment)
+	}
+}
