@@ -42,6 +42,7 @@ linters:
           files: ["**/internal/pipeline/**", "!$test"]
           deny:
             - {pkg: opine/internal/versions, desc: workflows use the pipeline}
+            - {pkg: opine/internal/ops, desc: workflows use the pipeline}
             - {pkg: opine/internal/eval, desc: workflows use the pipeline}
             - {pkg: opine/internal/local, desc: workflows use the pipeline}
         cli:

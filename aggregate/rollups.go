@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
@@ -37,6 +38,14 @@ func (r Rollups) Refresh(ctx context.Context) error {
 	return nil
 }
 
+// RefreshedAt returns the time that the roll-ups are of, or nil while they are empty.
+func (r Rollups) RefreshedAt(ctx context.Context) (at *time.Time, _ error) {
+	if err := r.db.QueryRow(ctx, selectRefreshedAt).Scan(&at); err != nil {
+		return nil, fmt.Errorf("read the roll-ups' time: %w", err)
+	}
+	return at, nil
+}
+
 // Summary reads the active version's totals.
 func (r Rollups) Summary(ctx context.Context, filter record.Filter) (record.Summary, error) {
 	s := record.Summary{Aspects: []record.AspectTotal{}}
@@ -44,16 +53,17 @@ func (r Rollups) Summary(ctx context.Context, filter record.Filter) (record.Summ
 		clickhouse.Named("product", filter.Product), clickhouse.Named("source", filter.Source), clickhouse.Named("top", filter.Top),
 	}
 	// The time is read first, so that the figures are never older than it says.
-	err := r.db.QueryRow(ctx, selectRefreshedAt).Scan(&s.RefreshedAt)
-	if err == nil {
-		err = r.db.Each(ctx, selectAspects, args, func(rows driver.Rows) error {
-			var a record.AspectTotal
-			err := rows.Scan(&a.Aspect, &a.Positive, &a.Neutral, &a.Negative)
-			a.Mentions = a.Positive + a.Neutral + a.Negative
-			s.Aspects = append(s.Aspects, a)
-			return err
-		})
+	var err error
+	if s.RefreshedAt, err = r.RefreshedAt(ctx); err != nil {
+		return s, err
 	}
+	err = r.db.Each(ctx, selectAspects, args, func(rows driver.Rows) error {
+		var a record.AspectTotal
+		err := rows.Scan(&a.Aspect, &a.Positive, &a.Neutral, &a.Negative)
+		a.Mentions = a.Positive + a.Neutral + a.Negative
+		s.Aspects = append(s.Aspects, a)
+		return err
+	})
 	if err == nil && filter.Product == "" {
 		c := &record.Coverage{}
 		s.Coverage = c

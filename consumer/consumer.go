@@ -3,36 +3,38 @@
 package consumer
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"go.uber.org/zap"
-	"golang.org/x/sync/errgroup"
 
 	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/record"
+	"opine/internal/store"
 )
 
-const (
-	// sessionTimeout is how long the partitions of a killed worker wait for another.
-	sessionTimeout = 10 * time.Second
-	// handoverTimeout is how long a rebalance waits for fetched records to be stored. It is
-	// within the session, as heartbeats stop meanwhile. What is left gets scored twice, harmlessly.
-	handoverTimeout = 7 * time.Second
-	commitInterval  = time.Second
-)
+const commitInterval = time.Second
 
 // Config holds a Consumer's settings.
 type Config struct {
 	// Group is the consumer group, which shares out the partitions.
 	Group string
-	// Checkpoints returns where each partition resumes. One that it lacks is read from its start.
+	// Ledger has the checkpoints at which partitions resume. One that it lacks is read from its start.
 	// The group's offsets in Kafka only follow these, for tools that show lag.
-	Checkpoints func(context.Context) (map[record.Partition]record.Checkpoint, error)
+	Ledger store.Ledger
+	// SessionTimeout is how long the partitions of a killed worker wait for another, by default 10 s.
+	SessionTimeout time.Duration
+	// AcceptTopicIDs are topics that replace one of the same name, and have its records at its offsets.
+	AcceptTopicIDs []string
+	// Paused, if not nil, says which partitions not to fetch from for now.
+	Paused func(record.Partition) bool
 }
 
 // Consumer fetches the records of the partitions that its group assigns to it.
@@ -43,10 +45,15 @@ type Consumer struct {
 	offsets  *offsets
 	draining context.Context
 	drain    func()
+	assigned atomic.Pointer[[]record.Partition]
 }
 
 // New returns a Consumer of the clients' topics, of which there must be at least one, all in one cluster.
 func New(config Config, clients []*kafka.Client, log *zap.Logger) *Consumer {
+	config.SessionTimeout = cmp.Or(config.SessionTimeout, 10*time.Second)
+	if config.Paused == nil {
+		config.Paused = func(record.Partition) bool { return false }
+	}
 	c := &Consumer{config: config, clients: clients, log: log, offsets: newOffsets()}
 	c.draining, c.drain = context.WithCancel(context.Background())
 	return c
@@ -75,8 +82,8 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 		ID:                    c.config.Group,
 		Topics:                topics,
 		GroupBalancers:        []kafkago.GroupBalancer{evenBalancer{}},
-		SessionTimeout:        sessionTimeout,
-		HeartbeatInterval:     time.Second,
+		SessionTimeout:        c.config.SessionTimeout,
+		HeartbeatInterval:     c.config.SessionTimeout / 10,
 		JoinGroupBackoff:      250 * time.Millisecond,
 		WatchPartitionChanges: true,
 	})
@@ -87,8 +94,10 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 
 	for fetching.Err() == nil {
 		generation, err := c.join(fetching, group)
-		if err != nil {
-			break // Only the end of fetching stops its retries.
+		if fetching.Err() != nil {
+			break
+		} else if err != nil {
+			return err
 		}
 		served := make(chan error, 1)
 		// The generation lasts, and can commit, until this function returns.
@@ -117,6 +126,9 @@ func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (gene
 			errors.Is(err, kafkago.NotCoordinatorForGroup) || errors.Is(err, kafkago.RebalanceInProgress)); tries++ {
 			generation, err = group.Next(ctx)
 		}
+		if errors.Is(err, kafkago.InvalidSessionTimeout) {
+			return flow.Permanent(fmt.Errorf("join group %s: %w\nTry: another --session-timeout", c.config.Group, err))
+		}
 		return err
 	})
 	return generation, err
@@ -129,36 +141,44 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 	ctx, stop := until(ctx, assigned)
 	defer stop()
 
-	var checkpoints map[record.Partition]record.Checkpoint
-	err := flow.Retry(ctx, c.log, "cannot read the checkpoints", func() (err error) {
-		checkpoints, err = c.config.Checkpoints(ctx)
-		return err
-	})
-	if err == nil {
-		c.offsets.resume(checkpoints)
-		fetchers, fetching := errgroup.WithContext(ctx)
-		partitions := 0
-		for _, client := range c.clients {
-			f := fetcher{client: client, log: c.log, offsets: c.offsets, out: out}
-			for _, assignment := range generation.Assignments[client.Topic()] {
-				partition := record.Partition{Topic: client.Topic(), ID: int32(assignment.ID)}
-				f.cursors = append(f.cursors, &cursor{partition: partition, at: checkpoints[partition]})
-			}
-			partitions += len(f.cursors)
-			fetchers.Go(func() error { return f.run(fetching) })
+	var partitions []record.Partition
+	for topic, assignments := range generation.Assignments {
+		for _, assignment := range assignments {
+			partitions = append(partitions, record.Partition{Topic: topic, ID: int32(assignment.ID)})
 		}
-		c.log.Info("joined the consumer group", zap.String("group", c.config.Group), zap.Int("partitions", partitions))
-		committer.Go(func() { c.commitRegularly(ctx, generation) })
-		err = fetchers.Wait()
 	}
-	if ctx.Err() != nil {
-		return nil
+	c.assigned.Store(&partitions)
+	defer c.assigned.Store(nil)
+	c.log.Info("joined the consumer group", zap.String("group", c.config.Group), zap.Int("partitions", len(partitions)))
+	committer.Go(func() { c.commitRegularly(ctx, generation) })
+	for {
+		err := c.read(ctx, partitions, out)
+		if errors.Is(err, errBehind) {
+			// What is on its way would find the checkpoints behind too.
+			select {
+			case <-c.offsets.settled():
+			case <-ctx.Done():
+			}
+		}
+		if ctx.Err() != nil {
+			return nil
+		} else if !errors.Is(err, errBehind) {
+			return err
+		}
 	}
-	return err
+}
+
+// Partitions returns those that are assigned to this member, and whether it is one.
+func (c *Consumer) Partitions() ([]record.Partition, bool) {
+	if partitions := c.assigned.Load(); partitions != nil {
+		return *partitions, true
+	}
+	return nil, false
 }
 
 // handOver waits for what was sent to be stored, and commits it, so that the next owner of
-// each partition does not score it again.
+// each partition does not score it again. A rebalance waits for less than a session, since
+// heartbeats stop meanwhile. What is left gets scored twice, harmlessly.
 func (c *Consumer) handOver(ctx, assigned context.Context, generation *kafkago.Generation) {
 	select {
 	case <-c.offsets.settled():
@@ -167,7 +187,7 @@ func (c *Consumer) handOver(ctx, assigned context.Context, generation *kafkago.G
 	case <-assigned.Done():
 		select {
 		case <-c.offsets.settled():
-		case <-time.After(handoverTimeout):
+		case <-time.After(c.config.SessionTimeout * 7 / 10):
 		case <-ctx.Done():
 			return
 		}

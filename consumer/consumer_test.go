@@ -1,11 +1,8 @@
 package consumer
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,10 +12,8 @@ import (
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/fetch"
 	"go.uber.org/zap"
-	"go.uber.org/zap/zaptest/observer"
 
 	"opine/internal/kafka"
-	"opine/internal/native"
 	"opine/internal/record"
 	"opine/internal/testenv"
 )
@@ -32,17 +27,28 @@ type checkpoints = map[record.Partition]record.Checkpoint
 // member is a running Consumer in a group that has its topic's name.
 type member struct {
 	*Consumer
-	out  chan record.Batch
-	done chan error
-	logs *observer.ObservedLogs
+	out       chan record.Batch
+	done      chan error
+	incidents *[]record.Incident
 }
 
 func start(t *testing.T, client *kafka.Client, from checkpoints) member {
-	core, logs := observer.New(zap.InfoLevel)
-	config := Config{Group: client.Topic(), Checkpoints: func(context.Context) (checkpoints, error) { return from, nil }}
-	m := member{New(config, []*kafka.Client{client}, zap.New(core)), make(chan record.Batch), make(chan error, 1), logs}
+	db, version := servers.Migrated(t)
+	config := Config{Group: client.Topic(), Ledger: db.Ledger(version.ID)}
+	for partition, checkpoint := range from {
+		testenv.Check(t, config.Ledger.Advance(t.Context(), []record.Batch{{Partition: partition, Checkpoint: checkpoint}}))
+	}
+	m := member{New(config, []*kafka.Client{client}, zap.NewNop()), make(chan record.Batch), make(chan error, 1), new([]record.Incident)}
 	go func() { m.done <- m.Run(t.Context(), m.out) }()
 	return m
+}
+
+// store does what the sink would.
+func (m member) store(t *testing.T, batch record.Batch) {
+	t.Helper()
+	testenv.Check(t, m.config.Ledger.Advance(t.Context(), []record.Batch{batch}))
+	*m.incidents = append(*m.incidents, batch.Incidents...)
+	m.Ack(batch)
 }
 
 // readToEnd acknowledges batches until every partition is at its end, and then drains.
@@ -56,7 +62,7 @@ func (m member) readToEnd(t *testing.T) (records []record.Record) {
 			t.Fatal(<-m.done)
 		}
 		records = append(records, batch.Records...)
-		m.Ack(batch)
+		m.store(t, batch)
 		if batch.Checkpoint.Next == left[batch.Partition].End {
 			delete(left, batch.Partition)
 		}
@@ -72,16 +78,6 @@ func values(records []record.Record) string {
 		all = append(all, string(r.Value))
 	}
 	return strings.Join(all, " ")
-}
-
-func produceFromJava(t *testing.T, topic, steps string) {
-	t.Helper()
-	jars, err := native.Kafka.Find()
-	testenv.Check(t, err)
-	args := []string{"-XX:TieredStopAtLevel=1", "-cp", filepath.Join(jars, "*"), "testdata/Produce.java", servers.Brokers, topic}
-	if output, err := exec.Command("java", append(args, strings.Fields(steps)...)...).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 }
 
 func committed(t *testing.T, topic string) int64 {
@@ -135,18 +131,19 @@ func TestReadingResumesAtTheCheckpointWithAWatermarkThatNeverFalls(t *testing.T)
 func TestOffsetsAreCommittedOnlyAfterAck(t *testing.T) {
 	client := servers.Topic(t, 1)
 	m := start(t, client, nil)
+	m.store(t, <-m.out) // It opens the partition.
 	var batches []record.Batch
 	for _, value := range []string{"a", "b"} {
 		testenv.Check(t, client.Produce(t.Context(), []record.Record{{Value: []byte(value)}}))
 		batches = append(batches, <-m.out)
 	}
-	m.Ack(batches[0])
-	testenv.Eventually(t, "an offset is committed", func() bool { return committed(t, client.Topic()) >= 0 })
+	m.store(t, batches[0])
+	testenv.Eventually(t, "an offset is committed", func() bool { return committed(t, client.Topic()) > 0 })
 	m.Drain()
 	if _, open := <-m.out; open || len(m.done) > 0 || committed(t, client.Topic()) != 1 {
 		t.Fatalf("with a batch in flight, offset %d is committed", committed(t, client.Topic()))
 	}
-	m.Ack(batches[1])
+	m.store(t, batches[1])
 	if err := <-m.done; err != nil || committed(t, client.Topic()) != 2 {
 		t.Errorf("after draining, offset %d is committed: %v", committed(t, client.Topic()), err)
 	}
@@ -154,15 +151,20 @@ func TestOffsetsAreCommittedOnlyAfterAck(t *testing.T) {
 
 func TestAbortedAndRemovedRecordsAreNotDelivered(t *testing.T) {
 	client := servers.Topic(t, 1)
-	produceFromJava(t, client.Topic(), "begin w x y commit begin a b commit begin no no abort begin c commit begin no abort trim=4")
+	testenv.ProduceFromJava(t, servers.Brokers, client.Topic(),
+		strings.Fields("begin w x y commit begin a b commit begin no no abort begin c commit begin no abort trim=4")...)
 	partition := record.Partition{Topic: client.Topic()}
-	for next, want := range map[int64]string{0: "a b c", 2: "a b c", 5: "b c", 8: "c", 9: "c", 12: ""} {
-		m := start(t, client, checkpoints{partition: {Next: next}})
+	for next, want := range map[int64]string{-1: "a b c", 0: "a b c", 2: "a b c", 5: "b c", 8: "c", 9: "c", 12: ""} {
+		from := checkpoints{partition: {Next: next}}
+		if next < 0 { // A first start has lost nothing.
+			from = nil
+		}
+		m := start(t, client, from)
 		if got := values(m.readToEnd(t)); got != want {
 			t.Errorf("from offset %d: got %q, want %q", next, got, want)
 		}
-		if loud := m.logs.FilterMessageSnippet("removed records").Len() == 1; loud != (next == 2) {
-			t.Errorf("from offset %d: logged %v", next, m.logs.All())
+		if loud := slices.Equal(*m.incidents, []record.Incident{{Kind: record.RemovedUnread, From: next, To: 4}}); loud != (next == 0 || next == 2) {
+			t.Errorf("from offset %d: reported %v", next, *m.incidents)
 		}
 	}
 }
@@ -170,7 +172,8 @@ func TestAbortedAndRemovedRecordsAreNotDelivered(t *testing.T) {
 func TestACheckpointPastTheEndStopsTheConsumer(t *testing.T) {
 	client := servers.Topic(t, 1)
 	m := start(t, client, checkpoints{{Topic: client.Topic()}: {Next: 50}})
-	if err := <-m.done; err == nil || !strings.Contains(err.Error(), "made anew") {
+	m.store(t, <-m.out)
+	if err := <-m.done; err == nil || !strings.Contains(err.Error(), "created again") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -184,8 +187,8 @@ func TestWhatCompactionLeavesBehindIsSteppedOver(t *testing.T) {
 		10: {batch(2, protocol.Record{Offset: 3}), batch(9)},
 	} {
 		response := fetch.ResponsePartition{RecordSet: protocol.RecordSet{Records: &protocol.RecordStream{Records: batches}}}
-		got, err := readBatches(record.Partition{}, record.Checkpoint{Next: 5}, response)
-		if err != nil || len(got) != 1 || got[0].Records != nil || got[0].Checkpoint.Next != want {
+		got, compacted, err := readBatches(record.Partition{}, record.Checkpoint{Next: 5}, response)
+		if err != nil || !compacted || len(got) != 1 || got[0].Records != nil || got[0].Checkpoint.Next != want {
 			t.Errorf("got %+v, %v, want offset %d", got, err, want)
 		}
 	}

@@ -1,10 +1,12 @@
 package consumer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol/fetch"
@@ -28,16 +30,24 @@ const (
 type cursor struct {
 	partition record.Partition
 	at        record.Checkpoint
+	// started is set if some worker has had the partition before, and readAt is when it was last read.
+	started bool
+	readAt  time.Time
+	// ahead has the watermarks of rows that are stored past at, once keepOrder has looked for them.
+	ahead  []record.Position
+	looked bool
 }
 
 // fetcher reads one generation's partitions of a topic by raw fetch. kafka-go's Reader delivers aborted
 // records, stalls on compacted topics, and takes an empty value for a tombstone.
 type fetcher struct {
+	config  Config
 	client  *kafka.Client
 	log     *zap.Logger
 	offsets *offsets
 	cursors []*cursor
 	out     chan<- record.Batch
+	topic   topicFacts
 }
 
 // run fetches until ctx ends. After any failure it looks the leaders up again.
@@ -45,6 +55,9 @@ func (f *fetcher) run(ctx context.Context) error {
 	return flow.Retry(ctx, f.log, "cannot fetch from Kafka", func() error {
 		// A fetch would report a dead broker as a missing topic, so this also tells them apart.
 		leaders, err := f.client.Leaders(ctx)
+		if err == nil && len(f.cursors) > 0 {
+			err = f.meetTopic(ctx)
+		}
 		if err != nil {
 			return err
 		}
@@ -53,8 +66,13 @@ func (f *fetcher) run(ctx context.Context) error {
 			led[leaders[c.partition.ID]] = append(led[leaders[c.partition.ID]], c)
 		}
 		group, ctx := errgroup.WithContext(ctx)
-		for _, cursors := range led {
-			group.Go(func() error { return f.follow(ctx, cursors) })
+		for leader, cursors := range led {
+			group.Go(func() error {
+				if leader < 0 { // The other partitions go on meanwhile.
+					return cmp.Or(flow.Sleep(ctx, 5*time.Second), fmt.Errorf("%s has no leader", cursors[0].partition))
+				}
+				return f.follow(ctx, cursors)
+			})
 		}
 		<-ctx.Done() // A member without partitions waits for the next generation too.
 		if err := group.Wait(); err != nil {
@@ -67,7 +85,17 @@ func (f *fetcher) run(ctx context.Context) error {
 // follow fetches the partitions of one leader.
 func (f *fetcher) follow(ctx context.Context, cursors []*cursor) error {
 	for {
-		response, err := f.client.Fetch(ctx, fetchRequest(cursors))
+		wanted := slices.DeleteFunc(slices.Clone(cursors), func(c *cursor) bool { return f.config.Paused(c.partition) })
+		if len(wanted) == 0 {
+			if err := flow.Sleep(ctx, fetchWaitMillis*time.Millisecond); err != nil {
+				return err
+			}
+			continue
+		}
+		response, err := f.client.Fetch(ctx, fetchRequest(wanted, fetchBytes))
+		if err == nil {
+			err = f.checkTopic(ctx)
+		}
 		if err != nil {
 			return err
 		}
@@ -90,7 +118,7 @@ func (f *fetcher) follow(ctx context.Context, cursors []*cursor) error {
 	}
 }
 
-func fetchRequest(cursors []*cursor) *fetch.Request {
+func fetchRequest(cursors []*cursor, bytes int32) *fetch.Request {
 	topic := fetch.RequestTopic{Topic: cursors[0].partition.Topic}
 	for _, c := range cursors {
 		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
@@ -98,14 +126,14 @@ func fetchRequest(cursors []*cursor) *fetch.Request {
 			CurrentLeaderEpoch: -1,
 			FetchOffset:        c.at.Next,
 			LogStartOffset:     -1,
-			PartitionMaxBytes:  fetchBytes,
+			PartitionMaxBytes:  bytes,
 		})
 	}
 	return &fetch.Request{
 		ReplicaID:      -1,
 		MaxWaitTime:    fetchWaitMillis,
 		MinBytes:       1,
-		MaxBytes:       fetchBytes,
+		MaxBytes:       bytes,
 		IsolationLevel: int8(kafkago.ReadCommitted),
 		SessionEpoch:   -1,
 		Topics:         []fetch.RequestTopic{topic},
@@ -120,10 +148,15 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartit
 		}
 		return f.relocate(ctx, c)
 	}
-	batches, err := readBatches(c.partition, c.at, p)
+	batches, compacted, err := readBatches(c.partition, c.at, p)
 	if err != nil {
 		return fmt.Errorf("read %s from offset %d: %w", c.partition, c.at.Next, err)
 	}
+	if compacted {
+		last := &batches[len(batches)-1]
+		batches[0].Incidents = f.topic.missedDeletes(c, last.Checkpoint.Next)
+	}
+	c.readAt = time.Now()
 	for _, batch := range batches {
 		if err := f.send(ctx, c, batch); err != nil {
 			return err
@@ -132,36 +165,15 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartit
 	return nil
 }
 
-// relocate deals with a cursor that is outside what its partition holds.
-func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
-	extents, err := f.client.Extents(ctx)
-	if err != nil {
-		return err
-	}
-	extent := extents[c.partition]
-	if c.at.Next > extent.End {
-		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: the topic was made anew or lost records\n"+
-			"Try: a topic of another name, or another database in --clickhouse", c.partition, extent.End, c.at.Next))
-	}
-	if c.at.Next >= extent.Start {
-		return fmt.Errorf("fetch from %s: %w", c.partition, kafkago.OffsetOutOfRange)
-	}
-	if c.at.Next > 0 {
-		f.log.Error("Kafka removed records before they were read",
-			zap.Stringer("partition", c.partition), zap.Int64("from", c.at.Next), zap.Int64("to", extent.Start))
-	}
-	return f.send(ctx, c, record.Batch{
-		Partition:  c.partition,
-		Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark},
-	})
-}
-
+// send passes on the batch that follows a cursor, and moves that past it.
 func (f *fetcher) send(ctx context.Context, c *cursor, batch record.Batch) error {
+	batch.From = c.at
+	ahead := c.raiseWatermarks(&batch)
 	f.offsets.track(1)
 	if err := flow.Send(ctx, f.out, batch); err != nil {
 		f.offsets.track(-1)
 		return err
 	}
-	c.at = batch.Checkpoint
+	c.at, c.ahead = batch.Checkpoint, ahead
 	return nil
 }

@@ -1,6 +1,7 @@
 package consumer
 
 import (
+	"maps"
 	"sync"
 
 	kafkago "github.com/segmentio/kafka-go"
@@ -13,11 +14,12 @@ type offsets struct {
 	mutex       sync.Mutex
 	inFlight    int
 	idle        chan struct{} // Closed while nothing is in flight.
+	stored      map[record.Partition]int64
 	uncommitted map[record.Partition]int64
 }
 
 func newOffsets() *offsets {
-	o := &offsets{idle: make(chan struct{}), uncommitted: map[record.Partition]int64{}}
+	o := &offsets{idle: make(chan struct{}), stored: map[record.Partition]int64{}, uncommitted: map[record.Partition]int64{}}
 	close(o.idle)
 	return o
 }
@@ -42,17 +44,22 @@ func (o *offsets) settled() <-chan struct{} {
 }
 
 func (o *offsets) ack(b record.Batch) {
-	o.resume(map[record.Partition]record.Checkpoint{b.Partition: b.Checkpoint})
+	o.resume(b.Partition, b.Checkpoint.Next)
 	o.track(-1)
 }
 
-// resume notes stored checkpoints, for the next commit.
-func (o *offsets) resume(checkpoints map[record.Partition]record.Checkpoint) {
+// resume notes how far a partition is stored.
+func (o *offsets) resume(partition record.Partition, next int64) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	for partition, checkpoint := range checkpoints {
-		o.uncommitted[partition] = checkpoint.Next
-	}
+	o.stored[partition], o.uncommitted[partition] = next, next
+}
+
+// snapshot returns how far each partition is known to be stored.
+func (o *offsets) snapshot() map[record.Partition]int64 {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return maps.Clone(o.stored)
 }
 
 // commit sends the offsets of the assigned partitions that have moved.

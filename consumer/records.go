@@ -20,11 +20,12 @@ const (
 	lastMillis = 7258118399999
 )
 
-// readBatches returns the committed records from a checkpoint on that a fetch response holds.
-func readBatches(partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition) ([]record.Batch, error) {
+// readBatches returns the committed records from a checkpoint on that a fetch response holds,
+// and whether compaction has removed any among them.
+func readBatches(partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition) (_ []record.Batch, compacted bool, _ error) {
 	stream, ok := p.RecordSet.Records.(*protocol.RecordStream)
 	if !ok {
-		return nil, nil
+		return nil, false, nil
 	}
 	r := reader{open: record.Batch{Partition: partition, Checkpoint: from}}
 	aborts := slices.SortedFunc(slices.Values(p.AbortedTransactions), func(a, b fetch.ResponseTransaction) int {
@@ -48,7 +49,7 @@ func readBatches(partition record.Partition, from record.Checkpoint, p fetch.Res
 			deliver, base = false, b.BaseOffset
 		}
 		if err := r.read(batch, deliver); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		// Compaction can leave a batch without records.
 		r.open.Checkpoint.Next = max(r.open.Checkpoint.Next, base+1)
@@ -56,7 +57,7 @@ func readBatches(partition record.Partition, from record.Checkpoint, p fetch.Res
 	// Compaction can also remove a batch's last records, and the broker then sends that batch
 	// for each of their offsets.
 	r.open.Checkpoint.Next = max(r.open.Checkpoint.Next, from.Next+1)
-	return append(r.closed, r.open), nil
+	return append(r.closed, r.open), r.seen < r.open.Checkpoint.Next-from.Next, nil
 }
 
 // reader cuts a partition's records into batches.
@@ -64,6 +65,7 @@ type reader struct {
 	closed []record.Batch
 	open   record.Batch
 	size   int
+	seen   int64 // Offsets that still hold a record or a marker.
 }
 
 func (r *reader) read(records protocol.RecordReader, deliver bool) error {
@@ -86,6 +88,7 @@ func (r *reader) read(records protocol.RecordReader, deliver bool) error {
 			r.add(raw, key, value)
 		}
 		r.open.Checkpoint.Next = raw.Offset + 1
+		r.seen++
 	}
 }
 

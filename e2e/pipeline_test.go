@@ -13,7 +13,6 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
-	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/testenv"
 	"opine/schemas"
@@ -73,22 +72,16 @@ func TestRealReviewsAgreeToo(t *testing.T) {
 
 func TestBadRecordsBecomeDeadLettersAndTheStreamGoesOn(t *testing.T) {
 	s := newSetup(t)
-	testenv.Check(t, s.topic.EnsureTopic(t.Context(), 1))
-	var records []record.Record
-	for _, value := range []string{
+	s.produce(t,
 		`{"id": "spoilt", "text": "The soup was cold."}`,
 		`not json`,
 		``,
 		`{"id": "spoilt", "text": ["The soup was hot."]}`,
-		`{"id": "huge", "text": "` + strings.Repeat("word ", 60_000) + `"}`,
+		`{"id": "huge", "text": "`+strings.Repeat("word ", 60_000)+`"}`,
 		`{"id": "vague", "text": "The bread was fresh.", "time": "yesterday", "rating": "great"}`,
 		`{"text": "The staff were rude."}`,
-	} {
-		records = append(records, record.Record{Value: []byte(value)})
-	}
-	testenv.Check(t, s.topic.Produce(t.Context(), records))
-	copies := kafka.New([]string{servers.Brokers}, testenv.Name())
-	defer copies.Close()
+	)
+	copies := servers.Client(t, testenv.Name())
 	worker := s.run(t, "run", "--until-idle", "--dead-letter-topic", copies.Topic())
 	worker.says(t, `"dead_letters":4`, "could not be read")
 	if log := worker.stderr.String(); strings.Contains(log, "soup") || strings.Contains(log, "word word") {
@@ -111,7 +104,7 @@ func (s setup) committed(t *testing.T) (n uint64) {
 	t.Helper()
 	version, err := s.db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
-	client := kafkago.Client{Addr: kafkago.TCP(servers.Brokers), Transport: &kafkago.Transport{}}
+	client := admin(t, s.brokers)
 	offsets, err := client.OffsetFetch(t.Context(), &kafkago.OffsetFetchRequest{GroupID: version.Group("opine")})
 	testenv.Check(t, err)
 	for _, partition := range offsets.Topics[s.topic.Topic()] {

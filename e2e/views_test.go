@@ -13,7 +13,7 @@ import (
 	"opine/schemas"
 )
 
-func (s setup) expect(t *testing.T, query string, want ...string) {
+func (s setup) expect(t testing.TB, query string, want ...string) {
 	t.Helper()
 	if diff := cmp.Diff(strings.Join(slices.Sorted(slices.Values(want)), "\n"), strings.Join(testenv.Lines(t, s.db, query), "\n")); diff != "" {
 		t.Errorf("%s (-want +got):\n%.3000s", query, diff)
@@ -58,7 +58,8 @@ func count(holds bool) int {
 }
 
 // expectScored checks all seven views against what `opine score` makes of the reviews, row for row.
-func (s setup) expectScored(t *testing.T, current []schemas.Review) {
+// Of the failed ones it needs only the id and the time.
+func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...schemas.Review) {
 	t.Helper()
 	scored := start(t, "score", "--json", writeLines(t, current)).exits(t, 0)
 	var reviews, sentences, triplets, overall []string
@@ -91,6 +92,10 @@ func (s setup) expectScored(t *testing.T, current []schemas.Review) {
 	}
 	if len(reviews) != len(current) || len(triplets) == 0 {
 		t.Fatalf("score gave %d results of %d, with %d triplets", len(reviews), len(current), len(triplets))
+	}
+	for _, r := range failed {
+		reviews = append(reviews, join(r.ID, "", "", schemas.Failed, ""))
+		coverage.add(join(r.Time.At.UTC().Format(time.DateOnly), ""), 1, 1, 0, 0)
 	}
 	s.expect(t, "SELECT id, product, source, status, text FROM reviews", reviews...)
 	s.expect(t, "SELECT review_id, sentence, text, triplet_count FROM sentences", sentences...)

@@ -32,7 +32,7 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 		return p
 	})
 	var all job
-	testenv.Check(b, all.prepare(plain.encoder, reviews))
+	all.prepare(plain.encoder, reviews)
 	sentences := 0
 	for _, d := range all.drafts {
 		sentences += len(d.sentences)
@@ -50,7 +50,7 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 				for _, w := range batch {
 					padded.tokens, padded.side = max(padded.tokens, len(w.tokens)), max(padded.side, len(w.wordTokens))
 				}
-				testenv.Check(b, plain.session.run(batch, padded))
+				testenv.Check(b, plain.session.run(batch, padded, plain.threshold))
 			}
 		})
 	}

@@ -16,14 +16,16 @@ type waiter struct {
 // buckets gathers windows of one length, from any number of reviews, into batches.
 type buckets struct {
 	plan    plan
+	current func() plan // Its budget can fall.
 	maxWait time.Duration
 	queues  [][]waiter // For each bucket, oldest first.
 	// hurried is the last moment at which no more windows could come. Those from before it are due.
 	hurried time.Time
 }
 
-func newBuckets(p plan, maxWait time.Duration) *buckets {
-	return &buckets{plan: p, maxWait: maxWait, queues: make([][]waiter, len(p.lengths))}
+func newBuckets(current func() plan, maxWait time.Duration) *buckets {
+	p := current()
+	return &buckets{plan: p, current: current, maxWait: maxWait, queues: make([][]waiter, len(p.lengths))}
 }
 
 // run sorts the windows of jobs into buckets, and offers a batch whenever one is due.
@@ -39,6 +41,7 @@ func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []wa
 			batch []waiter
 			alarm <-chan time.Time
 		)
+		b.plan = b.current()
 		bucket, wait := b.next(time.Now())
 		switch {
 		case bucket < 0 && jobs == nil:

@@ -17,7 +17,7 @@ func TestBucketsFlushWhenFullAtTheDeadlineAndWhenNoMoreCanCome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := cpuPlan(testSizes)
 		jobs, batches := make(chan *job), make(chan []waiter)
-		go func() { _ = newBuckets(p, time.Second).run(t.Context(), jobs, batches) }()
+		go func() { _ = newBuckets(func() plan { return p }, time.Second).run(t.Context(), jobs, batches) }()
 		start := time.Now()
 		expect := func(rows, tokens int, after time.Duration) {
 			t.Helper()

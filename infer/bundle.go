@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -11,6 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"opine/internal/text"
 )
@@ -25,9 +28,19 @@ const (
 	canariesFile  = "canaries.json"
 )
 
+// A bundle is untrusted, so these bound the memory and the disk that it can take.
+const (
+	maxBundleFiles = 64
+	maxBundleBytes = 4 << 30
+	maxJSONBytes   = 64 << 20
+)
+
+var modelName = regexp.MustCompile(`^[\pL\pN\pP\pS ]{1,200}$`)
+
 // Bundle is a model: its graphs, weights, tokenizer, manifest and canary sentences.
 type Bundle struct {
 	files     fs.FS
+	content   []byte // Of the manifest.
 	id        string
 	manifest  manifest
 	languages text.Languages
@@ -73,13 +86,14 @@ func Builtin() (*Bundle, error) {
 
 // OpenBundle checks the manifest and the checksums of a bundle's folder, such as os.DirFS(path).
 func OpenBundle(files fs.FS) (*Bundle, error) {
-	content, err := fs.ReadFile(files, manifestFile)
+	var content bytes.Buffer
+	err := copyRegular(&content, files, manifestFile, maxJSONBytes)
 	if err != nil {
-		return nil, fmt.Errorf("read the bundle: %w", err)
+		return nil, err
 	}
-	sum := sha256.Sum256(content)
-	b := &Bundle{files: files, id: hex.EncodeToString(sum[:8])}
-	if err := json.Unmarshal(content, &b.manifest); err != nil {
+	sum := sha256.Sum256(content.Bytes())
+	b := &Bundle{files: files, content: content.Bytes(), id: hex.EncodeToString(sum[:8])}
+	if err := json.Unmarshal(b.content, &b.manifest); err != nil {
 		return nil, fmt.Errorf("read the bundle's %s: %w", manifestFile, err)
 	}
 	if err := b.manifest.check(); err != nil {
@@ -107,15 +121,13 @@ func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
 
 // Files returns the content of each of the bundle's files, by name.
 func (b *Bundle) Files() (map[string][]byte, error) {
-	files := map[string][]byte{manifestFile: nil}
+	files := map[string][]byte{manifestFile: slices.Clone(b.content)}
 	for name := range b.manifest.Files {
-		files[name] = nil
-	}
-	for name := range files {
-		var err error
-		if files[name], err = fs.ReadFile(b.files, name); err != nil {
-			return nil, fmt.Errorf("read the bundle: %w", err)
+		var content bytes.Buffer
+		if err := b.copyFile(&content, name); err != nil {
+			return nil, err
 		}
+		files[name] = content.Bytes()
 	}
 	return files, nil
 }
@@ -132,11 +144,20 @@ func (m manifest) check() error {
 	case min(s.Corners, s.Regions, s.MaxWords, s.MaxWordTokens) < 1 || s.OverlapWords < 0 ||
 		max(s.Corners, s.Regions, s.MaxWords, s.MaxTokens) > 4096 || s.MaxWordTokens > s.MaxTokens-2:
 		return errors.New("its sizes are out of range")
+	case !modelName.MatchString(m.Name):
+		return errors.New("its name must be 1 to 200 printable characters")
+	case len(m.Files) > maxBundleFiles:
+		return fmt.Errorf("it lists %d files, and the limit is %d", len(m.Files), maxBundleFiles)
 	}
-	for name := range m.Files {
-		if name != filepath.Base(name) || !filepath.IsLocal(name) {
+	left := int64(maxBundleBytes)
+	for name, file := range m.Files {
+		switch {
+		case name != filepath.Base(name) || !filepath.IsLocal(name) || !modelName.MatchString(name):
 			return fmt.Errorf("%q is not a plain file name", name)
+		case file.Bytes < 0 || file.Bytes > left || filepath.Ext(name) == ".json" && file.Bytes > maxJSONBytes:
+			return fmt.Errorf("the size of %s is past the limits: %d GiB in all, and %d MiB for JSON", name, maxBundleBytes>>30, maxJSONBytes>>20)
 		}
+		left -= file.Bytes
 	}
 	required := []string{tokenizerFile, canariesFile}
 	for _, graph := range m.Graphs {
@@ -152,18 +173,34 @@ func (m manifest) check() error {
 
 // copyFile writes one of the bundle's files to w, and fails unless it matches the manifest.
 func (b *Bundle) copyFile(w io.Writer, name string) error {
-	file, err := b.files.Open(name)
-	if err != nil {
-		return fmt.Errorf("read the bundle: %w", err)
-	}
-	defer file.Close()
 	want, hash := b.manifest.Files[name], sha256.New()
-	n, err := io.Copy(io.MultiWriter(w, hash), io.LimitReader(file, want.Bytes+1))
+	if err := copyRegular(io.MultiWriter(w, hash), b.files, name, want.Bytes); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != want.SHA256 {
+		return fmt.Errorf("the bundle's %s does not match its checksum in %s", name, manifestFile)
+	}
+	return nil
+}
+
+// copyRegular looks at a file before opening it, since a pipe or a device would never end.
+func copyRegular(w io.Writer, files fs.FS, name string, most int64) error {
+	info, err := fs.Stat(files, name)
+	switch {
+	case err != nil:
+		return fmt.Errorf("read the bundle: %w", err)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("the bundle's %s is not a regular file", name)
+	case info.Size() > most:
+		return fmt.Errorf("the bundle's %s has %d bytes, and may have %d", name, info.Size(), most)
+	}
+	file, err := files.Open(name)
+	if err == nil {
+		defer file.Close()
+		_, err = io.Copy(w, io.LimitReader(file, most))
+	}
 	if err != nil {
 		return fmt.Errorf("copy the bundle's %s: %w", name, err)
-	}
-	if n != want.Bytes || hex.EncodeToString(hash.Sum(nil)) != want.SHA256 {
-		return fmt.Errorf("the bundle's %s does not match its checksum in %s", name, manifestFile)
 	}
 	return nil
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -45,6 +48,10 @@ func TestADamagedBundleIsRefusedWithItsFault(t *testing.T) {
 		"format is 2":                        func(f fstest.MapFS) { replaceIn(f, manifestFile, `"format": 1`, `"format": 2`) },
 		"word rules":                         func(f fstest.MapFS) { replaceIn(f, manifestFile, "opine-words", "other") },
 		"sizes":                              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"max_tokens": `, `"max_tokens": -`) },
+		"not a regular file":                 func(f fstest.MapFS) { f["int8.onnx"].Mode = fs.ModeNamedPipe },
+		"and may have":                       func(f fstest.MapFS) { f["int8.onnx"].Data = append(f["int8.onnx"].Data, 0) },
+		"past the limits":                    func(f fstest.MapFS) { replaceIn(f, manifestFile, `"bytes": `, `"bytes": 5000000000`) },
+		"printable":                          func(f fstest.MapFS) { replaceIn(f, manifestFile, `"name": "`, `"name": "\u001b[2J`) },
 		"not a plain file name":              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"fp32.onnx": {`, `"../fp32.onnx": {`) },
 	} {
 		files := builtinFiles(t)
@@ -55,15 +62,42 @@ func TestADamagedBundleIsRefusedWithItsFault(t *testing.T) {
 	}
 }
 
-func TestABundleThatFailsItsCanariesDoesNotLoad(t *testing.T) {
-	files := builtinFiles(t)
-	sum := func() string { return fmt.Sprintf("%x", sha256.Sum256(files[canariesFile].Data)) }
-	before := sum()
-	replaceIn(files, canariesFile, `"positive"`, `"negative"`)
-	replaceIn(files, manifestFile, before, sum())
+// reseal changes a file, and makes the manifest agree.
+func reseal(files fstest.MapFS, name, old, with string) {
+	entry := func() []string {
+		return []string{fmt.Sprintf("%x", sha256.Sum256(files[name].Data)), fmt.Sprintf(`"bytes": %d`, len(files[name].Data))}
+	}
+	before := entry()
+	files[name].Data = bytes.ReplaceAll(files[name].Data, []byte(old), []byte(with))
+	for i, after := range entry() {
+		replaceIn(files, manifestFile, before[i], after)
+	}
+}
+
+func load(t *testing.T, files fstest.MapFS) (*Scorer, error) {
 	bundle, err := OpenBundle(files)
 	testenv.Check(t, err)
-	if _, err := New(Config{Device: "cpu"}, bundle); err == nil || !strings.Contains(err.Error(), "canary") {
+	s, err := New(Config{Device: "cpu"}, bundle)
+	if err == nil {
+		t.Cleanup(func() { testenv.Check(t, s.Close()) })
+	}
+	return s, err
+}
+
+func TestABundleThatFailsItsCanariesDoesNotLoad(t *testing.T) {
+	files := builtinFiles(t)
+	reseal(files, canariesFile, `"positive"`, `"negative"`)
+	if _, err := load(t, files); err == nil || !strings.Contains(err.Error(), "canary") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGraphCannotReadOutsideItsBundle(t *testing.T) {
+	files, outside := builtinFiles(t), t.TempDir()
+	t.Setenv("TMPDIR", outside)
+	testenv.Check(t, os.WriteFile(filepath.Join(outside, "outside-its-home"), files["weights.safetensors"].Data, 0o600))
+	reseal(files, "int8.onnx", "weights.safetensors", "../outside-its-home")
+	if _, err := load(t, files); err == nil || !strings.Contains(err.Error(), "outside-its-home") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,30 +11,33 @@ import (
 	"opine/schemas"
 )
 
-// checkCanaries scores the canary sentences of an unpacked bundle, and fails unless each gives
-// the answer that it gave at export. That catches a device that runs but computes wrongly.
-func (s *Scorer) checkCanaries(dir string) error {
+func readCanaries(dir string) (canaries []schemas.Result, _ error) {
 	content, err := os.ReadFile(filepath.Join(dir, canariesFile))
-	if err != nil {
-		return err
+	if err == nil {
+		err = json.Unmarshal(content, &canaries)
 	}
-	var canaries []schemas.Result
-	if err := json.Unmarshal(content, &canaries); err != nil {
-		return fmt.Errorf("read the bundle's %s: %w", canariesFile, err)
+	if err != nil {
+		return nil, fmt.Errorf("read the bundle's %s: %w", canariesFile, err)
 	}
 	if len(canaries) == 0 {
-		return errors.New("the bundle has no canary sentences")
+		return nil, errors.New("the bundle has no canary sentences")
 	}
-	reviews := make([]schemas.Review, len(canaries))
-	for i, canary := range canaries {
-		reviews[i] = canary.Review
-	}
-	results, err := s.Score(context.Background(), reviews...)
-	if err != nil {
-		return err
-	}
-	for i, canary := range canaries {
-		if got, want := answers(results[i]), answers(canary); !slices.Equal(got, want) {
+	return canaries, nil
+}
+
+// checkCanaries fails unless each canary sentence gives the answer that it gave at export.
+// That catches a device that runs but computes wrongly.
+func (s *Scorer) checkCanaries() error {
+	m := s.encoder.manifest
+	for _, canary := range s.canaries {
+		d := s.encoder.prepare(canary.Review)
+		for _, w := range slices.Concat(d.windows...) {
+			alone := []*window{w}
+			if err := s.session.run(alone, s.session.current().shape(alone), m.Threshold); err != nil {
+				return err
+			}
+		}
+		if got, want := answers(d.finish(s.model, m.Sizes.Argmax)), answers(canary); !slices.Equal(got, want) {
 			return fmt.Errorf("the canary sentence %q gave %q, and the bundle expects %q", canary.Text, got, want)
 		}
 	}

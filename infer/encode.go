@@ -24,6 +24,7 @@ type window struct {
 	cutAfter   bool
 
 	found []candidate // What the model made of it.
+	err   error       // Set if the model fails on it alone, and works otherwise.
 }
 
 // encoder turns a sentence into the model's input, as train/opine_train/network/encoding.py does.

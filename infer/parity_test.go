@@ -39,7 +39,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		testenv.Check(t, err)
 		for _, w := range windows {
 			got.Windows = append(got.Windows, tokens{w.tokens, w.wordTokens})
-			testenv.Check(t, s.session.run([]*window{w}, s.session.plan.shape([]*window{w})))
+			testenv.Check(t, s.session.run([]*window{w}, s.session.plan.shape([]*window{w}), s.threshold))
 		}
 		if diff := cmp.Diff(python, got); diff != "" {
 			t.Errorf("(-Python +Go):\n%s", diff)

@@ -17,12 +17,10 @@ type draft struct {
 }
 
 // prepare cleans, splits and tokenises a review.
-func (e encoder) prepare(review schemas.Review) (draft, error) {
+func (e encoder) prepare(review schemas.Review) draft {
 	d := draft{result: schemas.Result{Review: review, Status: schemas.Scored}}
 	if err := record.CheckText(review); err != nil {
-		d.result.Status, d.result.Title, d.result.Text = schemas.Failed, "", ""
-		d.result.Reason = err.Error()
-		return d, nil
+		return d.failed(err)
 	}
 	reading := text.Read(review.Title, review.Text, e.languages)
 	d.result.Text, d.sentences = reading.Text, reading.Sentences
@@ -38,14 +36,26 @@ func (e encoder) prepare(review schemas.Review) (draft, error) {
 		}
 		var err error
 		if d.windows[i], err = e.windows(text.Spaced(d.result.Text[s.Start:s.End])); err != nil {
-			return d, err
+			return d.failed(err)
 		}
 	}
-	return d, nil
+	return d
+}
+
+func (d draft) failed(cause error) draft {
+	d.result.Status, d.result.Reason, d.result.Title, d.result.Text = schemas.Failed, cause.Error(), "", ""
+	return draft{result: d.result}
 }
 
 // finish builds the result once the model has seen every window.
 func (d draft) finish(model string, overlapping bool) schemas.Result {
+	for _, windows := range d.windows {
+		for _, w := range windows {
+			if w.err != nil {
+				d = d.failed(w.err)
+			}
+		}
+	}
 	result := d.result
 	result.Model = model
 	result.Sentences = make([]schemas.Sentence, len(d.sentences))

@@ -39,18 +39,25 @@ type Config struct {
 	// Threshold is the least confidence of a triplet that is kept, by default the bundle's.
 	// More gives fewer wrong triplets, and misses more.
 	Threshold float64
-	// Logger is told once why the device "auto" did not take CUDA. It may be nil.
+	// CallTimeout is how long one batch may take before the device counts as hung, by default a minute.
+	CallTimeout time.Duration
+	// Logger is told why the device "auto" did not take CUDA, and when memory runs short. It may be nil.
 	Logger *zap.Logger
 }
 
 // Scorer runs a bundle on a device. It is safe for concurrent use.
 type Scorer struct {
-	model   string
-	device  Device
-	workers int
-	maxWait time.Duration
-	encoder encoder
-	session *session
+	model     string
+	device    Device
+	workers   int
+	maxWait   time.Duration
+	timeout   time.Duration
+	threshold float64
+	encoder   encoder
+	canaries  []schemas.Result
+	session   *session
+	meter     meter
+	log       *zap.Logger
 }
 
 // New loads a bundle on the configured device, and checks it there with its canary sentences.
@@ -58,8 +65,8 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := config.Device.Validate(); err != nil {
 		return nil, err
 	}
-	if config.Workers < 0 || config.MaxWait < 0 || config.GPUMemory < 0 {
-		return nil, errors.New("workers, wait and GPU memory cannot be negative")
+	if config.Workers < 0 || config.MaxWait < 0 || config.CallTimeout < 0 || config.GPUMemory < 0 {
+		return nil, errors.New("workers, wait, timeout and GPU memory cannot be negative")
 	}
 	if inRange := 0 <= config.Threshold && config.Threshold <= 1; !inRange {
 		return nil, fmt.Errorf("the threshold must be between 0 and 1, not %v", config.Threshold)
@@ -75,14 +82,22 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := bundle.unpack(dir); err != nil {
 		return nil, err
 	}
+	canaries, err := readCanaries(dir)
+	if err != nil {
+		return nil, err
+	}
 	tokenizer, err := tokenizers.FromFile(filepath.Join(dir, tokenizerFile))
 	if err != nil {
 		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
 	}
 	s := &Scorer{
-		model:   bundle.Name(),
-		maxWait: cmp.Or(config.MaxWait, 200*time.Millisecond),
-		encoder: encoder{tokenizer: tokenizer, manifest: &bundle.manifest},
+		model:     bundle.Name(),
+		maxWait:   cmp.Or(config.MaxWait, 200*time.Millisecond),
+		encoder:   encoder{tokenizer: tokenizer, manifest: &bundle.manifest},
+		timeout:   cmp.Or(config.CallTimeout, time.Minute),
+		threshold: cmp.Or(config.Threshold, bundle.Threshold()),
+		canaries:  canaries,
+		log:       cmp.Or(config.Logger, zap.NewNop()),
 	}
 	if !config.AnyLanguage {
 		s.encoder.languages = bundle.languages
@@ -90,8 +105,6 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := s.chooseDevice(config, dir); err != nil {
 		return nil, errors.Join(err, tokenizer.Close())
 	}
-	// The canaries have passed at the bundle's own threshold.
-	s.session.threshold = cmp.Or(config.Threshold, s.session.threshold)
 	return s, nil
 }
 
@@ -108,9 +121,8 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 			return nil
 		case required:
 			return fmt.Errorf("use %s: %w", s.device, err)
-		case config.Logger != nil:
-			config.Logger.Info("using the CPU, because CUDA does not work", zap.Error(err))
 		}
+		s.log.Info("using the CPU, because CUDA does not work", zap.Error(err))
 	}
 	s.device, s.workers = deviceCPU, cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 	return s.load(dir, cpuPlan(sizes), nil)
@@ -118,11 +130,11 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 
 // load opens a session, and keeps it only if it proves to work.
 func (s *Scorer) load(dir string, p plan, place func(*ort.SessionOptions) error) (err error) {
-	if s.session, err = openSession(dir, s.encoder.manifest, p, place); err != nil {
+	if s.session, err = openSession(dir, s.encoder.manifest, p, s.timeout, place); err != nil {
 		return err
 	}
-	if err = s.session.warm(); err == nil {
-		err = s.checkCanaries(dir)
+	if err = s.warm(); err == nil {
+		err = s.checkCanaries()
 	}
 	if err != nil {
 		return errors.Join(err, s.session.close())
@@ -134,7 +146,7 @@ func (s *Scorer) load(dir string, p plan, place func(*ort.SessionOptions) error)
 func (s *Scorer) Device() Device { return s.device }
 
 // Score returns a result for each review, in order. Many reviews in one call share batches,
-// which is faster than a call for each.
+// which is faster than a call for each. One on which the model fails gets the status "failed".
 func (s *Scorer) Score(ctx context.Context, reviews ...schemas.Review) ([]schemas.Result, error) {
 	chunks := slices.Collect(slices.Chunk(reviews, 64))
 	in, out := make(chan []schemas.Review, len(chunks)), make(chan []schemas.Result, len(chunks))

@@ -4,20 +4,27 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync/atomic"
+	"time"
 
 	ort "github.com/yalue/onnxruntime_go"
 )
 
 // session is one of a bundle's graphs, loaded on a device. It is safe for concurrent use.
 type session struct {
-	onnx      *ort.DynamicAdvancedSession
-	plan      plan
-	manifest  *manifest
-	threshold float64
+	onnx     *ort.DynamicAdvancedSession
+	call     func(inputs, outputs []ort.Value) error
+	plan     plan
+	manifest *manifest
+	timeout  time.Duration
+	budget   atomic.Int64 // The plan's tokens, or fewer since memory ran out.
+	hung     atomic.Bool
 }
 
+var errHung = errors.New("the model did not answer")
+
 // openSession loads the plan's graph from an unpacked bundle. place picks a device other than the CPU.
-func openSession(dir string, m *manifest, p plan, place func(*ort.SessionOptions) error) (*session, error) {
+func openSession(dir string, m *manifest, p plan, timeout time.Duration, place func(*ort.SessionOptions) error) (*session, error) {
 	graph, ok := m.Graphs[p.graph]
 	if !ok {
 		return nil, fmt.Errorf("the bundle has no %s graph", p.graph)
@@ -42,29 +49,39 @@ func openSession(dir string, m *manifest, p plan, place func(*ort.SessionOptions
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %w", graph, err)
 	}
-	return &session{onnx: onnx, plan: p, manifest: m, threshold: m.Threshold}, nil
+	s := &session{onnx: onnx, call: onnx.Run, plan: p, manifest: m, timeout: timeout}
+	s.budget.Store(int64(p.tokens))
+	return s, nil
 }
 
-// warm runs every shape of a plan that has few, so that no review waits for a first run and
-// a lack of memory shows at the start. The largest go first, so the rest reuse their memory.
-func (s *session) warm() error {
-	if !s.plan.fewShapes {
-		return nil
-	}
-	for size := range shapesPerBucket {
-		for bucket := len(s.plan.lengths) - 1; bucket >= 0; bucket-- {
-			if shapes := s.plan.shapes(bucket); size < len(shapes) {
-				if err := s.run(nil, shapes[size]); err != nil {
-					return err
-				}
-			}
+// current returns the plan with today's budget.
+func (s *session) current() plan {
+	p := s.plan
+	p.tokens = int(s.budget.Load())
+	return p
+}
+
+// run is runNow under a watchdog. Nothing can end a call that hangs, so it is left behind.
+func (s *session) run(windows []*window, padded shape, threshold float64) error {
+	done := make(chan error, 1)
+	go func() { done <- s.runNow(windows, padded, threshold) }()
+	// Ticks are counted in place of time, so a process that was suspended does not blame the device.
+	const ticks = 10
+	ticker := time.NewTicker(max(s.timeout/ticks, time.Millisecond))
+	defer ticker.Stop()
+	for range ticks {
+		select {
+		case err := <-done:
+			return err
+		case <-ticker.C:
 		}
 	}
-	return nil
+	s.hung.Store(true)
+	return fmt.Errorf("%w within %s, on %d sentences of %d tokens", errHung, s.timeout, padded.rows, padded.tokens)
 }
 
-// run pads windows to a shape, runs the graph, and leaves the candidates in each window.
-func (s *session) run(windows []*window, padded shape) error {
+// runNow pads windows to a shape, runs the graph, and leaves the candidates in each window.
+func (s *session) runNow(windows []*window, padded shape, threshold float64) error {
 	var tensors tensors
 	defer tensors.destroy()
 	rows, regions := padded.rows, s.manifest.Sizes.Regions
@@ -90,17 +107,23 @@ func (s *session) run(windows []*window, padded shape) error {
 			wordTokens[row*padded.side+i] = int64(position)
 		}
 	}
-	if err := s.onnx.Run(tensors.values[:4], tensors.values[4:]); err != nil {
+	if err := s.call(tensors.values[:4], tensors.values[4:]); err != nil {
 		return fmt.Errorf("run the model on %d sentences of %d tokens: %w", rows, padded.tokens, err)
 	}
 	for row, w := range windows {
 		w.found = decode(w, boxes[row*regions*boxSize:][:regions*boxSize],
-			probabilities[row*regions*classCount:][:regions*classCount], s.threshold, s.manifest.Sizes.Argmax)
+			probabilities[row*regions*classCount:][:regions*classCount], threshold, s.manifest.Sizes.Argmax)
 	}
 	return nil
 }
 
-func (s *session) close() error { return s.onnx.Destroy() }
+// close leaves a session alone that a hung call may still be using.
+func (s *session) close() error {
+	if s.hung.Load() {
+		return nil
+	}
+	return s.onnx.Destroy()
+}
 
 // tensors holds the tensors of one run. They have no finalizers, so each must be destroyed.
 type tensors struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -29,7 +30,7 @@ type job struct {
 // receiving, so memory is bounded.
 //
 // It closes out when it returns: with nil once in is closed and every result is sent, and
-// otherwise when ctx ends or the device fails.
+// otherwise when ctx ends or the device breaks or hangs.
 func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<- []schemas.Result) error {
 	defer close(out)
 	group, ctx := errgroup.WithContext(ctx)
@@ -38,7 +39,7 @@ func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<-
 	inOrder := make(chan *job, s.session.plan.waiting/reviewOverhead)
 
 	group.Go(func() error { return s.admit(ctx, in, room, jobs, inOrder) })
-	group.Go(func() error { return newBuckets(s.session.plan, s.maxWait).run(ctx, jobs, batches) })
+	group.Go(func() error { return newBuckets(s.session.current, s.maxWait).run(ctx, jobs, batches) })
 	for range s.workers {
 		group.Go(func() error { return s.work(batches) })
 	}
@@ -66,9 +67,9 @@ func (s *Scorer) admit(ctx context.Context, in <-chan []schemas.Review, room *se
 				return err
 			}
 		}
-		if err := j.prepare(s.encoder, reviews); err != nil {
-			return err
-		}
+		began := time.Now()
+		j.prepare(s.encoder, reviews)
+		s.meter.preparing.Add(int64(time.Since(began)))
 		inOrder <- j // It has a place for as many jobs as there is room for.
 		if err := flow.Send(ctx, jobs, j); err != nil {
 			return err
@@ -88,12 +89,9 @@ func weigh(reviews []schemas.Review) int {
 	return weight
 }
 
-func (j *job) prepare(e encoder, reviews []schemas.Review) error {
+func (j *job) prepare(e encoder, reviews []schemas.Review) {
 	for _, review := range reviews {
-		d, err := e.prepare(review)
-		if err != nil {
-			return err
-		}
+		d := e.prepare(review)
 		j.drafts = append(j.drafts, d)
 		for _, windows := range d.windows {
 			j.windows = append(j.windows, windows...)
@@ -103,7 +101,6 @@ func (j *job) prepare(e encoder, reviews []schemas.Review) error {
 	if len(j.windows) == 0 {
 		close(j.done)
 	}
-	return nil
 }
 
 func (s *Scorer) work(batches <-chan []waiter) error {
@@ -112,9 +109,11 @@ func (s *Scorer) work(batches <-chan []waiter) error {
 		for i, w := range batch {
 			windows[i] = w.window
 		}
-		if err := s.session.run(windows, s.session.plan.shape(windows)); err != nil {
+		began := time.Now()
+		if err := s.settle(windows); err != nil {
 			return err
 		}
+		s.meter.running.Add(int64(time.Since(began)))
 		for _, w := range batch {
 			if w.job.left.Add(-1) == 0 {
 				close(w.job.done)

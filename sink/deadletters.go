@@ -1,6 +1,7 @@
 package sink
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -13,6 +14,30 @@ const (
 	keptKeyBytes    = 16 << 10
 	keptHeaderBytes = 32 << 10
 )
+
+func (w *Writer) insertLetters(ctx context.Context, batches []record.Batch) error {
+	var rows [][]any
+	for _, b := range batches {
+		for _, letter := range b.DeadLetters {
+			letter, shortened := shorten(letter)
+			rows = append(rows, deadLetterColumns(w.config.Version, letter, shortened))
+		}
+	}
+	return w.insert(ctx, "dead letters", insertDeadLetters, rows)
+}
+
+func (w *Writer) copyLetters(ctx context.Context, batches []record.Batch) error {
+	var copies []record.Record
+	for _, b := range batches {
+		for _, letter := range b.DeadLetters {
+			copies = append(copies, deadLetterCopy(shorten(letter)))
+		}
+	}
+	if w.config.DeadLetterTopic == nil || len(copies) == 0 {
+		return nil
+	}
+	return w.config.DeadLetterTopic.Produce(ctx, copies)
+}
 
 // shorten cuts a dead letter to what is kept, and reports whether anything was cut.
 func shorten(letter record.DeadLetter) (record.DeadLetter, bool) {
@@ -37,7 +62,7 @@ func deadLetterColumns(version string, letter record.DeadLetter, shortened bool)
 	}
 	return []any{
 		version, letter.Partition.Topic, letter.Partition.ID, letter.Offset, letter.Watermark, letter.Time,
-		letter.Review.Topic, letter.Review.ID, letter.Reason, nullable(letter.Key), nullable(letter.Value), names, values, shortened,
+		letter.Review.Topic, letter.Review.ID, letter.Reason, nullable(letter.Key), nullable(letter.Value), names, values, shortened, letter.Resolved,
 	}
 }
 

@@ -18,7 +18,11 @@ import (
 //
 // Call it before the rows are inserted. Then whatever is stored has been published, and beats
 // nothing unseen.
-func (w *Writer) publish(ctx context.Context, rows []record.Row) error {
+func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
+	var rows []record.Row
+	for _, b := range batches {
+		rows = append(rows, b.Rows...)
+	}
 	var reviews []record.Review
 	for _, row := range rows {
 		if w.config.OutputTopics[row.Review().Topic] != nil {

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -17,12 +18,8 @@ import (
 	"opine/internal/store"
 )
 
-const (
-	// flushBytes of records force an insert, which bounds memory.
-	flushBytes = 4 << 20
-	// attemptTimeout ends an insert on a connection that has stalled.
-	attemptTimeout = time.Minute
-)
+// flushBytes of records force an insert, which bounds memory.
+const flushBytes = 4 << 20
 
 var (
 	//go:embed sql/insert_reviews.sql
@@ -42,6 +39,8 @@ type Config struct {
 	DeadLetterTopic *kafka.Client
 	// OutputTopics get each result at least once. They are keyed by the topic whose ids the reviews have.
 	OutputTopics map[string]*kafka.Client
+	// Took, if not nil, is told how long each write took.
+	Took func(time.Duration)
 }
 
 // Writer stores batches, and then their checkpoints.
@@ -66,8 +65,12 @@ func (w *Writer) Run(ctx context.Context, in <-chan record.Batch, stored func(re
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		began := time.Now()
 		if err := w.write(ctx, batches); err != nil {
 			return err
+		}
+		if w.config.Took != nil {
+			w.config.Took(time.Since(began))
 		}
 		for _, b := range batches {
 			stored(b)
@@ -107,39 +110,70 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 // The rows come just before, because a record that is delivered again may be passed over once a
 // later row of its review is stored.
 func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
-	var reviews, letters [][]any
-	var rows []record.Row
-	var copies []record.Record
-	checkpoints := map[record.Partition]record.Checkpoint{}
+	ledger := w.db.Ledger(w.config.Version)
+	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows, ledger.Advance)
+}
+
+// Mend stores what a retry made of dead letters, and moves no checkpoint. The letters go last,
+// so that none is marked as resolved before its row is there.
+func (w *Writer) Mend(ctx context.Context, batch record.Batch) error {
+	return w.persist(ctx, []record.Batch{batch}, w.publish, w.insertRows, w.insertLetters)
+}
+
+// persist takes each step until it succeeds. Erasures are looked up before every try, however long an outage lasts.
+func (w *Writer) persist(ctx context.Context, batches []record.Batch, steps ...func(context.Context, []record.Batch) error) error {
+	return flow.Retry(ctx, w.log, "cannot store results", func() error {
+		attempt, cancel := context.WithTimeout(ctx, store.QueryTimeout)
+		defer cancel()
+		err := w.honourErasures(attempt, batches)
+		for err == nil && len(steps) > 0 {
+			if err = steps[0](attempt, batches); err == nil {
+				steps = steps[1:]
+			}
+		}
+		if errors.Is(err, store.ErrBadRow) {
+			return flow.Permanent(err)
+		}
+		return err
+	})
+}
+
+// honourErasures empties the rows of erased reviews, and drops their dead letters.
+func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) error {
+	var reviews []record.Review
 	for _, b := range batches {
-		rows = append(rows, b.Rows...)
 		for _, row := range b.Rows {
-			reviews = append(reviews, reviewColumns(w.config.Version, row))
+			reviews = append(reviews, row.Review())
 		}
 		for _, letter := range b.DeadLetters {
-			letter, shortened := shorten(letter)
-			letters = append(letters, deadLetterColumns(w.config.Version, letter, shortened))
-			copies = append(copies, deadLetterCopy(letter, shortened))
+			reviews = append(reviews, letter.Names()...)
 		}
-		checkpoints[b.Partition] = b.Checkpoint
 	}
-	for _, step := range []func(context.Context) error{
-		func(ctx context.Context) error { return w.insert(ctx, "dead letters", insertDeadLetters, letters) },
-		func(ctx context.Context) error {
-			if w.config.DeadLetterTopic == nil || len(copies) == 0 {
-				return nil
+	erased, err := w.db.Erased(ctx, reviews)
+	if err != nil || len(erased) == 0 {
+		return err
+	}
+	for i, b := range batches {
+		for j, row := range b.Rows {
+			if erased[row.Review()] {
+				b.Rows[j] = row.Erasure()
 			}
-			return w.config.DeadLetterTopic.Produce(ctx, copies)
-		},
-		func(ctx context.Context) error { return w.publish(ctx, rows) },
-		func(ctx context.Context) error { return w.insert(ctx, "reviews", insertReviews, reviews) },
-		func(ctx context.Context) error { return w.db.SaveCheckpoints(ctx, w.config.Version, checkpoints) },
-	} {
-		if err := w.persist(ctx, step); err != nil {
-			return err
 		}
+		batches[i].DeadLetters = slices.DeleteFunc(slices.Clone(b.DeadLetters), func(letter record.DeadLetter) bool {
+			return slices.ContainsFunc(letter.Names(), func(name record.Review) bool { return erased[name] })
+		})
 	}
 	return nil
+}
+
+func (w *Writer) insertRows(ctx context.Context, batches []record.Batch) error {
+	var rows [][]any
+	for _, b := range batches {
+		for _, row := range b.Rows {
+			rows = append(rows, reviewColumns(w.config.Version, row))
+		}
+	}
+	return w.insert(ctx, "reviews", insertReviews, rows)
 }
 
 func (w *Writer) insert(ctx context.Context, what, query string, rows [][]any) error {
@@ -147,16 +181,4 @@ func (w *Writer) insert(ctx context.Context, what, query string, rows [][]any) e
 		return fmt.Errorf("insert %d %s: %w", len(rows), what, err)
 	}
 	return nil
-}
-
-func (w *Writer) persist(ctx context.Context, step func(context.Context) error) error {
-	return flow.Retry(ctx, w.log, "cannot store results", func() error {
-		attempt, cancel := context.WithTimeout(ctx, attemptTimeout)
-		defer cancel()
-		err := step(attempt)
-		if errors.Is(err, store.ErrBadRow) {
-			return flow.Permanent(err)
-		}
-		return err
-	})
 }

@@ -27,9 +27,11 @@ func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format
 // app holds what the commands share.
 type app struct {
 	settings
-	file   configFile
-	log    *zap.Logger
-	stderr *console
+	file configFile
+	// origins says where each setting that is not at its default came from.
+	origins map[string]string
+	log     *zap.Logger
+	stderr  *console
 	// working is set once the command line has been accepted.
 	working bool
 }
@@ -73,12 +75,18 @@ func (a *app) root() *cobra.Command {
 			if err := a.check(); err != nil {
 				return err
 			}
-			a.log, err = newLogger(a.stderr, a.logLevel)
-			a.working = err == nil
-			return err
+			if a.log, err = newLogger(a.stderr, a.logLevel); err != nil {
+				return err
+			}
+			if unknown := unknownVariables(cmd.Root()); len(unknown) > 0 {
+				a.log.Warn("ignoring variables that name no setting", zap.Strings("variables", unknown))
+			}
+			a.working = true
+			return nil
 		},
 	}
 	a.declare(root.PersistentFlags())
-	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.labels(), a.migrate())
+	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.labels(),
+		a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig())
 	return root
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 )
+
+const variablePrefix = "OPINE_"
 
 // configFile is what --config holds. Its values stay YAML until it is known which flag takes them.
 type configFile struct {
@@ -30,10 +33,13 @@ type section map[string]yaml.Node
 func (a *app) fillFlags(cmd *cobra.Command) error {
 	flags := cmd.Flags()
 	var errs []error
+	a.origins = map[string]string{}
 	flags.VisitAll(func(flag *pflag.Flag) {
-		variable := "OPINE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(variable); value != "" && !flag.Changed && flag.Name != "help" {
-			errs = append(errs, setFlag(flag, value, variable))
+		variable := variablePrefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(variable); flag.Changed {
+			a.origins[flag.Name] = "--" + flag.Name
+		} else if value != "" && flag.Name != "help" {
+			a.origins[flag.Name], errs = variable, append(errs, setFlag(flag, value, variable))
 		}
 	})
 	if a.file.path = flags.Lookup("config").Value.String(); a.file.path == "" {
@@ -45,7 +51,9 @@ func (a *app) fillFlags(cmd *cobra.Command) error {
 	typedTopic := flags.Changed("topic")
 	flags.VisitAll(func(flag *pflag.Flag) {
 		if !flag.Changed && flag.Name != "help" && flag.Annotations[perTopic] == nil {
-			errs = append(errs, a.file.fill(flag, a.file.values))
+			if errs = append(errs, a.file.fill(flag, a.file.values)); flag.Changed {
+				a.origins[flag.Name] = a.file.path
+			}
 		}
 	})
 	a.file.namesTopic = flags.Changed("topic") && !typedTopic
@@ -78,9 +86,7 @@ func (f *configFile) read(root *cobra.Command) error {
 		return err
 	}
 	knownAs := func(is func(*pflag.Flag) bool) func(string) bool {
-		return func(name string) bool {
-			return slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Flag(name) != nil && is(c.Flag(name)) })
-		}
+		return func(name string) bool { return anyTakes(root, name, is) }
 	}
 	known := knownAs(func(*pflag.Flag) bool { return true })
 	if f.values, err = readSection(document, "", func(name string) bool { return name == "topics" || known(name) }); err != nil {
@@ -103,6 +109,30 @@ func (f *configFile) read(root *cobra.Command) error {
 		}
 	}
 	return nil
+}
+
+// anyTakes reports whether a command, or one below it, has a flag of a name and a kind.
+func anyTakes(cmd *cobra.Command, name string, is func(*pflag.Flag) bool) bool {
+	return cmd.Flag(name) != nil && is(cmd.Flag(name)) ||
+		slices.ContainsFunc(cmd.Commands(), func(below *cobra.Command) bool { return anyTakes(below, name, is) })
+}
+
+// kubernetesVariable matches what Kubernetes sets for a Service whose name starts with opine.
+var kubernetesVariable = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_\w+)$`)
+
+// unknownVariables are most likely typos. They stop nothing, since a wrapper script may have its own.
+func unknownVariables(root *cobra.Command) (unknown []string) {
+	for _, assignment := range os.Environ() {
+		variable, _, _ := strings.Cut(assignment, "=")
+		name, ours := strings.CutPrefix(variable, variablePrefix)
+		if !ours || name == "NATIVE" || name == "DATA" || kubernetesVariable.MatchString(variable) {
+			continue
+		}
+		if name != strings.ToUpper(name) || !anyTakes(root, strings.ToLower(strings.ReplaceAll(name, "_", "-")), func(*pflag.Flag) bool { return true }) {
+			unknown = append(unknown, variable)
+		}
+	}
+	return unknown
 }
 
 func readSection(node yaml.Node, of string, known func(name string) bool) (section, error) {

@@ -3,8 +3,10 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -37,8 +39,8 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	t.Setenv("OPINE_TOPIC", "variable")
 	t.Setenv("OPINE_DEVICE", "cpu")
 	a, err := configure(t, "topic: file\ndevice: cuda\nlog_level: warn\nbrokers: [a:1, b:2]\nmodel:\ntop: 3\n", "--topic", "flag")
-	want := settings{topic: "flag", device: "cpu", logLevel: "warn", brokers: "a:1,b:2", gpuMiB: 4096}
-	if err != nil || a.settings != want {
+	want := settings{topic: "flag", device: "cpu", logLevel: "warn", brokers: "a:1,b:2", gpuMiB: 4096, modelTimeout: time.Minute}
+	if err != nil || !reflect.DeepEqual(a.settings, want) {
 		t.Errorf("got %+v, %v", a.settings, err)
 	}
 }

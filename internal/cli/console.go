@@ -27,13 +27,15 @@ func newConsole(file *os.File) *console {
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // Write takes the bar off its line first. The next progress draws it again.
+// Errors and logs all pass here, so it is also the last guard against a URL's password.
 func (c *console) Write(p []byte) (int, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.bar != nil {
 		_ = c.bar.Clear() // A bar that cannot be drawn is no failure, here or below.
 	}
-	return c.file.Write(p)
+	_, err := c.file.WriteString(hidePasswords(string(p)))
+	return len(p), err
 }
 
 // progress shows how far some work is, until endProgress. A total below zero is unknown.

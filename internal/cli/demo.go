@@ -65,7 +65,7 @@ func (a *app) demo() *cobra.Command {
 				addresses = servers.Addresses
 			}
 			// Whatever the settings say, a demo never touches a real cluster.
-			a.brokers, a.clickHouse = addresses.Brokers, addresses.ClickHouse
+			a.brokers, a.clickHouse, a.security = addresses.Brokers, addresses.ClickHouse, security{}
 
 			if err := a.demonstrate(ctx, rows); err != nil {
 				return err
@@ -96,7 +96,7 @@ func (a *app) demonstrate(ctx context.Context, rows *reading) error {
 	}
 	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", counted(rows.accepted, "review"), a.topic)
 	options := defaultRunOptions()
-	options.UntilIdle = true
+	options.UntilIdle, options.PauseAfter = true, 0
 	if err := a.runPipeline(ctx, options); err != nil {
 		return err
 	}

@@ -26,9 +26,9 @@ func (a *app) score() *cobra.Command {
 	var threshold float64
 	var files *fileFlags
 	cmd := &cobra.Command{
-		Use:     "score [FILE]",
-		Short:   "Score reviews without servers",
-		Long:    "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
+		Use:   "score [FILE]",
+		Short: "Score reviews without servers",
+		Long:  "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
 		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +
 			"  opine score reviews.csv --csv --least-sure 200 > labels.csv",
 		RunE: func(cmd *cobra.Command, paths []string) error {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -21,15 +23,17 @@ var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
 // settings are those that every command takes.
 type settings struct {
-	brokers     string
-	topic       string
-	clickHouse  string
-	model       string
-	device      string
-	workers     int
-	gpuMiB      int64
-	anyLanguage bool
-	logLevel    string
+	brokers      string
+	topic        string
+	clickHouse   string
+	model        string
+	device       string
+	workers      int
+	gpuMiB       int64
+	anyLanguage  bool
+	logLevel     string
+	modelTimeout time.Duration
+	security
 }
 
 func (s *settings) declare(flags *pflag.FlagSet) {
@@ -42,15 +46,19 @@ func (s *settings) declare(flags *pflag.FlagSet) {
 	flags.IntVar(&s.workers, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
 	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")
 	flags.BoolVar(&s.anyLanguage, "any-language", false, "also score reviews in languages that the model does not declare")
+	flags.DurationVar(&s.modelTimeout, "model-timeout", time.Minute, "how long one batch may take before the device counts as hung")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
+	s.security.declare(flags)
 }
 
 func (s *settings) check() error {
-	if s.workers < 0 || s.gpuMiB < 1 {
-		return errors.New("--workers and --gpu-memory-mib must be above 0")
+	if s.workers < 0 || s.gpuMiB < 1 || s.modelTimeout <= 0 {
+		return errors.New("--workers, --gpu-memory-mib and --model-timeout must be above 0")
 	}
 	for _, broker := range s.brokerList() {
-		if _, _, err := net.SplitHostPort(broker); err != nil {
+		if strings.Contains(broker, "@") {
+			return errors.New("--brokers takes no login: that is --kafka-user and --kafka-password")
+		} else if _, _, err := net.SplitHostPort(broker); err != nil {
 			return fmt.Errorf("--brokers must be like host:9092, not %q", broker)
 		}
 	}
@@ -96,7 +104,11 @@ func (s *settings) openKafka(topic string) (*kafka.Client, error) {
 		}
 		s.brokers = addresses.Brokers
 	}
-	return kafka.New(s.brokerList(), topic), nil
+	cluster, err := s.cluster(s.brokerList())
+	if err != nil {
+		return nil, misuse{err}
+	}
+	return kafka.New(cluster, topic), nil
 }
 
 // openDB returns the user's database, or that of the running opine local.
@@ -108,11 +120,33 @@ func (s *settings) openDB() (*store.DB, error) {
 		}
 		s.clickHouse = addresses.ClickHouse
 	}
-	db, err := store.Open(s.clickHouse)
+	password, passwordErr := readSecret("--clickhouse-password-file", s.clickHousePasswordFile)
+	certificates, err := s.clickHouseFiles.load("--clickhouse")
+	if err = cmp.Or(passwordErr, err); err != nil {
+		return nil, misuse{err}
+	}
+	db, err := store.Open(store.Config{DSN: s.clickHouse, Password: password, TLS: certificates})
 	if err != nil {
 		return nil, misuse{err}
 	}
 	return db, nil
+}
+
+// openActive returns a database on which a worker has run, and its active version.
+func (s *settings) openActive(ctx context.Context) (db *store.DB, version store.Version, err error) {
+	if db, err = s.openDB(); err != nil {
+		return nil, version, err
+	}
+	if err = db.CheckMigrated(ctx); err == nil {
+		version, err = db.ActiveVersion(ctx)
+	}
+	if errors.Is(err, store.ErrNoVersion) {
+		err = fmt.Errorf("nothing has run on database %s yet\nTry: opine run, or name another in --clickhouse", db.Name())
+	}
+	if err != nil {
+		return nil, version, errors.Join(err, db.Close())
+	}
+	return db, version, nil
 }
 
 // chosenBundle returns the bundle that --model names, or nil.
@@ -128,6 +162,6 @@ func (s *settings) chosenBundle() (bundle *infer.Bundle, err error) {
 func (a *app) inferConfig(maxWait time.Duration) infer.Config {
 	return infer.Config{
 		Device: infer.Device(a.device), Workers: a.workers, MaxWait: maxWait, GPUMemory: a.gpuMiB << 20,
-		AnyLanguage: a.anyLanguage, Logger: a.log,
+		AnyLanguage: a.anyLanguage, CallTimeout: a.modelTimeout, Logger: a.log,
 	}
 }

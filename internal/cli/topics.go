@@ -23,6 +23,11 @@ type topicSettings struct {
 	backfillOf, output string
 }
 
+// lists returns the settings of NAME=VALUE items, by flag.
+func (s topicSettings) lists() map[string]pairs {
+	return map[string]pairs{"map": s.Map, "only-if": s.OnlyIf, "skip-if": s.SkipIf, "delete-if": s.DeleteIf}
+}
+
 // topicPlan is a topic to read, with its settings checked.
 type topicPlan struct {
 	name    string
@@ -55,7 +60,7 @@ func topicFlags(s *topicSettings) *pflag.FlagSet {
 // A NAME=VALUE item replaces only the one of its name.
 func (a *app) topicSettings(topic string, typed *pflag.FlagSet) (topicSettings, error) {
 	s := topicSettings{Settings: source.Settings{Map: pairs{}, OnlyIf: pairs{}, SkipIf: pairs{}, DeleteIf: pairs{}}}
-	merged := map[string]pairs{"map": s.Map, "only-if": s.OnlyIf, "skip-if": s.SkipIf, "delete-if": s.DeleteIf}
+	merged := s.lists()
 	var errs []error
 	topicFlags(&s).VisitAll(func(flag *pflag.Flag) {
 		list, isList := flag.Value.(pflag.SliceValue)
@@ -65,6 +70,7 @@ func (a *app) topicSettings(topic string, typed *pflag.FlagSet) (topicSettings, 
 			}
 		}
 		switch given := typed.Lookup(flag.Name); {
+		case given == nil:
 		case isList:
 			errs = append(errs, merged[flag.Name].merge(flag.Name, given.Value.(pflag.SliceValue).GetSlice()))
 		case given.Changed:
@@ -114,6 +120,17 @@ func (a *app) topicNames(flags *pflag.FlagSet) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// namesTopics reports whether topicNames has more to go by than the default.
+func (a *app) namesTopics(flags *pflag.FlagSet) bool {
+	return flags.Changed("topic") || len(a.file.topics) > 0
+}
+
+// liveTopic returns the topic whose ids a topic has, as far as the file says.
+func (a *app) liveTopic(topic string) (string, error) {
+	s, err := a.topicSettings(topic, &pflag.FlagSet{})
+	return cmp.Or(s.backfillOf, topic), err
 }
 
 // planTopics checks the settings of each topic to read.

@@ -11,12 +11,12 @@ import (
 func plan(t *testing.T, yaml string, args ...string) (string, error) {
 	t.Helper()
 	a, cmd := runCommand(t, yaml, args...)
-	var o runOptions
+	o := defaultRunOptions()
 	o.deadLetterTopic, _ = cmd.Flags().GetString("dead-letter-topic")
 	if err := a.fillFlags(cmd); err != nil {
 		return "", err
 	}
-	if err := a.planRun(&o, cmd.Flags(), ""); err != nil {
+	if err := a.planRun(&o, cmd.Flags()); err != nil {
 		return "", err
 	}
 	var lines []string

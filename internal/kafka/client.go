@@ -3,12 +3,14 @@ package kafka
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol/fetch"
+	"github.com/segmentio/kafka-go/sasl"
 
 	"opine/internal/record"
 )
@@ -21,22 +23,33 @@ const (
 // ErrNoTopic means that the cluster answered, and has no such topic.
 var ErrNoTopic = errors.New("the topic does not exist")
 
+// Cluster says how to reach Kafka.
+type Cluster struct {
+	Brokers []string
+	// TLS and SASL may be nil.
+	TLS  *tls.Config
+	SASL sasl.Mechanism
+}
+
 // Client talks to one cluster about one topic. It connects when it is first used.
 type Client struct {
-	brokers   []string
+	cluster   Cluster
 	topic     string
 	transport *kafkago.Transport
 	client    *kafkago.Client
+	direct    directConn
 }
 
 // New returns a client for the topic.
-func New(brokers []string, topic string) *Client {
-	transport := &kafkago.Transport{ClientID: clientID, MetadataTopics: []string{topic}, MetadataTTL: time.Second}
+func New(cluster Cluster, topic string) *Client {
+	transport := &kafkago.Transport{
+		ClientID: clientID, MetadataTopics: []string{topic}, MetadataTTL: time.Second, TLS: cluster.TLS, SASL: cluster.SASL,
+	}
 	return &Client{
-		brokers:   brokers,
+		cluster:   cluster,
 		topic:     topic,
 		transport: transport,
-		client:    &kafkago.Client{Addr: kafkago.TCP(brokers...), Transport: transport, Timeout: requestTimeout},
+		client:    &kafkago.Client{Addr: kafkago.TCP(cluster.Brokers...), Transport: transport, Timeout: requestTimeout},
 	}
 }
 
@@ -44,18 +57,21 @@ func New(brokers []string, topic string) *Client {
 func (c *Client) Topic() string { return c.topic }
 
 // Close drops the connections.
-func (c *Client) Close() { c.transport.CloseIdleConnections() }
+func (c *Client) Close() {
+	c.transport.CloseIdleConnections()
+	c.direct.close()
+}
 
 // Leaders returns the broker that leads each partition, or -1 for one that has no leader.
 func (c *Client) Leaders(ctx context.Context) (map[int32]int, error) {
 	metadata, err := c.client.Metadata(ctx, &kafkago.MetadataRequest{Topics: []string{c.topic}})
 	if err != nil {
-		return nil, fmt.Errorf("reach Kafka at %s: %w", c.client.Addr, err)
+		return nil, fmt.Errorf("reach Kafka at %s: %w", c.client.Addr, c.cluster.advise(err))
 	}
 	leaders := map[int32]int{}
 	for _, topic := range metadata.Topics {
 		if topic.Error != nil && !errors.Is(topic.Error, kafkago.UnknownTopicOrPartition) {
-			return nil, fmt.Errorf("look up topic %s: %w", c.topic, topic.Error)
+			return nil, fmt.Errorf("look up topic %s: %w", c.topic, c.cluster.advise(topic.Error))
 		}
 		for _, p := range topic.Partitions {
 			leaders[int32(p.ID)] = p.Leader.ID
@@ -139,7 +155,7 @@ func (c *Client) Fetch(ctx context.Context, request *fetch.Request) (*fetch.Resp
 
 // Join starts membership of a consumer group on the topics that config names, in the client's cluster.
 func (c *Client) Join(config kafkago.ConsumerGroupConfig) (*kafkago.ConsumerGroup, error) {
-	config.Brokers = c.brokers
-	config.Dialer = &kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout}
+	config.Brokers = c.cluster.Brokers
+	config.Dialer = &kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout, TLS: c.cluster.TLS, SASLMechanism: c.cluster.SASL}
 	return kafkago.NewConsumerGroup(config)
 }

@@ -27,7 +27,18 @@ var (
 	clickHouseUsers string
 )
 
-func (s *Servers) startClickHouse(ctx context.Context, dir string, port, httpPort int) error {
+// ClickHouse is one server. Files in Dir's config.d and users.d add to its settings.
+type ClickHouse struct {
+	Dir            string
+	Port, HTTPPort int
+	// DSN and URL are set by Start, and carry the user and the password.
+	DSN, URL string
+	*process
+}
+
+// Start returns once it answers. After Stop or Kill it starts again, on the same data.
+func (c *ClickHouse) Start(ctx context.Context) error {
+	dir, port, httpPort := c.Dir, c.Port, c.HTTPPort
 	library, err := native.ClickHouse.Find()
 	if err != nil {
 		return err
@@ -44,8 +55,8 @@ func (s *Servers) startClickHouse(ctx context.Context, dir string, port, httpPor
 	if err := errors.Join(writeFile(filepath.Join(dir, "config.xml"), clickHouseConfig), writeFile(filepath.Join(dir, "users.xml"), users)); err != nil {
 		return err
 	}
-	s.ClickHouse = fmt.Sprintf("clickhouse://opine:%s@%s", password, loopback(port))
-	s.ClickHouseHTTP = fmt.Sprintf("http://opine:%s@%s", password, loopback(httpPort))
+	c.DSN = fmt.Sprintf("clickhouse://opine:%s@%s", password, loopback(port))
+	c.URL = fmt.Sprintf("http://opine:%s@%s", password, loopback(httpPort))
 
 	cmd := exec.Command(program, engineCommand, filepath.Join(library, "libchdb.so"),
 		"--path="+filepath.Join(dir, "data"), "--config-file="+filepath.Join(dir, "config.xml"),
@@ -61,17 +72,20 @@ func (s *Servers) startClickHouse(ctx context.Context, dir string, port, httpPor
 		return fmt.Errorf("open a terminal for ClickHouse: %w", err)
 	}
 	defer terminal.Close()
-	s.held = append(s.held, keyboard)
 	cmd.Dir, cmd.Stdin = dir, terminal
-	if s.clickHouse, err = spawn("ClickHouse", filepath.Join(dir, "server.log"), cmd); err != nil {
-		return err
+	if c.process, err = spawn("ClickHouse", filepath.Join(dir, "server.log"), cmd); err != nil {
+		return errors.Join(err, keyboard.Close())
 	}
-	db, err := store.Open(s.ClickHouse)
+	go func(exited <-chan struct{}) {
+		defer keyboard.Close()
+		<-exited
+	}(c.exited)
+	db, err := store.Open(store.Config{DSN: c.DSN})
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	return s.clickHouse.await(ctx, func(ctx context.Context) error {
+	return c.await(ctx, func(ctx context.Context) error {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", loopback(httpPort))
 		if err != nil {
 			return err

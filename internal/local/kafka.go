@@ -21,7 +21,21 @@ const clusterID = "b3BpbmUtbG9jYWwta2Fma2"
 //go:embed kafka.properties
 var kafkaProperties string
 
-func (s *Servers) startKafka(ctx context.Context, dir string, port, controllerPort int) error {
+// Kafka is one node, which is its own controller unless Properties say otherwise.
+type Kafka struct {
+	Dir                  string
+	Port, ControllerPort int
+	// Properties are lines that override the usual ones.
+	Properties string
+	*process
+}
+
+// Address is that of its plain listener.
+func (k *Kafka) Address() string { return loopback(k.Port) }
+
+// Start returns once it answers. After Stop or Kill it starts again, on the same data.
+func (k *Kafka) Start(ctx context.Context) error {
+	dir := k.Dir
 	jars, err := native.Kafka.Find()
 	if err != nil {
 		return err
@@ -29,8 +43,7 @@ func (s *Servers) startKafka(ctx context.Context, dir string, port, controllerPo
 	if _, err := exec.LookPath("java"); err != nil {
 		return errors.New("the local Kafka needs Java 17 or later\nTry: apt install default-jre-headless, or brew install openjdk")
 	}
-	s.Brokers = loopback(port)
-	properties := strings.NewReplacer("$BROKER", s.Brokers, "$CONTROLLER", loopback(controllerPort)).Replace(kafkaProperties)
+	properties := strings.NewReplacer("$BROKER", k.Address(), "$CONTROLLER", loopback(k.ControllerPort)).Replace(kafkaProperties + k.Properties)
 	if err := writeFile(filepath.Join(dir, "server.properties"), properties); err != nil {
 		return err
 	}
@@ -48,13 +61,13 @@ func (s *Servers) startKafka(ctx context.Context, dir string, port, controllerPo
 			return fmt.Errorf("format Kafka's storage, which needs Java 17 or later: %w\n%s", err, output)
 		}
 	}
-	if s.kafka, err = spawn("Kafka", filepath.Join(dir, "server.log"), java("kafka.Kafka", "server.properties")); err != nil {
+	if k.process, err = spawn("Kafka", filepath.Join(dir, "server.log"), java("kafka.Kafka", "server.properties")); err != nil {
 		return err
 	}
-	return s.kafka.await(ctx, func(ctx context.Context) error {
+	return k.await(ctx, func(ctx context.Context) error {
 		transport := &kafkago.Transport{}
 		defer transport.CloseIdleConnections()
-		client := kafkago.Client{Addr: kafkago.TCP(s.Brokers), Transport: transport}
+		client := kafkago.Client{Addr: kafkago.TCP(k.Address()), Transport: transport}
 		metadata, err := client.Metadata(ctx, &kafkago.MetadataRequest{})
 		if err == nil && len(metadata.Brokers) == 0 {
 			err = errors.New("the broker has not joined its cluster")

@@ -34,8 +34,9 @@ type Config struct {
 // Servers are a running Kafka and ClickHouse.
 type Servers struct {
 	Addresses
-	kafka, clickHouse *process
-	held              []io.Closer // Released once the servers have stopped.
+	kafka      Kafka
+	clickHouse ClickHouse
+	held       []io.Closer // Released once the servers have stopped.
 }
 
 // Start returns once both servers answer. The program's main must call ServeIfChild first.
@@ -60,10 +61,14 @@ func Start(ctx context.Context, config Config) (_ *Servers, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.kafka = Kafka{Dir: filepath.Join(dir, "kafka"), Port: ports[0], ControllerPort: ports[1]}
+	s.clickHouse = ClickHouse{Dir: filepath.Join(dir, "clickhouse"), Port: ports[2], HTTPPort: ports[3]}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.startKafka(ctx, filepath.Join(dir, "kafka"), ports[0], ports[1]) })
-	group.Go(func() error { return s.startClickHouse(ctx, filepath.Join(dir, "clickhouse"), ports[2], ports[3]) })
-	return s, group.Wait()
+	group.Go(func() error { return s.kafka.Start(ctx) })
+	group.Go(func() error { return s.clickHouse.Start(ctx) })
+	err = group.Wait()
+	s.Addresses = Addresses{Brokers: s.kafka.Address(), ClickHouse: s.clickHouse.DSN, ClickHouseHTTP: s.clickHouse.URL}
+	return s, err
 }
 
 // Wait returns nil when ctx ends, or an error if a server exits first.
@@ -80,8 +85,8 @@ func (s *Servers) Wait(ctx context.Context) error {
 
 // Close stops the servers. Their data stays.
 func (s *Servers) Close() {
-	s.clickHouse.stop()
-	s.kafka.stop()
+	s.clickHouse.Stop()
+	s.kafka.Stop()
 	for _, held := range s.held {
 		_ = held.Close() // The end of the process would release it too.
 	}

@@ -72,8 +72,8 @@ func (p *process) failure() error {
 	return fmt.Errorf("%s stopped (%s)\nTry: read %s", p.name, p.cmd.ProcessState, p.log)
 }
 
-// stop ends the process, if it was started. Signals fail only once it has ended.
-func (p *process) stop() {
+// Stop ends the process, if it was started. Signals fail only once it has ended.
+func (p *process) Stop() {
 	if p == nil {
 		return
 	}
@@ -81,6 +81,13 @@ func (p *process) stop() {
 	select {
 	case <-p.exited:
 	case <-time.After(stopTimeout):
+		p.Kill()
+	}
+}
+
+// Kill is Stop without the time to tidy up.
+func (p *process) Kill() {
+	if p != nil {
 		_ = p.cmd.Process.Kill()
 		<-p.exited
 	}

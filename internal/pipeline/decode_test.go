@@ -64,19 +64,21 @@ func newTable(rng *rand.Rand, events, ids int) table {
 
 // worker is a decoder with the batches that it has yet to store.
 type worker struct {
-	decoder *decoder
-	queue   []record.Batch
+	*Pipeline
+	queue []record.Batch
 }
 
 func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	db, version := servers.Migrated(t)
 	mapping, err := source.NewMapping(source.Settings{Format: source.FormatDebezium, OnlyIf: map[string][]string{"status": {"approved"}}}, nil)
 	testenv.Check(t, err)
-	p := New(Config{Version: version, Topics: []Topic{{Client: kafka.New(nil, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
+	fresh := func() *Pipeline {
+		return New(Config{Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
+	}
 	rng := rand.New(rand.NewPCG(3, 4))
 	table := newTable(rng, 500, 60)
 
-	workers := [2]worker{{decoder: newDecoder(p.config.Topics, p.earlier)}, {decoder: newDecoder(p.config.Topics, p.earlier)}}
+	workers := [2]worker{{Pipeline: fresh()}, {Pipeline: fresh()}}
 	store := func(w *worker, n int) (next int64) {
 		in := make(chan record.Batch, n)
 		for _, batch := range w.queue[:n] {
@@ -95,7 +97,7 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 			batch := record.Batch{Partition: table.events[0].Partition, Records: table.events[fetched:min(fetched+1+rng.Int64N(20), end)]}
 			fetched += int64(len(batch.Records))
 			batch.Checkpoint.Next = fetched
-			reviews, err := p.decode(t.Context(), w.decoder, &batch)
+			reviews, err := w.decode(t.Context(), &batch)
 			testenv.Check(t, err)
 			var results []schemas.Result
 			for _, review := range reviews {
@@ -111,7 +113,7 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 			owner, fetched = 1-owner, checkpoint
 		default: // A crash between the rows and their checkpoint.
 			store(w, rng.IntN(len(w.queue)+1))
-			*w, fetched = worker{decoder: newDecoder(p.config.Topics, p.earlier)}, checkpoint
+			*w, fetched = worker{Pipeline: fresh()}, checkpoint
 		}
 	}
 	for i := range workers {
@@ -134,21 +136,23 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 	db, version := servers.Migrated(t)
 	mapping, err := source.NewMapping(source.Settings{Format: source.FormatDebezium}, nil)
 	testenv.Check(t, err)
-	p := New(Config{Version: version, Topics: []Topic{{Client: kafka.New(nil, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
-	decode := func(d *decoder, offset int64, op, text string) record.Batch {
+	fresh := func() *Pipeline {
+		return New(Config{Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
+	}
+	decode := func(p *Pipeline, offset int64, op, text string) record.Batch {
 		r := record.Record{Time: time.Unix(1, 0), Key: []byte("r"), Value: fmt.Appendf(nil, `{"op": %q, "after": {"text": %q}}`, op, text)}
 		r.Partition.Topic, r.Offset = "table", offset
 		batch := record.Batch{Partition: r.Partition, Records: []record.Record{r}}
-		_, err := p.decode(t.Context(), d, &batch)
+		_, err := p.decode(t.Context(), &batch)
 		testenv.Check(t, err)
 		return batch
 	}
-	stalled, other := newDecoder(p.config.Topics, p.earlier), newDecoder(p.config.Topics, p.earlier)
+	stalled, other := fresh(), fresh()
 	store := func(batch record.Batch) {
 		in := make(chan record.Batch, 1)
 		in <- batch
 		close(in)
-		testenv.Check(t, sink.New(sink.Config{Version: version.ID}, db, zap.NewNop()).Run(t.Context(), in, other.forget))
+		testenv.Check(t, sink.New(sink.Config{Version: version.ID}, db, zap.NewNop()).Run(t.Context(), in, other.decoder.forget))
 	}
 	decode(stalled, 0, "c", "first")
 	store(decode(other, 1, "u", "second"))

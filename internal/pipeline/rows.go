@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -14,14 +15,15 @@ import (
 
 // decode turns a batch's records into rows and dead letters, and returns the reviews to score:
 // one for each row that has no status yet.
-func (p *Pipeline) decode(ctx context.Context, d *decoder, batch *record.Batch) (toScore []schemas.Review, err error) {
+func (p *Pipeline) decode(ctx context.Context, batch *record.Batch) (toScore []schemas.Review, err error) {
+	defer func(began time.Time) { p.monitor.timer("decode")(time.Since(began)) }(time.Now())
 	var readings []Reading
 	err = flow.Retry(ctx, p.log, "cannot decode records", func() (err error) {
-		readings, err = d.read(ctx, *batch)
+		readings, err = p.decoder.read(ctx, *batch)
 		return err
 	})
 	for _, r := range readings {
-		row, stored := r.row(d.topics[batch.Partition.Topic])
+		row, stored := r.row(p.decoder.topics[batch.Partition.Topic])
 		switch {
 		case r.Err != nil:
 			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{Record: r.Record, Review: row.Review(), Reason: r.Err.Error()})
@@ -41,6 +43,19 @@ func (p *Pipeline) decode(ctx context.Context, d *decoder, batch *record.Batch) 
 	return toScore, err
 }
 
+// score decodes and scores a batch by itself.
+func (p *Pipeline) score(ctx context.Context, batch *record.Batch) error {
+	toScore, err := p.decode(ctx, batch)
+	if err != nil {
+		return err
+	}
+	results, err := p.scorer.Score(ctx, toScore...)
+	if err == nil {
+		attach(batch, results)
+	}
+	return err
+}
+
 // attach puts the results of what decode returned into their rows.
 func attach(batch *record.Batch, results []schemas.Result) {
 	for i := range batch.Rows {
@@ -57,28 +72,4 @@ func attach(batch *record.Batch, results []schemas.Result) {
 				record.DeadLetter{Record: batch.Records[at], Review: row.Review(), Reason: row.Result.Reason})
 		}
 	}
-}
-
-// tally counts what this worker has stored.
-type tally struct{ records, skipped, sentences, triplets, deadLetters int }
-
-func (t *tally) add(batch record.Batch, log *zap.Logger) {
-	t.records += len(batch.Records)
-	t.skipped += batch.Skipped
-	t.deadLetters += len(batch.DeadLetters)
-	for _, row := range batch.Rows {
-		t.sentences += len(row.Result.Sentences)
-		for _, sentence := range row.Result.Sentences {
-			t.triplets += len(sentence.Triplets)
-		}
-	}
-	for _, letter := range batch.DeadLetters {
-		log.Warn("stored a dead letter", zap.String("reason", letter.Reason),
-			zap.Stringer("partition", letter.Partition), zap.Int64("offset", letter.Offset))
-	}
-}
-
-func (t *tally) log(log *zap.Logger) {
-	log.Info("stopped", zap.Int("records", t.records), zap.Int("skipped", t.skipped),
-		zap.Int("sentences", t.sentences), zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters))
 }

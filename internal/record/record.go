@@ -2,6 +2,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -28,6 +29,11 @@ type Partition struct {
 
 func (p Partition) String() string { return fmt.Sprintf("%s-%d", p.Topic, p.ID) }
 
+// Compare orders partitions by topic, and then by number.
+func (p Partition) Compare(other Partition) int {
+	return cmp.Or(cmp.Compare(p.Topic, other.Topic), cmp.Compare(p.ID, other.ID))
+}
+
 // Position is where a record stands in Kafka, and so which of two records for one id wins.
 type Position struct {
 	Partition Partition
@@ -36,6 +42,9 @@ type Position struct {
 	// It never falls, so within a partition offsets decide, whatever the producers' clocks say.
 	Watermark int64
 }
+
+// Name spells the position, as in reviews-0@17. It is the id of a review that has no other.
+func (p Position) Name() string { return fmt.Sprintf("%s@%d", p.Partition, p.Offset) }
 
 // Checkpoint is where reading a partition resumes.
 type Checkpoint struct {
@@ -72,10 +81,15 @@ func (r Record) Size() int {
 type Batch struct {
 	Partition Partition
 	Records   []Record
+	// From is where reading stood before this batch.
+	From Checkpoint
+	// Opens marks the empty batch with which a worker starts on a partition, or starts again.
+	Opens bool
 	// Checkpoint holds once this batch, and every one before it, is stored.
 	Checkpoint  Checkpoint
 	Rows        []Row
 	DeadLetters []DeadLetter
+	Incidents   []Incident
 	// Skipped counts the records that gave neither.
 	Skipped int
 }
@@ -93,6 +107,8 @@ type Row struct {
 	Position
 	// BackfillOf is the live topic whose ids a backfill's row has. It loses to any row from there.
 	BackfillOf string
+	// Erased marks the row that stands for an erased review. It beats every other.
+	Erased     bool
 	ReceivedAt time.Time
 	// Columns is the JSON of what a later change event may leave out, or empty for another kind of record.
 	Columns string
@@ -115,4 +131,6 @@ type DeadLetter struct {
 	// Review has no ID where that is not known.
 	Review Review
 	Reason string
+	// Resolved marks one that a retry has mended. It stays so when the record is delivered again.
+	Resolved bool
 }

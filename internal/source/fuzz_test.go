@@ -52,7 +52,7 @@ func FuzzParse(f *testing.F) {
 
 func FuzzMapping(f *testing.F) {
 	server := testenv.NewRegistry(f)
-	registry, err := wire.NewRegistry(server.URL)
+	registry, err := wire.NewRegistry(server.URL, "")
 	testenv.Check(f, err)
 	const review = `{"id": "r", "text": "a", "rating": 4, "time": "2026-03-04", "attributes": {"a": "b"}}`
 	avsc, proto := testenv.Contract(f, "review.avsc"), testenv.Contract(f, "review.proto")

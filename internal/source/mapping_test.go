@@ -210,7 +210,7 @@ func TestARecordIsReadUpToEachLimitAndRefusedPastIt(t *testing.T) {
 
 func TestOurOwnContractNeedsNoMappingInAnyForm(t *testing.T) {
 	server := testenv.NewRegistry(t)
-	registry, err := wire.NewRegistry(server.URL)
+	registry, err := wire.NewRegistry(server.URL, "")
 	testenv.Check(t, err)
 	m, err := NewMapping(Settings{}, registry)
 	testenv.Check(t, err)

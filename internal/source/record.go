@@ -77,7 +77,7 @@ func (e *event) message() (Message, error) {
 	case errors.Is(err, errSkipped):
 		return Message{Skipped: true}, nil
 	case err == nil && m.ID == "":
-		m.ID = fmt.Sprintf("%s@%d", e.record.Partition, e.record.Offset)
+		m.ID = e.record.Name()
 	}
 	if m.Time.Precision == "" {
 		m.Time = schemas.Time{At: e.record.Time, Precision: schemas.Instant}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -43,11 +44,14 @@ func (db *DB) Migrate(ctx context.Context) ([]string, error) {
 	return pending, nil
 }
 
+// ErrNotMigrated means that a database is missing, or lacks a migration.
+var ErrNotMigrated = errors.New("is not set up")
+
 // CheckMigrated fails unless the database has exactly this program's migrations.
 func (db *DB) CheckMigrated(ctx context.Context) error {
 	pending, err := db.pending(ctx)
 	if err == nil && len(pending) > 0 {
-		return fmt.Errorf("database %s is not set up (it lacks %s)\nTry: opine migrate", db.Name(), pending[0])
+		return fmt.Errorf("database %s %w (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0])
 	}
 	return err
 }
@@ -86,9 +90,7 @@ func (db *DB) create(ctx context.Context) error {
 	if err := db.Exec(ctx, createMigrations); !hasCode(err, unknownDatabase) {
 		return err
 	}
-	options := db.options
-	options.Auth.Database = "system"
-	server, err := clickhouse.Open(&options)
+	server, err := db.Server()
 	if err != nil {
 		return err
 	}

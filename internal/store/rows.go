@@ -5,9 +5,11 @@ import (
 	_ "embed"
 	"fmt"
 	"math/big"
+	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/ext"
+	"github.com/ClickHouse/clickhouse-go/v2/lib/column"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"opine/internal/record"
@@ -18,6 +20,8 @@ var (
 	selectOrders string
 	//go:embed sql/select_earlier.sql
 	selectEarlier string
+	//go:embed sql/select_erased.sql
+	selectErased string
 )
 
 // Orders returns the [record.Row.Order] of the winning row of each review that a version has, deleted or not.
@@ -42,20 +46,48 @@ func (db *DB) Earlier(ctx context.Context, version string, reviews []record.Revi
 	})
 }
 
-// eachReview sends the reviews beside the query, as the table `wanted`, since they may not fit within it.
+// Erased returns those of the reviews that are erased.
+func (db *DB) Erased(ctx context.Context, reviews []record.Review) (map[record.Review]bool, error) {
+	erased := map[record.Review]bool{}
+	return erased, db.eachReview(ctx, selectErased, "", reviews, func(rows driver.Rows) error {
+		var review record.Review
+		err := rows.Scan(&review.Topic, &review.ID)
+		erased[review] = true
+		return err
+	})
+}
+
+// eachReview sends the reviews beside the query, as the table `wanted`.
 func (db *DB) eachReview(ctx context.Context, query, version string, reviews []record.Review, read func(driver.Rows) error) error {
 	if len(reviews) == 0 {
 		return nil
 	}
-	wanted, err := ext.NewTable("wanted", ext.Column("topic", "String"), ext.Column("id", "String"))
-	for i := 0; i < len(reviews) && err == nil; i++ {
-		err = wanted.Append(reviews[i].Topic, reviews[i].ID)
+	rows := make([][]any, len(reviews))
+	for i, review := range reviews {
+		rows[i] = []any{review.Topic, review.ID}
 	}
+	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
+	defer cancel()
+	ctx, err := withTable(ctx, "wanted", rows, "topic String", "id String")
 	if err == nil {
-		err = db.Each(clickhouse.Context(ctx, clickhouse.WithExternalTable(wanted)), query, []any{clickhouse.Named("version", version)}, read)
+		err = db.Each(ctx, query, []any{clickhouse.Named("version", version)}, read)
 	}
 	if err != nil {
 		return fmt.Errorf("look up %d reviews: %w", len(reviews), err)
 	}
 	return nil
+}
+
+// withTable sends rows beside a query, since they may not fit within it. A column is "NAME TYPE".
+func withTable(ctx context.Context, name string, rows [][]any, columns ...string) (context.Context, error) {
+	var declared []func(*ext.Table) error
+	for _, spelt := range columns {
+		name, kind, _ := strings.Cut(spelt, " ")
+		declared = append(declared, ext.Column(name, column.Type(kind)))
+	}
+	table, err := ext.NewTable(name, declared...)
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = table.Append(rows[i]...)
+	}
+	return clickhouse.Context(ctx, clickhouse.WithExternalTable(table)), err
 }

@@ -3,9 +3,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,10 +23,18 @@ import (
 // DefaultDatabase is used unless the DSN names another.
 const DefaultDatabase = "opine"
 
+// QueryTimeout ends a worker's query or insert on a connection that has stalled.
+const QueryTimeout = time.Minute
+
 // ClickHouse's error codes.
 const (
-	unknownTable    = 60
-	unknownDatabase = 81
+	unknownTable        = 60
+	unknownDatabase     = 81
+	timeoutExceeded     = 159
+	tooManyQueries      = 202
+	memoryLimitExceeded = 241
+	tableIsReadOnly     = 242
+	tooManyParts        = 252
 )
 
 var databaseName = regexp.MustCompile(`^[\w-]+$`)
@@ -32,12 +45,36 @@ type DB struct {
 	options clickhouse.Options
 }
 
+// Config says how to reach a database.
+type Config struct {
+	DSN string
+	// Password, if set, replaces the DSN's.
+	Password string
+	// TLS, if set, has the authorities to trust and the certificate to show. The DSN must ask for TLS.
+	TLS *tls.Config
+}
+
 // Open checks a DSN and returns its database, which need not exist yet. It connects on first use.
-func Open(dsn string) (*DB, error) {
-	options, err := clickhouse.ParseDSN(dsn)
-	if err != nil {
+func Open(config Config) (*DB, error) {
+	dsn, err := url.Parse(config.DSN)
+	var options *clickhouse.Options
+	if err == nil {
+		if dsn.Scheme == "https" && !dsn.Query().Has("secure") { // The driver wants it said twice.
+			dsn.RawQuery += "&secure=true"
+		}
+		options, err = clickhouse.ParseDSN(dsn.String())
+	}
+	// An @ after the host is the end of a password whose start was taken for a port.
+	if err != nil || strings.Contains(dsn.Path+dsn.Fragment, "@") {
 		// The cause would quote the DSN, password and all.
-		return nil, errors.New("the ClickHouse DSN must be like clickhouse://user:password@host:9000/database")
+		return nil, errors.New("the ClickHouse DSN must be like clickhouse://user:password@host:9000/database, with any / ? # % in the password escaped")
+	}
+	options.Auth.Password = cmp.Or(config.Password, options.Auth.Password)
+	if config.TLS != nil {
+		if options.TLS == nil {
+			return nil, errors.New("a certificate is set for ClickHouse, but its DSN asks for no TLS: add ?secure=true, or use https://")
+		}
+		options.TLS.RootCAs, options.TLS.Certificates = config.TLS.RootCAs, config.TLS.Certificates
 	}
 	if options.Auth.Database == "" {
 		options.Auth.Database = DefaultDatabase
@@ -47,6 +84,10 @@ func Open(dsn string) (*DB, error) {
 	}
 	// An asynchronous insert would only add delay to rows that are batched already.
 	options.Settings["async_insert"] = 0
+	// A replicated table would drop a block that it has seen, even one that a restore took away.
+	options.Settings["insert_deduplicate"] = 0
+	// A replica then catches up before it answers, so it shows no old version or missing erasure.
+	options.Settings["select_sequential_consistency"] = 1
 	if options.Compression == nil {
 		options.Compression = &clickhouse.Compression{Method: clickhouse.CompressionLZ4}
 	}
@@ -63,18 +104,36 @@ func Open(dsn string) (*DB, error) {
 // Name returns the database's name.
 func (db *DB) Name() string { return db.options.Auth.Database }
 
+// Server returns another connection, which works without the database. The caller must close it.
+func (db *DB) Server() (driver.Conn, error) {
+	options := db.options
+	options.Auth.Database = "system"
+	return clickhouse.Open(&options)
+}
+
 // Reach returns nil if the server answers and accepts the login, even if the database is missing.
 func (db *DB) Reach(ctx context.Context) error {
 	if err := db.Ping(ctx); err != nil && !hasCode(err, unknownDatabase) {
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+			err = fmt.Errorf("%w\nTry: name the server's authority with --clickhouse-ca, and its host as the certificate does", err)
+		}
 		return fmt.Errorf("reach ClickHouse at %s: %w", strings.Join(db.options.Addr, ","), err)
 	}
 	return nil
 }
 
-// Refused reports whether err is the server's answer, as opposed to an outage.
+// Refused reports whether err is the server's answer or a bad certificate, as opposed to an outage.
 func Refused(err error) bool {
-	_, ok := errors.AsType[*clickhouse.Exception](err)
-	return ok
+	_, answered := errors.AsType[*clickhouse.Exception](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return answered && !Outage(err) || untrusted
+}
+
+// Outage reports whether err is of a connection that broke, or of a server that is overloaded or read-only.
+func Outage(err error) bool {
+	_, broke := errors.AsType[net.Error](err)
+	return broke || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		hasCode(err, timeoutExceeded, tooManyQueries, memoryLimitExceeded, tableIsReadOnly, tooManyParts)
 }
 
 // ErrBadRow marks a row that does not fit its table, which no retry can mend.

@@ -66,18 +66,22 @@ func TestViewsHaveThePromisedColumns(t *testing.T) {
 	}
 }
 
-func TestCheckpointsOnlyMoveForwardAndBelongToAVersion(t *testing.T) {
+func TestACheckpointMovesOnlyForwardAndOverNoGap(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	p := record.Partition{Topic: "reviews", ID: 3}
-	save := func(version string, next int64) {
-		testenv.Check(t, db.SaveCheckpoints(t.Context(), version, map[record.Partition]record.Checkpoint{p: {Next: next, Watermark: next * 10}}))
+	span := func(from, to int64) record.Batch {
+		return record.Batch{Partition: p, From: record.Checkpoint{Next: from}, Checkpoint: record.Checkpoint{Next: to, Watermark: to * 10}}
 	}
-	save("a", 9)
-	save("a", 4)
-	save("b", 20)
-	got, err := db.Checkpoints(t.Context(), "a")
-	if err != nil || len(got) != 1 || got[p] != (record.Checkpoint{Next: 9, Watermark: 90}) {
-		t.Errorf("got %v, %v", got, err)
+	lostRow, lostLetter := span(9, 12), span(9, 12)
+	lostRow.Rows = []record.Row{{Position: record.Position{Partition: p, Offset: 11}}}
+	lostLetter.DeadLetters = []record.DeadLetter{{Record: record.Record{Position: lostRow.Rows[0].Position}}}
+	testenv.Check(t, db.Ledger("other").Advance(t.Context(), []record.Batch{span(0, 20)}))
+	for i, batch := range []record.Batch{span(0, 9), span(0, 4), span(10, 15), lostRow, lostLetter} {
+		testenv.Check(t, db.Ledger("a").Advance(t.Context(), []record.Batch{batch}))
+		got, err := db.Ledger("a").Checkpoints(t.Context())
+		if err != nil || len(got) != 1 || got[p].Checkpoint != (record.Checkpoint{Next: 9, Watermark: 90}) {
+			t.Errorf("after batch %d: got %v, %v", i, got, err)
+		}
 	}
 }
 
@@ -112,13 +116,13 @@ func TestTheFirstVersionStaysActiveAndItsBundleComesBackWhole(t *testing.T) {
 func TestAWrongPasswordIsRefusedAndLeavesTheLocalServerUp(t *testing.T) {
 	address := servers.ClickHouse[strings.LastIndex(servers.ClickHouse, "@"):]
 	for range 2 {
-		db, err := store.Open("clickhouse://opine:hunter2" + address)
+		db, err := store.Open(store.Config{DSN: "clickhouse://opine:hunter2" + address})
 		testenv.Check(t, err)
 		if err := errors.Join(db.Reach(t.Context()), db.Close()); !store.Refused(err) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if _, err := store.Open("clickhouse://opine:hunter2%zz@:x"); err == nil || strings.Contains(fmt.Sprint(err), "hunter2") {
+	if _, err := store.Open(store.Config{DSN: "clickhouse://opine:hunter2%zz@:x"}); err == nil || strings.Contains(fmt.Sprint(err), "hunter2") {
 		t.Errorf("a malformed DSN: %v", err)
 	}
 	db, _ := servers.Database(t)

@@ -40,11 +40,17 @@ func (s *Servers) Main(m *testing.M) int {
 // Name returns a name that no other topic or database has.
 func Name() string { return "t" + strings.ToLower(rand.Text()[:12]) }
 
+// Client returns one for a topic that need not exist.
+func (s *Servers) Client(t testing.TB, topic string) *kafka.Client {
+	client := kafka.New(kafka.Cluster{Brokers: []string{s.Brokers}}, topic)
+	t.Cleanup(client.Close)
+	return client
+}
+
 // Topic creates a fresh topic.
 func (s *Servers) Topic(t testing.TB, partitions int) *kafka.Client {
 	t.Helper()
-	client := kafka.New([]string{s.Brokers}, Name())
-	t.Cleanup(client.Close)
+	client := s.Client(t, Name())
 	Check(t, client.EnsureTopic(t.Context(), partitions))
 	return client
 }
@@ -53,7 +59,7 @@ func (s *Servers) Topic(t testing.TB, partitions int) *kafka.Client {
 func (s *Servers) Database(t testing.TB) (*store.DB, string) {
 	t.Helper()
 	dsn := s.ClickHouse + "/" + Name()
-	db, err := store.Open(dsn)
+	db, err := store.Open(store.Config{DSN: dsn})
 	Check(t, err)
 	t.Cleanup(func() {
 		// Its roll-ups would go on refreshing. It may never have been made.

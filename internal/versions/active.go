@@ -16,44 +16,58 @@ import (
 // the database decides, so that upgrading opine never changes the model: a chosen bundle must be
 // the active one.
 func Active(ctx context.Context, db *store.DB, chosen *infer.Bundle, config infer.Config) (store.Version, *infer.Scorer, error) {
-	bundle := chosen
 	version, err := db.ActiveVersion(ctx)
-	empty := errors.Is(err, store.ErrNoVersion)
-	if err != nil && !empty {
+	if errors.Is(err, store.ErrNoVersion) {
+		var scorer *infer.Scorer
+		if version, scorer, err = register(ctx, db, chosen, config); scorer != nil {
+			return version, scorer, nil
+		}
+	}
+	if err != nil {
 		return version, nil, err
 	}
-	if bundle == nil {
-		if bundle, err = infer.Builtin(); err != nil {
-			return version, nil, err
-		}
-	}
-	if empty {
-		var scorer *infer.Scorer
-		if version, scorer, err = register(ctx, db, bundle, config); scorer != nil || err != nil {
-			return version, scorer, err
-		}
-	}
-	if bundle.ID() != version.Bundle {
-		if chosen != nil {
-			return version, nil, fmt.Errorf("--model holds %s, but the active version %s of database %s uses bundle %s\n"+
-				"Try: leave --model out. Changing the model takes a replay (opine replay), or another database in --clickhouse",
-				chosen.Name(), version.ID, db.Name(), version.Bundle)
-		}
-		files, err := db.Bundle(ctx, version.Bundle)
-		if err != nil {
-			return version, nil, err
-		}
-		if bundle, err = infer.OpenBundle(files); err != nil {
-			return version, nil, fmt.Errorf("load bundle %s from ClickHouse: %w", version.Bundle, err)
-		}
+	bundle, err := Bundle(ctx, db, version, chosen)
+	if err != nil {
+		return version, nil, err
 	}
 	scorer, err := infer.New(config, bundle)
 	return version, scorer, err
 }
 
+// Bundle returns a version's, which chosen must be unless it is nil. For the zero version it
+// returns the one that would be registered.
+func Bundle(ctx context.Context, db *store.DB, version store.Version, chosen *infer.Bundle) (bundle *infer.Bundle, err error) {
+	if bundle = chosen; bundle == nil {
+		bundle, err = infer.Builtin()
+	}
+	if err != nil || version.ID == "" || bundle.ID() == version.Bundle {
+		return bundle, err
+	}
+	if chosen != nil {
+		return nil, fmt.Errorf("--model holds %s, but the active version %s of database %s uses bundle %s\n"+
+			"Try: leave --model out. Changing the model takes a replay (opine replay), or another database in --clickhouse",
+			chosen.Name(), version.ID, db.Name(), version.Bundle)
+	}
+	files, err := db.Bundle(ctx, version.Bundle)
+	if err != nil {
+		return nil, err
+	}
+	if bundle, err = infer.OpenBundle(files); err == nil && bundle.ID() != version.Bundle {
+		err = errors.New("its manifest is that of another bundle")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("load bundle %s from ClickHouse: %w", version.Bundle, err)
+	}
+	return bundle, nil
+}
+
 // register loads the bundle first, so that one that does not work never becomes active.
 // It returns no scorer if another bundle won the race.
-func register(ctx context.Context, db *store.DB, bundle *infer.Bundle, config infer.Config) (version store.Version, _ *infer.Scorer, err error) {
+func register(ctx context.Context, db *store.DB, chosen *infer.Bundle, config infer.Config) (version store.Version, _ *infer.Scorer, err error) {
+	bundle, err := Bundle(ctx, db, version, chosen)
+	if err != nil {
+		return version, nil, err
+	}
 	scorer, err := infer.New(config, bundle)
 	if err != nil {
 		return version, nil, err

@@ -15,6 +15,7 @@ CREATE TABLE IF NOT EXISTS review_rows
     as_of Nullable(DateTime64(3, 'UTC')) COMMENT 'When this state was current, if the message says' CODEC(ZSTD),
     stored_at DateTime64(3, 'UTC') DEFAULT now64(3) CODEC(ZSTD),
     deleted Bool,
+    erased Bool COMMENT 'The row holds nothing, and beats every other',
     status LowCardinality(String),
     product String CODEC(ZSTD),
     source LowCardinality(String),
@@ -52,16 +53,17 @@ CREATE TABLE IF NOT EXISTS review_rows
     -- offset, then scored before failed. The watermark stands in for an as_of that is missing or in
     -- the future, which would block every later edit. The partition only settles a tie the same way
     -- every time. record.Row.Order is the same in Go.
-    `order` UInt256 MATERIALIZED
+    `order` UInt256 MATERIALIZED if(erased, bitNot(toUInt256(0)),
         bitShiftLeft(toUInt256(kafka_topic = topic), 255)
         + bitShiftLeft(toUInt256(greatest(0, least(watermark, ifNull(toUnixTimestamp64Milli(as_of), watermark)))), 192)
         + bitShiftLeft(toUInt256(watermark), 128) + bitShiftLeft(toUInt256(kafka_offset), 64)
-        + bitShiftLeft(toUInt256(kafka_partition), 1) + (status != 'failed') CODEC(ZSTD)
+        + bitShiftLeft(toUInt256(kafka_partition), 1) + (status != 'failed')) CODEC(ZSTD)
 )
 ENGINE = ReplacingMergeTree(`order`)
 PARTITION BY version
 ORDER BY (version, topic, id)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+-- Merges are synced too, so the parts that they replace can go at once, and erased text with them.
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 1;
 
 -- Where each version resumes each partition. The highest offset wins.
 CREATE TABLE IF NOT EXISTS checkpoints
@@ -94,12 +96,73 @@ CREATE TABLE IF NOT EXISTS dead_letters
     key Nullable(String),
     value Nullable(String) CODEC(ZSTD),
     headers Nested(key String, value String),
-    shortened Bool
+    shortened Bool,
+    resolved Bool COMMENT 'A retry has mended it'
+)
+ENGINE = ReplacingMergeTree(resolved)
+PARTITION BY version
+ORDER BY (version, topic, kafka_partition, kafka_offset)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 1;
+
+-- The reviews that no version may store again. An id can also be the position of a dead letter.
+CREATE TABLE IF NOT EXISTS erasures
+(
+    topic LowCardinality(String),
+    id String,
+    at DateTime('UTC') DEFAULT now()
+)
+ENGINE = ReplacingMergeTree
+ORDER BY (topic, id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- Kafka's id of each topic that a version reads, which tells it from a later one of the same name.
+CREATE TABLE IF NOT EXISTS topic_ids
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    topic_id String,
+    at DateTime64(3, 'UTC') DEFAULT now64(3)
+)
+ENGINE = MergeTree
+PARTITION BY version
+ORDER BY (version, topic, at)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- What befell a partition: records removed unread, missed deletes, a pause or a rewind.
+CREATE TABLE IF NOT EXISTS incidents
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    kafka_partition Int32,
+    kind LowCardinality(String),
+    from_offset Int64,
+    to_offset Int64,
+    detail String,
+    at DateTime64(3, 'UTC') DEFAULT now64(3)
 )
 ENGINE = ReplacingMergeTree
 PARTITION BY version
-ORDER BY (version, topic, kafka_partition, kafka_offset)
+ORDER BY (version, topic, kafka_partition, kind, from_offset)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- What workers set out to score, by which a record that kills them is found. Losing an entry
+-- only delays that, so these inserts alone are not synced.
+CREATE TABLE IF NOT EXISTS attempts
+(
+    version LowCardinality(String),
+    topic LowCardinality(String),
+    kafka_partition Int32,
+    scope Enum8('partition' = 1, 'batch' = 2, 'record' = 3),
+    from_offset Int64,
+    to_offset Int64,
+    attempt UUID,
+    survived Bool,
+    at DateTime('UTC') DEFAULT now()
+)
+ENGINE = ReplacingMergeTree(survived)
+PARTITION BY version
+ORDER BY (version, topic, kafka_partition, to_offset, attempt)
+TTL at + INTERVAL 7 DAY;
 
 -- The files of each version's bundle, so that workers need no shared disk.
 CREATE TABLE IF NOT EXISTS bundle_chunks

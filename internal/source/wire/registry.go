@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,14 +49,17 @@ type compiled struct {
 // schemaFile is a schema, under the name by which others refer to it.
 type schemaFile struct{ name, text string }
 
-// NewRegistry checks a URL, which may hold a user and password. It connects on first use.
-func NewRegistry(address string) (*Registry, error) {
+// NewRegistry checks a URL, which may hold a user and password. A password
+// that is given beside it replaces that one. It connects on first use.
+func NewRegistry(address, password string) (*Registry, error) {
 	options := []sr.ClientOpt{sr.UserAgent("opine"), sr.HTTPClient(&http.Client{Timeout: registryTimeout})}
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(address), "://")
 	// The login is cut out first, because API secrets often hold a slash that nobody escapes.
 	if at := strings.LastIndex(rest, "@"); at >= 0 {
-		user, password, _ := strings.Cut(rest[:at], ":")
-		options, rest = append(options, sr.BasicAuth(unescape(user), unescape(password))), rest[at+1:]
+		user, spelt, _ := strings.Cut(rest[:at], ":")
+		options, rest = append(options, sr.BasicAuth(unescape(user), cmp.Or(password, unescape(spelt)))), rest[at+1:]
+	} else if password != "" {
+		return nil, errors.New("a password is set for the schema registry, but its URL names no user, as https://user@host does")
 	}
 	parsed, err := url.Parse(scheme + "://" + rest)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {

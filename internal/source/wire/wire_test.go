@@ -14,7 +14,7 @@ import (
 
 func open(t *testing.T) (*testenv.Registry, *Registry) {
 	server := testenv.NewRegistry(t)
-	registry, err := NewRegistry(server.URL)
+	registry, err := NewRegistry(server.URL, "")
 	testenv.Check(t, err)
 	return server, registry
 }
@@ -157,13 +157,13 @@ func TestTheRegistrysAddressIsCheckedAndItsPasswordNeverShown(t *testing.T) {
 		strings.Replace(server.URL, "r@t", "", 1):                          ErrRefused,
 		strings.Replace(closed.URL, "://", "://reader:s3/c@", 1):           ErrOutage,
 	} {
-		registry, err := NewRegistry(address)
+		registry, err := NewRegistry(address, "")
 		testenv.Check(t, err)
 		if err := registry.Reach(t.Context()); !errors.Is(err, want) || err != nil && strings.Contains(err.Error(), "s3/c") {
 			t.Errorf("%s gave %v", address, err)
 		}
 	}
-	if _, err := NewRegistry("reader:s3/c@registry:8081"); err == nil || strings.Contains(err.Error(), "s3/c") {
+	if _, err := NewRegistry("reader:s3/c@registry:8081", ""); err == nil || strings.Contains(err.Error(), "s3/c") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -23,7 +23,7 @@ public class Produce {
                     case "abort" -> producer.abortTransaction();
                     case "trim" -> admin.deleteRecords(Map.of(new TopicPartition(args[1], 0),
                         RecordsToDelete.beforeOffset(Long.parseLong(step[1])))).all().get();
-                    default -> producer.send(new ProducerRecord<>(args[1], 0, "key", step[0])).get(1, TimeUnit.MINUTES);
+                    default -> producer.send(new ProducerRecord<>(args[1], 0, "key", args[i])).get(1, TimeUnit.MINUTES);
                 }
             }
         }

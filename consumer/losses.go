@@ -1,0 +1,172 @@
+package consumer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"go.uber.org/zap"
+
+	"opine/internal/flow"
+	"opine/internal/kafka"
+	"opine/internal/record"
+)
+
+// identityInterval is for how long a topic is taken to be the one that it last was.
+const identityInterval = time.Second
+
+// topicFacts is what a fetcher knows of its topic, to tell when Kafka has lost something.
+type topicFacts struct {
+	retention kafka.Retention
+	id        string
+	// since is when the version started on the topic.
+	since time.Time
+
+	mutex     sync.Mutex
+	checkedAt time.Time
+}
+
+// meetTopic learns the facts, and fails for good unless the topic is the one that the checkpoints are of.
+func (f *fetcher) meetTopic(ctx context.Context) (err error) {
+	t, name := &f.topic, f.client.Topic()
+	if t.retention, err = f.client.Retention(ctx); kafka.Refused(err) {
+		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour} // The worse case, with Kafka's default.
+	} else if err != nil {
+		return err
+	}
+	if t.id, t.since, err = f.config.Ledger.TopicID(ctx, name); err != nil {
+		return err
+	}
+	live, err := f.client.Identity(ctx)
+	if err != nil {
+		return err
+	}
+	if live.ID != t.id && live.ID != "" {
+		checkpoints, err := f.config.Ledger.Checkpoints(ctx)
+		if err != nil {
+			return err
+		}
+		for partition, checkpoint := range checkpoints {
+			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" && !slices.Contains(f.config.AcceptTopicIDs, live.ID) {
+				return flow.Permanent(Replaced(name, t.id, live.ID))
+			}
+		}
+		if err := f.config.Ledger.SetTopicID(ctx, name, live.ID); err != nil {
+			return err
+		}
+		if t.id == "" {
+			t.since = time.Now()
+		}
+	}
+	t.id, t.checkedAt = live.ID, time.Now()
+	if t.retention.Compacted {
+		return f.keepOrder(ctx, f.cursors...)
+	}
+	return nil
+}
+
+// Replaced is the error for a topic that is not the one that was read under its name.
+func Replaced(topic, was, is string) error {
+	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, so the checkpoints do not hold\n"+
+		"Try: a topic of another name, or another database in --clickhouse. If it is a copy with the same offsets, opine run --accept-topic-id=%s",
+		topic, was, is, is)
+}
+
+// checkTopic fails if a response may be of another topic than meetTopic saw. A worker that was
+// stopped or blocked while its topic was made anew gets no error from Kafka.
+func (f *fetcher) checkTopic(ctx context.Context) error {
+	t := &f.topic
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if time.Since(t.checkedAt) < identityInterval {
+		return nil
+	}
+	live, err := f.client.Identity(ctx)
+	if err == nil && live.ID != t.id {
+		err = fmt.Errorf("topic %s has a new id", f.client.Topic())
+	} else if err == nil {
+		t.checkedAt = time.Now()
+	}
+	return err
+}
+
+// missedDeletes judges offsets from a cursor on, of which compaction has removed some. One may
+// have been the tombstone of a stored review if they have waited for longer than those are kept.
+func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
+	// The records may be as old as the last that was read, whose clock may be ahead.
+	waited := min(time.Since(t.since), max(time.Since(time.UnixMilli(c.at.Watermark)), time.Since(c.readAt)))
+	if c.at.Next == 0 || waited <= t.retention.Tombstones {
+		return nil
+	}
+	return []record.Incident{{
+		Kind: record.DeletesMissed, From: c.at.Next, To: to,
+		Detail: fmt.Sprintf("unread for up to %s, and tombstones are kept for %s", waited.Round(time.Second), t.retention.Tombstones),
+	}}
+}
+
+// relocate deals with a cursor that is outside what its partition holds.
+func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
+	extents, err := f.client.Extents(ctx)
+	if err != nil {
+		return err
+	}
+	extent := extents[c.partition]
+	if c.at.Next > extent.End {
+		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: the topic was deleted and created again, or lost records\n"+
+			"Try: a topic of another name, or another database in --clickhouse", c.partition, extent.End, c.at.Next))
+	}
+	if c.at.Next >= extent.Start {
+		return fmt.Errorf("fetch from %s: %w", c.partition, kafkago.OffsetOutOfRange)
+	}
+	if err := f.keepOrder(ctx, c); err != nil {
+		return err
+	}
+	skip := record.Batch{Partition: c.partition, Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark}}
+	if c.started || c.at.Next > 0 {
+		skip.Incidents = []record.Incident{{Kind: record.RemovedUnread, From: c.at.Next, To: extent.Start}}
+	} else {
+		f.log.Warn("starting on a partition whose first records Kafka has removed", zap.Stringer("partition", c.partition), zap.Int64("offset", extent.Start))
+	}
+	return f.send(ctx, c, skip)
+}
+
+// keepOrder looks up the rows that were stored past the cursors before a crash. The record that
+// raised their watermark may be gone from Kafka now, and later edits must still beat them.
+func (f *fetcher) keepOrder(ctx context.Context, cursors ...*cursor) error {
+	from := map[int32]int64{}
+	for _, c := range cursors {
+		if !c.looked {
+			from[c.partition.ID] = c.at.Next
+		}
+	}
+	if len(from) == 0 {
+		return nil
+	}
+	ahead, err := f.config.Ledger.Ahead(ctx, f.client.Topic(), from)
+	for _, c := range cursors {
+		if err == nil && !c.looked {
+			c.ahead, c.looked = ahead[c.partition.ID], true
+		}
+	}
+	return err
+}
+
+// raiseWatermarks lifts a batch's to those of the rows that keepOrder found, and returns the ones past it.
+func (c *cursor) raiseWatermarks(batch *record.Batch) []record.Position {
+	ahead, floor := c.ahead, c.at.Watermark
+	reach := func(offset int64) int64 {
+		for ; len(ahead) > 0 && ahead[0].Offset <= offset; ahead = ahead[1:] {
+			floor = max(floor, ahead[0].Watermark)
+		}
+		return floor
+	}
+	for i := range batch.Records {
+		r := &batch.Records[i]
+		r.Watermark = max(r.Watermark, reach(r.Offset))
+	}
+	batch.Checkpoint.Watermark = max(batch.Checkpoint.Watermark, reach(batch.Checkpoint.Next-1))
+	return ahead
+}

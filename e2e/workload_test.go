@@ -1,0 +1,182 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+
+	"opine/internal/testenv"
+	"opine/schemas"
+)
+
+// workload sends reviews, edits, deletes and bad records, and keeps its own account of what must
+// be stored: the last message of each id wins. It shares no code with the pipeline.
+type workload struct {
+	rng     *rand.Rand
+	client  *kafkago.Client
+	sample  []schemas.Review
+	streams [2]*stream
+	serial  int
+	// current and failed have each id's last message, unless that was a delete.
+	current, failed map[string]schemas.Review
+	// bad says of each bad value whether it must be a dead letter. Compaction may take the others first.
+	bad     map[string]bool
+	lastBad map[string]string
+}
+
+// stream is a topic, and the partition that each of its ids stays in.
+type stream struct {
+	name       string
+	compacted  bool
+	partitions int
+	ids        []string
+	homes      map[string]int
+}
+
+func newWorkload(t testing.TB, rng *rand.Rand, brokers string) *workload {
+	w := &workload{
+		rng: rng, client: admin(t, brokers), sample: testenv.SampleReviews(t),
+		current: map[string]schemas.Review{}, failed: map[string]schemas.Review{}, bad: map[string]bool{}, lastBad: map[string]string{},
+	}
+	w.streams = [2]*stream{{name: "plain", partitions: 3, homes: map[string]int{}}, {name: "compacted", compacted: true, partitions: 2, homes: map[string]int{}}}
+	createTopic(t, brokers, "plain", 3, 2)
+	createTopic(t, brokers, "compacted", 2, 2, "cleanup.policy=compact", "segment.ms=2000", "min.cleanable.dirty.ratio=0.01",
+		"delete.retention.ms=31536000000000")
+	return w
+}
+
+func (w *workload) review(id string) (schemas.Review, []byte) {
+	review := w.sample[w.rng.IntN(len(w.sample))]
+	review.ID = id
+	value, _ := json.Marshal(review)
+	return review, value
+}
+
+// message makes up the next record of a stream, and enters it in the account.
+func (w *workload) message(s *stream) (partition int, r kafkago.Record) {
+	w.serial++
+	id := fmt.Sprint(s.name, "-", w.serial)
+	if w.rng.IntN(5) < 2 && len(s.ids) > 0 { // A recent id is likelier, so that its states are in flight together.
+		id = s.ids[len(s.ids)-1-w.rng.IntN(1+w.rng.IntN(min(len(s.ids), 400)))]
+	} else {
+		s.ids, s.homes[id] = append(s.ids, id), w.rng.IntN(s.partitions)
+	}
+	r = kafkago.Record{Key: kafkago.NewBytes([]byte(id)), Time: time.Now()}
+	if w.rng.IntN(4) == 0 {
+		r.Time = r.Time.Add(time.Duration(w.rng.IntN(96)-48) * time.Hour)
+	} else if w.serial == 700 {
+		r.Time = time.Date(2140, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	kind := w.rng.IntN(100)
+	if kind < 2 { // It has no id, so it leaves the review alone.
+		value := fmt.Sprint("not JSON ", w.serial)
+		w.bad[value], r.Key, r.Value = true, kafkago.NewBytes([]byte(value)), kafkago.NewBytes([]byte(value))
+		return s.homes[id], r
+	}
+	delete(w.current, id)
+	delete(w.failed, id)
+	if value, ok := w.lastBad[id]; ok && s.compacted {
+		w.bad[value] = false
+	}
+	var value []byte
+	switch {
+	case kind < 5:
+		value = fmt.Appendf(nil, `{"id": %q, "text": [%d]}`, id, w.serial)
+		w.failed[id], w.bad[string(value)], w.lastBad[id] = schemas.Review{ID: id, Time: schemas.Time{At: r.Time}}, true, string(value)
+	case kind < 10:
+		return s.homes[id], r
+	case kind < 15:
+		value = fmt.Appendf(nil, `{"id": %q, "deleted": true}`, id)
+	default:
+		w.current[id], value = w.review(id)
+	}
+	r.Value = kafkago.NewBytes(value)
+	return s.homes[id], r
+}
+
+// send returns once Kafka has n more records. A batch that it sends twice changes no last message.
+func (w *workload) send(t testing.TB, n int) {
+	t.Helper()
+	for _, s := range w.streams {
+		batches := map[int][]kafkago.Record{}
+		for range n / len(w.streams) {
+			partition, r := w.message(s)
+			batches[partition] = append(batches[partition], r)
+		}
+		for _, partition := range slices.Sorted(maps.Keys(batches)) {
+			// None, gzip, snappy, lz4 or zstd.
+			produceTo(t, w.client, s.name, partition, kafkago.Compression(w.rng.IntN(5)), batches[partition]...)
+		}
+	}
+}
+
+// produceTo keeps trying, through any outage.
+func produceTo(t testing.TB, client *kafkago.Client, topic string, partition int, codec kafkago.Compression, records ...kafkago.Record) {
+	t.Helper()
+	type content struct{ key, value []byte }
+	contents := make([]content, len(records))
+	for i, r := range records {
+		contents[i].key, _ = kafkago.ReadAll(r.Key)
+		contents[i].value, _ = kafkago.ReadAll(r.Value)
+	}
+	testenv.Eventually(t, "Kafka takes the records", func() bool {
+		for i, c := range contents {
+			records[i].Key, records[i].Value = kafkago.NewBytes(c.key), kafkago.NewBytes(c.value)
+		}
+		response, err := client.Produce(t.Context(), &kafkago.ProduceRequest{
+			Topic: topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Compression: codec, Records: kafkago.NewRecordReader(records...),
+		})
+		return err == nil && response.Error == nil
+	})
+}
+
+// transact commits a review with the Java producer, between two transactions that it aborts.
+func (w *workload) transact(t testing.TB, brokers string) {
+	w.serial++
+	id, s := fmt.Sprint("java-", w.serial), w.streams[0]
+	review, committed := w.review(id)
+	_, aborted := w.review(id + "-aborted")
+	steps := []string{"begin", string(aborted), "abort", "begin", string(committed), "commit", "begin", fmt.Sprintf(`{"id": %q, "deleted": true}`, id), "aborted and not JSON", "abort"}
+	testenv.ProduceFromJava(t, brokers, s.name, steps...)
+	w.current[id] = review
+}
+
+func (w *workload) addPartition(t testing.TB) {
+	s := w.streams[w.rng.IntN(2)]
+	s.partitions++
+	testenv.Eventually(t, "the partition is added", func() bool {
+		_, _ = w.client.CreatePartitions(t.Context(), &kafkago.CreatePartitionsRequest{Topics: []kafkago.TopicPartitionsConfig{{Name: s.name, Count: int32(s.partitions)}}})
+		metadata, err := w.client.Metadata(t.Context(), &kafkago.MetadataRequest{Topics: []string{s.name}})
+		return err == nil && len(metadata.Topics[0].Partitions) == s.partitions
+	})
+}
+
+// compare checks every view, and the dead letters as dlq lists them.
+func (w *workload) compare(t testing.TB, s setup) {
+	t.Helper()
+	s.expectScored(t, slices.Collect(maps.Values(w.current)), slices.Collect(maps.Values(w.failed))...)
+	type letter struct {
+		Topic, Value      string
+		Partition, Offset int
+	}
+	listed, missing := map[letter]bool{}, maps.Clone(w.bad)
+	output := start(t, "dlq", "list", "--json", "--clickhouse", s.dsn).exits(t, 0).stdout.String()
+	for _, l := range testenv.JSONLines[letter](t, writeFile(t, output)) {
+		if _, bad := w.bad[l.Value]; !bad || listed[l] {
+			t.Errorf("%+v is listed twice, or is no bad record", l)
+		}
+		listed[l], missing[l.Value] = true, false
+	}
+	for value, required := range missing {
+		if required {
+			t.Errorf("%s is not among the dead letters", value)
+		}
+	}
+	t.Logf("%d records left %d reviews, %d failed ones and %d dead letters", w.serial, len(w.current), len(w.failed), len(listed))
+}

@@ -1,0 +1,95 @@
+package infer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.uber.org/zap"
+)
+
+// settle gives each of one bucket's windows its candidates, or the error that is its own fault.
+// What it returns is the device's fault, and no review is blamed for it.
+func (s *Scorer) settle(windows []*window) error {
+	p := s.session.current()
+	if len(windows) > p.full(p.bucket(windows[0])).rows { // The budget fell since the batch was cut.
+		return s.settleHalves(windows)
+	}
+	padded := p.shape(windows)
+	err := s.session.run(windows, padded, s.threshold)
+	switch {
+	case err == nil:
+		s.meter.add(windows, padded, p)
+		return nil
+	case errors.Is(err, errHung):
+		return err
+	case outOfMemory(err):
+		if err := s.lowerBudget(padded, err); err != nil {
+			return err
+		}
+		return s.settle(windows)
+	case len(windows) > 1:
+		return s.settleHalves(windows)
+	}
+	if canaryErr := s.checkCanaries(); canaryErr != nil {
+		return fmt.Errorf("device %s is broken: %w", s.device, canaryErr)
+	}
+	// The first failure may have been a passing one.
+	if err = s.session.run(windows, padded, s.threshold); errors.Is(err, errHung) || outOfMemory(err) {
+		return err
+	}
+	windows[0].err = err
+	return nil
+}
+
+func (s *Scorer) settleHalves(windows []*window) error {
+	if err := s.settle(windows[:len(windows)/2]); err != nil {
+		return err
+	}
+	return s.settle(windows[len(windows)/2:])
+}
+
+// lowerBudget halves the batch for which memory ran out, for as long as the Scorer lives.
+func (s *Scorer) lowerBudget(failed shape, cause error) error {
+	if failed.rows == 1 {
+		return fmt.Errorf("device %s has no memory for a single sentence: %w", s.device, cause)
+	}
+	for tokens := int64(failed.rows * failed.tokens / 2); ; {
+		if before := s.session.budget.Load(); before <= tokens || s.session.budget.CompareAndSwap(before, tokens) {
+			s.log.Warn("lowered the batch budget, because the device ran out of memory", zap.Int64("tokens", tokens))
+			return nil
+		}
+	}
+}
+
+// outOfMemory goes by the wording of ONNX Runtime's arena, C++, CUDA, cuBLAS and cuDNN, since they share no error code.
+func outOfMemory(err error) bool {
+	return err != nil && slices.ContainsFunc(
+		[]string{"Failed to allocate memory", "Available memory of", "bad_alloc", "out of memory", "_ALLOC_FAILED", "_ALLOCATION_FAILED"},
+		func(words string) bool { return strings.Contains(err.Error(), words) })
+}
+
+// warm runs every shape of a plan that has few, so that no review waits for a first run and
+// a lack of memory shows at the start. The largest go first, so the rest reuse their memory.
+func (s *Scorer) warm() error {
+	p := s.session.current()
+	for size := 0; size < shapesPerBucket && p.fewShapes; size++ {
+		for bucket := range slices.Backward(p.lengths) {
+			shapes := p.shapes(bucket)
+			if size >= len(shapes) {
+				continue
+			}
+			err := s.session.run(nil, shapes[size], s.threshold)
+			if outOfMemory(err) {
+				if err = s.lowerBudget(shapes[size], err); err == nil {
+					return s.warm()
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

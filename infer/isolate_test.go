@@ -1,0 +1,139 @@
+package infer
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	ort "github.com/yalue/onnxruntime_go"
+
+	"opine/internal/testenv"
+	"opine/schemas"
+)
+
+// sabotage lets fault see the shape of each call, and fail it in place of the device.
+func sabotage(s *Scorer, fault func(rows, tokens int64) error) {
+	s.session.call = func(inputs, outputs []ort.Value) error {
+		size := inputs[0].GetShape()
+		if err := fault(size[0], size[1]); err != nil {
+			return err
+		}
+		return s.session.onnx.Run(inputs, outputs)
+	}
+}
+
+func TestOnlyTheReviewThatFailsInTheModelIsBlamed(t *testing.T) {
+	// This word gets a token that the graph has no embedding for, so ONNX Runtime itself fails.
+	files := builtinFiles(t)
+	reseal(files, tokenizerFile, `"added_tokens":[]`,
+		`"added_tokens":[{"id":99999,"content":"qqzzqq","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":false}]`)
+	s, err := load(t, files)
+	testenv.Check(t, err)
+	reviews := slices.Repeat([]schemas.Review{{Text: "The soup was cold."}}, 40)
+	want := score(t, s, reviews...)
+	reviews[17].Text = "The bread was fresh. The qqzzqq was cold."
+	got := score(t, s, reviews...)
+	if bad := got[17]; bad.Status != schemas.Failed || !strings.Contains(bad.Reason, "Gather") || bad.Text != "" || len(bad.Sentences) > 0 {
+		t.Errorf("the bad review gave %+v", bad)
+	}
+	if diff := cmp.Diff(slices.Delete(want, 17, 18), slices.Delete(got, 17, 18)); diff != "" {
+		t.Errorf("its batch mates (-want +got):\n%s", diff)
+	}
+}
+
+func TestABrokenDeviceBlamesNoReview(t *testing.T) {
+	s := scorerOn(t, cpuPlan)
+	sabotage(s, func(_, _ int64) error { return errors.New("CUDA failure 700: an illegal memory access") })
+	results, err := s.Score(t.Context(), testenv.SampleReviews(t)...)
+	if err == nil || !strings.Contains(err.Error(), "is broken") || results != nil {
+		t.Errorf("got %d results and %v", len(results), err)
+	}
+}
+
+func TestAPassingFailureBlamesNoReview(t *testing.T) {
+	s := scorerOn(t, cpuPlan)
+	var failed atomic.Bool
+	sabotage(s, func(_, _ int64) error {
+		if !failed.Swap(true) {
+			return errors.New("once")
+		}
+		return nil
+	})
+	if got := answers(score(t, s, schemas.Review{Text: "The soup was cold."})[0]); !slices.Equal(got, []string{"soup: cold (negative)"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRunningOutOfMemoryLowersTheBudget(t *testing.T) {
+	const fits = 100
+	reviews := testenv.SampleReviews(t)
+	for name, makePlan := range map[string]func(sizes) plan{"cpu": cpuPlan, "few shapes": func(s sizes) plan {
+		p := cpuPlan(s)
+		p.fewShapes, p.lengths = true, []int{16, 32, s.MaxTokens}
+		return p
+	}} {
+		s := scorerOn(t, makePlan)
+		want := score(t, s, reviews...)
+		var refused atomic.Int64
+		sabotage(s, func(rows, tokens int64) error {
+			if rows > 1 && rows*tokens > fits {
+				refused.Add(1)
+				return errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 1")
+			}
+			return nil
+		})
+		testenv.Check(t, s.warm())
+		if diff := cmp.Diff(want, score(t, s, reviews...)); diff != "" || s.Stats().Budget >= 2*fits || refused.Load() > 20 {
+			t.Errorf("%s: the budget is %d after %d refusals (-want +got):\n%s", name, s.Stats().Budget, refused.Load(), diff)
+		}
+		sabotage(s, func(_, _ int64) error { return errors.New("CUDA failure 2: out of memory") })
+		if _, err := s.Score(t.Context(), reviews...); err == nil || !strings.Contains(err.Error(), "no memory for a single sentence") {
+			t.Errorf("%s: without any memory: %v", name, err)
+		}
+	}
+}
+
+func TestAHungCallEndsTheRun(t *testing.T) {
+	s := scorerOn(t, cpuPlan)
+	s.session.timeout = 50 * time.Millisecond
+	sabotage(s, func(_, _ int64) error {
+		<-t.Context().Done()
+		return t.Context().Err()
+	})
+	if _, err := s.Score(t.Context(), schemas.Review{Text: "The soup was cold."}); !errors.Is(err, errHung) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// `make soak` asks for 100,000 batches.
+func TestNativeMemoryStaysFlat(t *testing.T) {
+	batches, err := strconv.Atoi(os.Getenv("SOAK_BATCHES"))
+	if err != nil {
+		batches = 4000
+	}
+	s := scorerOn(t, cpuPlan)
+	words := strings.Fields("the soup was cold and the staff were rude")
+	resident := func(batches int) int {
+		for i := range batches {
+			score(t, s, schemas.Review{Text: strings.Join(words[:1+i%len(words)], " ")})
+		}
+		debug.FreeOSMemory()
+		if runtime.GOOS != "linux" {
+			t.Skip("it reads /proc")
+		}
+		return testenv.Resident(t, os.Getpid(), "VmRSS")
+	}
+	before := resident(500)
+	after := resident(batches)
+	if t.Logf("%.1f MB before %d batches, and %.1f MB after", float64(before)/1e6, batches, float64(after)/1e6); after > before+4e6 {
+		t.Error("that is over 4 MB more")
+	}
+}

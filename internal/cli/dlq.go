@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"regexp"
+	"time"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"opine/aggregate"
+	"opine/internal/ops"
+	"opine/internal/pipeline"
+	"opine/internal/versions"
+)
+
+var position = regexp.MustCompile(`^[\w.-]+-\d+@\d+$`)
+
+func positions(_ *cobra.Command, args []string) error {
+	for _, arg := range args {
+		if !position.MatchString(arg) {
+			return fmt.Errorf("a position is like reviews-0@17, not %q", arg)
+		}
+	}
+	return nil
+}
+
+func (a *app) dlq() *cobra.Command {
+	var letters ops.Letters
+	cmd := &cobra.Command{
+		Use:   "dlq list|retry",
+		Short: "List and retry the records that could not be scored",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return misusef("say dlq list or dlq retry") },
+	}
+	cmd.PersistentFlags().StringVar(&letters.Reason, "reason", "", "only those whose reason holds this `TEXT`")
+	cmd.AddCommand(a.dlqList(&letters), a.dlqRetry(&letters))
+	return cmd
+}
+
+func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list [POSITION...]",
+		Short:   "List the dead letters, each once",
+		Example: "  opine dlq list\n  opine dlq list reviews-0@17 --json",
+		Args:    positions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			db, version, err := a.openActive(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			if letters.Version, letters.Positions = version.ID, args; a.namesTopics(cmd.Flags()) {
+				letters.Topics = a.topicNames(cmd.Flags())
+			}
+			out := bufio.NewWriter(os.Stdout)
+			table, listed := newTable(out), 0
+			err = letters.Each(cmd.Context(), db, func(page []ops.Letter) error {
+				for _, l := range page {
+					if listed++; asJSON {
+						_ = newJSON(out).Encode(newListedLetter(l)) // Flush reports it.
+						continue
+					} else if listed == 1 {
+						fmt.Fprintln(table, "POSITION\tID\tREASON\tVALUE")
+					}
+					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.Review.ID, 24), printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
+				}
+				if err := table.Flush(); err != nil {
+					return err
+				}
+				return out.Flush()
+			})
+			if listed == 0 && err == nil {
+				fmt.Fprintln(a.stderr, "No dead letters.")
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one object per record, with its key, value and headers")
+	return cmd
+}
+
+// listedLetter is a line of dlq list --json. Bytes that are not UTF-8 come as base64.
+type listedLetter struct {
+	Topic       string         `json:"topic"`
+	Partition   int32          `json:"partition"`
+	Offset      int64          `json:"offset"`
+	Time        time.Time      `json:"time"`
+	ID          string         `json:"id,omitempty"`
+	Reason      string         `json:"reason"`
+	Key         *string        `json:"key"`
+	KeyBase64   []byte         `json:"key_base64,omitempty"`
+	Value       *string        `json:"value"`
+	ValueBase64 []byte         `json:"value_base64,omitempty"`
+	Headers     []listedHeader `json:"headers"`
+	Shortened   bool           `json:"shortened"`
+}
+
+type listedHeader struct {
+	Key         string  `json:"key"`
+	Value       *string `json:"value"`
+	ValueBase64 []byte  `json:"value_base64,omitempty"`
+}
+
+func newListedLetter(l ops.Letter) listedLetter {
+	spell := func(b []byte) (*string, []byte) {
+		if b != nil && utf8.Valid(b) {
+			return new(string(b)), nil
+		}
+		return nil, b
+	}
+	listed := listedLetter{
+		Topic: l.Partition.Topic, Partition: l.Partition.ID, Offset: l.Offset, Time: l.Time, ID: l.Review.ID,
+		Reason: l.Reason, Headers: make([]listedHeader, len(l.Headers)), Shortened: l.Shortened,
+	}
+	listed.Key, listed.KeyBase64 = spell(l.Key)
+	listed.Value, listed.ValueBase64 = spell(l.Value)
+	for i, h := range l.Headers {
+		header := &listed.Headers[i]
+		header.Key = h.Key
+		header.Value, header.ValueBase64 = spell(h.Value)
+	}
+	return listed
+}
+
+func (a *app) dlqRetry(letters *ops.Letters) *cobra.Command {
+	o := defaultRunOptions()
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "retry [POSITION...]",
+		Short: "Read dead letters again, with today's mapping",
+		Long: "Takes the topics and the mapping as opine run does. Workers can keep running.\n" +
+			"A record keeps its place in the topic, so it never overwrites a later edit or delete.",
+		Example: "  opine dlq retry --map text=body",
+		Args:    positions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			if err := a.planRun(&o, cmd.Flags()); err != nil {
+				return err
+			}
+			db, _, err := a.openActive(ctx)
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			clients, err := a.openTopics(&o)
+			if err != nil {
+				return err
+			}
+			defer clients.close()
+			version, scorer, err := versions.Active(ctx, db, nil, a.inferConfig(0))
+			if err != nil {
+				return err
+			}
+			defer scorer.Close()
+			o.Version, letters.Version, letters.Positions, letters.Topics = version, version.ID, args, a.topicNames(cmd.Flags())
+			r, err := letters.Retry(ctx, db, pipeline.New(o.Config, db, scorer, a.log))
+			if err == nil && r.Mended > 0 {
+				err = aggregate.New(db).Refresh(ctx)
+			}
+			if err != nil {
+				return err
+			} else if asJSON {
+				return newJSON(os.Stdout).Encode(r)
+			}
+			printRetried(r, letters.Topics)
+			return nil
+		},
+	}
+	o.declareReading(cmd.Flags())
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as one object")
+	return cmd
+}
+
+func printRetried(r ops.Retried, topics []string) {
+	if r == (ops.Retried{}) {
+		fmt.Printf("No dead letter to retry in %q. --topic names another.\n", topics)
+		return
+	}
+	fmt.Printf("Mended %d of %s.\n", r.Mended, counted(r.Mended+r.Failing+r.Shortened+r.Killers, "dead letter"))
+	for _, left := range []struct {
+		n   int
+		why string
+	}{
+		{r.Failing, "Still failing: %d. opine dlq list has the reasons.\n"},
+		{r.Shortened, "Too large to have been kept whole: %d. Publish those again.\n"},
+		{r.Killers, "Left out, since workers died on them: %d. Name their positions to try them.\n"},
+	} {
+		if left.n > 0 {
+			fmt.Printf(left.why, left.n)
+		}
+	}
+}

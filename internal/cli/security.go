@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"opine/internal/kafka"
+)
+
+// security holds the certificates and logins of the user's servers.
+type security struct {
+	kafkaTLS                    bool
+	kafkaFiles, clickHouseFiles certificateFiles
+	login                       kafka.Login
+	scopes                      string
+	kafkaPasswordFile           string
+	clickHousePasswordFile      string
+}
+
+func (s *security) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false, "reach Kafka by TLS; a certificate flag implies it")
+	s.kafkaFiles.declare(flags, "kafka", "Kafka")
+	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "", "plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
+	flags.StringVar(&s.login.User, "kafka-user", "", "SASL user, or OAuth client id")
+	flags.StringVar(&s.login.Password, "kafka-password", "", "SASL password, or OAuth client secret")
+	flags.StringVar(&s.kafkaPasswordFile, "kafka-password-file", "", "`FILE` that holds it")
+	flags.StringVar(&s.login.TokenURL, "kafka-token-url", "", "`URL` that issues OAuth tokens for client credentials")
+	flags.StringVar(&s.scopes, "kafka-token-scope", "", "scopes to ask it for, with commas between")
+	flags.StringVar(&s.login.TokenFile, "kafka-token-file", "", "`FILE` of an OAuth token, read for each connection")
+	flags.StringVar(&s.login.Region, "kafka-aws-region", "", "`REGION` of an Amazon MSK cluster")
+	s.clickHouseFiles.declare(flags, "clickhouse", "ClickHouse")
+	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "", "`FILE` that holds the password of the DSN's user")
+}
+
+func (s *security) cluster(brokers []string) (cluster kafka.Cluster, err error) {
+	cluster.Brokers = brokers
+	login := s.login
+	login.Scopes = splitList(s.scopes)
+	if s.kafkaPasswordFile != "" {
+		if login.Password, err = readSecret("--kafka-password-file", s.kafkaPasswordFile); err != nil {
+			return cluster, err
+		}
+	}
+	if cluster.SASL, err = login.SASL(); err != nil {
+		return cluster, err
+	}
+	if cluster.TLS, err = s.kafkaFiles.load("--kafka"); cluster.TLS == nil && s.kafkaTLS {
+		cluster.TLS = &tls.Config{}
+	}
+	return cluster, err
+}
+
+// readSecret returns what a file holds, less the line end that an editor or echo leaves.
+func readSecret(flag, path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", flag, err)
+	}
+	secret := strings.TrimRight(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n")
+	if secret == "" {
+		return "", fmt.Errorf("%s: %s is empty", flag, path)
+	}
+	return secret, nil
+}
+
+// certificateFiles are PEM files.
+type certificateFiles struct{ authority, certificate, key string }
+
+func (c *certificateFiles) declare(flags *pflag.FlagSet, prefix, server string) {
+	flags.StringVar(&c.authority, prefix+"-ca", "", "PEM `FILE` of the authorities to trust for "+server+" (default: the system's)")
+	flags.StringVar(&c.certificate, prefix+"-cert", "", "PEM `FILE` of the certificate to show to "+server)
+	flags.StringVar(&c.key, prefix+"-key", "", "PEM `FILE` of that certificate's key")
+}
+
+// load returns nil if no file is named.
+func (c certificateFiles) load(prefix string) (*tls.Config, error) {
+	if c == (certificateFiles{}) {
+		return nil, nil
+	}
+	config := &tls.Config{}
+	if c.authority != "" {
+		content, err := os.ReadFile(c.authority)
+		if err != nil {
+			return nil, fmt.Errorf("%s-ca: %w", prefix, err)
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(content) {
+			return nil, fmt.Errorf("%s-ca: %s holds no certificate in PEM form", prefix, c.authority)
+		}
+	}
+	if (c.certificate == "") != (c.key == "") {
+		return nil, fmt.Errorf("%[1]s-cert and %[1]s-key go together", prefix)
+	} else if c.key != "" {
+		pair, err := tls.LoadX509KeyPair(c.certificate, c.key)
+		if err != nil {
+			return nil, fmt.Errorf("%[1]s-cert and %[1]s-key: %w", prefix, err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+const hidden = "***"
+
+var (
+	passwordInLogin = regexp.MustCompile(`(://[^\s:/@]*:)\S*@`)
+	passwordInQuery = regexp.MustCompile(`(?i)([?&]\w*(?:password|secret|token)=)[^&\s"]*`)
+)
+
+// hidePasswords takes them out of any URL in a text.
+func hidePasswords(text string) string {
+	return passwordInQuery.ReplaceAllString(passwordInLogin.ReplaceAllString(text, "${1}"+hidden+"@"), "${1}"+hidden)
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"opine/internal/kafka"
+	"opine/internal/ops"
+	"opine/internal/record"
+)
+
+func (a *app) status() *cobra.Command {
+	var asJSON bool
+	var sample time.Duration
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the lag, the rate, dead letters and incidents",
+		Long:  "Shows how the active version is doing, in the topics that are named, or else in all that it has read.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			if sample <= 0 {
+				return misusef("--sample must be above 0")
+			}
+			db, version, err := a.openActive(ctx)
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			topics := a.topicNames(cmd.Flags())
+			checkpoints, err := db.Ledger(version.ID).Checkpoints(ctx)
+			if err != nil {
+				return err
+			} else if !a.namesTopics(cmd.Flags()) && len(checkpoints) > 0 {
+				topics = nil
+				for partition := range checkpoints {
+					topics = append(topics, partition.Topic)
+				}
+			}
+			clients, err := a.openClients(topics...)
+			if err != nil {
+				return err
+			}
+			defer clients.close()
+			var ordered []*kafka.Client
+			for _, name := range slices.Sorted(maps.Keys(clients)) {
+				ordered = append(ordered, clients[name])
+			}
+			status, err := ops.ReadStatus(ctx, db, version.ID, ordered, sample)
+			if err != nil {
+				return err
+			} else if asJSON {
+				return newJSON(os.Stdout).Encode(status)
+			}
+			return writeStatus(os.Stdout, status)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().DurationVar(&sample, "sample", 3*time.Second, "for how long to measure the rates")
+	return cmd
+}
+
+func writeStatus(w io.Writer, s ops.Status) error {
+	seconds := func(n float64) time.Duration { return time.Duration(n * float64(time.Second)).Round(time.Second) }
+	table := newTable(w)
+	fmt.Fprintln(table, "PARTITION\tCHECKPOINT\tEND\tLAG\tOLDEST WAITING")
+	for _, p := range s.Partitions {
+		waiting := "-"
+		if p.LagRecords > 0 {
+			waiting = seconds(p.LagSeconds).String()
+		}
+		fmt.Fprintf(table, "%s-%d\t%d\t%d\t%d\t%s\n", p.Topic, p.Partition, p.Checkpoint, p.End, p.LagRecords, waiting)
+	}
+	outlook := "and it is not shrinking"
+	switch {
+	case s.LagRecords == 0:
+		outlook = "caught up"
+	case s.CatchUpSeconds != nil:
+		outlook = fmt.Sprintf("about %s to catch up", seconds(*s.CatchUpSeconds))
+	case s.StoredRate == 0:
+		outlook = "and nothing was stored meanwhile: is opine run running?"
+	}
+	rollups, letters := "empty", fmt.Sprint(s.DeadLetters)
+	if s.RollupAgeSeconds != nil {
+		rollups = fmt.Sprintf("refreshed %s ago", seconds(*s.RollupAgeSeconds))
+	}
+	if s.DeadLetters > 0 {
+		letters += " (opine dlq list)"
+	}
+	fmt.Fprintf(table, "\nActive version\t%s\nLag\t%s, %s\n", s.Version, counted(uint64(s.LagRecords), "record"), outlook)
+	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nRoll-ups\t%s\n", s.StoredRate, s.ArrivalRate, letters, rollups)
+	for _, i := range s.Incidents {
+		kind := record.IncidentKind(i.Kind)
+		fmt.Fprintf(table, "\n%s-%d, offsets %d to %d, at %s: %s\n", i.Topic, i.Partition, i.From, i.To-1, i.At.Format(time.RFC3339), kind.Summary())
+		if i.Detail != "" {
+			fmt.Fprintln(table, printable(i.Detail, 400))
+		}
+		fmt.Fprintln(table, "Try:", kind.Remedy())
+	}
+	return table.Flush()
+}

@@ -1,0 +1,161 @@
+package kafka
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/aws/aws-msk-iam-sasl-signer-go/signer"
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/sasl"
+	"github.com/segmentio/kafka-go/sasl/plain"
+	"github.com/segmentio/kafka-go/sasl/scram"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+)
+
+// Login holds the settings of SASL.
+type Login struct {
+	// Mechanism is empty for none.
+	Mechanism string
+	// User and Password are also the id and secret of an OAuth client.
+	User, Password string
+	// TokenURL issues OAuth tokens, for Scopes. TokenFile holds one, and is read for each connection.
+	TokenURL, TokenFile string
+	Scopes              []string
+	// Region is that of an Amazon MSK cluster.
+	Region string
+}
+
+var errTokenRefused = errors.New("the OAuth login was refused")
+
+// SASL checks the settings, and returns nil if they ask for none.
+func (l Login) SASL() (sasl.Mechanism, error) {
+	name := strings.ToLower(strings.ReplaceAll(l.Mechanism, "_", "-"))
+	if (name == "plain" || strings.HasPrefix(name, "scram-") || l.TokenURL != "") && (l.User == "" || l.Password == "") {
+		return nil, errors.New("this login needs --kafka-user, and --kafka-password or --kafka-password-file")
+	}
+	switch name {
+	case "":
+		if l.User+l.Password+l.TokenURL+l.TokenFile != "" {
+			return nil, errors.New("a login is set for Kafka, but --kafka-sasl names no mechanism")
+		}
+		return nil, nil
+	case "plain":
+		return plain.Mechanism{Username: l.User, Password: l.Password}, nil
+	case "scram-sha-256", "scram-sha-512":
+		mechanism, err := scram.Mechanism(map[bool]scram.Algorithm{true: scram.SHA256, false: scram.SHA512}[name == "scram-sha-256"], l.User, l.Password)
+		if err != nil { // The cause would quote the password.
+			return nil, errors.New("the Kafka user or password has a character that SCRAM forbids")
+		}
+		return mechanism, nil
+	case "oauthbearer":
+		return l.oauth()
+	case "aws-msk-iam":
+		if l.Region == "" {
+			return nil, errors.New("--kafka-sasl aws-msk-iam needs --kafka-aws-region")
+		}
+		return bearer(func(ctx context.Context) (string, error) {
+			token, _, err := signer.GenerateAuthToken(ctx, l.Region)
+			return token, err
+		}), nil
+	}
+	return nil, fmt.Errorf("--kafka-sasl must be plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam, not %q", l.Mechanism)
+}
+
+func (l Login) oauth() (sasl.Mechanism, error) {
+	if (l.TokenURL == "") == (l.TokenFile == "") {
+		return nil, errors.New("--kafka-sasl oauthbearer needs one of --kafka-token-url and --kafka-token-file")
+	}
+	if l.TokenFile != "" {
+		return bearer(func(context.Context) (string, error) {
+			token, err := os.ReadFile(l.TokenFile)
+			return strings.TrimSpace(string(token)), err
+		}), nil
+	}
+	client := clientcredentials.Config{ClientID: l.User, ClientSecret: l.Password, TokenURL: l.TokenURL, Scopes: l.Scopes}
+	tokens := client.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: requestTimeout}))
+	return bearer(func(context.Context) (string, error) {
+		token, err := tokens.Token()
+		// An answer's body is left out, since it may repeat the secret.
+		if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+			err = fmt.Errorf("--kafka-token-url answers %d %s", answer.Response.StatusCode, http.StatusText(answer.Response.StatusCode))
+			if code := answer.Response.StatusCode; code < http.StatusInternalServerError && code != http.StatusTooManyRequests {
+				err = fmt.Errorf("%w: %w", errTokenRefused, err)
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+		return token.AccessToken, nil
+	}), nil
+}
+
+// bearer is OAUTHBEARER (RFC 7628), which kafka-go lacks, with the tokens that it returns.
+type bearer func(context.Context) (string, error)
+
+func (bearer) Name() string { return "OAUTHBEARER" }
+
+func (b bearer) Start(ctx context.Context) (sasl.StateMachine, []byte, error) {
+	token, err := b(ctx)
+	if err != nil {
+		return nil, nil, fmt.Errorf("get a token: %w", err)
+	}
+	return b, []byte("n,,\x01auth=Bearer " + token + "\x01\x01"), nil
+}
+
+func (bearer) Next(_ context.Context, challenge []byte) (done bool, response []byte, err error) {
+	if len(challenge) > 0 {
+		return false, nil, fmt.Errorf("%w: the broker answers %.200s", errTokenRefused, challenge)
+	}
+	return true, nil, nil
+}
+
+// Refused reports whether err comes from a wrong certificate, login or permission, which waiting will not mend.
+func Refused(err error) bool { return remedy(err) != "" }
+
+// Outage reports whether err is one that Kafka says will pass.
+func Outage(err error) bool {
+	code, answered := errors.AsType[kafkago.Error](err)
+	return answered && code.Temporary()
+}
+
+func remedy(err error) string {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	alert, failed := errors.AsType[*net.OpError](err)
+	switch {
+	case untrusted:
+		return "name the brokers' authority with --kafka-ca, and their hosts as the certificates do"
+	case notTLS:
+		return "a listener that has TLS, or no --kafka-tls"
+	case failed && alert.Op == "remote error":
+		return "a certificate that the broker trusts, in --kafka-cert and --kafka-key"
+	case errors.Is(err, kafkago.SASLAuthenticationFailed), errors.Is(err, errTokenRefused):
+		return "check --kafka-user and the password, or the token"
+	case errors.Is(err, kafkago.UnsupportedSASLMechanism), errors.Is(err, kafkago.IllegalSASLState):
+		return "set --kafka-sasl to a mechanism that this listener has"
+	case errors.Is(err, kafkago.TopicAuthorizationFailed), errors.Is(err, kafkago.GroupAuthorizationFailed):
+		return "give the login the ACLs that docs/security.md lists"
+	}
+	return ""
+}
+
+// advise adds what to try. A broker that wants TLS or a login only hangs up, as one that restarts does.
+func (c Cluster) advise(err error) error {
+	advice := remedy(err)
+	if advice == "" && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)) {
+		advice = "the broker hung up: check that --kafka-tls, --kafka-cert and --kafka-sasl are what its listener expects"
+	}
+	if advice == "" {
+		return err
+	}
+	return fmt.Errorf("%w\nTry: %s", err, advice)
+}

@@ -1,0 +1,110 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"opine/infer"
+	"opine/internal/kafka"
+	"opine/internal/native"
+	"opine/internal/source/wire"
+	"opine/internal/store"
+	"opine/internal/versions"
+)
+
+// checkTimeout keeps a server that stalls from holding up the other checks.
+const checkTimeout = 20 * time.Second
+
+// The outcomes of a check.
+const (
+	Passed = "ok"
+	Warned = "warning"
+	Failed = "failed"
+)
+
+// Finding is the outcome of one check. `opine doctor --json` prints a line for each.
+type Finding struct {
+	Check   string `json:"check"`
+	Outcome string `json:"outcome"`
+	Detail  string `json:"detail"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// Doctor checks what a worker would need, and changes nothing. It leaves out what is nil or empty.
+type Doctor struct {
+	DB *store.DB
+	// Read and Written are the topics of each kind, in one cluster.
+	Read, Written  []*kafka.Client
+	AcceptTopicIDs []string
+	GroupPrefix    string
+	Registry       *wire.Registry
+	// Chosen is nil unless a bundle was named.
+	Chosen *infer.Bundle
+	Infer  infer.Config
+	Report func(Finding)
+}
+
+// warning is a finding that does not keep a worker from running.
+type warning struct{ error }
+
+func warnf(format string, args ...any) error { return warning{fmt.Errorf(format, args...)} }
+
+// Check reports one check, and whether it left no failure. An error's own "Try:" replaces fix.
+func (d Doctor) Check(ctx context.Context, name, fix string, check func(context.Context) (string, error)) bool {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	detail, err := check(ctx)
+	f := Finding{Check: name, Outcome: Passed, Detail: detail}
+	if err != nil {
+		var advised bool
+		if f.Detail, f.Fix, advised = strings.Cut(err.Error(), "\nTry: "); !advised {
+			f.Fix = fix
+		}
+		f.Outcome = Failed
+		if _, mild := err.(warning); mild { //nolint:errorlint // A warning is never wrapped.
+			f.Outcome = Warned
+		}
+	}
+	d.Report(f)
+	return f.Outcome != Failed
+}
+
+// Run makes every check that does not rest on one that failed.
+func (d Doctor) Run(ctx context.Context) {
+	version := d.checkDatabase(ctx)
+	d.checkKafka(ctx, version)
+	if d.Registry != nil {
+		d.Check(ctx, "schema registry", "check --schema-registry", func(ctx context.Context) (string, error) {
+			return "it answers", d.Registry.Reach(ctx)
+		})
+	}
+	d.checkModel(ctx, version)
+}
+
+func (d Doctor) checkModel(ctx context.Context, version store.Version) {
+	bundle := d.Chosen
+	loadable := d.Check(ctx, "native libraries", "", func(context.Context) (string, error) {
+		if dir, err := native.RuntimeGPU.Find(); err == nil {
+			return dir, nil
+		}
+		return native.Runtime.Find()
+	})
+	intact := d.Check(ctx, "bundle", "export the bundle again, or restore table bundle_chunks", func(context.Context) (_ string, err error) {
+		if bundle, err = versions.Bundle(ctx, d.DB, version, bundle); err != nil { // A large one can take longer than a check may.
+			return "", err
+		}
+		return bundle.Name() + " matches its checksums", nil
+	})
+	if !loadable || !intact {
+		return
+	}
+	d.Check(ctx, "device", "--device cpu; for CUDA, make cuda, with CUDA 13 and cuDNN 9 on the library path", func(context.Context) (string, error) {
+		scorer, err := infer.New(d.Infer, bundle)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("the canaries pass on %s", scorer.Device()), scorer.Close()
+	})
+}

@@ -1,0 +1,126 @@
+package ops
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"opine/internal/pipeline"
+	"opine/internal/store"
+)
+
+// The oldest ClickHouse that is supported.
+const oldestMajor, oldestMinor = 25, 8
+
+var (
+	//go:embed sql/select_failed_refreshes.sql
+	selectFailedRefreshes string
+	//go:embed sql/select_unfinished_erasures.sql
+	selectUnfinishedErasures string
+)
+
+// checkDatabase returns the active version, if there is one.
+func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
+	if d.DB == nil || !d.Check(ctx, "ClickHouse", "check that it runs, and the host, port, user and password in --clickhouse", d.checkServer) {
+		return version
+	}
+	d.Check(ctx, "grants", "", d.checkGrants)
+	migrated := false
+	d.Check(ctx, "migrations", "opine migrate", func(ctx context.Context) (string, error) {
+		err := d.DB.CheckMigrated(ctx)
+		if migrated = err == nil; errors.Is(err, store.ErrNotMigrated) {
+			err = warning{fmt.Errorf("%w, or opine run without --no-migrate", err)}
+		}
+		return fmt.Sprintf("database %s is up to date", d.DB.Name()), err
+	})
+	if !migrated {
+		return version
+	}
+	d.Check(ctx, "version", "", func(ctx context.Context) (_ string, err error) {
+		if version, err = d.DB.ActiveVersion(ctx); errors.Is(err, store.ErrNoVersion) {
+			return "none yet: the first opine run registers one", nil
+		}
+		return version.ID + " is active", err
+	})
+	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh", func(ctx context.Context) (string, error) {
+		var failures []string
+		err := d.DB.QueryRow(ctx, selectFailedRefreshes).Scan(&failures)
+		if store.Refused(err) {
+			return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
+		} else if len(failures) > 0 {
+			err = errors.New(strings.Join(failures, "; "))
+		}
+		return "no refresh has failed", err
+	})
+	d.Check(ctx, "erasures", "opine erase --again", func(ctx context.Context) (string, error) {
+		var unfinished uint64
+		err := d.DB.QueryRow(ctx, selectUnfinishedErasures).Scan(&unfinished)
+		if unfinished > 0 {
+			err = fmt.Errorf("text is still stored of %d erased ids", unfinished)
+		}
+		return "nothing is left of erased reviews", err
+	})
+	d.Check(ctx, "incidents", "", func(ctx context.Context) (string, error) {
+		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
+		if len(incidents) > 0 {
+			first := incidents[0]
+			err = warnf("%s: %s (opine status lists all %d)\nTry: %s", first.Partition, first.Kind.Summary(), len(incidents), first.Kind.Remedy())
+		}
+		return "none within a day", err
+	})
+	return version
+}
+
+func (d Doctor) checkServer(ctx context.Context) (string, error) {
+	if err := d.DB.Reach(ctx); err != nil {
+		return "", err
+	}
+	server, err := d.DB.Server()
+	if err != nil {
+		return "", err
+	}
+	defer server.Close()
+	about, err := server.ServerVersion()
+	if err != nil {
+		return "", err
+	}
+	v := about.Version
+	if v.Major < oldestMajor || v.Major == oldestMajor && v.Minor < oldestMinor {
+		return "", fmt.Errorf("version %s is too old\nTry: upgrade to %d.%d or later", v, oldestMajor, oldestMinor)
+	}
+	return "version " + v.String(), nil
+}
+
+// checkGrants fails without those of a worker, and warns of those that only some commands need.
+func (d Doctor) checkGrants(ctx context.Context) (string, error) {
+	server, err := d.DB.Server()
+	if err != nil {
+		return "", err
+	}
+	defer server.Close()
+	var missing, uses []string
+	on := fmt.Sprintf(" ON `%s`.*", d.DB.Name()) // store.Open has checked the name.
+	for _, need := range []struct{ grant, use string }{
+		{"SELECT, INSERT", "run"},
+		{"SYSTEM VIEWS", "refresh the roll-ups on demand"},
+		{"CREATE TABLE, CREATE VIEW, DROP TABLE", "migrate"},
+		{"ALTER DELETE", "erase"},
+	} {
+		var granted uint8
+		if err := server.QueryRow(ctx, "CHECK GRANT "+need.grant+on).Scan(&granted); err != nil {
+			return "", err
+		} else if granted == 0 {
+			missing, uses = append(missing, need.grant), append(uses, need.use)
+		}
+	}
+	if len(missing) == 0 {
+		return "the user may do all that opine does", nil
+	}
+	err = fmt.Errorf("the user may not %s\nTry: GRANT %s%s", strings.Join(uses, ", or "), strings.Join(missing, ", "), on)
+	if uses[0] != "run" {
+		err = warning{err}
+	}
+	return "", err
+}

@@ -1,0 +1,1 @@
+SELECT topic, groupUniqArray(id) FROM erasures GROUP BY topic

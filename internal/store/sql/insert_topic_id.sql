@@ -1,0 +1,1 @@
+INSERT INTO topic_ids (version, topic, topic_id)

@@ -1,0 +1,1 @@
+SELECT topic, id FROM erasures WHERE (topic, id) IN (SELECT topic, id FROM wanted)
