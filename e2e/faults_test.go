@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ import (
 )
 
 const session = 2 * time.Second
+
+var routine = regexp.MustCompile(".*stored a dead letter.*\n")
 
 // storm is workers and servers of their own, under a workload and one fault after another.
 type storm struct {
@@ -56,11 +59,13 @@ func faults() []fault {
 		{"ClickHouse stalls", func(s *storm) { s.stall(s.proxy) }},
 		{"a broker stalls", func(s *storm) { s.stall(s.kafka.proxies[s.rng.IntN(2)]) }},
 		{"an insert's reply is lost", (*storm).loseReply},
-		{"ClickHouse is read-only", func(s *storm) { s.limitUser("<readonly>2</readonly>", "code: 164") }},
-		{"ClickHouse is out of memory", func(s *storm) {
-			s.limitUser("<max_memory_usage>1</max_memory_usage><max_untracked_memory>0</max_untracked_memory>", "code: 241")
+		{"ClickHouse is read-only", func(s *storm) {
+			s.refuseRows("readonly", "MODIFY SETTING table_readonly = 1", "MODIFY SETTING table_readonly = 0")
 		}},
-		{"ClickHouse has too many parts", func(s *storm) { s.refuseRows(func() {}) }},
+		{"ClickHouse has too many parts", func(s *storm) { s.refuseRows("Too many parts", tooManyParts, fewParts) }},
+		{"ClickHouse is out of memory", func(s *storm) {
+			s.refuseRows("memory limit exceeded", "ADD CONSTRAINT greedy CHECK randomString(900000000 + kafka_partition) != ''", "DROP CONSTRAINT greedy")
+		}},
 		{"transactions are aborted", func(s *storm) { s.load.transact(s.t, s.kafka.direct) }},
 		{"a partition is added", func(s *storm) { s.load.addPartition(s.t) }},
 		{"the group's offsets expire", (*storm).forgetGroup},
@@ -68,15 +73,16 @@ func faults() []fault {
 	}
 }
 
-// workerUser is the user that workers log in as, with some settings.
-func workerUser(settings string) string {
-	return `<clickhouse><profiles><worker>` + settings + `</worker></profiles>
+const (
+	workerUser = `<clickhouse><profiles><worker><max_memory_usage>500000000</max_memory_usage></worker></profiles>
 <users><worker><password>secret</password><profile>worker</profile></worker></users></clickhouse>`
-}
+	tooManyParts = "MODIFY SETTING max_parts_in_total = 0"
+	fewParts     = "RESET SETTING max_parts_in_total"
+)
 
 func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 	s := &storm{t: t, rng: rand.New(rand.NewPCG(seed, 0)), program: program, env: env, kafka: newCluster(t)}
-	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser("")})
+	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser})
 	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct)
 	for range 2 {
 		s.startWorker()
@@ -86,9 +92,9 @@ func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 }
 
 func (s *storm) run(args ...string) *process {
-	return startProgram(s.t, s.program, s.env, append(args, "run", "--topic", "plain,compacted", "--brokers", s.kafka.proxied,
+	return startProgram(s.t, s.program, s.env, append([]string{"run", "--topic", "plain,compacted", "--brokers", s.kafka.proxied,
 		"--clickhouse", "clickhouse://worker:secret@"+s.proxy.address(), "--workers", "1", "--flush-interval", "200ms",
-		"--session-timeout", session.String(), "--start-timeout", "5m")...)
+		"--session-timeout", session.String(), "--start-timeout", "5m"}, args...)...)
 }
 
 func (s *storm) startWorker() { s.workers = append(s.workers, s.run()) }
@@ -130,7 +136,7 @@ func (s *storm) loadUntil(what string, holds func() bool) {
 	defer func() {
 		for _, worker := range s.workers {
 			if s.t.Failed() {
-				s.t.Logf("a worker's log:\n%s", &worker.stderr)
+				s.t.Logf("a worker's log:\n%s", routine.ReplaceAllString(worker.stderr.String(), ""))
 			}
 		}
 	}()
@@ -139,19 +145,6 @@ func (s *storm) loadUntil(what string, holds func() bool) {
 		time.Sleep(100 * time.Millisecond)
 		return holds()
 	})
-}
-
-// awaitLog returns once some worker logs a text anew, which shows that a fault has hit.
-func (s *storm) awaitLog(text string, after func()) {
-	said := func() (n int) {
-		for _, worker := range s.workers {
-			n += strings.Count(worker.stderr.String(), text)
-		}
-		return n
-	}
-	before := said()
-	after()
-	s.loadUntil("a worker logs "+text, func() bool { return said() > before })
 }
 
 // awaitProgress keeps one fault from only ever hitting workers that the last has left idle.
@@ -168,24 +161,25 @@ func (s *storm) pauseWorker() {
 	worker.signal(s.t, syscall.SIGCONT)
 }
 
-func (s *storm) refuseRows(then func()) {
-	s.awaitLog("code: 252", func() { s.database.exec(s.t, "ALTER TABLE review_rows MODIFY SETTING max_parts_in_total = 0") })
-	then()
-	s.database.exec(s.t, "ALTER TABLE review_rows RESET SETTING max_parts_in_total")
+// refuseRows alters the table until a worker has logged the symptom, which shows that the fault has hit.
+func (s *storm) refuseRows(symptom, change, undo string, meanwhile ...func()) {
+	said := func() (n int) {
+		for _, worker := range s.workers {
+			n += strings.Count(worker.stderr.String(), symptom)
+		}
+		return n
+	}
+	before := said()
+	s.database.exec(s.t, "ALTER TABLE review_rows "+change)
+	s.loadUntil("a worker logs "+symptom, func() bool { return said() > before })
+	for _, step := range meanwhile {
+		step()
+	}
+	s.database.exec(s.t, "ALTER TABLE review_rows "+undo)
 }
 
 func (s *storm) killBeforeInsert() {
-	s.refuseRows(func() { s.replaceWorkers(syscall.SIGKILL, func() {}) })
-}
-
-func (s *storm) limitUser(settings, symptom string) {
-	set := func(settings string) {
-		s.database.write(s.t, "users.d/worker.xml", workerUser(settings))
-		s.database.exec(s.t, "SYSTEM RELOAD USERS")
-		s.proxy.cut() // A connection keeps the settings that it started with.
-	}
-	s.awaitLog(symptom, func() { set(settings) })
-	set("")
+	s.refuseRows("Too many parts", tooManyParts, fewParts, func() { s.replaceWorkers(syscall.SIGKILL, func() {}) })
 }
 
 type server interface {
