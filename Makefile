@@ -15,7 +15,12 @@ VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
 TRAIN := $(PYTHON) -m opine_train
 
-.PHONY: all build native servers cuda demo test test-go test-python lint bench clean
+# The packages that share memory between goroutines are tested under the race detector.
+RACED := /(consumer|infer|sink|pipeline)$$
+SEED ?= $(shell date +%s)
+FAULTS ?= 200
+
+.PHONY: all build native servers cuda demo soak test test-go test-python lint bench clean
 .PHONY: data model-large labels model eval reproduce
 
 all: build servers
@@ -39,13 +44,20 @@ test: test-go test-python
 
 test-go: all
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	go test -count=1 -timeout 15m ./...
+	go test -count=1 -timeout 20m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	go test -count=1 -race $$(go list ./... | grep -E '$(RACED)')
+
+soak: all
+	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \
+		go test -count=1 -timeout 2h -v -run 'UnderAnyFault|OutageOfClickHouse|NativeMemory' ./e2e ./infer
 
 test-python: build $(VENV)/ready
 	cd train && $(PYTHON) -m pytest -q -rs
 
 lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
 	$(GOLANGCI)/golangci-lint run
+	@deploy/native/need lint promtool
+	cd deploy/prometheus && promtool check rules alerts.yml && promtool test rules alerts_test.yml
 	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
 
 bench: native

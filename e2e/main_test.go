@@ -121,7 +121,7 @@ func startProgram(t testing.TB, program string, variables []string, args ...stri
 func (p *process) exits(t testing.TB, code int) *process {
 	t.Helper()
 	if err := p.Wait(); p.ProcessState.ExitCode() != code {
-		t.Fatalf("%v: %v, want exit code %d\n%s", p.Args[1:], err, code, &p.stderr)
+		t.Fatalf("%.60q: %v, want exit code %d\n%s", p.Args[1:min(len(p.Args), 30)], err, code, &p.stderr)
 	}
 	return p
 }

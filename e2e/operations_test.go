@@ -65,10 +65,9 @@ func TestARetryUsesTodaysMappingAndNeverOverwritesALaterRecord(t *testing.T) {
 	s.run(t, "run", "--until-idle")
 	s.run(t, "dlq", "list", "--json", "--reason", "json OBJECT").says(t, `"partition":0,"offset":9`, `"key":"k","value":null,"value_base64":"/w==","headers":[{"key":"h","value":"v"}]`)
 	s.run(t, "dlq", "list", s.topic.Topic()+"-0@1").says(t, `"body": "second"`)
-	s.run(t, "dlq", "retry").says(t, "Mended 0 of 8")
-
-	retry := []string{"dlq", "retry", "--map", "id=review,id,text=body,as_of=updated", "--skip-if", "type=order"}
-	s.run(t, retry...).says(t, "Mended 7 of 8", "Still failing: 1")
+	s.run(t, "dlq", "retry", "--map", "id=body,text=nowhere").says(t, "Mended 0 of 8")
+	s.run(t, "dlq", "retry", s.topic.Topic()+"-0@7", "--map", "id=review,text=body").says(t, "Mended 1 of 1")
+	s.run(t, "dlq", "retry", "--map", "text=body,as_of=updated", "--skip-if", "type=order").says(t, "Mended 6 of 7", "Still failing: 1")
 	// The old mapping then reads it all again, as after a crash.
 	for range 2 {
 		s.expect(t, "SELECT id, status, text FROM reviews", "mended|scored|second", "edited|scored|new", "dated|scored|dated", "right|scored|renamed")
@@ -117,7 +116,7 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 		t.Fatal("the search does not find the text while it is there")
 	}
 
-	s.run(t, "erase", id, s.topic.Topic()+"-0@3", "typo").says(t, "Erased 2 reviews", "under 1 id")
+	s.run(t, append([]string{"erase", id, s.topic.Topic() + "-0@3"}, numbered(30_000, "absent-%d")...)...).says(t, "Erased 2 reviews", "under 30000 ids")
 	for i := range 2 {
 		if n := filesWith(t, d.Dir, secret); n > 0 {
 			t.Errorf("round %d: %d files hold the text", i, n)

@@ -93,7 +93,7 @@ func TestAReviewThatKillsWorkerAfterWorkerEndsAsADeadLetter(t *testing.T) {
 				}
 			}
 			s.expect(t, "SELECT review_id, reason FROM dead_letters FINAL", "deadly|workers died on this record 3 times")
-			s.expect(t, "SELECT status, count(), countIf(id = 'deadly') FROM reviews GROUP BY status", "failed|1|1", "scored|40|0")
+			s.expect(t, "SELECT status = 'failed' AS failed, count(), countIf(id = 'deadly') FROM reviews GROUP BY failed", "1|1|1", "0|40|0")
 			s.run(t, "dlq", "retry").says(t, "Mended 0 of 1", "workers died")
 			s.run(t, "dlq", "retry", s.topic.Topic()+"-0@21").says(t, "Mended 1 of 1")
 		})

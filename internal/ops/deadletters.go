@@ -106,7 +106,7 @@ func (l Letters) Retry(ctx context.Context, db *store.DB, p *pipeline.Pipeline) 
 			if err != nil {
 				return err
 			}
-			r.Mended, r.Failing = r.Mended+len(letters)-len(failing), r.Failing+len(failing)
+			r.Mended, r.Failing = r.Mended+len(letters)-failing, r.Failing+failing
 		}
 		return nil
 	})

@@ -103,13 +103,13 @@ func (d Doctor) checkGrants(ctx context.Context) (string, error) {
 	var missing, uses []string
 	on := fmt.Sprintf(" ON `%s`.*", d.DB.Name()) // store.Open has checked the name.
 	for _, need := range []struct{ grant, use string }{
-		{"SELECT, INSERT", "run"},
-		{"SYSTEM VIEWS", "refresh the roll-ups on demand"},
-		{"CREATE TABLE, CREATE VIEW, DROP TABLE", "migrate"},
-		{"ALTER DELETE", "erase"},
+		{"SELECT, INSERT" + on, "run"},
+		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
+		{"CREATE TABLE, CREATE VIEW, DROP TABLE" + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
+		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase"},
 	} {
 		var granted uint8
-		if err := server.QueryRow(ctx, "CHECK GRANT "+need.grant+on).Scan(&granted); err != nil {
+		if err := server.QueryRow(ctx, "CHECK GRANT "+need.grant).Scan(&granted); err != nil {
 			return "", err
 		} else if granted == 0 {
 			missing, uses = append(missing, need.grant), append(uses, need.use)
@@ -118,7 +118,7 @@ func (d Doctor) checkGrants(ctx context.Context) (string, error) {
 	if len(missing) == 0 {
 		return "the user may do all that opine does", nil
 	}
-	err = fmt.Errorf("the user may not %s\nTry: GRANT %s%s", strings.Join(uses, ", or "), strings.Join(missing, ", "), on)
+	err = fmt.Errorf("the user may not %s\nTry: GRANT %s", strings.Join(uses, ", or "), strings.Join(missing, ", "))
 	if uses[0] != "run" {
 		err = warning{err}
 	}

@@ -43,7 +43,7 @@ func Erase(ctx context.Context, db *store.DB, topic string, ids []string) (found
 			err = fmt.Errorf("erase from topic %s: %w\nTry: the same command again, which goes on from here", topic, err)
 		}
 	}()
-	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes, "max_ast_elements": 0, "max_expanded_ast_elements": 0}))
+	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
 	args := []any{clickhouse.Named("topic", topic), clickhouse.Named("ids", ids), clickhouse.Named("undated", string(schemas.Undated))}
 	// The markers come after the first look, since a merge with them removes what it is looking for.
 	if err := db.Exec(ctx, insertErasures, args...); err != nil {

@@ -15,47 +15,48 @@ func KillsWorkers(letter record.DeadLetter) bool {
 	return strings.HasPrefix(letter.Reason, killerReason)
 }
 
-// Retry reads dead letters of one partition again, with today's mapping, and returns those that
+// Retry reads dead letters of one partition again, with today's mapping, and counts those that
 // still fail. Each keeps its position, and so its order: it never overwrites a later edit.
-func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (failing []record.DeadLetter, _ error) {
+func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (failing int, _ error) {
 	batch := record.Batch{Partition: letters[0].Partition}
 	var reviews []record.Review
 	for _, letter := range letters {
 		batch.Records, reviews = append(batch.Records, letter.Record), append(reviews, letter.Review)
 	}
 	if err := p.score(ctx, &batch); err != nil {
-		return nil, err
+		return 0, err
 	}
 	defer p.decoder.forget(batch)
 	orders, err := p.db.Orders(ctx, p.config.Version.ID, reviews)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	failing = slices.Clone(batch.DeadLetters)
+	mended := record.Batch{Partition: batch.Partition}
 	for _, letter := range letters {
-		at := slices.IndexFunc(batch.Rows, func(row record.Row) bool { return row.Offset == letter.Offset })
-		mended := !slices.ContainsFunc(failing, func(f record.DeadLetter) bool { return f.Offset == letter.Offset })
-		// The failed row that the record left may still stand for its review.
-		switch stands := letter.Gave(orders[letter.Review]); {
-		case stands && at >= 0 && batch.Rows[at].Review() == letter.Review:
-			if batch.Rows[at].Order().Cmp(orders[letter.Review]) < 0 { // It has an as_of that could not be read before.
-				batch.Rows[at].Result.AsOf = time.Time{}
+		// One that still fails gets only its new reason, since today's mapping may be the wrong one.
+		if at := slices.IndexFunc(batch.DeadLetters, func(l record.DeadLetter) bool { return l.Offset == letter.Offset }); at >= 0 {
+			letter.Reason = batch.DeadLetters[at].Reason
+			mended.DeadLetters, failing = append(mended.DeadLetters, letter), failing+1
+			continue
+		}
+		resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Resolved: true}
+		stands := letter.Gave(orders[letter.Review]) // The failed row that the record left is its review's latest.
+		if at := slices.IndexFunc(batch.Rows, func(row record.Row) bool { return row.Offset == letter.Offset }); at >= 0 {
+			row := batch.Rows[at]
+			if stands && row.Review() == letter.Review && row.Order().Cmp(orders[letter.Review]) < 0 {
+				row.Result.AsOf = time.Time{} // It could not be read before, and would lose to that row.
 			}
-		case stands && mended: // It is another review's now, or none's.
+			mended.Rows, resolved.Review = append(mended.Rows, row), row.Review()
+		}
+		if stands && resolved.Review != letter.Review { // The record is another review's now, or none's.
 			withdrawal := record.Row{
 				Position: letter.Position, BackfillOf: p.decoder.topics[letter.Partition.Topic].BackfillOf, ReceivedAt: letter.Time,
 				Result: schemas.Result{Review: schemas.Review{ID: letter.Review.ID}},
 			}.Erasure()
 			withdrawal.Erased = false
-			batch.Rows = append(batch.Rows, withdrawal)
+			mended.Rows = append(mended.Rows, withdrawal)
 		}
-		if mended {
-			resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Review: letter.Review, Resolved: true}
-			if at >= 0 {
-				resolved.Review = batch.Rows[at].Review()
-			}
-			batch.DeadLetters = append(batch.DeadLetters, resolved)
-		}
+		mended.DeadLetters = append(mended.DeadLetters, resolved)
 	}
-	return failing, p.writer().Mend(ctx, batch)
+	return failing, p.writer().Mend(ctx, mended)
 }

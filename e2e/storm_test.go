@@ -1,0 +1,138 @@
+package e2e
+
+import (
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"opine/internal/testenv"
+)
+
+const session = 2 * time.Second
+
+var routine = regexp.MustCompile(".*stored a dead letter.*\n")
+
+// storm is workers and servers of their own, under a workload and one fault after another.
+type storm struct {
+	t        testing.TB
+	rng      *rand.Rand
+	program  string
+	env      []string
+	kafka    *cluster
+	database *database
+	proxy    *proxy
+	load     *workload
+	workers  []*process
+	backup   string
+}
+
+func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
+	s := &storm{t: t, rng: rand.New(rand.NewPCG(seed, 0)), program: program, env: env, kafka: newCluster(t)}
+	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser})
+	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct)
+	for range 2 {
+		s.startWorker()
+	}
+	s.workers[0].awaitSaying(t, "joined the consumer group")
+	return s
+}
+
+func (s *storm) run(args ...string) *process {
+	return startProgram(s.t, s.program, s.env, append([]string{"run", "--topic", "plain,compacted", "--brokers", s.kafka.proxied,
+		"--clickhouse", "clickhouse://worker:secret@" + s.proxy.address(), "--workers", "1", "--flush-interval", "200ms",
+		"--session-timeout", session.String(), "--start-timeout", "5m"}, args...)...)
+}
+
+func (s *storm) startWorker() { s.workers = append(s.workers, s.run()) }
+
+// stopWorker also fails the test if the worker had given up by itself.
+func (s *storm) stopWorker(signal syscall.Signal) {
+	i := s.rng.IntN(len(s.workers))
+	worker := s.workers[i].signal(s.t, signal)
+	s.workers = slices.Delete(s.workers, i, i+1)
+	_ = worker.Wait()
+	if status := worker.ProcessState.Sys().(syscall.WaitStatus); status.ExitStatus() != 0 && status.Signal() != signal {
+		s.t.Fatalf("a worker ended with %s:\n%s", worker.ProcessState, &worker.stderr)
+	}
+}
+
+func (s *storm) replaceWorkers(signal syscall.Signal, between func()) {
+	n := len(s.workers)
+	for range n {
+		s.stopWorker(signal)
+	}
+	between()
+	for range n {
+		s.startWorker()
+	}
+}
+
+// meanwhile keeps the workload going for a time.
+func (s *storm) meanwhile(d time.Duration) {
+	for range 4 {
+		s.load.send(s.t, 20)
+		time.Sleep(d / 4)
+	}
+}
+
+// loadUntil feeds the workers for as long as it takes, from a seed of its own so that the rest stays the same.
+func (s *storm) loadUntil(what string, holds func() bool) {
+	s.load.rng = rand.New(rand.NewPCG(s.rng.Uint64(), 1))
+	defer func() { s.load.rng = s.rng }()
+	defer func() {
+		for _, worker := range s.workers {
+			if s.t.Failed() {
+				s.t.Logf("a worker's log:\n%s", routine.ReplaceAllString(worker.stderr.String(), ""))
+			}
+		}
+	}()
+	testenv.Eventually(s.t, what, func() bool {
+		s.load.send(s.t, 4)
+		time.Sleep(100 * time.Millisecond)
+		return holds()
+	})
+}
+
+// awaitProgress keeps one fault from only ever hitting workers that the last has left idle.
+func (s *storm) awaitProgress() {
+	stored := setup{db: s.database.db}.stored
+	before := stored(s.t)
+	s.loadUntil("more is stored", func() bool { return stored(s.t) > before })
+}
+
+// blow injects n faults, each kind as often as any other, and then lets the workers catch up.
+func (s *storm) blow(kinds []fault, n int) {
+	var order []int
+	for i := range n {
+		if len(order) == 0 {
+			order = s.rng.Perm(len(kinds))
+		}
+		next := kinds[order[0]]
+		order = order[1:]
+		s.awaitProgress()
+		s.load.send(s.t, 100)
+		time.Sleep(time.Duration(s.rng.IntN(500)) * time.Millisecond)
+		s.t.Logf("%s fault %d: %s", time.Now().Format(time.TimeOnly), i+1, next.name)
+		next.inject(s)
+	}
+	s.load.send(s.t, 100)
+	s.run("--until-idle").exits(s.t, 0)
+	for len(s.workers) > 0 {
+		s.stopWorker(syscall.SIGTERM)
+	}
+}
+
+func (s *storm) direct() setup { return setup{db: s.database.db, dsn: s.database.DSN} }
+
+// soakSetting returns a number that `make soak` sets, or the one for a short run.
+func soakSetting(name string, short int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return short
+}
