@@ -131,7 +131,7 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 
 	// As after a worker that was suspended with the row in hand.
 	d.exec(t, "SYSTEM STOP MERGES review_rows")
-	d.exec(t, "INSERT INTO review_rows SELECT * REPLACE (false AS erased, false AS deleted, '"+secret+"' AS text) FROM review_rows WHERE erased")
+	d.exec(t, "INSERT INTO review_rows SELECT * REPLACE (false AS erased, false AS deleted, '"+secret+"' AS text) FROM (SELECT * FROM review_rows WHERE erased)")
 	s.expect(t, "SELECT id FROM reviews", "kept")
 	s.start(t, "doctor").exits(t, 1).says(t, "opine erase --again")
 	d.exec(t, "SYSTEM START MERGES review_rows")

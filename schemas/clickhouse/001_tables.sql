@@ -62,8 +62,9 @@ CREATE TABLE IF NOT EXISTS review_rows
 ENGINE = ReplacingMergeTree(`order`)
 PARTITION BY version
 ORDER BY (version, topic, id)
--- Merges are synced too, so the parts that they replace can go at once, and erased text with them.
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 1;
+-- Merges are synced too, so the parts that they replace can go within seconds, and erased text with them.
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+    old_parts_lifetime = 1, cleanup_delay_period = 4, max_cleanup_delay_period = 5, cleanup_delay_period_random_add = 1;
 
 -- Where each version resumes each partition. The highest offset wins.
 CREATE TABLE IF NOT EXISTS checkpoints
@@ -102,7 +103,8 @@ CREATE TABLE IF NOT EXISTS dead_letters
 ENGINE = ReplacingMergeTree(resolved)
 PARTITION BY version
 ORDER BY (version, topic, kafka_partition, kafka_offset)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 1;
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+    old_parts_lifetime = 1, cleanup_delay_period = 4, max_cleanup_delay_period = 5, cleanup_delay_period_random_add = 1;
 
 -- The reviews that no version may store again. An id can also be the position of a dead letter.
 CREATE TABLE IF NOT EXISTS erasures
