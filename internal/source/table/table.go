@@ -139,15 +139,15 @@ func (t *Table) open(ctx context.Context, name string, file io.Reader, options O
 }
 
 func refuseOtherFormats(head []byte, options Options) error {
-	// Text may hold a stray NUL. UTF-16 has one in every other byte, and compressed data one in 256.
+	// Text may hold a stray NUL. Compressed data has one in 256 bytes.
 	const strays = 8
 	start := bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 100)]))
 	switch zeros := bytes.Count(head, []byte{0}); {
 	case options.Format != "":
-	case zeros*4 > len(head):
-		return errors.New("it is not UTF-8 text, and may be UTF-16 without a byte order mark\nTry: --encoding utf-16le, or utf-16be")
-	case zeros > 0 && !utf8.Valid(head[:len(head)*3/4]) && (zeros > strays || len(head) < strays*256), bytes.HasPrefix(start, []byte("%pdf")):
-		return errors.New("it is not CSV, JSON, text, .xlsx or Parquet, nor one of them in gzip or zip")
+	case zeros*4 > len(head), bytes.HasPrefix(start, []byte("%pdf")),
+		zeros > 0 && !utf8.Valid(head[:len(head)*3/4]) && (zeros > strays || len(head) < strays*256):
+		return errors.New("it is not CSV, JSON or text in UTF-8, .xlsx or Parquet, nor one of them in gzip or zip\n" +
+			"Try: if it is text in another encoding, name that, as in --encoding utf-16le")
 	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<!doctype")), bytes.HasPrefix(start, []byte("<html")):
 		return errors.New("it is XML or a web page\nTry: export it as CSV, JSON or .xlsx")
 	}
