@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,8 +88,7 @@ func TestATopicThatIsCreatedAgainStopsTheWorkers(t *testing.T) {
 	doctor.says(t, "deleted and created again")
 
 	s.produce(t, `{"id": "new", "text": "Good."}`)
-	advice := doctor.stdout.String()
-	s.run(t, "run", "--until-idle", strings.Fields(advice[strings.Index(advice, "--accept-topic-id"):])[0])
+	s.run(t, "run", "--until-idle", regexp.MustCompile(`--accept-topic-id=\S+`).FindString(doctor.stdout.String()))
 	s.run(t, "run", "--until-idle")
 	s.expect(t, "SELECT id FROM reviews", "old", "new")
 }

@@ -86,9 +86,11 @@ func TestAReviewThatKillsWorkerAfterWorkerEndsAsADeadLetter(t *testing.T) {
 					s.flags("run", "--until-idle", "--model-timeout", "2s", "--group-prefix", testenv.Name())...)
 				if worker.Wait() == nil {
 					break
-				} else if worker.ProcessState.ExitCode() != code || deaths == 10 {
+				}
+				if worker.ProcessState.ExitCode() != code || deaths == 10 {
 					t.Fatalf("death %d: %s\n%s", deaths, worker.ProcessState, &worker.stderr)
-				} else if fault == "hang" {
+				}
+				if fault == "hang" {
 					worker.says(t, "did not answer within 2s")
 				}
 			}
