@@ -15,7 +15,8 @@ VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
 TRAIN := $(PYTHON) -m opine_train
 
-# The packages that share memory between goroutines are tested under the race detector.
+# The packages that share memory between goroutines are tested under the race detector. Its own
+# memory grows, so the test of native memory runs without it.
 RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
@@ -45,7 +46,8 @@ test: test-go test-python
 test-go: all
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
 	go test -count=1 -timeout 20m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
-	go test -count=1 -race $$(go list ./... | grep -E '$(RACED)')
+	go test -count=1 -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
+	go test -count=1 -run NativeMemory ./infer
 
 soak: all
 	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \

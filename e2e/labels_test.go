@@ -21,20 +21,20 @@ func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
 }
 
 func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
-	reviews := writeFile(t, "id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the café was dirty.\n")
+	reviews := writeFile(t, "id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the décor was awful.\n")
 	sheet := start(t, "score", reviews, "--csv").exits(t, 0).stdout.String()
 	for _, row := range []string{
 		"\ufeffreview,sentence,aspect,opinion,sentiment,confidence\n",
 		`'=1+1,"Great screen, but the hinge is weak.",hinge,weak,negative,`,
 		"'=1+1,Bought it in May.,,,,\n",
-		"b,'@Ann the café was dirty.,café,dirty,negative,",
+		"b,'@Ann the décor was awful.,décor,awful,negative,",
 	} {
 		if !strings.Contains(sheet, row) {
 			t.Fatalf("the sheet lacks %q:\n%s", row, sheet)
 		}
 	}
 	start(t, "eval", "--json", writeFile(t, sheet)).exits(t, 0).says(t, `"mean_f1":100,`)
-	start(t, "labels", writeFile(t, sheet)).exits(t, 0).says(t, `"text":"café","start":9,"end":13`)
+	start(t, "labels", writeFile(t, sheet)).exits(t, 0).says(t, `"text":"décor","start":9,"end":14`)
 
 	corrected := writeFile(t, strings.Replace(sheet, "weak,negative", "weak,neutral", 1))
 	var scores struct{ Pooled struct{ Labelled, Right int } }

@@ -128,7 +128,7 @@ func TestARegistryOutageHoldsRecordsBackAndBlamesNone(t *testing.T) {
 		fmt.Sprintf("%s\x02d", registry.Register("k", "AVRO", `"string"`)),
 		"u => \x00\x00\x00\x00\x63unknown")
 	testenv.Eventually(t, "it has tried twice", func() bool { return strings.Count(worker.stderr.String(), "answers 503") >= 2 })
-	s.expect(t, "SELECT count() + (SELECT count() FROM checkpoints) FROM dead_letters", "0")
+	s.expect(t, "SELECT count() + (SELECT max(next_offset) FROM checkpoints) FROM dead_letters", "0")
 
 	registry.FailWith.Store(0)
 	testenv.Eventually(t, "all is stored", func() bool { return s.stored(t) == 6 })

@@ -10,6 +10,7 @@ from transformers import AutoModel
 from .bundles.bundle import Bundle
 from .bundles.export import Origin, export
 from .bundles.graph import check_encoder
+from .bundles.weights import unround
 from .data.recipe import Recipe
 from .fit import fit
 from .network.encoding import Encoder
@@ -41,7 +42,9 @@ class Start:
     def from_bundle(cls, bundle: Bundle) -> "Start":
         m = bundle.manifest
         origin = Origin(m["name"], m["encoder"]["name"], m["training"], m["threshold"])
-        return cls(bundle.model(), bundle.encoder(), origin)
+        model = bundle.model()
+        unround(model)
+        return cls(model, bundle.encoder(), origin)
 
     def train(
         self, recipe: Recipe, schedule: Schedule, state: Path, out: Path, name: str

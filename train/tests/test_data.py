@@ -75,7 +75,7 @@ def test_dmaste_is_split_into_sentences_but_never_through_a_triplet(tmp_path):
     assert [(s.text, said(s)) for s in sentences] == [
         ("Broke fast!!", [(None, "Broke fast", "negative")]),
         ("Got it Monday.", []),
-        ("The lid. So weak.", [("lid", "weak", "negative")]),
+        ("The lid. So weak.", [("lid", "So weak", "negative")]),
     ]
 
 

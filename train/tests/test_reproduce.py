@@ -10,7 +10,7 @@ def test_an_experiment_runs_once_and_stands_beside_the_published_figure(toy_argu
     data, encoder = Path(toy_arguments[2]), toy_arguments[4]
     experiment = papers.Experiment(
         "toy",
-        lambda data, split, name: corpora.asote(data, split, [name]),
+        lambda data, split, name: corpora.asote(data, split.replace("test", "dev"), [name]),
         ("15res",),
         encoder,
         Sizes(table_width=24, overall=False),

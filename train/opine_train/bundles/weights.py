@@ -11,6 +11,9 @@ Weights = dict[str, NDArray[np.generic]]
 
 SCALE = "_scale"
 
+# Without VNNI, ONNX Runtime's 8-bit products saturate on larger weights.
+_LIMIT = 63
+
 # Their inputs are few or their outputs decide rankings, so int8 would cost more than it saves.
 _KEPT_IN_FP32 = ("corners.", "region.", "classes.", "tagger.", "position_emb", "token_type_emb")
 
@@ -22,8 +25,7 @@ def quantize(model: BDTF) -> Weights:
         if value.ndim < 2 or any(part in name for part in _KEPT_IN_FP32):
             weights[name] = value
             continue
-        # Without VNNI, ONNX Runtime's 8-bit products saturate unless weights stay within 63.
-        limit = 127 if "word_embeddings" in name else 63
+        limit = 127 if "word_embeddings" in name else _LIMIT
         scale = np.abs(value).max(tuple(range(1, value.ndim)), keepdims=True).clip(1e-8) / limit
         weights[name] = np.rint(value / scale).astype(np.int8)
         weights[name + SCALE] = scale.ravel().astype(np.float32)
@@ -38,3 +40,19 @@ def restore(model: BDTF, weights: Weights) -> None:
         if name + SCALE in weights:
             state[name] *= torch.tensor(weights[name + SCALE]).view(-1, *[1] * (parameter.ndim - 1))
     model.load_state_dict(state)
+
+
+@torch.no_grad()
+def unround(model: BDTF) -> None:
+    """Move each restored weight to a random place among those that round to it.
+
+    A short training moves weights by less than half a step of int8. From the middle of their
+    steps, they would all be rounded back, and the bundle would have learnt nothing.
+    """
+    weights, generator = quantize(model), torch.Generator().manual_seed(0)
+    for name, parameter in model.named_parameters():
+        if parameter.requires_grad and name + SCALE in weights:
+            step = torch.tensor(weights[name + SCALE]).view(-1, *[1] * (parameter.ndim - 1))
+            shift = torch.rand(parameter.shape, generator=generator) - 0.5
+            # A row's largest weight stays, since it sets the step.
+            parameter += shift * step * (torch.tensor(weights[name]).abs() < _LIMIT)
