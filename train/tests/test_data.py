@@ -84,7 +84,9 @@ def test_fragments_are_half_negative_however_the_source_leans():
     complaint = Sentence("The staff was rude.", (Triplet((4, 9), (14, 18), "negative"),))
     verb = Sentence("I love pizza.", (Triplet((7, 12), (2, 6), "positive"),))
     fragments = make_fragments([praise] * 20 + [complaint, verb], 400, random.Random(1))
-    wishes, fragments = fragments[:80], fragments[80:]
+    wishes, doubts, fragments = fragments[:80], fragments[80:100], fragments[100:]
+    assert {pair for doubt in doubts for pair in said(doubt)} == {("staff", "rude", "negative")}
+    assert any('"great" staff' in doubt.text for doubt in doubts)
     assert {(a, o[-2:], s) for wish in wishes for a, o, s in said(wish)} == {
         ("view", "er", "negative"),
         ("staff", "er", "negative"),

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
+from .complaints import make_doubt, make_wish
 from .labels import Sentence, Triplet
-from .wishes import make_wishes
 
 _COPULA = regex.compile(r" (is|are|was|were) ((very|so|really|too|a bit|a little|quite) )?")
 _ARTICLE = regex.compile(r"(^|\b(a|an|the|very|and|with) )$", regex.IGNORECASE)
@@ -21,15 +21,26 @@ Pair = tuple[str, str, str]
 
 
 def make_fragments(sentences: Iterable[Sentence], count: int, rng: random.Random) -> list[Sentence]:
-    """Return count fragments, of which half the opinions are negative, and a fifth more wishes."""
+    """Return some wishes and doubts, then count fragments, whose opinions are half negative."""
     pairs = sorted({pair for sentence in sentences for pair in _describing_pairs(sentence)})
     pools = [[p for p in pairs if p[2] == sentiment] for sentiment in ("positive", "negative")]
     if not all(pools):
         return []
-    return make_wishes([aspect for aspect, _, _ in pairs], count // 5, rng) + [
-        _fragment([rng.choice(rng.choice(pools)) for _ in range(rng.choice((1, 1, 1, 2, 3)))], rng)
-        for _ in range(count)
+    wishes = [make_wish(rng.choice(pairs)[0], rng) for _ in range(count // 5)]
+    doubts = [
+        make_doubt(aspect, rng.choice(pools[0])[1], blame, rng)
+        for aspect, blame, _ in rng.choices(pools[1], k=count // 20)
     ]
+    return (
+        wishes
+        + doubts
+        + [
+            _fragment(
+                [rng.choice(rng.choice(pools)) for _ in range(rng.choice((1, 1, 1, 2, 3)))], rng
+            )
+            for _ in range(count)
+        ]
+    )
 
 
 def _describing_pairs(sentence: Sentence) -> Iterable[Pair]:

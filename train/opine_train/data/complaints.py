@@ -1,6 +1,6 @@
-"""Makes complaints that are phrased as wishes, such as "I wish the strap were longer".
+"""Makes complaints that hold a word of praise: wishes, and praise that is only quoted.
 
-The labelled data has few, and a model that has not met them reads the adjective as praise.
+The labelled data has few, and a model that has not met them takes the praise at its word.
 """
 
 import random
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .labels import Sentence, Triplet
 
-_FRAMES = (
+_WISHES = (
     "I wish the {a} was {m}{o}",
     "I wish the {a} were {m}{o}",
     "I just wish that the {a} had been {m}{o}",
@@ -28,19 +28,31 @@ _FRAMES = (
     "If only the {a} were {m}{o}",
     "Please make the {a} {m}{o}",
 )
+_DOUBTS = (
+    'The "{m}" {a} was {o}',
+    'Their "{m}" {a} is {o}',
+    'The so-called "{m}" {a} was {o}',
+    "This supposedly {m} {a} is just {o}",
+    'I found the "{m}" {a} {o}',
+    'The "{a}" was {o}',
+)
 _DEGREES = ("", "", "", "", "slightly ", "much ", "somewhat ")
 _COMPARATIVES = """better better better bigger larger smaller longer shorter wider thicker thinner
     lighter brighter louder quieter faster quicker cheaper softer firmer stronger sturdier warmer
     hotter cooler fresher cleaner friendlier clearer sharper simpler smoother nicer""".split()
 
 
-def make_wishes(aspects: Sequence[str], count: int, rng: random.Random) -> list[Sentence]:
-    return [_wish(rng.choice(aspects), rng) for _ in range(count if aspects else 0)]
+def make_wish(aspect: str, rng: random.Random) -> Sentence:
+    return _complaint(_WISHES, rng, a=aspect, o=rng.choice(_COMPARATIVES), m=rng.choice(_DEGREES))
 
 
-def _wish(aspect: str, rng: random.Random) -> Sentence:
-    opinion, frame = rng.choice(_COMPARATIVES), rng.choice(_FRAMES)
-    words = {"a": aspect, "o": opinion, "m": rng.choice(_DEGREES)}
+def make_doubt(aspect: str, praise: str, blame: str, rng: random.Random) -> Sentence:
+    return _complaint(_DOUBTS, rng, a=aspect, o=blame, m=praise)
+
+
+def _complaint(frames: Sequence[str], rng: random.Random, **words: str) -> Sentence:
+    """Fill a frame's slots: a is the aspect, o the opinion, and m whatever modifies either."""
+    frame = rng.choice(frames)
 
     def span(slot: str) -> tuple[int, int]:
         start = len(frame[: frame.index(f"{{{slot}}}")].format(**words))
