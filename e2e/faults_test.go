@@ -3,8 +3,10 @@ package e2e
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +51,8 @@ func faults() []fault {
 		{"a partition is added", func(s *storm) { s.load.addPartition(s.t) }},
 		{"the group's offsets expire", (*storm).forgetGroup},
 		{"an older backup is restored", (*storm).restore},
+		{"a replay from the topics and its promotion are killed", func(s *storm) { s.update("topic") }},
+		{"a replay from stored text, its promotion and a rollback are killed", func(s *storm) { s.update("stored"); s.killOnce("filling", "versions", "rollback") }},
 	}
 }
 
@@ -150,6 +154,35 @@ func (s *storm) forgetGroup() {
 			return err == nil && (response.Errors[group] == nil || errors.Is(response.Errors[group], kafkago.GroupIdNotFound))
 		})
 	})
+}
+
+// update changes to the other model, and drops all versions but those two.
+func (s *storm) update(from string) {
+	model := contrarian(s.t)
+	if s.direct().activeModel(s.t) == model {
+		model = builtin()
+	}
+	var filled struct{ ID string }
+	testenv.Check(s.t, json.Unmarshal([]byte(s.killOnce("filling", "replay", "--model", model, "--from", from, "--json").stdout.String()), &filled))
+	s.killOnce([]string{"filling", "switched"}[s.rng.IntN(2)], "versions", "promote", filled.ID)
+	for _, v := range s.direct().versions(s.t) {
+		if v.State == "retired" {
+			s.command("versions", "drop", v.ID).exits(s.t, 0)
+		}
+	}
+}
+
+// killOnce kills a command some time after it has logged something, and then runs it to its end.
+func (s *storm) killOnce(after string, args ...string) *process {
+	first := s.command(args...)
+	first.awaitSaying(s.t, after)
+	if after == "filling" {
+		s.meanwhile(time.Duration(s.rng.IntN(3000)) * time.Millisecond)
+	}
+	_, _ = first.Process.Kill(), first.Wait() // It may have ended by itself.
+	s.load.rng = rand.New(rand.NewPCG(s.rng.Uint64(), 1))
+	defer func() { s.load.rng = s.rng }()
+	return s.load.until(s.t, s.command(args...))
 }
 
 // restore puts back the server's folder as it was a few seconds, or one restore, earlier.

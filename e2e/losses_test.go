@@ -44,7 +44,7 @@ func TestRecordsThatRetentionRemovedUnreadAreReported(t *testing.T) {
 	s.produce(t, `{"id": "later", "text": "Good."}`)
 	s.run(t, "doctor").says(t, "Kafka has removed 2 unread records")
 	s.run(t, "run", "--until-idle").says(t, `"level":"error"`, "removed records before they were read", `"from":1,"to":3`)
-	s.run(t, "status", "--sample", "1ms").says(t, "offsets 1 to 2", "removed records before they were read")
+	s.run(t, "status", "--window", "1ms").says(t, "offsets 1 to 2", "removed records before they were read")
 	s.expect(t, "SELECT id FROM reviews", "read", "later")
 }
 
@@ -67,7 +67,7 @@ func TestAnOutageLongerThanTombstonesAreKeptIsReported(t *testing.T) {
 		return false
 	})
 	s.run(t, "run", "--until-idle").says(t, `"level":"error"`, "deletes may have been missed")
-	s.run(t, "status", "--sample", "1ms", "--json").says(t, `"kind":"deletes_missed"`)
+	s.run(t, "status", "--window", "1ms", "--json").says(t, `"kind":"deletes_missed"`)
 }
 
 func TestATopicThatIsCreatedAgainStopsTheWorkers(t *testing.T) {
@@ -128,7 +128,10 @@ func TestAnOutageOfClickHouseUnderLoadStaysWithinTheQueue(t *testing.T) {
 	}
 
 	testenv.Check(t, d.Start(t.Context()))
-	testenv.Eventually(t, "it catches up", func() bool { return s.stored(t) == uint64(sent) && endpoints.status(t, "/readyz") == 200 })
+	for stored := uint64(0); stored < uint64(sent); stored = s.stored(t) {
+		testenv.Eventually(t, "it goes on catching up", func() bool { return s.stored(t) > stored })
+	}
+	testenv.Eventually(t, "it is ready", func() bool { return endpoints.status(t, "/readyz") == 200 })
 	worker.signal(t, syscall.SIGTERM).exits(t, 0)
 	s.expect(t, "SELECT count(), uniqExact(review_id) FROM triplets", join(sent, sent))
 }

@@ -32,13 +32,13 @@ func TestARenamedFieldPausesThePartitionUntilTheMappingIsMended(t *testing.T) {
 		s.start(t, "run", "--until-idle").exits(t, 1).says(t, "is paused", `has no "text"`, "--map")
 	}
 	s.expect(t, "SELECT count() < 200 FROM dead_letters FINAL", "1")
-	s.run(t, "status", "--sample", "1ms").says(t, "paused the partition", `has no "text"`, "nothing was stored")
+	s.run(t, "status", "--window", "1ms").says(t, "paused the partition", `has no "text"`, "nothing was stored")
 
 	s.run(t, "run", "--until-idle", "--map", "text=text,body")
 	s.run(t, "dlq", "retry", "--map", "text=text,body")
 	s.expect(t, "SELECT aspect, mentions FROM aspect_daily", "staff|2000")
 	var status ops.Status
-	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "status", "--json", "--sample", "1ms").stdout.String()), &status))
+	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "status", "--json", "--window", "1ms").stdout.String()), &status))
 	if status.LagRecords != 0 || status.DeadLetters != 0 || len(status.Incidents) != 0 || status.Partitions[0].Checkpoint != 2300 || status.RollupAgeSeconds == nil {
 		t.Errorf("status is %+v", status)
 	}

@@ -29,7 +29,7 @@ var buildSaboteur = sync.OnceValues(func() (string, error) {
 for _, b := range batches {
 	if os.Getenv("SABOTAGE") == "commit first" {
 		_ = w.db.Exec(ctx, "INSERT INTO checkpoints (version, topic, kafka_partition, next_offset, watermark) VALUES (?, ?, ?, ?, ?)",
-			w.config.Version, b.Partition.Topic, b.Partition.ID, b.Checkpoint.Next, b.Checkpoint.Watermark)
+			w.config.Version.ID, b.Partition.Topic, b.Partition.ID, b.Checkpoint.Next, b.Checkpoint.Watermark)
 	}
 }`},
 		{"infer/session.go", "	if err := s.call(", `

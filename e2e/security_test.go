@@ -147,7 +147,7 @@ func TestKafkaTakesEachLoginAndEachRefusalNamesItsCause(t *testing.T) {
 	if report := run("doctor --output-topic results", withSASL, login("plain", password)...).exits(t, 0).stdout.String(); strings.Contains(report, "warning") {
 		t.Errorf("with the documented ACLs:\n%s", report)
 	}
-	run("status --sample 1ms", withSASL, login("plain", password)...).exits(t, 0).says(t, "caught up")
+	run("status --window 1ms", withSASL, login("plain", password)...).exits(t, 0).says(t, "caught up")
 	run("publish", withSASL, append(login("plain", password), writeFile(t, `{"text": "Good."}`))...).exits(t, 1).says(t, "Topic Authorization Failed")
 
 	for _, c := range []struct {
@@ -216,7 +216,7 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 		s.produce(t, fmt.Sprintf(`{"id": "kept%d", "body": "The soup was cold."}`, i), fmt.Sprintf(`{"id": "erased%d", "text": "Good."}`, i))
 		as("opine_admin", 0, "migrate", "--time-zone", "Asia/Tokyo")
 		as("opine_worker", 0, "run", "--until-idle")
-		as("opine_worker", 0, "status", "--sample", "1ms").says(t, "caught up")
+		as("opine_worker", 0, "status", "--window", "1ms").says(t, "caught up")
 		as("opine_worker", 0, "dlq", "retry", "--map", "text=body").says(t, "Mended 1 of 1")
 		as("opine_worker", 0, "doctor").says(t, "may not migrate, or erase")
 		as("opine_admin", 0, "erase", fmt.Sprint("erased", i)).says(t, "Erased 1 review")

@@ -15,6 +15,9 @@ import (
 
 const session = 2 * time.Second
 
+// quick are variables, which a command without that flag ignores.
+var quick = []string{"OPINE_FLUSH_INTERVAL=200ms", "OPINE_SESSION_TIMEOUT=6s", "OPINE_START_TIMEOUT=5m"}
+
 var routine = regexp.MustCompile(".*stored a dead letter.*\n")
 
 // storm is workers and servers of their own, under a workload and one fault after another.
@@ -34,7 +37,7 @@ type storm struct {
 func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 	s := &storm{t: t, rng: rand.New(rand.NewPCG(seed, 0)), program: program, env: env, kafka: newCluster(t)}
 	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser})
-	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct)
+	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct, 2)
 	for range 2 {
 		s.startWorker()
 	}
@@ -42,10 +45,11 @@ func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 	return s
 }
 
-func (s *storm) run(args ...string) *process {
-	return startProgram(s.t, s.program, s.env, append([]string{"run", "--topic", "plain,compacted", "--brokers", s.kafka.proxied,
-		"--clickhouse", "clickhouse://worker:secret@" + s.proxy.address(), "--workers", "1", "--flush-interval", "200ms",
-		"--session-timeout", session.String(), "--start-timeout", "5m"}, args...)...)
+func (s *storm) run(args ...string) *process { return s.command(append([]string{"run"}, args...)...) }
+
+func (s *storm) command(args ...string) *process {
+	return startProgram(s.t, s.program, slices.Concat(s.env, quick, []string{"OPINE_SESSION_TIMEOUT=" + session.String()}), append(args, "--topic", s.load.topics(), "--brokers", s.kafka.proxied,
+		"--clickhouse", "clickhouse://worker:secret@"+s.proxy.address(), "--workers", "1")...)
 }
 
 func (s *storm) startWorker() { s.workers = append(s.workers, s.run()) }

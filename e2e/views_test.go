@@ -61,7 +61,7 @@ func count(holds bool) int {
 // Of the failed ones it needs only the id and the time.
 func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...schemas.Review) {
 	t.Helper()
-	scored := start(t, "score", "--json", writeLines(t, current)).exits(t, 0)
+	scored := start(t, "score", "--json", "--model", s.activeModel(t), writeLines(t, current)).exits(t, 0)
 	var reviews, sentences, triplets, overall []string
 	daily, monthly, coverage := sums{}, sums{}, sums{}
 	for i, r := range testenv.JSONLines[schemas.Result](t, writeFile(t, scored.stdout.String())) {

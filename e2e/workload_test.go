@@ -39,16 +39,37 @@ type stream struct {
 	homes      map[string]int
 }
 
-func newWorkload(t testing.TB, rng *rand.Rand, brokers string) *workload {
+func newWorkload(t testing.TB, rng *rand.Rand, brokers string, replicas int) *workload {
 	w := &workload{
 		rng: rng, client: admin(t, brokers), sample: testenv.SampleReviews(t),
 		current: map[string]schemas.Review{}, failed: map[string]schemas.Review{}, bad: map[string]bool{}, lastBad: map[string]string{},
 	}
-	w.streams = [2]*stream{{name: "plain", partitions: 3, homes: map[string]int{}}, {name: "compacted", compacted: true, partitions: 2, homes: map[string]int{}}}
-	createTopic(t, brokers, "plain", 3, 2)
-	createTopic(t, brokers, "compacted", 2, 2, "cleanup.policy=compact", "segment.ms=2000", "min.cleanable.dirty.ratio=0.01",
+	plain, compacted := testenv.Name(), testenv.Name()
+	w.streams = [2]*stream{{name: plain, partitions: 3, homes: map[string]int{}}, {name: compacted, compacted: true, partitions: 2, homes: map[string]int{}}}
+	const anyClock = "message.timestamp.after.max.ms=9223372036854775807"
+	createTopic(t, brokers, plain, 3, replicas, anyClock)
+	createTopic(t, brokers, compacted, 2, replicas, anyClock, "cleanup.policy=compact", "segment.ms=2000", "min.cleanable.dirty.ratio=0.01",
 		"delete.retention.ms=31536000000000")
 	return w
+}
+
+func (w *workload) topics() string { return w.streams[0].name + "," + w.streams[1].name }
+
+// until keeps sending while a process runs, and then ends the test unless that has succeeded.
+func (w *workload) until(t testing.TB, p *process) *process {
+	t.Helper()
+	ended := make(chan error, 1)
+	go func() { ended <- p.Wait() }()
+	for late := time.After(2*time.Minute + time.Duration(w.serial)*20*time.Millisecond); ; {
+		select {
+		case <-late:
+			t.Fatalf("%v does not end:\n%s", p.Args[1:], routine.ReplaceAllString(p.stderr.String(), ""))
+		case <-ended:
+			return p.exits(t, 0)
+		case <-time.After(250 * time.Millisecond):
+			w.send(t, 4)
+		}
+	}
 }
 
 func (w *workload) review(id string) (schemas.Review, []byte) {

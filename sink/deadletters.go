@@ -20,7 +20,7 @@ func (w *Writer) insertLetters(ctx context.Context, batches []record.Batch) erro
 	for _, b := range batches {
 		for _, letter := range b.DeadLetters {
 			letter, shortened := shorten(letter)
-			rows = append(rows, deadLetterColumns(w.config.Version, letter, shortened))
+			rows = append(rows, deadLetterColumns(w.config.Version.ID, letter, shortened))
 		}
 	}
 	return w.insert(ctx, "dead letters", insertDeadLetters, rows)

@@ -25,18 +25,18 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	}
 	var reviews []record.Review
 	for _, row := range rows {
-		if w.config.OutputTopics[row.Review().Topic] != nil {
+		if w.config.OutputTopics[row.Partition.Topic] != nil {
 			reviews = append(reviews, row.Review())
 		}
 	}
-	latest, err := w.db.Orders(ctx, w.config.Version, reviews)
+	latest, err := w.db.Orders(ctx, w.config.Version.ID, reviews)
 	if err != nil {
 		return err
 	}
 	results := map[*kafka.Client][]record.Record{}
 	for _, row := range rows {
 		review := row.Review()
-		output := w.config.OutputTopics[review.Topic]
+		output := w.config.OutputTopics[row.Partition.Topic]
 		if output == nil {
 			continue
 		}
@@ -45,7 +45,7 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 			continue
 		}
 		latest[review] = order
-		result, err := outputRecord(w.config.Version, row)
+		result, err := outputRecord(w.config.Version.ID, row)
 		if err != nil {
 			return flow.Permanent(err)
 		}

@@ -54,7 +54,7 @@ func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
 	deleted, huge, other := row("gone", 0, 2, 100), row("huge", 0, 3, 100), row("other", 0, 0, 100)
 	deleted.Result.Deleted, huge.Result.Text, other.Partition.Topic = true, strings.Repeat("\x01", 200_000), "unpublished"
 	first := rows(row("edited", 0, 0, 100, "old"), row("edited", 0, 1, 100, "new"), deleted, backfilled(row("gone", 0, 0, 900, "old")))
-	writer := New(Config{Version: version.ID, OutputTopics: map[string]*kafka.Client{"reviews": output}}, db, zap.NewNop())
+	writer := New(Config{Version: version, OutputTopics: map[string]*kafka.Client{"reviews": output, "old": output}}, db, zap.NewNop())
 	for _, batch := range []record.Batch{first, rows(backfilled(row("edited", 0, 1, 900, "old")), backfilled(row("past", 0, 2, 900, "new")), huge, other), first} {
 		testenv.Check(t, writer.write(t.Context(), []record.Batch{batch}))
 	}

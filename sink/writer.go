@@ -31,13 +31,13 @@ var (
 // Config holds a Writer's settings.
 type Config struct {
 	// Version is the version that the rows belong to.
-	Version string
+	Version store.Version
 	// FlushInterval is how long rows wait for others. Each insert makes a part that ClickHouse
 	// must merge, so about a second suits it. Zero inserts every batch by itself.
 	FlushInterval time.Duration
 	// DeadLetterTopic, if not nil, gets a copy of each dead letter, at least once.
 	DeadLetterTopic *kafka.Client
-	// OutputTopics get each result at least once. They are keyed by the topic whose ids the reviews have.
+	// OutputTopics get each result at least once. They are keyed by the topic that is read.
 	OutputTopics map[string]*kafka.Client
 	// Took, if not nil, is told how long each write took.
 	Took func(time.Duration)
@@ -57,7 +57,7 @@ func New(config Config, db *store.DB, log *zap.Logger) *Writer {
 
 // Run stores the batches from in until it is closed, and calls stored for each, in order, once
 // ClickHouse has confirmed its rows and its checkpoint. It waits out an outage, and takes no
-// batches meanwhile.
+// batches meanwhile. A batch of no partition has rows of any, and moves no checkpoint.
 func (w *Writer) Run(ctx context.Context, in <-chan record.Batch, stored func(record.Batch)) error {
 	for open := true; open; {
 		var batches []record.Batch
@@ -110,8 +110,11 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 // The rows come just before, because a record that is delivered again may be passed over once a
 // later row of its review is stored.
 func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
-	ledger := w.db.Ledger(w.config.Version)
-	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows, ledger.Advance)
+	if err := w.publishMissed(ctx, batches); err != nil {
+		return err
+	}
+	ledger := w.db.Ledger(w.config.Version.ID)
+	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows, w.notePublished, ledger.Advance)
 }
 
 // Mend stores what a retry made of dead letters, and moves no checkpoint. The letters go last,
@@ -170,7 +173,7 @@ func (w *Writer) insertRows(ctx context.Context, batches []record.Batch) error {
 	var rows [][]any
 	for _, b := range batches {
 		for _, row := range b.Rows {
-			rows = append(rows, reviewColumns(w.config.Version, row))
+			rows = append(rows, reviewColumns(w.config.Version.ID, row))
 		}
 	}
 	return w.insert(ctx, "reviews", insertReviews, rows)

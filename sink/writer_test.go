@@ -48,7 +48,7 @@ func row(id string, partition int32, offset, watermark int64, aspects ...string)
 func write(t *testing.T, db *store.DB, version string, batches ...record.Batch) {
 	t.Helper()
 	for _, batch := range batches {
-		testenv.Check(t, New(Config{Version: version}, db, zap.NewNop()).write(t.Context(), []record.Batch{batch}))
+		testenv.Check(t, New(Config{Version: store.Version{ID: version}}, db, zap.NewNop()).write(t.Context(), []record.Batch{batch}))
 	}
 	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 }
@@ -133,11 +133,11 @@ func TestNothingIsAcknowledgedUntilClickHouseHasTheRows(t *testing.T) {
 	testenv.Check(t, db.Exec(t.Context(), "ALTER TABLE review_rows ADD CONSTRAINT outage CHECK id = ''"))
 	core, warnings := observer.New(zap.WarnLevel)
 	in, done := make(chan record.Batch, 1), make(chan error)
-	in <- record.Batch{Rows: []record.Row{row("r", 0, 0, 1, "fan")}, Checkpoint: record.Checkpoint{Next: 1}}
+	in <- record.Batch{Partition: record.Partition{Topic: "reviews"}, Rows: []record.Row{row("r", 0, 0, 1, "fan")}, Checkpoint: record.Checkpoint{Next: 1}}
 	close(in)
 	var acknowledged atomic.Int32
 	go func() {
-		done <- New(Config{Version: version.ID}, db, zap.New(core)).Run(t.Context(), in, func(record.Batch) { acknowledged.Add(1) })
+		done <- New(Config{Version: version}, db, zap.New(core)).Run(t.Context(), in, func(record.Batch) { acknowledged.Add(1) })
 	}()
 
 	testenv.Eventually(t, "the insert was retried", func() bool { return warnings.Len() >= 2 })

@@ -87,6 +87,6 @@ func (a *app) root() *cobra.Command {
 	}
 	a.declare(root.PersistentFlags())
 	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.eval(), a.labels(),
-		a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig())
+		a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig())
 	return root
 }

@@ -108,29 +108,34 @@ func (a *app) runPipeline(ctx context.Context, o runOptions) error {
 	}); err != nil {
 		return early(err)
 	}
-	defer scorer.Close()
+	if err := a.awaitTopics(ctx, o, clients, o.Version, o.UntilIdle); err != nil {
+		return errors.Join(early(err), scorer.Close())
+	}
+
 	var names []string
+	for _, plan := range o.topics {
+		names = append(names, plan.name)
+	}
+	a.log.Info("started", zap.Strings("topics", names), zap.String("database", db.Name()),
+		zap.String("version", o.Version.ID), zap.String("device", string(scorer.Device())))
+	defer a.stderr.endProgress()
+	return a.work(db, o, "Scoring").Follow(ctx, o.Version, scorer)
+}
+
+// awaitTopics returns once the topics exist, and the login may read them for a version.
+func (a *app) awaitTopics(ctx context.Context, o runOptions, clients clients, version store.Version, mustExist bool) error {
 	for _, plan := range o.topics {
 		// A backfill's live topic need not be read here, but a typo in its name would keep their ids apart.
 		for _, name := range slices.Compact([]string{plan.name, plan.idsOf()}) {
-			if err := a.awaitTopic(ctx, clients[name], o.UntilIdle); err != nil {
-				return early(err)
+			if err := a.awaitTopic(ctx, clients[name], mustExist); err != nil {
+				return err
 			}
 		}
-		names = append(names, plan.name)
-	}
-	for _, name := range names {
-		if err := clients[name].MayConsume(ctx, o.Version.Group(o.GroupPrefix)); kafka.Refused(err) {
+		if err := clients[plan.name].MayConsume(ctx, version.Group(o.GroupPrefix)); kafka.Refused(err) {
 			return err
 		}
 	}
-
-	a.log.Info("started", zap.Strings("topics", names), zap.String("database", db.Name()),
-		zap.String("version", o.Version.ID), zap.String("device", string(scorer.Device())))
-	o.QueueBytes = o.queueMiB << 20
-	o.Progress = func(done, total int64) { a.stderr.progress("Scoring", done, total) }
-	defer a.stderr.endProgress()
-	return pipeline.New(o.Config, db, scorer, a.log).Run(ctx)
+	return nil
 }
 
 // awaitServers repeats start while servers are not up yet, and then gives the last failure as the cause.

@@ -50,13 +50,22 @@ func (o *runOptions) declareReading(flags *pflag.FlagSet) {
 
 // declareAll adds all that a worker can be set to.
 func (o *runOptions) declareAll(flags *pflag.FlagSet) {
-	o.declareReading(flags)
+	o.declareFilling(flags)
 	flags.BoolVar(&o.UntilIdle, "until-idle", false, "exit once the topics are drained and the roll-ups are refreshed")
 	flags.BoolVar(&o.noMigrate, "no-migrate", false, "leave the database's schema as it is, and fail if it is behind")
 	flags.StringVar(&o.deadLetterTopic, "dead-letter-topic", "", "topic that also gets each dead letter")
-	flags.StringVar(&o.GroupPrefix, "group-prefix", o.GroupPrefix, "start of the consumer group's name")
 	flags.StringVar(&o.listen, "listen", "", "serve /metrics, /healthz and /readyz on `ADDR`; :9464 is loopback, and 0.0.0.0:9464 every interface")
 	flags.BoolVar(&o.profiling, "pprof", false, "also serve /debug/pprof/ there")
+}
+
+func (o *runOptions) declareGroup(flags *pflag.FlagSet) {
+	flags.StringVar(&o.GroupPrefix, "group-prefix", o.GroupPrefix, "start of the consumer group's name")
+}
+
+// declareFilling adds the flags that a worker shares with a replay.
+func (o *runOptions) declareFilling(flags *pflag.FlagSet) {
+	o.declareReading(flags)
+	o.declareGroup(flags)
 	flags.Int64Var(&o.queueMiB, "queue-mib", o.queueMiB, "most records to hold between decoding and storing")
 	flags.IntVar(&o.PauseAfter, "pause-after", o.PauseAfter, "pause a partition when 95% of its last `N` records fail; 0 for never")
 	flags.StringSliceVar(&o.AcceptTopicIDs, "accept-topic-id", nil, "go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
@@ -150,7 +159,7 @@ func (a *app) openTopics(o *runOptions) (clients, error) {
 		if other, fed := feeds[plan.output]; fed && other != plan.idsOf() {
 			a.log.Warn("two topics share an output topic, so an id that both have is one key there", zap.Strings("topics", []string{other, plan.idsOf()}))
 		}
-		o.OutputTopics[plan.idsOf()], feeds[plan.output] = clients[plan.output], plan.idsOf()
+		o.OutputTopics[plan.name], feeds[plan.output] = clients[plan.output], plan.idsOf()
 	}
 	return clients, nil
 }

@@ -17,7 +17,7 @@ import (
 
 func (a *app) status() *cobra.Command {
 	var asJSON bool
-	var sample time.Duration
+	var window time.Duration
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the lag, the rate, dead letters and incidents",
@@ -25,8 +25,8 @@ func (a *app) status() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
-			if sample <= 0 {
-				return misusef("--sample must be above 0")
+			if window <= 0 {
+				return misusef("--window must be above 0")
 			}
 			db, version, err := a.openActive(ctx)
 			if err != nil {
@@ -52,7 +52,7 @@ func (a *app) status() *cobra.Command {
 			for _, name := range slices.Sorted(maps.Keys(clients)) {
 				ordered = append(ordered, clients[name])
 			}
-			status, err := ops.ReadStatus(ctx, db, version.ID, ordered, sample)
+			status, err := ops.ReadStatus(ctx, db, version.ID, ordered, window)
 			if err != nil {
 				return err
 			} else if asJSON {
@@ -62,7 +62,7 @@ func (a *app) status() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	cmd.Flags().DurationVar(&sample, "sample", 3*time.Second, "for how long to measure the rates")
+	cmd.Flags().DurationVar(&window, "window", 3*time.Second, "for how long to measure the rates")
 	return cmd
 }
 

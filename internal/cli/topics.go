@@ -30,8 +30,9 @@ func (s topicSettings) lists() map[string]pairs {
 
 // topicPlan is a topic to read, with its settings checked.
 type topicPlan struct {
-	name    string
-	mapping *source.Mapping
+	name     string
+	settings source.Settings
+	mapping  *source.Mapping
 	// backfillOf is empty for a live topic.
 	backfillOf, output string
 }
@@ -150,7 +151,7 @@ func (a *app) planTopics(flags *pflag.FlagSet, registry *wire.Registry) ([]topic
 
 func (a *app) planTopic(name string, flags *pflag.FlagSet, registry *wire.Registry) (topicPlan, error) {
 	s, err := a.topicSettings(name, flags)
-	plan := topicPlan{name: name, backfillOf: s.backfillOf, output: s.output}
+	plan := topicPlan{name: name, settings: s.Settings, backfillOf: s.backfillOf, output: s.output}
 	if err = cmp.Or(checkTopic("a topic's name", name), err); err != nil {
 		return plan, err
 	}

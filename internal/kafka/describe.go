@@ -54,6 +54,18 @@ func (c *Client) Retention(ctx context.Context) (Retention, error) {
 	return r, nil
 }
 
+// DeleteGroup removes a consumer group, and reports whether it could not since that has members.
+func (c *Client) DeleteGroup(ctx context.Context, group string) (busy bool, _ error) {
+	response, err := c.client.DeleteGroups(ctx, &kafkago.DeleteGroupsRequest{GroupIDs: []string{group}})
+	if err == nil {
+		err = response.Errors[group]
+	}
+	if busy = errors.Is(err, kafkago.NonEmptyGroup); err == nil || busy || errors.Is(err, kafkago.GroupIdNotFound) {
+		return busy, nil
+	}
+	return false, fmt.Errorf("delete group %s: %w", group, c.cluster.advise(err))
+}
+
 // MayConsume returns nil if the login may read the topic as a member of a group.
 func (c *Client) MayConsume(ctx context.Context, group string) error {
 	identity, err := c.Identity(ctx)

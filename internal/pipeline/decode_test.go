@@ -87,7 +87,7 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		}
 		close(in)
 		w.queue = w.queue[n:]
-		testenv.Check(t, sink.New(sink.Config{Version: version.ID, FlushInterval: time.Hour}, db, zap.NewNop()).Run(t.Context(), in, w.decoder.forget))
+		testenv.Check(t, sink.New(sink.Config{Version: version, FlushInterval: time.Hour}, db, zap.NewNop()).Run(t.Context(), in, w.decoder.forget))
 		return next
 	}
 	var owner, skipped int
@@ -152,7 +152,7 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 		in := make(chan record.Batch, 1)
 		in <- batch
 		close(in)
-		testenv.Check(t, sink.New(sink.Config{Version: version.ID}, db, zap.NewNop()).Run(t.Context(), in, other.decoder.forget))
+		testenv.Check(t, sink.New(sink.Config{Version: version}, db, zap.NewNop()).Run(t.Context(), in, other.decoder.forget))
 	}
 	decode(stalled, 0, "c", "first")
 	store(decode(other, 1, "u", "second"))

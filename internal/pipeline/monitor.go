@@ -92,6 +92,9 @@ func NewMonitor() *Monitor {
 // Ready returns why the worker cannot do its work now, or nil.
 func (m *Monitor) Ready() error { return m.sighting.Load().unready }
 
+// Unready says why the worker cannot do its work, until a pipeline runs.
+func (m *Monitor) Unready(why error) { m.sighting.Store(&sighting{unready: why}) }
+
 // CountRetries returns a context under which outages are counted.
 func (m *Monitor) CountRetries(ctx context.Context) context.Context {
 	return flow.Observe(ctx, func(failure string) { m.retries.WithLabelValues(failure).Inc() })

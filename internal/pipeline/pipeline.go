@@ -52,11 +52,13 @@ type Config struct {
 	DrainTimeout time.Duration
 	// DeadLetterTopic may be nil.
 	DeadLetterTopic *kafka.Client
-	// OutputTopics get the results, by the topic whose ids the reviews have.
+	// OutputTopics get the results, by the topic that is read.
 	OutputTopics map[string]*kafka.Client
 	// UntilIdle stops the pipeline once all of the topics is stored, by this worker or by others.
 	UntilIdle bool
-	// Progress, if set under UntilIdle, is told how many offsets of the backlog are stored.
+	// Rate, if set, is the most reviews to score in a second, until the backlog is done.
+	Rate float64
+	// Progress, if set, is told how much of a backlog is stored.
 	Progress func(done, total int64)
 	// Monitor, if not nil, is kept up to date.
 	Monitor *Monitor
@@ -64,19 +66,23 @@ type Config struct {
 
 // Pipeline is one worker. It runs once.
 type Pipeline struct {
-	config  Config
-	db      *store.DB
-	ledger  store.Ledger
-	clients []*kafka.Client
-	scorer  *infer.Scorer
-	decoder *decoder
-	monitor *Monitor
-	log     *zap.Logger
+	config   Config
+	db       *store.DB
+	ledger   store.Ledger
+	clients  []*kafka.Client
+	scorer   *infer.Scorer
+	decoder  *decoder
+	monitor  *Monitor
+	throttle *throttle
+	log      *zap.Logger
+	// earlierPauses are those from before this worker started.
+	earlierPauses map[record.Partition]store.Incident
 }
 
 // New returns a worker that fills the configured version, whose bundle the scorer must hold.
 func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pipeline {
 	p := &Pipeline{config: config, db: db, ledger: db.Ledger(config.Version.ID), scorer: scorer, monitor: cmp.Or(config.Monitor, NewMonitor()), log: log}
+	p.throttle = newThrottle(config.Rate)
 	for _, topic := range config.Topics {
 		p.clients = append(p.clients, topic.Client)
 	}
@@ -86,9 +92,35 @@ func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pi
 	return p
 }
 
+// ErrStopped means that work is left, and that the next run goes on with it.
+var ErrStopped = errors.New("stopped")
+
+var errNotDrained = fmt.Errorf("%w before the topic was drained: the next run goes on from here", ErrStopped)
+
 // Run works until ctx ends or, under UntilIdle, until the topics are drained and the roll-ups are
 // refreshed. Either way it first stores and commits all that it has fetched.
 func (p *Pipeline) Run(ctx context.Context) error {
+	var stuck error
+	err := p.RunDuring(ctx, func(ctx context.Context) error {
+		if p.config.UntilIdle {
+			stuck = p.awaitIdle(ctx)
+		} else {
+			<-ctx.Done()
+		}
+		return nil
+	})
+	if err != nil || !p.config.UntilIdle {
+		return err
+	}
+	if ctx.Err() != nil {
+		return errNotDrained
+	}
+	return cmp.Or(p.Refresh(ctx), stuck)
+}
+
+// RunDuring works until task returns, and then stores and commits all that it has fetched.
+// The task's context ends with ctx, and when the work fails.
+func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) error) error {
 	ctx = p.monitor.CountRetries(ctx)
 	pauses := newPauses(p.config.PauseAfter)
 	fetcher := consumer.New(consumer.Config{
@@ -98,12 +130,11 @@ func (p *Pipeline) Run(ctx context.Context) error {
 		AcceptTopicIDs: p.config.AcceptTopicIDs,
 		Paused:         pauses.paused,
 	}, p.clients, p.log)
-	var earlierPauses map[record.Partition]store.Incident
-	if err := flow.Retry(ctx, p.log, "cannot read the incidents", func() (err error) {
-		earlierPauses, err = p.storedPauses(ctx)
+	if flow.Retry(ctx, p.log, "cannot read the incidents", func() (err error) {
+		p.earlierPauses, err = p.storedPauses(ctx)
 		return err
-	}); err != nil && p.config.UntilIdle {
-		return errNotDrained
+	}) != nil {
+		return task(ctx)
 	}
 
 	// The stages outlive ctx, so that they can drain.
@@ -112,19 +143,16 @@ func (p *Pipeline) Run(ctx context.Context) error {
 	watch, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	var watchers sync.WaitGroup
-	var stuck error
+	var outcome error
 	if p.config.Monitor != nil {
 		watchers.Go(func() { p.watch(watch, fetcher) })
 	}
 	watchers.Go(func() {
-		if p.config.UntilIdle {
-			stuck = p.awaitIdle(watch, earlierPauses)
-		} else {
-			<-watch.Done()
-		}
+		outcome = task(watch)
+		p.throttle.lift()
 		fetcher.Drain()
 		if flow.Sleep(work, p.config.DrainTimeout) == nil {
-			abandon(fmt.Errorf("fetched records were not stored within %s of the stop: the next run reads them again", p.config.DrainTimeout))
+			abandon(fmt.Errorf("%w, but fetched records were not stored within %s: the next run reads them again", ErrStopped, p.config.DrainTimeout))
 		}
 	})
 
@@ -134,18 +162,12 @@ func (p *Pipeline) Run(ctx context.Context) error {
 	}
 	stopWatching()
 	abandon(nil)
-	if watchers.Wait(); err != nil || !p.config.UntilIdle {
-		return err
-	}
-	if ctx.Err() != nil {
-		return errNotDrained
-	}
-	return cmp.Or(p.refresh(ctx), stuck)
+	watchers.Wait()
+	return cmp.Or(err, outcome)
 }
 
-var errNotDrained = errors.New("stopped before the topic was drained: the next run goes on from here")
-
-func (p *Pipeline) refresh(ctx context.Context) error {
+// Refresh returns once the roll-ups hold all that is stored. It waits out an outage.
+func (p *Pipeline) Refresh(ctx context.Context) error {
 	return flow.Retry(ctx, p.log, "cannot refresh the roll-ups", func() error {
 		err := aggregate.New(p.db).Refresh(ctx)
 		if store.Refused(err) {
@@ -157,7 +179,7 @@ func (p *Pipeline) refresh(ctx context.Context) error {
 
 func (p *Pipeline) writer() *sink.Writer {
 	return sink.New(sink.Config{
-		Version:         p.config.Version.ID,
+		Version:         p.config.Version,
 		FlushInterval:   p.config.FlushInterval,
 		DeadLetterTopic: p.config.DeadLetterTopic,
 		OutputTopics:    p.config.OutputTopics,

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -63,13 +64,22 @@ func attach(batch *record.Batch, results []schemas.Result) {
 		if row.Result.Status != "" {
 			continue
 		}
+		sent := row.Result.Review
 		row.Result, results = results[0], results[1:]
 		row.Counts = aggregate.Count(row.Result)
 		if row.Result.Status == schemas.Failed {
 			row.Body = ""
-			at := slices.IndexFunc(batch.Records, func(r record.Record) bool { return r.Offset == row.Offset })
 			batch.DeadLetters = append(batch.DeadLetters,
-				record.DeadLetter{Record: batch.Records[at], Review: row.Review(), Reason: row.Result.Reason})
+				record.DeadLetter{Record: recordOf(*row, sent, batch.Records), Review: row.Review(), Reason: row.Result.Reason})
 		}
 	}
+}
+
+// recordOf returns the record that gave a row. For a stored row, it makes up the message.
+func recordOf(row record.Row, sent schemas.Review, records []record.Record) record.Record {
+	if at := slices.IndexFunc(records, func(r record.Record) bool { return r.Offset == row.Offset }); at >= 0 {
+		return records[at]
+	}
+	value, _ := json.Marshal(sent) // It holds nothing that JSON cannot spell.
+	return record.Record{Position: row.Position, Time: row.ReceivedAt, Key: []byte(sent.ID), Value: value}
 }

@@ -2,76 +2,40 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"opine/consumer"
-	"opine/internal/flow"
 	"opine/internal/record"
 	"opine/schemas"
 )
 
-// scoringBatches bounds the batches between decoding and the sink, however small they are.
-const scoringBatches = 1024
-
-// runStages passes batches along in one order from end to end. So when a batch is stored, so is
-// every earlier one of its partition, and its checkpoint can be saved as it is.
+// runStages feeds the queue from Kafka.
 func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer, pauses *pauses) error {
-	fetched, scoring, scored := make(chan record.Batch), make(chan record.Batch, scoringBatches), make(chan record.Batch)
-	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result)
-	room := semaphore.NewWeighted(p.config.QueueBytes)
-	weight := func(batch record.Batch) int64 { return min(int64(batch.Size()), p.config.QueueBytes) }
-	trials := newTrials(p, func(ctx context.Context) error {
-		err := room.Acquire(ctx, p.config.QueueBytes)
-		if err == nil {
-			room.Release(p.config.QueueBytes)
-		}
-		return err
-	})
+	fetched, queue := make(chan record.Batch), p.newQueue()
+	trials := newTrials(p, queue.quiet)
 	var total tally
-	p.monitor.scorer.Store(p.scorer)
 
 	group, ctx := errgroup.WithContext(ctx)
+	queue.run(ctx, group, func(batch record.Batch) {
+		p.decoder.forget(batch)
+		fetcher.Ack(batch)
+		total.add(batch, p.log)
+	})
 	group.Go(func() error { return fetcher.Run(ctx, fetched) })
 	group.Go(func() error {
-		defer close(reviews)
+		defer queue.close()
 		for batch := range fetched {
+			p.throttle.wait(ctx, len(batch.Records))
 			toScore, err := p.admit(ctx, &batch, pauses, trials)
 			if err == nil {
-				err = room.Acquire(ctx, weight(batch))
+				err = queue.send(ctx, batch, toScore)
 			}
 			if err != nil {
 				return err
 			}
-			p.monitor.queue.Add(float64(batch.Size()))
-			if err := errors.Join(flow.Send(ctx, scoring, batch), flow.Send(ctx, reviews, toScore)); err != nil {
-				return err
-			}
 		}
 		return nil
-	})
-	group.Go(func() error { return p.scorer.Run(ctx, reviews, results) })
-	group.Go(func() error {
-		defer close(scored)
-		for some := range results {
-			batch := <-scoring
-			attach(&batch, some)
-			if err := flow.Send(ctx, scored, batch); err != nil {
-				return err
-			}
-			room.Release(weight(batch))
-		}
-		return nil
-	})
-	group.Go(func() error {
-		return p.writer().Run(ctx, scored, func(batch record.Batch) {
-			p.decoder.forget(batch)
-			fetcher.Ack(batch)
-			total.add(batch, p.log)
-			p.monitor.stored(batch)
-		})
 	})
 	err := group.Wait()
 	total.log(p.log)

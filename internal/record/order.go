@@ -11,6 +11,18 @@ import (
 // Review identifies a review: the topic whose ids it has, and its id.
 type Review struct{ Topic, ID string }
 
+// Compare orders reviews by topic, and then by id, as ClickHouse does.
+func (r Review) Compare(other Review) int {
+	return cmp.Or(cmp.Compare(r.Topic, other.Topic), cmp.Compare(r.ID, other.ID))
+}
+
+// Message returns the review as it was before cleaning, to be scored again.
+func (r Row) Message() schemas.Review {
+	review := r.Result.Review
+	review.Text = r.Body
+	return review
+}
+
 // Review returns the review that the row is a state of.
 func (r Row) Review() Review {
 	return Review{Topic: cmp.Or(r.BackfillOf, r.Partition.Topic), ID: r.Result.ID}

@@ -92,10 +92,14 @@ type Batch struct {
 	Incidents   []Incident
 	// Skipped counts the records that gave neither.
 	Skipped int
+	// StoredBytes is the size of rows that were read back from ClickHouse, in place of records.
+	// Such a batch is of no partition.
+	StoredBytes int
 }
 
-// Size estimates the bytes that b's records hold.
-func (b Batch) Size() (size int) {
+// Size estimates the bytes that b came from.
+func (b Batch) Size() int {
+	size := b.StoredBytes
 	for _, r := range b.Records {
 		size += r.Size()
 	}

@@ -26,7 +26,8 @@ var (
 	selectBundleChunks string
 )
 
-func (db *DB) saveBundle(ctx context.Context, bundle string, files map[string][]byte) error {
+// SaveBundle stores a bundle's files. Doing so again changes nothing.
+func (db *DB) SaveBundle(ctx context.Context, bundle string, files map[string][]byte) error {
 	var rows [][]any
 	for name, content := range files {
 		for i, chunk := range slices.Collect(slices.Chunk(content, chunkBytes)) {

@@ -93,6 +93,9 @@ func (l Ledger) Advance(ctx context.Context, batches []record.Batch) error {
 	var spans []*span
 	open := map[record.Partition]*span{}
 	for _, b := range batches {
+		if b.Partition.Topic == "" {
+			continue
+		}
 		s := open[b.Partition]
 		if s == nil || s.to.Next != b.From.Next {
 			s = &span{partition: b.Partition, from: b.From.Next, order: new(big.Int), letter: -1}

@@ -161,13 +161,15 @@ func (db *DB) Insert(ctx context.Context, query string, rows [][]any) error {
 
 // Script runs statements in order. Each ends with a semicolon at the end of a line.
 func (db *DB) Script(ctx context.Context, script string) error {
-	for statement := range strings.SplitSeq(strings.TrimSpace(script), ";\n") {
+	for _, statement := range statements(script) {
 		if err := db.Exec(ctx, statement); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func statements(script string) []string { return strings.Split(strings.TrimSpace(script), ";\n") }
 
 // Each runs a query, and calls read to scan each row.
 func (db *DB) Each(ctx context.Context, query string, args []any, read func(driver.Rows) error) error {

@@ -93,9 +93,9 @@ func TestTheFirstVersionStaysActiveAndItsBundleComesBackWhole(t *testing.T) {
 		t.Fatalf("on an empty database: %v", err)
 	}
 	weights := bytes.Repeat([]byte{0, 1, 2, 255, 254}, 500_000)
-	first, err := db.RegisterFirst(t.Context(), "first", map[string][]byte{"weights": weights})
+	first, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "first"}, map[string][]byte{"weights": weights})
 	testenv.Check(t, err)
-	if late, err := db.RegisterFirst(t.Context(), "second", nil); err != nil || late != first || first.Bundle != "first" {
+	if late, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "second"}, nil); err != nil || late != first || first.Bundle != "first" {
 		t.Errorf("the active version is %v, and was %v: %v", late, first, err)
 	}
 	if _, other := servers.Migrated(t); other.Group("opine")[:14] == first.Group("opine")[:14] {

@@ -8,13 +8,17 @@ import (
 	"fmt"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+	"github.com/google/uuid"
 )
 
 var (
 	//go:embed sql/select_active_version.sql
 	selectActiveVersion string
-	//go:embed sql/insert_first_version.sql
-	insertFirstVersion string
+	//go:embed sql/select_log.sql
+	selectLog string
+	//go:embed sql/insert_entry.sql
+	insertEntry string
 )
 
 // ErrNoVersion means that nothing has run on the database yet.
@@ -22,8 +26,9 @@ var ErrNoVersion = errors.New("no model has run on this database yet")
 
 // Version is one bundle applied to all reviews.
 type Version struct {
-	ID     string
-	Bundle string
+	ID string
+	// Bundle is the bundle's id, and Model what results call it.
+	Bundle, Model string
 	// database tells apart the consumer groups of two databases that read one topic.
 	database string
 }
@@ -35,8 +40,10 @@ func (v Version) Group(prefix string) string {
 
 // ActiveVersion returns the version that the views show, or ErrNoVersion.
 func (db *DB) ActiveVersion(ctx context.Context) (Version, error) {
+	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
+	defer cancel()
 	var v Version
-	err := db.QueryRow(ctx, selectActiveVersion).Scan(&v.ID, &v.Bundle, &v.database)
+	err := db.QueryRow(ctx, selectActiveVersion).Scan(&v.ID, &v.Bundle, &v.Model, &v.database)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return v, ErrNoVersion
@@ -48,19 +55,84 @@ func (db *DB) ActiveVersion(ctx context.Context) (Version, error) {
 
 // RegisterFirst stores a bundle and offers it as the database's first version. It returns the
 // active version, which has another bundle if that one won the race.
-func (db *DB) RegisterFirst(ctx context.Context, bundle string, files map[string][]byte) (Version, error) {
+func (db *DB) RegisterFirst(ctx context.Context, v Version, files map[string][]byte) (Version, error) {
 	// The files go first, so that no entry ever names a bundle that is not whole.
-	if err := db.saveBundle(ctx, bundle, files); err != nil {
+	if err := db.SaveBundle(ctx, v.Bundle, files); err != nil {
 		return Version{}, err
 	}
-	err := db.Exec(ctx, insertFirstVersion, clickhouse.Named("version", versionID(1, bundle)), clickhouse.Named("bundle", bundle))
+	history, err := db.Append(ctx, func(h History) (*Entry, error) {
+		if v.ID = h.NextID(v.Bundle); len(h.Versions) > 0 {
+			return nil, nil
+		}
+		return &Entry{Action: Register, Version: v}, nil
+	})
 	if err != nil {
-		return Version{}, fmt.Errorf("register the first version: %w", err)
+		return Version{}, err
 	}
-	return db.ActiveVersion(ctx)
+	return history.Active().Version, nil
 }
 
-// versionID depends on nothing but the log entry, so commands that race arrive at the same id.
-func versionID(sequence int, bundle string) string {
-	return fmt.Sprintf("v%d-%.8s", sequence, bundle)
+// History reads the version log.
+func (db *DB) History(ctx context.Context) (h History, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
+	defer cancel()
+	err := db.Each(ctx, selectLog, nil, func(rows driver.Rows) error {
+		var e Entry
+		err := rows.Scan(&e.sequence, &e.id, &e.At, (*string)(&e.Action), &e.ID, &e.Bundle, &e.Model, &e.Source, &e.Reading, &e.Objection)
+		h.apply(e)
+		return err
+	})
+	if err != nil {
+		return h, fmt.Errorf("read the version log: %w", err)
+	}
+	return h, nil
+}
+
+// Append adds what decide makes of the history, and asks again for as long as it returns an entry.
+// So an entry counts only on the very history that it was decided on, and decide must return nil
+// once it sees its effect. The result is the history on which it did.
+func (db *DB) Append(ctx context.Context, decide func(History) (*Entry, error)) (History, error) {
+	for {
+		h, err := db.History(ctx)
+		if err != nil {
+			return h, err
+		}
+		e, err := decide(h)
+		if e == nil || err != nil {
+			return h, err
+		}
+		if err := db.offer(ctx, h.last.sequence+1, *e); err != nil {
+			return h, fmt.Errorf("%s version %s: %w", e.Action, e.ID, err)
+		}
+	}
+}
+
+func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
+	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
+	defer cancel()
+	return db.Insert(ctx, insertEntry, [][]any{{sequence, uuid.New(), string(e.Action), e.ID, e.Bundle, e.Model, e.Source, e.Reading, e.Objection}})
+}
+
+// Free removes all that a version has stored.
+func (db *DB) Free(ctx context.Context, version string) error {
+	for _, table := range []string{"checkpoints", "review_rows", "dead_letters", "topic_ids", "incidents", "attempts", "claims"} {
+		if err := db.dropPartition(ctx, table, version); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// FreeBundle removes a bundle's files.
+func (db *DB) FreeBundle(ctx context.Context, bundle string) error {
+	return db.dropPartition(ctx, "bundle_chunks", bundle)
+}
+
+func (db *DB) dropPartition(ctx context.Context, table, partition string) error {
+	// The server's limit of 50 GB guards against slips, and this is none.
+	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_partition_size_to_drop": 0}))
+	if err := db.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition); err != nil {
+		return fmt.Errorf("remove %s from %s: %w", partition, table, err)
+	}
+	return nil
 }

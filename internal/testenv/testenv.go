@@ -75,7 +75,7 @@ func (s *Servers) Migrated(t testing.TB) (*store.DB, store.Version) {
 	db, _ := s.Database(t)
 	_, err := db.Migrate(t.Context())
 	Check(t, err)
-	version, err := db.RegisterFirst(t.Context(), "stand-in", nil)
+	version, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "stand-in"}, nil)
 	Check(t, err)
 	return db, version
 }

@@ -1,4 +1,4 @@
-// Package versions ties bundles to the versions of a database.
+// Package versions ties bundles to the versions of a database, and fills, compares and switches those.
 package versions
 
 import (
@@ -45,18 +45,23 @@ func Bundle(ctx context.Context, db *store.DB, version store.Version, chosen *in
 	}
 	if chosen != nil {
 		return nil, fmt.Errorf("--model holds %s, but the active version %s of database %s uses bundle %s\n"+
-			"Try: leave --model out. Changing the model takes a replay (opine replay), or another database in --clickhouse",
+			"Try: leave --model out. To change the model: opine replay --model DIR --promote",
 			chosen.Name(), version.ID, db.Name(), version.Bundle)
 	}
-	files, err := db.Bundle(ctx, version.Bundle)
+	return storedBundle(ctx, db, version.Bundle)
+}
+
+func storedBundle(ctx context.Context, db *store.DB, id string) (*infer.Bundle, error) {
+	files, err := db.Bundle(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if bundle, err = infer.OpenBundle(files); err == nil && bundle.ID() != version.Bundle {
+	bundle, err := infer.OpenBundle(files)
+	if err == nil && bundle.ID() != id {
 		err = errors.New("its manifest is that of another bundle")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("load bundle %s from ClickHouse: %w", version.Bundle, err)
+		return nil, fmt.Errorf("load bundle %s from ClickHouse: %w", id, err)
 	}
 	return bundle, nil
 }
@@ -74,7 +79,7 @@ func register(ctx context.Context, db *store.DB, chosen *infer.Bundle, config in
 	}
 	files, err := bundle.Files()
 	if err == nil {
-		version, err = db.RegisterFirst(ctx, bundle.ID(), files)
+		version, err = db.RegisterFirst(ctx, store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, files)
 	}
 	if err != nil || version.Bundle != bundle.ID() {
 		return version, nil, errors.Join(err, scorer.Close())

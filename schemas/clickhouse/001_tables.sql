@@ -130,6 +130,18 @@ PARTITION BY version
 ORDER BY (version, topic, at)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
+-- How far each output topic has the results of each partition, whichever version gave them.
+CREATE TABLE IF NOT EXISTS output_checkpoints
+(
+    output_topic LowCardinality(String),
+    topic LowCardinality(String),
+    kafka_partition Int32,
+    next_offset UInt64
+)
+ENGINE = ReplacingMergeTree(next_offset)
+ORDER BY (output_topic, topic, kafka_partition)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
 -- What befell a partition: records removed unread, missed deletes, a pause or a rewind.
 CREATE TABLE IF NOT EXISTS incidents
 (
@@ -148,7 +160,7 @@ ORDER BY (version, topic, kafka_partition, kind, from_offset)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- What workers set out to score, by which a record that kills them is found. Losing an entry
--- only delays that, so these inserts alone are not synced.
+-- only delays that, so these inserts are not synced.
 CREATE TABLE IF NOT EXISTS attempts
 (
     version LowCardinality(String),
@@ -181,19 +193,39 @@ ORDER BY (bundle, file, chunk)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 1;
 
 -- ClickHouse has no locks, so a change of versions is an entry here. A writer numbers its entry
--- one past the last that it saw, and of the entries with one number the earliest wins.
+-- one past the last that it saw, and of the entries with one number the first to be committed wins.
+-- Block numbers tell which that was. Times do not, since they are taken before the commit.
 CREATE TABLE IF NOT EXISTS version_log
 (
     sequence UInt64,
     at DateTime64(9, 'UTC') DEFAULT now64(9),
     entry UUID DEFAULT generateUUIDv4(),
-    action Enum8('register' = 1, 'promote' = 2, 'drop' = 3),
+    action Enum8('register' = 1, 'promote' = 2, 'drop' = 3, 'rollback' = 4, 'complete' = 5, 'judge' = 6),
     version String,
-    bundle String
+    bundle String,
+    model String,
+    source String COMMENT 'The version whose rows a replay scores again, or empty for the topics',
+    reading String COMMENT 'A hash of the settings with which a replay reads the topics',
+    objection String COMMENT 'Why an evaluation speaks against the version'
 )
 ENGINE = MergeTree
 ORDER BY (sequence, at, entry)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, enable_block_number_column = 1;
+
+-- The ranges of ids that each process of a replay from stored rows has in hand, as of its latest
+-- entry. They only keep work from being done twice, so they are not synced.
+CREATE TABLE IF NOT EXISTS claims
+(
+    version LowCardinality(String),
+    owner UUID,
+    serial UInt64,
+    until DateTime64(3, 'UTC'),
+    ranges Nested(topic String, first String, last String)
+)
+ENGINE = ReplacingMergeTree(serial)
+PARTITION BY version
+ORDER BY (version, owner)
+TTL toDateTime(until) + INTERVAL 1 HOUR;
 
 -- Settings of the database as a whole. The latest value of each name holds.
 CREATE TABLE IF NOT EXISTS database_settings

@@ -1,15 +1,15 @@
 -- The entries of the version log that did not lose a race.
 CREATE VIEW IF NOT EXISTS version_history AS
-SELECT sequence, at, entry, action, version, bundle
+SELECT sequence, at, entry, action, version, bundle, model, source, reading, objection
 FROM version_log
-ORDER BY sequence, at, entry
+ORDER BY sequence, _block_number, at, entry
 LIMIT 1 BY sequence;
 
 -- The first version that is registered is active until another is promoted.
 CREATE VIEW IF NOT EXISTS active_version AS
-SELECT version, bundle
+SELECT version, bundle, model
 FROM version_history
-WHERE sequence = 1 OR action = 'promote'
+WHERE sequence = 1 OR action IN ('promote', 'rollback')
 ORDER BY sequence DESC
 LIMIT 1;
 

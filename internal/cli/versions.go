@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"opine/internal/versions"
+)
+
+func (a *app) versions() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "versions list|diff|promote|rollback|drop",
+		Short: "Compare, switch and remove the versions that replays have made",
+		Long:  "A version is one model applied to all reviews. The views show the active one.\nOf an id such as v2-1a2b3c4d, v2 is enough.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return misusef("say versions list, diff, promote, rollback or drop")
+		},
+	}
+	cmd.AddCommand(a.versionsList(), a.versionsDiff(), a.versionsPromote(), a.versionsRollback(), a.versionsDrop())
+	return cmd
+}
+
+func (a *app) versionsList() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "Show each version's model, state, progress and size",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			db, err := a.openDB()
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			if err := db.CheckMigrated(cmd.Context()); err != nil {
+				return err
+			}
+			list, err := versions.List(cmd.Context(), db)
+			if err != nil {
+				return err
+			} else if asJSON {
+				return newJSON(os.Stdout).Encode(list)
+			}
+			table := newTable(os.Stdout)
+			fmt.Fprintln(table, "VERSION\tSTATE\tPROGRESS\t  REVIEWS\t TRIPLETS\t       SIZE\tCREATED\tMODEL")
+			for _, v := range list {
+				size := "unknown"
+				if v.Bytes != nil {
+					size = fmt.Sprintf("%.1f MB", float64(*v.Bytes)/1e6)
+				}
+				fmt.Fprintf(table, "%s\t%s\t%7.1f%%\t%9d\t%9d\t%11s\t%s\t%s\n",
+					v.ID, v.State, v.Progress, v.Reviews, v.Triplets, size, v.CreatedAt.Format(time.DateOnly), printable(v.Model, 80))
+			}
+			return table.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
+	return cmd
+}
+
+func (a *app) versionsPromote() *cobra.Command {
+	o := newUpdateOptions()
+	cmd := &cobra.Command{
+		Use:   "promote VERSION",
+		Short: "Make a version the one that views show and workers write",
+		Long: "Lets the version catch up, with the topics and mapping of opine run, and switches all views at once.\n" +
+			"It refuses one that has lost reviews, finds far fewer triplets or scored lower on --eval, unless --force.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			judge, err := a.judge(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {
+				return w.Promote(ctx, args[0], o.force, judge)
+			})
+		},
+	}
+	o.declare(cmd)
+	o.declareEval(cmd)
+	return cmd
+}
+
+func (a *app) versionsRollback() *cobra.Command {
+	o := newUpdateOptions()
+	cmd := &cobra.Command{
+		Use:   "rollback",
+		Short: "Return to the version that was active before",
+		Long: "That version first catches up, with the topics and mapping of opine run. Where Kafka no longer reaches back\n" +
+			"that far, its model is replayed from the stored text. Another rollback goes further back, and promote goes forward again.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) { return w.Rollback(ctx, o.force) })
+		},
+	}
+	o.declare(cmd)
+	return cmd
+}
+
+func (a *app) versionsDrop() *cobra.Command {
+	o := defaultRunOptions()
+	cmd := &cobra.Command{
+		Use:   "drop VERSION",
+		Short: "Free a version's rows, bundle and consumer group, for good",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			db, _, err := a.openActive(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			cluster, err := a.openKafka(a.topicNames(cmd.Flags())[0])
+			if err != nil {
+				return err
+			}
+			defer cluster.Close()
+			id, err := a.work(db, o, "").Drop(cmd.Context(), args[0], cluster)
+			if err == nil {
+				fmt.Printf("Dropped version %s.\n", id)
+			}
+			return err
+		},
+	}
+	o.declareGroup(cmd.Flags())
+	return cmd
+}

@@ -1,1 +1,0 @@
-INSERT INTO version_log (sequence, action, version, bundle) VALUES (1, 'register', @version, @bundle)

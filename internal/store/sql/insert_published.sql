@@ -1,0 +1,1 @@
+INSERT INTO output_checkpoints (output_topic, topic, kafka_partition, next_offset)

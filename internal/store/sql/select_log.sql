@@ -1,0 +1,1 @@
+SELECT sequence, entry, at, toString(action), version, bundle, model, source, reading, objection FROM version_history ORDER BY sequence

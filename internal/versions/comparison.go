@@ -1,0 +1,198 @@
+package versions
+
+import (
+	"cmp"
+	"hash/crc32"
+	"maps"
+	"slices"
+
+	"opine/internal/store"
+	"opine/schemas"
+)
+
+// keptExamples is how many of each kind a Comparison holds.
+const keptExamples = 100
+
+// The kinds of change, from A to B.
+const (
+	flipped = "flipped"
+	lost    = "lost"
+	gained  = "gained"
+	changed = "changed"
+)
+
+// Comparison is what two models make of the same reviews. Call Finish before reading it.
+type Comparison struct {
+	A       Side `json:"a"`
+	B       Side `json:"b"`
+	Reviews int  `json:"reviews"`
+	// LeftOut counts the reviews of A that B lacks, or has in another state.
+	LeftOut int `json:"left_out"`
+	// Triplets are alike if their words are. A flipped one has the same words and another sentiment.
+	Kept     int       `json:"kept"`
+	Gained   int       `json:"gained"`
+	Lost     int       `json:"lost"`
+	Flipped  int       `json:"flipped"`
+	Aspects  []Moved   `json:"aspects"`
+	Examples []Example `json:"examples"`
+	Estimate *Estimate `json:"estimate,omitempty"`
+
+	aspects  map[string]*Moved
+	examples map[string][]Example
+}
+
+// Side is one model's totals.
+type Side struct {
+	// ID is empty for a model that is no version.
+	ID                      string `json:"id,omitempty"`
+	Model                   string `json:"model"`
+	Triplets                int    `json:"triplets"`
+	OverallOpinions         int    `json:"overall_opinions"`
+	ReviewsWithoutTriplet   int    `json:"reviews_without_triplet"`
+	Sentences               int    `json:"sentences"`
+	SentencesWithoutTriplet int    `json:"sentences_without_triplet"`
+}
+
+// Moved is an aspect's mentions, and its positive less its negative ones.
+type Moved struct {
+	Aspect    string `json:"aspect"`
+	MentionsA int    `json:"mentions_a"`
+	MentionsB int    `json:"mentions_b"`
+	NetA      int    `json:"net_a"`
+	NetB      int    `json:"net_b"`
+}
+
+func (m Moved) distance() int { return max(m.NetA-m.NetB, m.NetB-m.NetA) }
+
+// Example is a sentence on which the models differ.
+type Example struct {
+	// Kind is flipped, lost, gained, or changed where triplets were both lost and gained.
+	Kind     string            `json:"kind"`
+	ID       string            `json:"id"`
+	Sentence string            `json:"sentence"`
+	A        []schemas.Triplet `json:"a"`
+	B        []schemas.Triplet `json:"b"`
+
+	lot uint32
+}
+
+// Estimate is how long a whole replay would take on this machine.
+type Estimate struct {
+	Reviews uint64  `json:"reviews"`
+	Seconds float64 `json:"seconds"`
+}
+
+func newComparison(a, b store.Version) *Comparison {
+	return &Comparison{
+		A: Side{ID: a.ID, Model: a.Model}, B: Side{ID: b.ID, Model: b.Model},
+		aspects: map[string]*Moved{}, examples: map[string][]Example{},
+	}
+}
+
+func (c *Comparison) add(a, b schemas.Result) {
+	c.Reviews++
+	before, after := c.A.add(a), c.B.add(b)
+	counts := match(before, after)
+	c.Flipped, c.Lost, c.Gained = c.Flipped+counts[flipped], c.Lost+counts[lost], c.Gained+counts[gained]
+	c.Kept += len(before) - counts[flipped] - counts[lost]
+	for i, t := range slices.Concat(before, after) {
+		m := cmp.Or(c.aspects[t.Aspect.Name], &Moved{Aspect: t.Aspect.Name})
+		c.aspects[t.Aspect.Name] = m
+		mentions, net := &m.MentionsA, &m.NetA
+		if i >= len(before) {
+			mentions, net = &m.MentionsB, &m.NetB
+		}
+		*mentions++
+		*net += map[schemas.Sentiment]int{schemas.Positive: 1, schemas.Negative: -1}[t.Sentiment]
+	}
+	if len(counts) > 0 {
+		c.addExamples(a, b)
+	}
+}
+
+// add returns the result's triplets.
+func (s *Side) add(r schemas.Result) (triplets []schemas.Triplet) {
+	for _, sentence := range r.Sentences {
+		triplets = append(triplets, sentence.Triplets...)
+		s.OverallOpinions += len(sentence.Overall)
+		if s.Sentences++; len(sentence.Triplets) == 0 {
+			s.SentencesWithoutTriplet++
+		}
+	}
+	if s.Triplets += len(triplets); len(triplets) == 0 {
+		s.ReviewsWithoutTriplet++
+	}
+	return triplets
+}
+
+// match counts the changes by kind. It goes by words, since other text rules give other offsets.
+func match(a, b []schemas.Triplet) map[string]int {
+	surplus := map[[2]string]map[schemas.Sentiment]int{}
+	for sign, triplets := range map[int][]schemas.Triplet{1: a, -1: b} {
+		for _, t := range triplets {
+			pair := [2]string{t.Aspect.Text, t.Opinion.Text}
+			if surplus[pair] == nil {
+				surplus[pair] = map[schemas.Sentiment]int{}
+			}
+			surplus[pair][t.Sentiment] += sign
+		}
+	}
+	counts := map[string]int{}
+	for _, bySentiment := range surplus {
+		var onlyA, onlyB int
+		for _, n := range bySentiment {
+			onlyA, onlyB = onlyA+max(n, 0), onlyB+max(-n, 0)
+		}
+		both := min(onlyA, onlyB)
+		counts[flipped], counts[lost], counts[gained] = counts[flipped]+both, counts[lost]+onlyA-both, counts[gained]+onlyB-both
+	}
+	maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
+	return counts
+}
+
+// addExamples keeps the sentences with the lowest hashes: a fair draw, and the same one each time.
+func (c *Comparison) addExamples(a, b schemas.Result) {
+	after, text := map[string][]schemas.Triplet{}, []rune(b.Text)
+	for _, s := range b.Sentences {
+		after[string(text[s.Start:s.End])] = s.Triplets
+	}
+	text = []rune(a.Text)
+	for _, s := range a.Sentences {
+		e := Example{Kind: changed, ID: a.ID, Sentence: string(text[s.Start:s.End]), A: s.Triplets}
+		var same bool
+		e.B, same = after[e.Sentence]
+		counts := match(e.A, e.B)
+		if !same || len(counts) == 0 {
+			continue
+		}
+		for kind := range counts {
+			if len(counts) == 1 || kind == flipped {
+				e.Kind = kind
+			}
+		}
+		e.lot = crc32.ChecksumIEEE([]byte(e.Sentence))
+		kept := c.examples[e.Kind]
+		if at, known := slices.BinarySearchFunc(kept, e.lot, func(e Example, lot uint32) int { return cmp.Compare(e.lot, lot) }); !known {
+			c.examples[e.Kind] = slices.Insert(kept, at, e)[:min(len(kept)+1, keptExamples)]
+		}
+	}
+}
+
+// Finish picks the top aspects that moved most, and up to that many examples, of each kind in turn.
+func (c *Comparison) Finish(top int) {
+	c.Aspects, c.Examples = []Moved{}, []Example{}
+	for _, m := range c.aspects {
+		if m.distance() > 0 {
+			c.Aspects = append(c.Aspects, *m)
+		}
+	}
+	slices.SortFunc(c.Aspects, func(a, b Moved) int { return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect)) })
+	for i := range keptExamples {
+		for _, kind := range []string{flipped, lost, gained, changed} {
+			if i < len(c.examples[kind]) {
+				c.Examples = append(c.Examples, c.examples[kind][i])
+			}
+		}
+	}
+	c.Aspects, c.Examples = c.Aspects[:min(top, len(c.Aspects))], c.Examples[:min(top, len(c.Examples))]
+}

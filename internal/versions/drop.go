@@ -1,0 +1,73 @@
+package versions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"opine/aggregate"
+	"opine/internal/flow"
+	"opine/internal/kafka"
+	"opine/internal/store"
+)
+
+// Drop removes a version that is not active, with its consumer group and, unless another version
+// has it, its bundle. The entry comes first, so nothing is removed that could still be promoted.
+// It returns the version's id, and can be repeated.
+func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (string, error) {
+	h, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+		switch v, err := find(h, id); {
+		case v == nil:
+			return nil, err
+		case v == h.Active():
+			return nil, fmt.Errorf("version %s is active\nTry: promote another first, or opine versions rollback", v.ID)
+		case v.Dropped:
+			return nil, nil
+		default:
+			return &store.Entry{Action: store.Drop, Version: v.Version}, nil
+		}
+	})
+	if err != nil {
+		return "", err
+	}
+	v := h.Find(id)
+	groupErr := w.deleteGroup(ctx, cluster, v.Group(w.Pipeline.GroupPrefix))
+	err = w.persist(ctx, func() error {
+		if err := w.DB.Free(ctx, v.ID); err != nil {
+			return err
+		}
+		h, err := w.DB.History(ctx)
+		if err == nil && !slices.ContainsFunc(h.Versions, func(other *store.State) bool { return other.Bundle == v.Bundle && !other.Dropped }) {
+			err = w.DB.FreeBundle(ctx, v.Bundle)
+		}
+		if err != nil {
+			return err
+		}
+		return aggregate.New(w.DB).Refresh(ctx)
+	})
+	if err = errors.Join(groupErr, err); err != nil {
+		return v.ID, fmt.Errorf("version %s is dropped, but not all of it is freed: %w\nTry: the same command again", v.ID, err)
+	}
+	return v.ID, nil
+}
+
+// deleteGroup waits for the group's members to leave, and so for the last of their rows.
+func (w Work) deleteGroup(ctx context.Context, cluster *kafka.Client, group string) error {
+	ctx, cancel := context.WithTimeout(ctx, w.Pipeline.DrainTimeout+w.Pipeline.SessionTimeout)
+	defer cancel()
+	for {
+		busy, err := cluster.DeleteGroup(ctx, group)
+		if kafka.Refused(err) {
+			w.Log.Warn("leaving the consumer group, which Kafka expires by itself", zap.Error(err))
+			return nil
+		} else if !busy {
+			return err
+		} else if flow.Sleep(ctx, 250*time.Millisecond) != nil {
+			return fmt.Errorf("group %s still has members", group)
+		}
+	}
+}

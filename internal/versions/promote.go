@@ -1,0 +1,140 @@
+package versions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"opine/aggregate"
+	"opine/infer"
+	"opine/internal/pipeline"
+	"opine/internal/store"
+)
+
+// Promote lets a version catch up, checks it against the active one, and makes it active.
+func (w Work) Promote(ctx context.Context, id string, force bool, judge Judge) (Outcome, error) {
+	h, err := w.history(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	active := h.Active()
+	v, err := find(h, id)
+	if err != nil {
+		return Outcome{}, err
+	} else if v == active {
+		return w.already(ctx, v)
+	}
+	if err := w.persist(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
+		return Outcome{}, err
+	}
+	scorer, err := w.load(ctx, v.Version)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer scorer.Close()
+	objection, err := w.judge(ctx, judge, active.Version, scorer)
+	if err == nil && judge != nil {
+		v, err = w.object(ctx, v, objection)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	return w.activate(ctx, active, v, scorer, store.Promote, force)
+}
+
+// mayCatchUp refuses before anything is written that would spoil the version.
+func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
+	if err := w.resumable(ctx, active, v); errors.Is(err, errOutOfReach) {
+		return fmt.Errorf("%w\nTry: opine replay, which takes the stored text", err)
+	} else if err != nil || v.WasActive || v.Reading == w.Reading {
+		return err
+	}
+	lags, err := w.lags(ctx, v.ID)
+	if slices.ContainsFunc(lags, func(lag pipeline.Lag) bool { return lag.Records() > 0 }) {
+		return fmt.Errorf("version %s has records to catch up on, and its replay had other topics or another mapping than this command\n"+
+			"Try: the settings of that replay, or --force to go on with these", v.ID)
+	}
+	return err
+}
+
+// Rollback returns to the version that was active before. Where that cannot catch up from the
+// topics, a replay of its bundle from the stored text takes its place.
+func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
+	h, err := w.history(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	active, v := h.Active(), h.Previous()
+	if v == nil && h.Activation.Action == store.Rollback {
+		return w.already(ctx, active)
+	} else if v == nil {
+		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list", active.ID)
+	}
+	bundle, err := Bundle(ctx, w.DB, v.Version, nil)
+	if err != nil {
+		return Outcome{}, err
+	}
+	scorer, err := infer.New(w.Infer, bundle)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer scorer.Close()
+	var done Outcome
+	if err = w.persist(ctx, func() error { return w.resumable(ctx, active, v) }); err == nil {
+		done, err = w.activate(ctx, active, v, scorer, store.Rollback, force)
+	}
+	if !errors.Is(err, errOutOfReach) && !errors.Is(err, errIncomplete) {
+		return done, err
+	}
+	w.Log.Warn("replaying the previous model from the stored text", zap.String("because", strings.SplitN(err.Error(), "\n", 2)[0]))
+	if v, err = w.begin(ctx, active, bundle, FromStored); err != nil {
+		return Outcome{}, err
+	}
+	return w.activate(ctx, active, v, scorer, store.Rollback, force)
+}
+
+// already finishes a command that was killed after its entry.
+func (w Work) already(ctx context.Context, active *store.State) (Outcome, error) {
+	done := outcome(active.Version, true)
+	done.Already = true
+	return done, w.persist(ctx, func() error { return aggregate.New(w.DB).Refresh(ctx) })
+}
+
+// activate switches by one entry in the log, which every view reads. All else comes before it
+// and can be repeated, and the version is kept up to date throughout.
+func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infer.Scorer, action store.Action, force bool) (Outcome, error) {
+	if action == store.Promote && !force {
+		if err := objected("version "+v.ID, v.Objection); err != nil {
+			return Outcome{}, err
+		}
+	}
+	return outcome(v.Version, true), w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
+		if !force {
+			if err := w.persist(ctx, func() error { return w.guard(ctx, active.ID, v.ID, action) }); err != nil {
+				return err
+			}
+		}
+		if err := p.Refresh(ctx); err != nil { // Or the switch could show empty roll-ups.
+			return err
+		}
+		if err := p.CatchUp(ctx); err != nil {
+			return err
+		}
+		if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+			if now, err := find(h, v.ID); err != nil || now == h.Active() {
+				return nil, err
+			} else if h.Active().ID != active.ID {
+				return nil, fmt.Errorf("version %s became active meanwhile, so %s was not promoted\nTry: the same command again, to replace that one", h.Active().ID, v.ID)
+			}
+			return &store.Entry{Action: action, Version: v.Version}, nil
+		}); err != nil {
+			return err
+		}
+		w.Log.Info("switched the active version", zap.String("from", active.ID), zap.String("to", v.ID))
+		return p.CatchUp(ctx)
+	})
+}

@@ -1,0 +1,1 @@
+SELECT version, count(), sum(length(triplets.sentence)) FROM current_rows GROUP BY version

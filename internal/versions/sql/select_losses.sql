@@ -1,0 +1,24 @@
+-- a is a review's row in the active version, and b in the other. Their watermarks can differ
+-- where Kafka dropped records between the two readings, so within a partition offsets decide.
+WITH
+    concat(a.kafka_topic, '-', a.kafka_partition) AS place,
+    NOT has(@topics, a.kafka_topic) OR a.kafka_offset < arrayElement(CAST(@offsets, 'Array(Int64)'), indexOf(@partitions, place)) AS due,
+    in_b AND a.kafka_topic = b.kafka_topic AND a.kafka_partition = b.kafka_partition AS together,
+    together AND a.kafka_offset = b.kafka_offset AS same,
+    due AND a.counts AND (NOT in_b OR same AND NOT b.counts) AS lost,
+    due AND in_b AND (a.counts OR b.counts) AND if(together, b.kafka_offset < a.kafka_offset, b.rank < a.rank) AS outdated
+SELECT countIf(lost), countIf(outdated), anyIf(id, lost OR outdated), sumIf(a.triplets, same), sumIf(b.triplets, same)
+FROM
+(
+    SELECT id, anyIf(state, version = @active) AS a, anyIf(state, version = @version) AS b, max(version = @version) AS in_b
+    FROM
+    (
+        SELECT version, topic, id, erased,
+            CAST((kafka_topic, kafka_partition, kafka_offset, `order`, NOT deleted AND status != 'failed', length(triplets.sentence)),
+                'Tuple(kafka_topic String, kafka_partition Int32, kafka_offset Int64, rank UInt256, counts Bool, triplets UInt64)') AS state
+        FROM review_rows FINAL
+        WHERE version IN (@active, @version)
+    )
+    GROUP BY topic, id
+    HAVING max(version = @active) AND NOT max(erased)
+)

@@ -1,0 +1,1 @@
+SELECT count(), sum(length(text)) FROM current_rows WHERE version = @version
