@@ -73,9 +73,12 @@ data: $(VENV)/ready
 	$(TRAIN) download --data $(DATA)
 
 model-large: $(VENV)/ready
-	$(TRAIN) train --data $(DATA) --out build/large --name bdtf-roberta-base \
+	$(TRAIN) train --data $(DATA) --out build/large-first \
 		--encoder FacebookAI/roberta-base --encoder-rate 5e-5 --frozen-layers 4 --adversarial 0 \
 		--epochs 4 --memd-share 0.4 --dmaste-share 0.16 --long-opinions --fragments 500
+	$(TRAIN) train --data $(DATA) --out build/large --name bdtf-roberta-base --from-bundle build/large-first \
+		--encoder-rate 4e-5 --head-rate 6e-4 --warmup-steps 40 --frozen-layers 4 --adversarial 0 \
+		--epochs 1 --memd-share 0.45 --dmaste-share 0.25 --fragments 400 --seed 2
 
 labels: build $(VENV)/ready
 	$(TRAIN) label --data $(DATA) --opine bin/opine --teacher build/large --out train/reviews.labels.gz

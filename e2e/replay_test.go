@@ -222,7 +222,7 @@ func TestAWorkerThatCannotLoadTheNewBundleIsUnreadyAndWritesNothing(t *testing.T
 func BenchmarkReplay(b *testing.B) {
 	for b.Loop() {
 		s := newSetup(b)
-		s.run(b, "publish", writeLines(b, testenv.RealReviews(b, 2500)))
+		s.run(b, "publish", writeLines(b, testenv.RealReviews(b, 2000)))
 		measure := func(args ...string) (wall, cpu, peak float64) {
 			began, p := time.Now(), s.start(b, args...)
 			peak = watchMemory(p.Process.Pid)

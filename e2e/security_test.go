@@ -221,6 +221,10 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 		as("opine_worker", 0, "doctor").says(t, "may not migrate, or erase")
 		as("opine_admin", 0, "erase", fmt.Sprint("erased", i)).says(t, "Erased 1 review")
 		as("opine_admin", 0, "doctor").says(t, "may do all")
+		as("opine_worker", 0, "replay", "--from", "stored", "--promote")
+		as("opine_worker", 0, "versions", "diff", fmt.Sprint("v", i+1)).says(t, "0 gained, 0 lost")
+		as("opine_worker", 0, "versions", "list").says(t, "previous", "unknown")
+		as("opine_admin", 0, "versions", "drop", fmt.Sprint("v", i+1))
 		as("opine_worker", 0, "report").says(t, "soup")
 		s.expect(t, "SELECT count(), sum(triplet_count) FROM reviews", join(i+1, i+1))
 

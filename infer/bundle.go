@@ -122,9 +122,9 @@ func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
 // Files returns the content of each of the bundle's files, by name.
 func (b *Bundle) Files() (map[string][]byte, error) {
 	files := map[string][]byte{manifestFile: slices.Clone(b.content)}
-	for name := range b.manifest.Files {
-		var content bytes.Buffer
-		if err := b.copyFile(&content, name); err != nil {
+	for name, file := range b.manifest.Files {
+		content := bytes.NewBuffer(make([]byte, 0, file.Bytes))
+		if err := b.copyFile(content, name); err != nil {
 			return nil, err
 		}
 		files[name] = content.Bytes()

@@ -24,6 +24,14 @@ type candidate struct {
 
 func (c candidate) overall() bool { return c.aspect == text.Span{} }
 
+// rank halves an overall opinion's confidence, since a triplet has more to get right.
+func (c candidate) rank() float64 {
+	if c.overall() {
+		return c.confidence / 2
+	}
+	return c.confidence
+}
+
 // decode reads one window's rectangles, as train/opine_train/network/predict.py does.
 func decode(w *window, boxes []int64, probabilities []float32, threshold float64, argmax bool) []candidate {
 	var found []candidate
@@ -64,7 +72,7 @@ func merge(windows []*window, overlapping bool) []candidate {
 	for _, w := range windows {
 		all = append(all, w.found...)
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.confidence, a.confidence) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.rank(), a.rank()) })
 	meet := func(a, b text.Span) bool { return a.Start < b.End && b.Start < a.End }
 	kept := all[:0]
 	for _, c := range all {

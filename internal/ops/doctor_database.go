@@ -106,7 +106,7 @@ func (d Doctor) checkGrants(ctx context.Context) (string, error) {
 		{"SELECT, INSERT" + on, "run"},
 		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
 		{"CREATE TABLE, CREATE VIEW, DROP TABLE" + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
-		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase"},
+		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase and drop versions"},
 	} {
 		var granted uint8
 		if err := server.QueryRow(ctx, "CHECK GRANT "+need.grant).Scan(&granted); err != nil {

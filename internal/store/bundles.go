@@ -24,14 +24,22 @@ var (
 	insertBundleChunks string
 	//go:embed sql/select_bundle_chunks.sql
 	selectBundleChunks string
+	//go:embed sql/select_whole_chunks.sql
+	selectWholeChunks string
 )
 
-// SaveBundle stores a bundle's files. Doing so again changes nothing.
+// SaveBundle stores those parts of a bundle's files that are missing or damaged.
 func (db *DB) SaveBundle(ctx context.Context, bundle string, files map[string][]byte) error {
+	var whole []string
+	if err := db.QueryRow(ctx, selectWholeChunks, clickhouse.Named("bundle", bundle)).Scan(&whole); err != nil {
+		return fmt.Errorf("look for bundle %s: %w", bundle, err)
+	}
 	var rows [][]any
 	for name, content := range files {
 		for i, chunk := range slices.Collect(slices.Chunk(content, chunkBytes)) {
-			rows = append(rows, []any{bundle, name, uint32(i), checksum(chunk), chunk})
+			if sum := checksum(chunk); !slices.Contains(whole, fmt.Sprintf("%s/%d/%s", name, i, sum)) {
+				rows = append(rows, []any{bundle, name, uint32(i), sum, chunk})
+			}
 		}
 	}
 	for part := range slices.Chunk(rows, chunksPerInsert) {

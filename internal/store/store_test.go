@@ -111,6 +111,10 @@ func TestTheFirstVersionStaysActiveAndItsBundleComesBackWhole(t *testing.T) {
 	if _, err := db.Bundle(t.Context(), "first"); err == nil || !strings.Contains(err.Error(), "damaged at chunk 1") {
 		t.Errorf("a damaged chunk: %v", err)
 	}
+	testenv.Check(t, db.SaveBundle(t.Context(), "first", map[string][]byte{"weights": weights}))
+	if _, err := db.Bundle(t.Context(), "first"); err != nil {
+		t.Errorf("after saving it again: %v", err)
+	}
 }
 
 func TestAWrongPasswordIsRefusedAndLeavesTheLocalServerUp(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"go.uber.org/zap"
@@ -93,10 +94,6 @@ func (w Work) made(v *store.State, from string) bool {
 // still be completed, or else a new one.
 func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
 	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, Reading: w.Reading}
-	files, err := bundle.Files()
-	if err != nil {
-		return nil, err
-	}
 	if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
 		for _, v = range slices.Backward(h.Versions) {
 			// One that was promoted since this command started is still its own.
@@ -112,7 +109,7 @@ func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bund
 		}
 		source, err := w.chooseSource(ctx, active, from)
 		if err == nil { // The files go first, so that no entry names a bundle that is not whole.
-			err = w.DB.SaveBundle(ctx, bundle.ID(), files)
+			err = w.save(ctx, bundle)
 		}
 		entry.ID, entry.Source = h.NextID(bundle.ID()), source
 		return &entry, err
@@ -120,12 +117,17 @@ func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bund
 		return nil, err
 	}
 	// A drop of the bundle's last other version may have come between the files and the entry.
-	return v, w.persist(ctx, func() error {
-		if _, err := storedBundle(ctx, w.DB, v.Bundle); err == nil {
-			return nil
-		}
-		return w.DB.SaveBundle(ctx, v.Bundle, files)
-	})
+	return v, w.persist(ctx, func() error { return w.save(ctx, bundle) })
+}
+
+// save stores a bundle, unless it is there. It gives the memory back, so that it does not add to that of scoring.
+func (w Work) save(ctx context.Context, bundle *infer.Bundle) error {
+	defer debug.FreeOSMemory()
+	files, err := bundle.Files()
+	if err != nil {
+		return err
+	}
+	return w.DB.SaveBundle(ctx, bundle.ID(), files)
 }
 
 func (w Work) judge(ctx context.Context, judge Judge, active store.Version, candidate *infer.Scorer) (objection string, _ error) {

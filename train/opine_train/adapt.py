@@ -106,11 +106,11 @@ def _teachers_labels(
 
 def _measure(bundle: Bundle, held_out: Sequence[Sentence]) -> tuple[Scores, dict[str, float]]:
     served, encoder = load_graph(bundle.folder, "int8"), bundle.encoder()
+    threshold = bundle.manifest["threshold"]
 
     def found(sentences: Sequence[Sentence]) -> Predictions:
-        return predict(served, encoder, [sentence.text for sentence in sentences])
+        return predict(served, encoder, [s.text for s in sentences], threshold=threshold)
 
-    threshold = bundle.manifest["threshold"]
     return score(held_out, found(held_out), threshold), pass_rates(found, threshold)
 
 

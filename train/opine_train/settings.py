@@ -67,8 +67,8 @@ class Mix:
     """What an epoch on the public data holds, beside all of asote."""
 
     memd_share: float = _setting(0.5, "share of MEMD")
-    dmaste_share: float = _setting(0.0, "share of DMASTE, in each epoch but the last")
-    long_opinions: bool = _setting(False, "also take DMASTE's sentences in another convention")
+    dmaste_share: float = _setting(0.0, "share of DMASTE")
+    long_opinions: bool = _setting(False, "take all of DMASTE, but none in the last epoch")
     model_labelled_share: float = _setting(0.25, "share of the sentences that --labels gives")
     fragments: int = _setting(600, "fragments, made anew for each epoch")
 

@@ -3,7 +3,10 @@ import torch
 
 from opine_train.bundles.bundle import Bundle, load_graph
 from opine_train.bundles.parity import describe
-from opine_train.network.batches import Inputs
+from opine_train.bundles.scales import fix_scales
+from opine_train.data.labels import Sentence, Triplet
+from opine_train.network.batches import Inputs, make_examples
+from opine_train.network.loss import loss
 from opine_train.network.predict import predict
 from opine_train.network.table import range_maximum
 from opine_train.settings import Sizes
@@ -62,3 +65,26 @@ def test_the_parity_file_is_what_python_gives_today(builtin, parity):
         assert (old["words"], old["windows"]) == (new["words"], new["windows"])
         # CPUs round differently.
         assert said(old, 0.1) <= said(new, 0) <= said(old, -0.1)
+
+
+def test_only_a_layer_that_int8_would_wreck_stays_in_fp32(builtin, parity):
+    bundle = Bundle.open(builtin)
+    model, texts = bundle.model(), [line["text"] for line in parity[:8]]
+    layer = model.encoder.encoder.layer[3]
+    scaled = fix_scales(model, bundle.encoder(), texts).keys()
+    with torch.no_grad():  # One unit is then huge and of no use, as some are in RoBERTa.
+        layer.intermediate.dense.bias[0] = 500
+        layer.output.dense.weight[:, 0] = 0
+    left = fix_scales(model, bundle.encoder(), texts).keys()
+    assert scaled - left == {"encoder.encoder.layer.3.output.dense"}
+
+
+def test_an_opinion_with_an_aspect_is_taught_to_be_no_overall_one(builtin):
+    bundle = Bundle.open(builtin)
+    model, encoder = bundle.model(), bundle.encoder()
+    sentence = Sentence("cold soup here", (Triplet((5, 9), (0, 4), "negative"),))
+    (example,) = make_examples(sentence, encoder)
+    inputs = Inputs.pad([example.window], encoder)
+    table = model.fill(inputs, model.embed(inputs))
+    (gradient,) = torch.autograd.grad(loss(model, table, [example]), table.corner_logits)
+    assert (gradient[0, 0, 1:4, 0] > 0).tolist() == [True, False, False]

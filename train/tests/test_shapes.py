@@ -45,8 +45,8 @@ def test_a_roberta_serves_with_its_byte_level_tokenizer(toy_arguments, served, t
     assert set(served(bundle.folder, TEXT)[0]) == TRIPLETS
 
     tricky = "😍 é\u00a0 the soup was awful and 日本 the staff was great."
-    (python,) = predict(load_graph(bundle.folder, "int8"), bundle.encoder(), [tricky])
-    sure = {t for t in python if t.confidence >= bundle.manifest["threshold"]}
+    graph, threshold = load_graph(bundle.folder, "int8"), bundle.manifest["threshold"]
+    sure = set(predict(graph, bundle.encoder(), [tricky], threshold=threshold)[0])
     assert [set(triplets) for triplets in served(bundle.folder, tricky)] == [sure]
     assert sure
 

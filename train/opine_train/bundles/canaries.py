@@ -4,7 +4,7 @@ from typing import Any
 
 from ..data.labels import Sentence, as_result
 from ..network.encoding import Encoder
-from ..network.predict import Network, predict
+from ..network.predict import FLOOR, Network, predict
 
 _MARGIN = 0.15
 _TEXTS = (
@@ -25,10 +25,13 @@ _TEXTS = (
 
 def make_canaries(network: Network, encoder: Encoder, threshold: float) -> list[dict[str, Any]]:
     """Return, as results, the sentences whose answer is too clear for a device to change it."""
-    canaries = []
     threshold = max(threshold, 0.5 * encoder.sizes.argmax)
-    for i, (text, found) in enumerate(zip(_TEXTS, predict(network, encoder, _TEXTS), strict=True)):
-        if all(abs(candidate.confidence - threshold) >= _MARGIN for candidate in found):
-            kept = tuple(c for c in found if c.confidence >= threshold)
-            canaries.append(as_result(Sentence(text, kept, marks_overall=True), f"canary-{i + 1}"))
-    return canaries
+    lax, strict = (
+        predict(network, encoder, _TEXTS, threshold=max(threshold + shift, FLOOR))
+        for shift in (-_MARGIN, _MARGIN)
+    )
+    return [
+        as_result(Sentence(text, tuple(strict[i]), marks_overall=True), f"canary-{i + 1}")
+        for i, text in enumerate(_TEXTS)
+        if lax[i] == strict[i]
+    ]

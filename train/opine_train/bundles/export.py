@@ -68,12 +68,14 @@ def export(
 
     served = bundle.load_graph(folder, "int8")
 
-    def found(sentences: Sequence[Sentence]) -> Predictions:
-        return predict(served, encoder, [sentence.text for sentence in sentences])
-
     threshold = FLOOR if model.sizes.argmax else origin.threshold
     if (tune := [s for s in tune if s.marks_triplets]) and not model.sizes.argmax:
-        threshold = best_threshold(tune, found(tune), _F1_FOR_FEWER_ALARMS)
+        candidates = predict(served, encoder, [sentence.text for sentence in tune])
+        threshold = best_threshold(tune, candidates, _F1_FOR_FEWER_ALARMS)
+
+    def found(sentences: Sequence[Sentence]) -> Predictions:
+        return predict(served, encoder, [s.text for s in sentences], threshold=threshold)
+
     _write_json(folder / bundle.CANARIES, make_canaries(served, encoder, threshold))
 
     files = [*graphs.values(), bundle.WEIGHTS, bundle.TOKENIZER, bundle.CANARIES]

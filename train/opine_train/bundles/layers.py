@@ -108,7 +108,7 @@ class Layers:
 
     def linear(self, x: str, name: str) -> str:
         weight, bias = self._matrix([name])
-        if self.precision != "int8":
+        if not self._in_int8(name):
             return self.op("Add", self.op("MatMul", x, weight), bias)
         x, step, zero = self._quantize(x, name)
         steps = self.stored(f"{name}.weight{SCALE}")
@@ -150,6 +150,9 @@ class Layers:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8, producer_name="opine")
 
+    def _in_int8(self, name: str) -> bool:
+        return self.precision == "int8" and name in self._scales
+
     def _float(self, name: str) -> str:
         weight = self.stored(name)
         if name + SCALE in self._stored:
@@ -161,7 +164,7 @@ class Layers:
 
     def _matrix(self, names: Sequence[str]) -> tuple[str, str]:
         """Return the weight and bias of linear layers that stand side by side."""
-        read = self.stored if self.precision == "int8" else self._float
+        read = self.stored if self._in_int8(names[0]) else self._float
         weight = self._join([read(f"{name}.weight") for name in names])
         return self.op("Transpose", weight), self._join([self._float(f"{n}.bias") for n in names])
 

@@ -33,7 +33,7 @@ def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Rec
     if mix.dmaste_share:
         sentences = _dmaste(data, held_out, mix.long_opinions)
         credit = "Xu et al., Findings of ACL 2023"
-        sources.append(Source("dmaste", credit, sentences, mix.dmaste_share, in_last_epoch=False))
+        sources.append(Source("dmaste", credit, sentences, mix.dmaste_share, not mix.long_opinions))
     if model_labels:
         sentences = unseen(read_model_labels(model_labels, data), held_out + asote + memd)
         credit = "public reviews, model-labelled by opine's teacher"

@@ -22,12 +22,22 @@ def loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
     ) / len(examples)
 
 
+def _judged(example: Example, left: int, right: int) -> bool:
+    """Tell whether the labels say if these columns are an overall opinion.
+
+    Even data that marks none says so of an opinion that it gives an aspect. Left unsaid, the model
+    takes such opinions for overall ones, and loses their triplets.
+    """
+    return example.marks_overall or any(b[1] <= right and left <= b[3] for b in example.boxes)
+
+
 def _corner_loss(table: Table, examples: Sequence[Example]) -> Tensor:
     target = torch.zeros(table.corner_logits.shape)
     counted = table.eligible.cpu().clone()
     for i, example in enumerate(examples):
         if not example.marks_overall:
-            counted[i, 0] = False
+            judged = [_judged(example, column, column) for column in range(counted.shape[2])]
+            counted[i, 0] &= torch.tensor(judged)
         for (top, left, bottom, right), triplet in example.boxes.items():
             target[i, top, left, 0] += triplet.confidence
             target[i, bottom, right, 1] += triplet.confidence
@@ -45,7 +55,7 @@ def _region_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tens
         boxes: list[Box] = [
             tuple(box)
             for box, is_real in zip(proposed[i], real[i], strict=True)
-            if is_real and (box[0] > 0 or example.marks_overall)
+            if is_real and (box[0] > 0 or _judged(example, box[1], box[3]))
         ]
         for box in dict.fromkeys([*boxes, *example.boxes]):
             target = [0.0] * INVALID + [1.0]

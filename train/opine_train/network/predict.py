@@ -17,14 +17,24 @@ Network = Callable[[Inputs], tuple[Tensor, Tensor]]
 FLOOR = 0.05
 """Triplets less sure than this are not kept, so no threshold can be lower."""
 
+_OVERALL_RANK = 0.5
+"""What an overall opinion's confidence counts beside a triplet's, which has more to get right."""
+
 
 def predict(
-    network: Network, encoder: Encoder, texts: Sequence[str], device: str = "cpu"
+    network: Network,
+    encoder: Encoder,
+    texts: Sequence[str],
+    device: str = "cpu",
+    threshold: float = FLOOR,
 ) -> list[list[Triplet]]:
-    """Return each sentence's triplets, surest first."""
+    """Return each sentence's triplets, surest first.
+
+    Filtering them by a higher threshold gives what that would, but for some overall opinions.
+    """
     argmax = encoder.sizes.argmax
     found: list[list[Triplet]] = [[] for _ in texts]
-    for owner, triplet, classes in rectangles(network, encoder, texts, device, FLOOR):
+    for owner, triplet, classes in rectangles(network, encoder, texts, device, threshold):
         if not argmax or max(classes) > classes[INVALID]:
             found[owner].append(triplet)
     return [surest(triplets, overlapping=argmax) for triplets in found]
@@ -72,7 +82,9 @@ def surest(triplets: Iterable[Triplet], overlapping: bool = False) -> list[Tripl
         )
 
     kept: list[Triplet] = []
-    for triplet in sorted(triplets, key=lambda t: -t.confidence):
+    for triplet in sorted(
+        triplets, key=lambda t: -t.confidence * (1 if t.aspect else _OVERALL_RANK)
+    ):
         if not any(rival(triplet, other) for other in kept):
             kept.append(triplet)
     return kept
