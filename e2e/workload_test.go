@@ -64,8 +64,11 @@ func (w *workload) until(t testing.TB, p *process) *process {
 		select {
 		case <-late:
 			t.Fatalf("%v does not end:\n%s", p.Args[1:], routine.ReplaceAllString(p.stderr.String(), ""))
-		case <-ended:
-			return p.exits(t, 0)
+		case err := <-ended:
+			if err != nil {
+				t.Fatalf("%v: %v\n%s", p.Args[1:], err, routine.ReplaceAllString(p.stderr.String(), ""))
+			}
+			return p
 		case <-time.After(250 * time.Millisecond):
 			w.send(t, 4)
 		}

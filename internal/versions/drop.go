@@ -60,13 +60,13 @@ func (w Work) deleteGroup(ctx context.Context, cluster *kafka.Client, group stri
 	ctx, cancel := context.WithTimeout(ctx, w.Pipeline.DrainTimeout+w.Pipeline.SessionTimeout)
 	defer cancel()
 	for {
-		busy, err := cluster.DeleteGroup(ctx, group)
-		if kafka.Refused(err) {
+		switch busy, err := cluster.DeleteGroup(ctx, group); {
+		case kafka.Refused(err):
 			w.Log.Warn("leaving the consumer group, which Kafka expires by itself", zap.Error(err))
 			return nil
-		} else if !busy {
+		case !busy:
 			return err
-		} else if flow.Sleep(ctx, 250*time.Millisecond) != nil {
+		case flow.Sleep(ctx, 250*time.Millisecond) != nil:
 			return fmt.Errorf("group %s still has members", group)
 		}
 	}
