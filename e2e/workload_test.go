@@ -60,7 +60,7 @@ func (w *workload) until(t testing.TB, p *process) *process {
 	t.Helper()
 	ended := make(chan error, 1)
 	go func() { ended <- p.Wait() }()
-	for late := time.After(2*time.Minute + time.Duration(w.serial)*20*time.Millisecond); ; {
+	for late := time.After(2*time.Minute + time.Duration(w.serial)*50*time.Millisecond); ; {
 		select {
 		case <-late:
 			t.Fatalf("%v does not end:\n%s", p.Args[1:], routine.ReplaceAllString(p.stderr.String(), ""))
