@@ -53,8 +53,9 @@ soak: all
 	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \
 		go test -count=1 -timeout 2h -v -run 'UnderAnyFault|OutageOfClickHouse|NativeMemory' ./e2e ./infer
 
+# PyTorch's threads crawl when they must share their cores.
 test-python: build $(VENV)/ready
-	cd train && $(PYTHON) -m pytest -q -rs
+	cd train && OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs
 
 lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
 	$(GOLANGCI)/golangci-lint run

@@ -55,4 +55,4 @@ def unround(model: BDTF) -> None:
             step = torch.tensor(weights[name + SCALE]).view(-1, *[1] * (parameter.ndim - 1))
             shift = torch.rand(parameter.shape, generator=generator) - 0.5
             # A row's largest weight stays, since it sets the step.
-            parameter += shift * step * (torch.tensor(weights[name]).abs() < _LIMIT)
+            parameter.add_(shift * step * (torch.tensor(weights[name]).abs() < _LIMIT))
