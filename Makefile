@@ -21,7 +21,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 
-.PHONY: all build native servers cuda demo soak test test-go test-python lint bench clean
+.PHONY: all build native servers cuda demo soak test test-go test-race test-python lint bench clean
 .PHONY: data model-large labels model eval reproduce
 
 all: build servers
@@ -41,11 +41,13 @@ cuda: build $(RUNTIME_GPU)
 demo: all
 	bin/opine demo --no-serve
 
-test: test-go test-python
+test: test-go test-race test-python
 
 test-go: all
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	go test -count=1 -timeout 20m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	go test -count=1 -timeout 24m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+
+test-race: all
 	go test -count=1 -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	go test -count=1 -run NativeMemory ./infer
 

@@ -230,7 +230,8 @@ func (w *witness) Errorf(format string, args ...any) {
 func TestTheFaultsCatchCommittingBeforeTheInsert(t *testing.T) {
 	t.Parallel()
 	s := newStorm(t, 1, saboteur(t), "SABOTAGE=commit first")
-	s.blow(slices.DeleteFunc(faults(), func(f fault) bool { return !strings.Contains(f.name, "rows in hand") }), 1)
+	s.load.noEdits = true
+	s.blow(slices.DeleteFunc(faults(), func(f fault) bool { return !strings.Contains(f.name, "rows in hand") }), 3)
 	w := &witness{TB: t}
 	s.load.compare(w, s.direct())
 	if !slices.ContainsFunc(w.found, func(found string) bool { return strings.Contains(found, "FROM reviews") }) {

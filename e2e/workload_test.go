@@ -23,6 +23,8 @@ type workload struct {
 	sample  []schemas.Review
 	streams [2]*stream
 	serial  int
+	// noEdits gives each record an id of its own, so that no later one makes up for its loss.
+	noEdits bool
 	// current and failed have each id's last message, unless that was a delete.
 	current, failed map[string]schemas.Review
 	// bad says of each bad value whether it must be a dead letter. Compaction may take the others first.
@@ -86,7 +88,7 @@ func (w *workload) review(id string) (schemas.Review, []byte) {
 func (w *workload) message(s *stream) (partition int, r kafkago.Record) {
 	w.serial++
 	id := fmt.Sprint(s.name, "-", w.serial)
-	if w.rng.IntN(5) < 2 && len(s.ids) > 0 { // A recent id is likelier, so that its states are in flight together.
+	if w.rng.IntN(5) < 2 && len(s.ids) > 0 && !w.noEdits { // A recent id is likelier, so that its states are in flight together.
 		id = s.ids[len(s.ids)-1-w.rng.IntN(1+w.rng.IntN(min(len(s.ids), 400)))]
 	} else {
 		s.ids, s.homes[id] = append(s.ids, id), w.rng.IntN(s.partitions)
