@@ -24,6 +24,7 @@ def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Rec
     asote = unseen(corpora.asote(data, "train"), held_out)
     tune, report = (_dev(data, half, held_out + asote) for half in (0, 1))
     held_out += [sentence for dev in (*tune.values(), *report.values()) for sentence in dev]
+    asote = unseen(asote, held_out)
 
     memd = unseen(trimmed(corpora.memd(data, "train")), held_out + asote)
     sources = [
