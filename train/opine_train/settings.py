@@ -69,6 +69,7 @@ class Mix:
     memd_share: float = _setting(0.5, "share of MEMD")
     dmaste_share: float = _setting(0.0, "share of DMASTE")
     long_opinions: bool = _setting(False, "take all of DMASTE, but none in the last epoch")
+    loose_opinions: bool = _setting(False, "take all of DMASTE, and any part of its opinions")
     model_labelled_share: float = _setting(0.25, "share of the sentences that --labels gives")
     fragments: int = _setting(600, "fragments, made anew for each epoch")
 

@@ -35,6 +35,8 @@ class Sentence:
     """Whether the source labels overall opinions, so that their absence means something."""
     marks_triplets: bool = True
     """Whether its triplets can judge a model's."""
+    loose_opinions: bool = False
+    """Whether any run of an opinion's words will do for a triplet."""
 
     @property
     def key(self) -> str:

@@ -32,7 +32,7 @@ def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Rec
         Source("memd", "MEMD-ABSA (arXiv 2306.16956)", memd, mix.memd_share),
     ]
     if mix.dmaste_share:
-        sentences = _dmaste(data, held_out, mix.long_opinions)
+        sentences = _dmaste(data, held_out, mix)
         credit = "Xu et al., Findings of ACL 2023"
         sources.append(Source("dmaste", credit, sentences, mix.dmaste_share, not mix.long_opinions))
     if model_labels:
@@ -53,13 +53,15 @@ def _dev(data: Path, half: int, others: list[Sentence]) -> dict[str, list[Senten
     }
 
 
-def _dmaste(data: Path, held_out: list[Sentence], long_opinions: bool) -> list[Sentence]:
+def _dmaste(data: Path, held_out: list[Sentence], mix: Mix) -> list[Sentence]:
     """In electronics SemEval picks other aspects, so that domain is of another convention too."""
     sentences = []
     for domain in corpora.DMASTE_DOMAINS:
         for s in unseen(trimmed(in_sentences(corpora.dmaste(data, "train", [domain]))), held_out):
-            if domain != "electronics" and has_short_opinions(s):
+            if mix.loose_opinions:
+                sentences.append(replace(s, loose_opinions=True))
+            elif domain != "electronics" and has_short_opinions(s):
                 sentences.append(s)
-            elif long_opinions:
+            elif mix.long_opinions:
                 sentences.append(marked(s))
     return sentences

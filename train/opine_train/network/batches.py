@@ -23,6 +23,7 @@ class Example:
     tags: list[list[int]] | None
     """For each row, its B/I/O tag as an aspect and as an opinion, if all aspects are labelled."""
     marks_overall: bool
+    loose_opinions: bool = False
 
 
 def make_examples(sentence: Sentence, encoder: Encoder) -> list[Example]:
@@ -48,8 +49,9 @@ def _example(sentence: Sentence, window: Window) -> Example:
         columns = place(triplet.opinion, 1)
         if rows and columns:
             boxes[rows[0], columns[0], rows[1], columns[1]] = triplet
-    tagged = sentence.bare_aspects is not None
-    return Example(window, boxes, tags if tagged else None, sentence.marks_overall)
+    loose = sentence.loose_opinions
+    tagged = sentence.bare_aspects is not None and not loose
+    return Example(window, boxes, tags if tagged else None, sentence.marks_overall, loose)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The training loss: corners, rectangles and B/I/O tags, each summed within a sentence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -15,11 +16,30 @@ _TAG_WEIGHT = 0.5
 
 
 def loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
+    corners = table.corner_logits.detach().cpu()
+    examples = [narrowed(e, corners[i]) if e.loose_opinions else e for i, e in enumerate(examples)]
     return (
         _corner_loss(table, examples)
         + _region_loss(model, table, examples)
         + _TAG_WEIGHT * _tag_loss(model, table, examples)
     ) / len(examples)
+
+
+def narrowed(example: Example, corner_logits: Tensor) -> Example:
+    """Narrow each triplet's opinion to the run of its words that the model likes best.
+
+    So data with long opinions teaches where a triplet is, and the other data how long it is.
+    """
+
+    def narrow(top: int, left: int, bottom: int, right: int) -> Box:
+        starts = corner_logits[top, :, 0].tolist()
+        ends = corner_logits[bottom, :, 1].tolist()
+        runs = ((a, b) for a in range(left, right + 1) for b in range(a, right + 1))
+        first, last = max(runs, key=lambda run: starts[run[0]] + ends[run[1]])
+        return top, first, bottom, last
+
+    boxes = {narrow(*box) if t.aspect else box: t for box, t in example.boxes.items()}
+    return replace(example, boxes=boxes)
 
 
 def _judged(example: Example, left: int, right: int) -> bool:
