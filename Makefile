@@ -39,7 +39,7 @@ servers: $(CHDB) $(KAFKA)
 cuda: build $(RUNTIME_GPU)
 
 demo: all
-	bin/opine demo --no-serve
+	bin/opine demo
 
 test: test-go test-race test-python
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"opine/internal/local"
 	"opine/internal/record"
@@ -23,14 +24,18 @@ func (a *app) demo() *cobra.Command {
 	var dir string
 	var noServe bool
 	var files *fileFlags
+	var page dashboardFlags
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
-		Long: "Starts local servers, publishes the files or the built-in sample, scores them and prints the top aspects.\n" +
+		Long: "Starts local servers, publishes the files or the built-in sample, scores them, prints the top aspects and serves the dashboard.\n" +
 			"Your reviews are kept between runs, where opine local keeps them. The sample gets servers of its own, and is not kept.\n\n" + filesHelp,
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()
+			if err := page.check(); err != nil {
+				return err
+			}
 			if !cmd.Flags().Changed("log-level") {
 				a.log = a.log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
 			}
@@ -73,18 +78,32 @@ func (a *app) demo() *cobra.Command {
 			if len(paths) == 0 {
 				fmt.Println("These reviews are made up: a language model wrote them. Try your own: opine demo FILE")
 			}
-			if noServe || servers == nil {
+			if noServe {
 				return rows.finish()
 			}
-			fmt.Println()
-			printAddresses(addresses)
-			return errors.Join(rows.finish(), servers.Wait(ctx))
+			return errors.Join(rows.finish(), a.serveDemo(ctx, page, servers))
 		},
 	}
 	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&dir, "dir", "", dirUsage)
-	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit after the report, in place of keeping the servers up")
+	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit after the report, in place of serving the dashboard")
+	page.declare(cmd.Flags())
 	return cmd
+}
+
+// serveDemo serves the dashboard until it or one of the servers ends. They are nil where opine local runs them.
+func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local.Servers) error {
+	group, ctx := errgroup.WithContext(ctx)
+	if fmt.Println(); servers != nil {
+		printAddresses(servers.Addresses)
+		group.Go(func() error { return servers.Wait(ctx) })
+	}
+	addresses := []string{dashboardPort, "0"}
+	if page.listen != "" {
+		addresses = []string{page.listen}
+	}
+	group.Go(func() error { return a.serveDashboard(ctx, page, addresses...) })
+	return group.Wait()
 }
 
 func (a *app) demonstrate(ctx context.Context, rows *reading) error {
@@ -100,10 +119,15 @@ func (a *app) demonstrate(ctx context.Context, rows *reading) error {
 	if err := a.runPipeline(ctx, options); err != nil {
 		return err
 	}
-	summary, err := a.summarise(ctx, record.Filter{Top: defaultTop}, false)
+	db, err := a.openDB()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	report, err := reportAspects(ctx, db, record.Filter{Top: defaultTop})
 	if err != nil {
 		return err
 	}
 	fmt.Println()
-	return writeReport(os.Stdout, summary, defaultTop)
+	return report.write(os.Stdout, defaultTop)
 }

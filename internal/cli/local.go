@@ -60,6 +60,6 @@ func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.S
 }
 
 func printAddresses(addresses local.Addresses) {
-	fmt.Printf("Kafka            %s\nClickHouse       %s\nClickHouse HTTP  %s\nThe servers run until Ctrl-C.\n",
+	fmt.Printf("These run until Ctrl-C:\nKafka            %s\nClickHouse       %s\nClickHouse HTTP  %s\n",
 		addresses.Brokers, addresses.ClickHouse, addresses.ClickHouseHTTP)
 }

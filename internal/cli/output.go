@@ -29,14 +29,6 @@ func printable(s string, width int) string {
 	return string(runes)
 }
 
-// spreadsheetText keeps a spreadsheet from running users' text as a formula.
-func spreadsheetText(s string) string {
-	if s != "" && strings.ContainsRune("=+-@\t\r", rune(s[0])) {
-		return "'" + s
-	}
-	return s
-}
-
 // counted returns "1 review" or "2 reviews".
 func counted[N int | uint64](n N, noun string) string {
 	if n != 1 {

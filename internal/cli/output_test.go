@@ -14,7 +14,7 @@ func TestUsersTextStaysTextInReports(t *testing.T) {
 		{Aspect: "a\x1b[2J\tb\n", Mentions: 2, Positive: 2},
 	}}
 	var sheet, table strings.Builder
-	if err := writeReportCSV(&sheet, summary); err != nil || !strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
+	if err := aspectReport(summary).writeCSV(&sheet); err != nil || !strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
 		t.Errorf("%v\n%s", err, &sheet)
 	}
 	want := `PRAISED                   POSITIVE  NEUTRAL  NEGATIVE
@@ -25,7 +25,7 @@ COMPLAINED ABOUT          POSITIVE  NEUTRAL  NEGATIVE
 
 Figures count mentions, as of 1970-01-01 00:00:00 UTC.
 `
-	if err := writeReport(&table, summary, 1); err != nil || table.String() != want {
+	if err := aspectReport(summary).write(&table, 1); err != nil || table.String() != want {
 		t.Errorf("%v\n%s", err, &table)
 	}
 }

@@ -14,13 +14,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"opine/aggregate"
+	"opine/internal/insight"
 	"opine/internal/record"
+	"opine/internal/store"
+	"opine/internal/text"
 )
 
 const defaultTop = 10
 
 func (a *app) report() *cobra.Command {
 	var filter record.Filter
+	var by string
 	var asJSON, asCSV, refresh bool
 	cmd := &cobra.Command{
 		Use:     "report",
@@ -31,75 +35,70 @@ func (a *app) report() *cobra.Command {
 			if filter.Top < 0 {
 				return misusef("--top cannot be negative")
 			}
-			summary, err := a.summarise(cmd.Context(), filter, refresh)
+			kind, err := aspectOrTheme(by)
+			if err != nil {
+				return err
+			}
+			db, err := a.openMigrated(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			if refresh {
+				if err := aggregate.New(db).Refresh(cmd.Context()); err != nil {
+					return err
+				}
+			}
+			var report printedReport
+			if kind == insight.Theme {
+				report, err = reportThemes(cmd.Context(), db, filter)
+			} else {
+				report, err = reportAspects(cmd.Context(), db, filter)
+			}
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return newJSON(os.Stdout).Encode(summary)
+				return newJSON(os.Stdout).Encode(report)
 			case asCSV:
-				return writeReportCSV(os.Stdout, summary)
+				return report.writeCSV(os.Stdout)
 			default:
-				return writeReport(os.Stdout, summary, filter.Top)
+				return report.write(os.Stdout, filter.Top)
 			}
 		},
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&by, "by", "aspect", "aspect, which counts mentions, or theme, which counts reviews")
 	flags.IntVar(&filter.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
 	flags.StringVar(&filter.Product, "product", "", "only this product")
 	flags.StringVar(&filter.Source, "source", "", "only this source")
 	flags.BoolVar(&refresh, "refresh", false, "refresh the roll-ups first; otherwise they can be a minute old")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
-	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect")
+	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect or theme")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 
-func (a *app) summarise(ctx context.Context, filter record.Filter, refresh bool) (record.Summary, error) {
-	db, err := a.openDB()
-	if err != nil {
-		return record.Summary{}, err
-	}
-	defer db.Close()
-	rollups := aggregate.New(db)
-	if err = db.CheckMigrated(ctx); err == nil && refresh {
-		err = rollups.Refresh(ctx)
-	}
-	if err != nil {
-		return record.Summary{}, err
-	}
-	return rollups.Summary(ctx, filter)
+type printedReport interface {
+	write(w io.Writer, top int) error
+	writeCSV(w io.Writer) error
 }
 
-func writeReport(w io.Writer, s record.Summary, top int) error {
+// aspectReport counts mentions.
+type aspectReport record.Summary
+
+func reportAspects(ctx context.Context, db *store.DB, filter record.Filter) (aspectReport, error) {
+	summary, err := aggregate.New(db).Summary(ctx, filter)
+	return aspectReport(summary), err
+}
+
+func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {
 		_, err := fmt.Fprintln(w, "The roll-ups hold no reviews yet.\nTry: opine publish FILE and opine run --until-idle, or opine report --refresh")
 		return err
 	}
 	table := newTable(w)
-	for _, side := range []struct {
-		title string
-		count func(record.AspectTotal) uint64
-	}{
-		{"PRAISED", func(a record.AspectTotal) uint64 { return a.Positive }},
-		{"COMPLAINED ABOUT", func(a record.AspectTotal) uint64 { return a.Negative }},
-	} {
-		ranked := slices.DeleteFunc(slices.Clone(s.Aspects), func(a record.AspectTotal) bool { return side.count(a) == 0 })
-		slices.SortFunc(ranked, func(a, b record.AspectTotal) int {
-			return cmp.Or(cmp.Compare(side.count(b), side.count(a)), strings.Compare(a.Aspect, b.Aspect))
-		})
-		if top > 0 {
-			ranked = ranked[:min(top, len(ranked))]
-		}
-		fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", side.title)
-		for _, a := range ranked {
-			fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)
-		}
-		if len(ranked) == 0 {
-			fmt.Fprintln(table, "(nothing)")
-		}
-		fmt.Fprintln(table)
-	}
+	writeSides(table, s.Aspects, top)
 	if c := s.Coverage; c != nil {
 		fmt.Fprintf(table, "%s, %d without a triplet", counted(c.Reviews, "review"), c.ReviewsWithoutTriplet)
 		var unscored []string
@@ -118,16 +117,44 @@ func writeReport(w io.Writer, s record.Summary, top int) error {
 	return table.Flush()
 }
 
-func writeReportCSV(w io.Writer, s record.Summary) error {
+func (s aspectReport) writeCSV(w io.Writer) error {
 	rows := [][]string{{"aspect", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
-	var refreshed string
-	if s.RefreshedAt != nil {
-		refreshed = s.RefreshedAt.UTC().Format(time.RFC3339)
-	}
 	for _, a := range s.Aspects {
 		rows = append(rows, []string{
-			spreadsheetText(a.Aspect), fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral), fmt.Sprint(a.Negative), refreshed,
+			text.ForSpreadsheet(a.Aspect), fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral), fmt.Sprint(a.Negative), timeCell(s.RefreshedAt),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func timeCell(at *time.Time) string {
+	if at == nil {
+		return ""
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+func praised(a record.AspectTotal) uint64         { return a.Positive }
+func complainedAbout(a record.AspectTotal) uint64 { return a.Negative }
+
+// ranked returns the top lines by a count, or all that have one if top is 0.
+func ranked(lines []record.AspectTotal, count func(record.AspectTotal) uint64, top int) []record.AspectTotal {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(a record.AspectTotal) bool { return count(a) == 0 })
+	slices.SortFunc(lines, func(a, b record.AspectTotal) int {
+		return cmp.Or(cmp.Compare(count(b), count(a)), strings.Compare(a.Aspect, b.Aspect))
+	})
+	return lines[:min(cmp.Or(top, len(lines)), len(lines))]
+}
+
+func writeSides(table io.Writer, lines []record.AspectTotal, top int) {
+	for i, side := range [][]record.AspectTotal{ranked(lines, praised, top), ranked(lines, complainedAbout, top)} {
+		fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", []string{"PRAISED", "COMPLAINED ABOUT"}[i])
+		for _, a := range side {
+			fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)
+		}
+		if len(side) == 0 {
+			fmt.Fprintln(table, "(nothing)")
+		}
+		fmt.Fprintln(table)
+	}
 }

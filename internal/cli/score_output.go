@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"opine/internal/eval"
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -85,7 +86,7 @@ func (r *resultSheet) rows(rows [][]string) error {
 	}
 	for _, row := range rows {
 		for i := range row {
-			row[i] = spreadsheetText(row[i])
+			row[i] = text.ForSpreadsheet(row[i])
 		}
 	}
 	return csv.NewWriter(r.out).WriteAll(rows)

@@ -132,15 +132,24 @@ func (s *settings) openDB() (*store.DB, error) {
 	return db, nil
 }
 
+// openMigrated returns a database that is set up.
+func (s *settings) openMigrated(ctx context.Context) (*store.DB, error) {
+	db, err := s.openDB()
+	if err != nil {
+		return nil, err
+	}
+	if err := db.CheckMigrated(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
 // openActive returns a database on which a worker has run, and its active version.
 func (s *settings) openActive(ctx context.Context) (db *store.DB, version store.Version, err error) {
-	if db, err = s.openDB(); err != nil {
+	if db, err = s.openMigrated(ctx); err != nil {
 		return nil, version, err
 	}
-	if err = db.CheckMigrated(ctx); err == nil {
-		version, err = db.ActiveVersion(ctx)
-	}
-	if errors.Is(err, store.ErrNoVersion) {
+	if version, err = db.ActiveVersion(ctx); errors.Is(err, store.ErrNoVersion) {
 		err = fmt.Errorf("nothing has run on database %s yet\nTry: opine run, or name another in --clickhouse", db.Name())
 	}
 	if err != nil {

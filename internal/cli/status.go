@@ -33,15 +33,11 @@ func (a *app) status() *cobra.Command {
 				return err
 			}
 			defer db.Close()
-			topics := a.topicNames(cmd.Flags())
-			checkpoints, err := db.Ledger(version.ID).Checkpoints(ctx)
+			topics, err := ops.TopicsRead(ctx, db, version.ID)
 			if err != nil {
 				return err
-			} else if !a.namesTopics(cmd.Flags()) && len(checkpoints) > 0 {
-				topics = nil
-				for partition := range checkpoints {
-					topics = append(topics, partition.Topic)
-				}
+			} else if a.namesTopics(cmd.Flags()) || len(topics) == 0 {
+				topics = a.topicNames(cmd.Flags())
 			}
 			clients, err := a.openClients(topics...)
 			if err != nil {

@@ -32,14 +32,11 @@ func (a *app) versionsList() *cobra.Command {
 		Short: "Show each version's model, state, progress and size",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := a.openDB()
+			db, err := a.openMigrated(cmd.Context())
 			if err != nil {
 				return err
 			}
 			defer db.Close()
-			if err := db.CheckMigrated(cmd.Context()); err != nil {
-				return err
-			}
 			list, err := versions.List(cmd.Context(), db)
 			if err != nil {
 				return err

@@ -21,9 +21,8 @@ type Endpoints struct {
 	Address string
 }
 
-// Serve starts on an address such as 9464, :9464 or 0.0.0.0:9464, and goes on until Close.
-// Without a host it takes loopback.
-func Serve(address string, monitor *pipeline.Monitor, profiling bool) (Endpoints, error) {
+// Listen takes an address such as 9464, :9464 or 0.0.0.0:9464. Without a host it takes loopback.
+func Listen(address string) (net.Listener, error) {
 	if !strings.Contains(address, ":") {
 		address = ":" + address
 	}
@@ -33,7 +32,16 @@ func Serve(address string, monitor *pipeline.Monitor, profiling bool) (Endpoints
 		listener, err = net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
 	}
 	if err != nil {
-		return Endpoints{}, fmt.Errorf("--listen: %w", err)
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	return listener, nil
+}
+
+// Serve starts on an address as Listen takes it, and goes on until Close.
+func Serve(address string, monitor *pipeline.Monitor, profiling bool) (Endpoints, error) {
+	listener, err := Listen(address)
+	if err != nil {
+		return Endpoints{}, err
 	}
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(monitor.Registry, promhttp.HandlerOpts{}))

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -56,9 +57,19 @@ type IncidentStatus struct {
 	At        time.Time `json:"at"`
 }
 
+// TopicsRead returns those in which a version has a checkpoint, in order.
+func TopicsRead(ctx context.Context, db *store.DB, version string) (topics []string, _ error) {
+	checkpoints, err := db.Ledger(version).Checkpoints(ctx)
+	for partition := range checkpoints {
+		topics = append(topics, partition.Topic)
+	}
+	slices.Sort(topics)
+	return slices.Compact(topics), err
+}
+
 // ReadStatus looks twice, a sample's time apart, to measure the rates.
 func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*kafka.Client, sample time.Duration) (Status, error) {
-	s, ledger := Status{Version: version, Incidents: []IncidentStatus{}}, db.Ledger(version)
+	s, ledger := Status{Version: version, Partitions: []PartitionStatus{}, Incidents: []IncidentStatus{}}, db.Ledger(version)
 	began := time.Now()
 	before, err := pipeline.Lags(ctx, ledger, clients)
 	if err == nil {

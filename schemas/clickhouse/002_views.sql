@@ -13,16 +13,19 @@ WHERE sequence = 1 OR action IN ('promote', 'rollback')
 ORDER BY sequence DESC
 LIMIT 1;
 
+-- Empty for UTC. A subquery is also empty while ClickHouse analyses a view, so readers supply the default.
+CREATE VIEW IF NOT EXISTS reporting_zone AS
+SELECT argMax(value, at) AS zone FROM database_settings WHERE name = 'time_zone';
+
 -- The reviews of every version, with edits and deletes applied. A review that is dated by day
--- or month keeps that date in any time zone.
+-- or month keeps that date in any time zone. It was written between day and last_day.
 CREATE VIEW IF NOT EXISTS current_rows AS
-WITH
-    ifNull((SELECT argMax(value, at) FROM database_settings WHERE name = 'time_zone'), '') AS chosen,
-    if(chosen = '', 'UTC', chosen) AS zone
+WITH coalesce(nullIf((SELECT zone FROM reporting_zone), ''), 'UTC') AS zone
 SELECT
     *,
     rating * 5 / rating_max AS stars,
-    if(time_precision = 'instant', toDate32(time, zone), toDate32(time, 'UTC')) AS day
+    if(time_precision = 'instant', toDate32(time, zone), toDate32(time, 'UTC')) AS day,
+    if(time_precision = 'month', addDays(addMonths(day, 1), -1), day) AS last_day
 FROM review_rows FINAL
 WHERE NOT deleted;
 

@@ -1,0 +1,174 @@
+// Package alerts tells a webhook when complaints rise beyond chance, once for each episode.
+package alerts
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"opine/internal/flow"
+	"opine/internal/insight"
+	"opine/internal/insight/stats"
+	"opine/internal/store"
+)
+
+const (
+	// checkTimeout ends a check on a connection that has stalled.
+	checkTimeout = 10 * time.Minute
+	// retryAfter is the longest wait after a check that failed.
+	retryAfter = time.Minute
+	// soundBaseline is how many promptly received reviews it takes to judge a rise without the others.
+	soundBaseline = 100
+)
+
+// Config says what to watch and whom to tell.
+type Config struct {
+	Webhook *url.URL
+	// Slack asks for Slack's format in place of plain JSON.
+	Slack bool
+	// Dashboard is where links lead.
+	Dashboard *url.URL
+	// By is Aspect or Theme.
+	By insight.Kind
+	// Product and Source are empty for all.
+	Product, Source string
+}
+
+// Watcher tests the active version's reviews.
+type Watcher struct {
+	config Config
+	// audience keeps the episodes of different webhooks and filters apart.
+	audience string
+	db       *store.DB
+	reader   insight.Reader
+	log      *zap.Logger
+}
+
+// New starts nothing.
+func New(config Config, db *store.DB, log *zap.Logger) *Watcher {
+	return &Watcher{config, hash(config.Webhook.String(), config.Product, config.Source), db, insight.New(db), log}
+}
+
+func hash(parts ...string) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// Run checks at once and then at an interval, until ctx ends. What fails is tried again.
+func (w *Watcher) Run(ctx context.Context, every time.Duration) {
+	for wait := time.Duration(0); flow.Sleep(ctx, wait) == nil; {
+		wait = every
+		if _, err := w.Check(ctx); err != nil && ctx.Err() == nil {
+			wait = min(every, retryAfter)
+			w.log.Warn("cannot finish a check", zap.Error(err), zap.Duration("retry_in", wait))
+		}
+	}
+}
+
+// Check posts the rises that are news, and returns how many. An alert is stored after it is
+// posted, so a crash between the two sends it again, under the same id.
+func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	c, err := w.begin(ctx)
+	if err != nil {
+		return 0, err
+	}
+	all, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
+	if err != nil {
+		return 0, err
+	}
+	known, err := w.episodes(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, over := range known.ended(all, c.now.To) {
+		if err := w.record(ctx, known, over); err != nil {
+			return 0, err
+		}
+	}
+	worth, err := w.withoutLateLoads(ctx, c, rises(all))
+	if err != nil {
+		return 0, err
+	}
+	var refusals error
+	for _, rise := range worth {
+		e, isNews := known.next(rise.Topic, c.now.To)
+		if !isNews {
+			continue
+		}
+		examples, err := w.examples(ctx, c, rise.Topic)
+		if err != nil {
+			return posted, err
+		} else if len(examples) == 0 {
+			continue
+		}
+		if err := w.post(ctx, w.alert(c, e, rise, examples)); errors.Is(err, errRefused) {
+			refusals = err // It may take the others.
+			continue
+		} else if err != nil {
+			return posted, err
+		}
+		posted++
+		w.log.Info("posted an alert", zap.String("id", w.id(e)))
+		if err := w.record(ctx, known, e); err != nil {
+			return posted, err
+		}
+	}
+	return posted, refusals
+}
+
+// check is what one check looks at.
+type check struct {
+	filter      insight.Filter
+	now, before insight.Period
+	// switched is when the model last changed, or zero.
+	switched time.Time
+}
+
+func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
+	history, err := w.db.History(ctx)
+	if err != nil {
+		return c, err
+	}
+	state, err := w.reader.State(ctx, history.Activation.ID)
+	if err != nil {
+		return c, err
+	}
+	if history.Activation.Action != store.Register {
+		c.switched = history.Activation.At
+	}
+	c.filter = insight.Filter{Version: state.Version, By: w.config.By}.Only(w.config.Product, w.config.Source)
+	c.now = insight.Period{From: state.Today.Add(1 - recentDays), To: state.Today}
+	c.before = insight.Period{From: c.now.From.Add(-insight.BaselineTimes * recentDays), To: c.now.From.Add(-1)}
+	return c, nil
+}
+
+// withoutLateLoads drops rises that are there only because old reviews have been loaded since.
+func (w *Watcher) withoutLateLoads(ctx context.Context, c check, worth []stats.Complaints) ([]stats.Complaints, error) {
+	if len(worth) == 0 {
+		return nil, nil
+	}
+	c.filter.Prompt = true
+	prompt, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
+	confirmed, _ := stats.Rises(prompt, 10*alpha)
+	return slices.DeleteFunc(worth, func(rise stats.Complaints) bool {
+		i := slices.IndexFunc(prompt, func(p stats.Complaints) bool { return p.Topic == rise.Topic })
+		return i >= 0 && prompt[i].Before.Of >= soundBaseline &&
+			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool { return p.Kind == rise.Kind && p.Subject == rise.Subject })
+	}), err
+}
+
+// examples returns the latest complaints. After a change of model it takes only those that have
+// arrived since, so that a replay alone gives none.
+func (w *Watcher) examples(ctx context.Context, c check, topic stats.Topic) ([]insight.Review, error) {
+	f := c.filter.Only(topic.Product, "")
+	f.From, f.To, f.By = c.now.From, c.now.To, insight.Kind(topic.Kind)
+	found, err := w.reader.Reviews(ctx, f, insight.Search{Subject: topic.Subject, Sentiment: "negative", ReceivedAfter: c.switched}, 0, examplesShown)
+	return found.Reviews, err
+}

@@ -1,0 +1,1 @@
+INSERT INTO alert_episodes (audience, kind, subject, product, number, opened, closed)

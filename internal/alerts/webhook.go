@@ -1,0 +1,117 @@
+package alerts
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"opine/internal/insight"
+	"opine/internal/insight/stats"
+)
+
+const (
+	examplesShown = 3
+	// mostCharacters keeps a text within Slack's 3,000, even if each is escaped.
+	mostCharacters = 400
+	postTimeout    = 30 * time.Second
+)
+
+var errRefused = errors.New("the webhook refused the alert")
+
+// alert is the body of a plain JSON post.
+type alert struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	stats.Topic
+	Now      counted  `json:"now"`
+	Before   counted  `json:"before"`
+	Examples []string `json:"examples"`
+	Link     string   `json:"link"`
+}
+
+type counted struct {
+	insight.Period
+	stats.Share
+}
+
+func (c counted) String() string {
+	return fmt.Sprintf("%d of %d reviews (%.1f%%)", c.Reviews, c.Of, 100*float64(c.Reviews)/float64(c.Of))
+}
+
+func (w *Watcher) id(e episode) string {
+	return hash(w.audience, e.Kind, e.Subject, e.Product, fmt.Sprint(e.number))
+}
+
+func (w *Watcher) alert(c check, e episode, rise stats.Complaints, examples []insight.Review) alert {
+	a := alert{ID: w.id(e), Topic: rise.Topic, Now: counted{c.now, rise.Now}, Before: counted{c.before, rise.Before}}
+	a.Product = cmp.Or(a.Product, w.config.Product)
+	for _, review := range examples {
+		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
+	}
+	query := url.Values{
+		"page": {"subject"}, "by": {a.Kind}, "subject": {a.Subject}, "sentiment": {"negative"}, "from": {string(c.now.From)}, "to": {string(c.now.To)},
+		"product": c.filter.Only(a.Product, "").Products, "source": c.filter.Sources,
+	}
+	link := *w.config.Dashboard
+	link.RawQuery = query.Encode()
+	a.Link = link.String()
+	a.Text = fmt.Sprintf("Complaints about “%s” rose in %s: %s in the last %d days, against %s in the %d before.",
+		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, recentDays, a.Before, insight.BaselineTimes*recentDays)
+	return a
+}
+
+func shortened(s string, most int) string {
+	if runes := []rune(s); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return s
+}
+
+// forSlack keeps customers' words in plain text, where they can mention nobody and link nowhere.
+func (a alert) forSlack() any {
+	type object = map[string]any
+	escaped := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
+	plain := func(text string) object {
+		return object{"type": "section", "text": object{"type": "plain_text", "text": escaped(text), "emoji": false}}
+	}
+	blocks := []object{plain(a.Text)}
+	for _, example := range a.Examples {
+		blocks = append(blocks, plain("“"+example+"”"))
+	}
+	blocks = append(blocks, object{"type": "section", "text": object{"type": "mrkdwn", "text": "<" + escaped(a.Link) + "|See the reviews>", "verbatim": true}})
+	return object{"text": escaped(a.Text), "mrkdwn": false, "unfurl_links": false, "blocks": blocks}
+}
+
+func (w *Watcher) post(ctx context.Context, a alert) error {
+	var message any = a
+	if w.config.Slack {
+		message = a.forSlack()
+	}
+	body, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.config.Webhook.String(), bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	// A redirect would turn the post into a GET, which succeeds and delivers nothing.
+	client := http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return fmt.Errorf("post to the webhook at %s: %w", w.config.Webhook.Host, errors.Unwrap(err)) // The whole URL is a secret.
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return fmt.Errorf("%w with status %d", errRefused, response.StatusCode)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"opine/internal/alerts"
+	"opine/internal/insight"
+)
+
+func (a *app) alerts() *cobra.Command {
+	var config alerts.Config
+	var webhook, webhookFile, format, dashboardURL, by string
+	var every time.Duration
+	var once bool
+	cmd := &cobra.Command{
+		Use:   "alerts",
+		Short: "Tell a webhook when complaints rise beyond chance",
+		Long: "Compares the last 7 days with the 28 before, for each aspect in all products and in each. It posts once per episode, across restarts.\n" +
+			"Run one process for each webhook.",
+		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n  opine alerts --webhook http://localhost:9000/hook --by theme --once",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			fromFile, err := readSecret("--webhook-file", webhookFile)
+			var webhookErr, dashboardErr, byErr error
+			config.Webhook, webhookErr = webAddress("--webhook", cmp.Or(fromFile, webhook))
+			config.Dashboard, dashboardErr = webAddress("--dashboard-url", dashboardURL)
+			config.By, byErr = aspectOrTheme(by)
+			switch format, err = strings.ToLower(format), cmp.Or(err, webhookErr, dashboardErr, byErr); {
+			case err != nil:
+				return misuse{err}
+			case format != "" && format != "json" && format != "slack":
+				return misusef("--webhook-format must be json or slack, not %q", format)
+			case every < time.Second:
+				return misusef("--every must be at least 1s")
+			}
+			config.Slack = format == "slack" || format == "" && config.Webhook.Hostname() == "hooks.slack.com"
+			db, err := a.openMigrated(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer db.Close()
+			watcher := alerts.New(config, db, a.log)
+			if !once {
+				watcher.Run(cmd.Context(), every)
+				return nil
+			}
+			posted, err := watcher.Check(cmd.Context())
+			fmt.Printf("Posted %s.\n", counted(posted, "alert"))
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&webhook, "webhook", "", "`URL` to post to")
+	flags.StringVar(&webhookFile, "webhook-file", "", "`FILE` that holds it")
+	flags.StringVar(&format, "webhook-format", "", "json or slack (default: slack for Slack's own address, and otherwise json)")
+	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/", "`URL` of the dashboard, for links")
+	flags.StringVar(&by, "by", "aspect", "aspect, or theme for themes and the aspects in none")
+	flags.StringVar(&config.Product, "product", "", "only this product")
+	flags.StringVar(&config.Source, "source", "", "only this source")
+	flags.DurationVar(&every, "every", time.Hour, "how often to check")
+	flags.BoolVar(&once, "once", false, "check once and exit")
+	return cmd
+}
+
+// webAddress never quotes the address, which can be a secret.
+func webAddress(flag, address string) (*url.URL, error) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return nil, errors.New(flag + " must be a URL that starts with https:// or http://")
+	}
+	return parsed, nil
+}
+
+func aspectOrTheme(by string) (insight.Kind, error) {
+	kind := insight.Kind(strings.TrimSuffix(strings.ToLower(by), "s"))
+	if kind != insight.Aspect && kind != insight.Theme {
+		return "", misusef("--by must be aspect or theme, not %q", by)
+	}
+	return kind, nil
+}

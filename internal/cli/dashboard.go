@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"opine/internal/dashboard"
+	"opine/internal/ops"
+	"opine/internal/store"
+)
+
+const dashboardPort = "8080"
+
+type dashboardFlags struct {
+	dashboard.Config
+	listen, passwordFile string
+	hosts, proxies       []string
+}
+
+func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
+	flags.StringVar(&d.listen, "listen", "", "`ADDRESS` of the dashboard; any but loopback needs a password or a trusted header (default: 127.0.0.1:"+dashboardPort+")")
+	flags.StringVar(&d.Password, "dashboard-password", "", "password that readers log in with, under any name")
+	flags.StringVar(&d.passwordFile, "dashboard-password-file", "", "`FILE` that holds it")
+	flags.StringVar(&d.TrustedHeader, "trusted-header", "", "`NAME` of a header that your proxy sets for readers who have logged in there")
+	flags.StringSliceVar(&d.proxies, "trusted-proxies", nil, "`ADDRESSES` or ranges from which that header counts, such as 10.0.0.0/8")
+	flags.StringSliceVar(&d.hosts, "allowed-hosts", nil, "host `NAMES` that readers use, beside localhost and IP addresses")
+	flags.DurationVar(&d.QueryTimeout, "query-timeout", time.Minute, "how long one request may take")
+}
+
+// check completes the Config.
+func (d *dashboardFlags) check() error {
+	password, err := readSecret("--dashboard-password-file", d.passwordFile)
+	switch d.Password = cmp.Or(password, d.Password); {
+	case err != nil:
+		return misuse{err}
+	case d.QueryTimeout <= 0:
+		return misusef("--query-timeout must be above 0")
+	case (d.TrustedHeader == "") != (len(d.proxies) == 0):
+		return misusef("--trusted-header and --trusted-proxies go together, since anyone else could send that header")
+	}
+	for _, proxy := range splitList(strings.Join(d.proxies, ",")) {
+		prefix, err := netip.ParsePrefix(proxy)
+		if one, notOne := netip.ParseAddr(proxy); notOne == nil {
+			prefix, err = one.Prefix(one.BitLen())
+		}
+		if err != nil {
+			return misusef("--trusted-proxies takes IP addresses and ranges such as 10.0.0.0/8, not %q", proxy)
+		}
+		d.TrustedProxies = append(d.TrustedProxies, prefix)
+	}
+	for _, host := range splitList(strings.Join(d.hosts, ",")) {
+		if strings.ContainsAny(host, "/*") {
+			return misusef("--allowed-hosts takes whole names such as reviews.example.com, not %q", host)
+		}
+		d.Hosts = append(d.Hosts, host)
+	}
+	d.Hosts = append(d.Hosts, cmp.Or((&url.URL{Host: d.listen}).Hostname(), "localhost"))
+	return nil
+}
+
+func (a *app) dashboard() *cobra.Command {
+	var d dashboardFlags
+	cmd := &cobra.Command{
+		Use:   "dashboard",
+		Short: "Serve the web page and its JSON API",
+		Long:  "Serves the dashboard until interrupted. It reads ClickHouse, and Kafka only for the lag. /api/openapi.json describes the API.",
+		Example: "  opine dashboard\n" +
+			"  opine dashboard --listen 0.0.0.0:8080 --dashboard-password-file password.txt --allowed-hosts reviews.example.com",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := d.check(); err != nil {
+				return err
+			}
+			return a.serveDashboard(cmd.Context(), d, cmp.Or(d.listen, dashboardPort))
+		},
+	}
+	d.declare(cmd.Flags())
+	return cmd
+}
+
+// serveDashboard takes the first of the addresses that is free.
+func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ...string) error {
+	// The local Kafka says nothing of a database that is elsewhere.
+	if a.brokers != "" || a.clickHouse == "" {
+		client, err := a.openKafka(splitList(a.topic)[0])
+		if err == nil {
+			client.Close()
+			d.Kafka = a.openKafka
+		} else if a.brokers != "" {
+			return err
+		}
+	}
+	db, err := a.openDB()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := db.CheckMigrated(ctx); err != nil && !errors.Is(err, store.ErrNotMigrated) && !store.Outage(err) {
+		return err
+	}
+	d.Infer = a.inferConfig(0)
+	d.Infer.Device, d.Infer.Workers = "cpu", 1
+
+	listener, err := ops.Listen(addresses[0])
+	for i := 1; err != nil && i < len(addresses); i++ {
+		listener, err = ops.Listen(addresses[i])
+	}
+	if err != nil {
+		return err
+	}
+	err = dashboard.New(d.Config, db, a.log).Run(ctx, listener, func() { fmt.Printf("Dashboard        http://%s/\n", listener.Addr()) })
+	if errors.Is(err, dashboard.ErrOpen) {
+		return misusef("%w: set --dashboard-password, or --trusted-header with --trusted-proxies", err)
+	}
+	return err
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"opine/internal/insight"
+	"opine/internal/record"
+	"opine/internal/store"
+	"opine/internal/text"
+)
+
+// themeReport counts reviews. `opine report --by theme --json` prints it.
+type themeReport struct {
+	RefreshedAt *time.Time   `json:"refreshed_at"`
+	Themes      []themeTotal `json:"themes"`
+}
+
+type themeTotal struct {
+	Theme string `json:"theme"`
+	insight.Tally
+}
+
+func reportThemes(ctx context.Context, db *store.DB, filter record.Filter) (themeReport, error) {
+	reader, report := insight.New(db), themeReport{Themes: []themeTotal{}}
+	state, err := reader.State(ctx, "")
+	if err != nil {
+		return report, err
+	} else if state.Themes == 0 {
+		return report, errors.New("there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
+	}
+	f := insight.Filter{Version: state.Version, By: insight.Theme}.Only(filter.Product, filter.Source)
+	subjects, err := reader.Subjects(ctx, f, insight.Ranking{Limit: state.Themes})
+	for _, s := range subjects {
+		report.Themes = append(report.Themes, themeTotal{s.Name, s.Tally})
+	}
+	if filter.Top > 0 {
+		shown := slices.Concat(ranked(report.lines(), praised, filter.Top), ranked(report.lines(), complainedAbout, filter.Top))
+		report.Themes = slices.DeleteFunc(report.Themes, func(t themeTotal) bool {
+			return !slices.ContainsFunc(shown, func(line record.AspectTotal) bool { return line.Aspect == t.Theme })
+		})
+	}
+	report.RefreshedAt = state.RefreshedAt
+	return report, err
+}
+
+func (r themeReport) lines() (lines []record.AspectTotal) {
+	for _, t := range r.Themes {
+		lines = append(lines, record.AspectTotal{Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative})
+	}
+	return lines
+}
+
+func (r themeReport) write(w io.Writer, top int) error {
+	table := newTable(w)
+	writeSides(table, r.lines(), top)
+	if fmt.Fprint(table, "Figures count reviews, each once for a theme"); r.RefreshedAt != nil {
+		fmt.Fprintf(table, ", as of %s UTC or later", r.RefreshedAt.UTC().Format(time.DateTime))
+	}
+	fmt.Fprintln(table, ".")
+	return table.Flush()
+}
+
+func (r themeReport) writeCSV(w io.Writer) error {
+	rows := [][]string{{"theme", "reviews", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
+	for _, t := range r.Themes {
+		rows = append(rows, []string{
+			text.ForSpreadsheet(t.Theme), fmt.Sprint(t.Reviews), fmt.Sprint(t.Mentions),
+			fmt.Sprint(t.Positive), fmt.Sprint(t.Neutral), fmt.Sprint(t.Negative), timeCell(r.RefreshedAt),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,95 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"opine/internal/kafka"
+	"opine/internal/ops"
+	"opine/internal/versions"
+)
+
+const (
+	// rateWindow is for how long the rates are measured.
+	rateWindow = time.Second
+	// kafkaPatience is how long Kafka may take before the page does without the lag.
+	kafkaPatience = 8 * time.Second
+	lettersShown  = 100
+)
+
+type pipelineStatus struct {
+	ops.Status
+	Kafka string `json:"kafka" enum:"reached,unreachable,not_set" doc:"Lag and rates mean nothing unless it was reached"`
+}
+
+type deadLetter struct {
+	Position   string    `json:"position" doc:"As opine dlq takes it"`
+	ReviewID   string    `json:"review_id"`
+	ReceivedAt time.Time `json:"received_at"`
+	Reason     string    `json:"reason"`
+}
+
+func (a api) pipeline() {
+	route(a, "GET /api/status", "The active version's lag, rates and incidents", a.status)
+	route(a, "GET /api/dead-letters", "The active version's first 100 dead letters", a.deadLetters)
+	route(a, "GET /api/versions", "The versions, with the progress of replays", func(ctx context.Context, _ *struct{}) ([]versions.Listed, error) {
+		return versions.List(ctx, a.db)
+	})
+}
+
+func (a api) status(ctx context.Context, _ *struct{}) (s pipelineStatus, _ error) {
+	version, err := a.db.ActiveVersion(ctx)
+	if err != nil {
+		return s, err
+	}
+	if s.Kafka = "not_set"; a.config.Kafka != nil {
+		if s.Status, err = a.statusWithLag(ctx, version.ID); err == nil {
+			s.Kafka = "reached"
+			return s, nil
+		}
+		a.log.Warn("cannot read the lag", zap.Error(err))
+		s.Kafka = "unreachable"
+	}
+	s.Status, err = ops.ReadStatus(ctx, a.db, version.ID, nil, 0)
+	return s, err
+}
+
+func (a api) statusWithLag(ctx context.Context, version string) (ops.Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
+	defer cancel()
+	topics, err := ops.TopicsRead(ctx, a.db, version)
+	if err != nil {
+		return ops.Status{}, err
+	}
+	var clients []*kafka.Client
+	for _, topic := range topics {
+		client, err := a.config.Kafka(topic)
+		if err != nil {
+			return ops.Status{}, err
+		}
+		defer client.Close()
+		clients = append(clients, client)
+	}
+	return ops.ReadStatus(ctx, a.db, version, clients, rateWindow)
+}
+
+func (a api) deadLetters(ctx context.Context, _ *struct{}) ([]deadLetter, error) {
+	version, err := a.db.ActiveVersion(ctx)
+	if err != nil {
+		return nil, err
+	}
+	letters, enough := []deadLetter{}, errors.New("enough")
+	err = ops.Letters{Version: version.ID}.Each(ctx, a.db, func(page []ops.Letter) error {
+		for _, l := range page[:min(len(page), lettersShown)] {
+			letters = append(letters, deadLetter{l.Name(), l.Review.ID, l.Time, l.Reason})
+		}
+		return enough
+	})
+	if errors.Is(err, enough) {
+		err = nil
+	}
+	return letters, err
+}

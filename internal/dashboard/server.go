@@ -1,0 +1,84 @@
+// Package dashboard serves the web page and its JSON API.
+package dashboard
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"html/template"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"opine/infer"
+	"opine/internal/insight"
+	"opine/internal/kafka"
+	"opine/internal/store"
+)
+
+var (
+	//go:embed web/index.html web/static
+	web  embed.FS
+	page = template.Must(template.ParseFS(web, "web/index.html"))
+)
+
+// Config says how to serve.
+type Config struct {
+	Access
+	// QueryTimeout ends a request's queries, in ClickHouse too.
+	QueryTimeout time.Duration
+	// Infer is for sentences that a reader tries.
+	Infer infer.Config
+	// Kafka returns a client for a topic. Where it is nil, the page shows no lag.
+	Kafka func(topic string) (*kafka.Client, error)
+}
+
+// Server shows one database, which need not exist yet.
+type Server struct {
+	config Config
+	db     *store.DB
+	reader insight.Reader
+	model  *model
+	log    *zap.Logger
+}
+
+// New starts nothing.
+func New(config Config, db *store.DB, log *zap.Logger) *Server {
+	return &Server{config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log}
+}
+
+// Run serves until ctx ends, and closes the listener. It calls ready once it accepts the address.
+func (s *Server) Run(ctx context.Context, listener net.Listener, ready func()) error {
+	defer s.model.close()
+	guarded, err := s.config.guard(listener.Addr(), s.routes())
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	server := &http.Server{
+		Handler: guarded, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, ErrorLog: zap.NewStdLog(s.log),
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	ready()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	s.api(mux)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		_ = page.Execute(w, strings.Join(r.URL.Query()["product"], ", ")) // It fails only where the reader has gone.
+	})
+	mux.HandleFunc("GET /static/", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, web, "web"+r.URL.Path) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), s.config.QueryTimeout)
+		defer cancel()
+		mux.ServeHTTP(w, r.WithContext(ctx))
+	})
+}

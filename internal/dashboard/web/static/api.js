@@ -1,0 +1,82 @@
+import { createContext, useContext, useEffect, useState } from "./libraries.js";
+import { filters, param, query } from "./route.js";
+
+/**
+ * What all parts of a page share. `version` stays as it was when the page loaded.
+ * @type {import("preact").Context<{state: Schemas["State"], version: string, poll: () => void}>}
+ */
+export const Shared = createContext(/** @type {any} */ (null));
+
+/** The address of a path under api/. The page's own may hold a login, which fetch refuses. @param {string} path */
+export const address = (path) => new URL(`api/${path}`, location.origin + location.pathname).href;
+
+/** @param {string} path @param {RequestInit} options @returns {Promise<any>} */
+async function request(path, options) {
+  const response = await fetch(address(path), options).catch(() => {
+    throw new Error("The dashboard's server is out of reach.");
+  });
+  if (response.ok) return response.json();
+  const text = await response.text();
+  if (!response.headers.get("Content-Type")?.includes("json")) throw new Error(text.slice(0, 200));
+  /** @type {Schemas["ErrorModel"]} */
+  const { detail = "", errors } = JSON.parse(text);
+  const message = errors?.map((e) => `${e.location?.replace("query.", "")}: ${e.message}`).join("; ") ?? detail;
+  throw new Error(`${message[0].toUpperCase()}${message.slice(1)}.`);
+}
+
+/** @param {string} method @param {string} path @param {object} body */
+export const send = (method, path, body) =>
+  request(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+/**
+ * Asks, and asks again when `tick` changes. The last answer stays meanwhile, and a slow one is waited for.
+ * @template {string} Path
+ * @param {Path} path @param {Params | null} values Null asks nothing. @param {unknown} tick
+ * @returns {Answer<Reply<Path>>}
+ */
+export function useRequest(path, values, tick) {
+  const asked = values && path + query(values);
+  const [tries, setTries] = useState(0);
+  const [last, setLast] = useState(/** @type {{asked?: string, tick?: unknown, data?: any, error?: string}} */ ({}));
+  const settled = last.asked === asked;
+  const [wanted, setWanted] = useState(tick);
+  useEffect(() => {
+    if (settled && last.tick === wanted) setWanted(tick);
+  }, [settled, last, tick]);
+  useEffect(() => {
+    if (!asked) return;
+    const controller = new AbortController();
+    request(asked, { signal: controller.signal })
+      .then((data) => ({ data }), (error) => ({ error: error.message }))
+      .then((result) => controller.signal.aborted || setLast({ asked, tick: wanted, ...result }));
+    return () => controller.abort();
+  }, [asked, wanted, tries]);
+  return { ...(settled ? last : {}), retry: () => setTries(tries + 1) };
+}
+
+/**
+ * Asks about the page's version under the filters, and again whenever the figures are refreshed.
+ * @template {string} Path
+ * @param {Path} path @param {Params} values
+ */
+export function useAnswer(path, values = {}) {
+  const { state, version } = useContext(Shared);
+  return useRequest(path, { version, ...filters(), ...values }, `${state.refreshed_at} ${state.themes_revision}`);
+}
+
+/** Counts up at an interval while the page is in view. @param {number} seconds @returns {[number, () => void]} */
+export function useTicks(seconds) {
+  const [ticks, setTicks] = useState(0);
+  const tick = () => setTicks((n) => n + 1);
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || tick(), seconds * 1000);
+    return () => clearInterval(timer);
+  }, [seconds]);
+  return [ticks, tick];
+}
+
+/** What subjects are: themes once the user has some, unless the address says otherwise. */
+export function useKind() {
+  const { state } = useContext(Shared);
+  return param("by") || (state.themes ? "theme" : "aspect");
+}

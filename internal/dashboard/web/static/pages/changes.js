@@ -1,0 +1,78 @@
+import { useAnswer, useKind } from "../api.js";
+import { count, counted, percent, period } from "../format.js";
+import { html } from "../libraries.js";
+import { few, FEW_NOTE, figure, subjectLink } from "../parts/figures.js";
+import { KindTabs, nothing, panel } from "../parts/panel.js";
+import { reviewList } from "../parts/review.js";
+import { exportButton } from "../parts/table.js";
+import { during, to } from "../route.js";
+
+/** @typedef {Schemas["Rise"]} Rise */
+/** @typedef {{now: Period, before: Period}} Periods */
+
+/** Rises further down show their examples on request, since each takes a search. */
+const WITH_EXAMPLES = 5;
+
+export function Changes() {
+  return panel({
+    id: "rises", title: "Complaints that rose beyond chance", tools: html`<${KindTabs} />`, answer: useAnswer("changes", { by: useKind() }),
+    show: (changes) => withRises(changes, (periods) => html`
+      <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. Choose a time above to test another period.</p>
+      ${changes.rises.map((rise, i) => html`
+        <article class="rise" key=${JSON.stringify([rise.kind, rise.subject, rise.product])}>
+          <div>${summary(rise, periods)}</div>
+          ${i < WITH_EXAMPLES ? html`<${Examples} search=${search(rise, periods.now)} />` : html`<p>${figure(1, search(rise, periods.now), "Read the complaints")}</p>`}
+        </article>`)}
+      <div class="foot">
+        <p class="quiet">
+          Fisher's exact test on the share of all reviews, allowing for ${counted(changes.tested, "test")}. Where nothing has changed, this page is empty at least 19 times in 20. ${FEW_NOTE}
+        </p>
+        ${exportButton("Changes", () => changes.rises.map((r) => ({
+          kind: r.kind, subject: r.subject, product: r.product, from: periods.now.from, to: periods.now.to, complaints: r.now.reviews, all_reviews: r.now.of,
+          before_from: periods.before.from, before_to: periods.before.to, complaints_before: r.before.reviews, all_reviews_before: r.before.of, p: r.p,
+        })))}
+      </div>`),
+  });
+}
+
+/** The overview's short list. */
+export function LatestRises() {
+  const by = useKind();
+  return panel({
+    id: "rises", title: "What changed", answer: useAnswer("changes", { by }),
+    show: (changes) => withRises(changes, (periods) => html`
+      ${changes.rises.slice(0, 3).map((rise) => html`<article class="rise short">${summary(rise, periods)}</article>`)}
+      <p class="quiet">${period(periods.now)}. <a href=${to("changes", { by })}>${counted(changes.rises.length, "rise")}, with examples</a></p>`),
+  });
+}
+
+/** @param {Schemas["Changes"]} changes @param {(periods: Periods) => Children} show */
+function withRises({ now, before, rises }, show) {
+  if (!now || !before) return nothing("None of these reviews has a date, so there is nothing to compare.");
+  if (!before.volume.reviews) return nothing(`There are no reviews in ${period(before)} to compare ${period(now)} with.`);
+  if (!rises.length) return nothing(`No complaint rose beyond chance in ${period(now)} (${counted(now.volume.reviews, "review")}), against ${period(before)}.`);
+  return show({ now, before });
+}
+
+/** @param {Rise} rise @param {Period} when @returns {Params} */
+const search = (rise, when) => ({ by: rise.kind, subject: rise.subject, sentiment: "negative", ...during(when), ...(rise.product && { product: rise.product }) });
+
+/** @param {Rise} rise @param {Periods} periods */
+function summary(rise, periods) {
+  const { now, before } = rise;
+  const share = (/** @type {Schemas["Share"]} */ s, /** @type {Period} */ when) =>
+    html`${figure(s.reviews, search(rise, when))}${few(s.reviews)} of ${count(s.of)} reviews (${percent(s.reviews, s.of)})`;
+  const times = (now.reviews * before.of) / (now.of * before.reviews);
+  return html`
+    <h3>
+      ${subjectLink(rise.kind, rise.subject, { sentiment: "negative", ...(rise.product && { product: rise.product }) })}
+      <span class="badge">${before.reviews ? `▲ ${times.toFixed(times < 10 ? 1 : 0)}×` : "New"}</span>
+    </h3>
+    <p>In ${rise.product ? html`<bdi>${rise.product}</bdi>` : "all products"}, ${share(now, periods.now)} complain, up from ${share(before, periods.before)}.</p>`;
+}
+
+/** @param {{search: Params}} props */
+function Examples({ search }) {
+  const { data, error } = useAnswer("reviews", { ...search, limit: 3 });
+  return data ? reviewList(data.reviews) : html`<p class="quiet" aria-busy=${!error}>${error ?? "Loading examples…"}</p>`;
+}

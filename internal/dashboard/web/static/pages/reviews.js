@@ -1,0 +1,35 @@
+import { html } from "../libraries.js";
+import { chip } from "../parts/filters.js";
+import { Found } from "../parts/found.js";
+import { menu, submitted } from "../parts/panel.js";
+import { UNSCORED } from "../parts/review.js";
+import { change, param, params, picked } from "../route.js";
+
+/** @type {[string, string][]} */
+const HOLDINGS = [
+  ["", "All reviews"], ["triplet", "With a triplet"], ["no_triplet", "Without a triplet"],
+  ["sentence_without_triplet", "With a sentence without one"], ["overall", "With an overall opinion"], ...Object.entries(UNSCORED),
+];
+
+/** @type {[string, string][]} */
+const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral", "Neutral"], ["positive", "Positive"]];
+
+export function Reviews() {
+  const by = param("by") || "aspect";
+  return html`
+    <div class="search">
+      <form role="search" onSubmit=${submitted((q) => change({ q }))}>
+        <input type="search" name="text" key=${param("q")} defaultValue=${param("q")} maxlength="500" aria-label="Search the reviews" placeholder='Search for words, or "a phrase"' />
+        <button>Search</button>
+      </form>
+      ${menu("Holding", param("holding"), HOLDINGS, (holding) => change({ holding }))}
+      ${menu("Sentiment", param("sentiment"), SENTIMENTS, (sentiment) => change({ sentiment }))}
+      <p class="chips">
+        ${param("subject") && chip(by, param("subject"), { subject: null, member: null })}
+        ${params("except").length > 0 && chip(by, "any but the largest", { except: null })}
+        ${["member", "opinion"].map((name) => param(name) && chip(name, param(name), { [name]: null }))}
+        ${param("rated") && chip("only", "rated reviews", { rated: null })}
+      </p>
+    </div>
+    <${Found} search=${picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated")} />`;
+}

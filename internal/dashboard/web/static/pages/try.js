@@ -1,0 +1,47 @@
+import { send, Shared } from "../api.js";
+import { html, useContext, useState } from "../libraries.js";
+import { nothing, panel, submitted } from "../parts/panel.js";
+import { UNSCORED, wholeText } from "../parts/review.js";
+import { table } from "../parts/table.js";
+
+export function Try() {
+  const { state } = useContext(Shared);
+  const [answer, setAnswer] = useState(/** @type {Answer<Schemas["Review"]> | null} */ (null));
+  const score = (/** @type {string} */ text) => {
+    const retry = () => score(text);
+    setAnswer({ retry });
+    send("POST", "try", { text }).then((data) => setAnswer({ data, retry }), (error) => setAnswer({ error: error.message, retry }));
+  };
+  const onEnter = (/** @type {KeyboardEvent & {target: HTMLTextAreaElement}} */ event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      event.preventDefault();
+      event.target.form?.requestSubmit();
+    }
+  };
+  return html`
+    <form class="panel try" onSubmit=${submitted(score)}>
+      <label for="text">Type a sentence or a review</label>
+      <textarea id="text" name="text" rows="3" required maxlength="5000" onKeyDown=${onEnter} placeholder="The screen is gorgeous, but the battery is poor." />
+      <div class="foot"><p class="quiet">Scored by ${state.model}. Nothing is stored.</p><button class="primary">Find the opinions</button></div>
+    </form>
+    ${answer && panel({ id: "result", title: "What the model finds", answer, show: result })}`;
+}
+
+/** @param {Schemas["Review"]} review */
+function result(review) {
+  if (!review.marks.length) return nothing(review.status in UNSCORED ? `Not scored. ${UNSCORED[review.status]}.` : "No opinion.");
+  const characters = [...review.text];
+  const opinion = (/** @type {Schemas["Mark"]} */ m) => characters.slice(m.opinion.start, m.opinion.end).join("");
+  return html`
+    ${wholeText(review)}
+    ${table({
+      name: "Triplets", rows: review.marks,
+      columns: [
+        { title: "Aspect", cell: (m) => m.name || html`<span class="quiet">Overall</span>` },
+        { title: "Opinion", cell: opinion },
+        { title: "Sentiment", cell: (m) => html`<mark class=${m.sentiment}>${m.sentiment}</mark>` },
+        { title: "Confidence", class: "number", cell: (m) => `${Math.round(100 * m.confidence)}%` },
+      ],
+      record: (m) => ({ aspect: m.name, opinion: opinion(m), sentiment: m.sentiment, confidence: m.confidence }),
+    })}`;
+}

@@ -1,0 +1,59 @@
+import { count, FEW, net, signed } from "../format.js";
+import { html } from "../libraries.js";
+import { behind, to } from "../route.js";
+
+export const FEW_NOTE = `† Fewer than ${FEW} reviews.`;
+
+/** Marks a figure that rests on few reviews. @param {number} reviews */
+export const few = (reviews) => reviews > 0 && reviews < FEW && html`<abbr class="few" title=${`Only ${reviews}: read with care`}>†</abbr>`;
+
+/** A figure that leads to its reviews. @param {number} reviews @param {Params} search @param {Children} text */
+export const figure = (reviews, search, text = count(reviews)) =>
+  reviews ? html`<a class="figure" href=${behind(search)}>${text}</a>` : html`<span class="quiet">${text}</span>`;
+
+/** @param {string} by @param {string} subject @param {Params} more */
+export const subjectLink = (by, subject, more = {}) => html`<a href=${to("subject", { by, subject, ...more })}><bdi>${subject}</bdi></a>`;
+
+/** Complaints to the left and praise to the right, on a scale whose end is `most`. @param {Tally} tally @param {number} most @param {Params} search */
+export function bars(tally, most, search) {
+  const side = (/** @type {"negative" | "positive"} */ sentiment) => html`
+    <span class=${`side ${sentiment}`}>
+      <i style=${{ width: `calc((100% - var(--label)) * ${tally[sentiment] / (most || 1)})` }} />
+      ${figure(tally[sentiment], { ...search, sentiment })}
+    </span>`;
+  return html`<span class="bars" style=${{ "--label": `${count(most).length + 1}ch` }}>${side("negative")}${side("positive")}</span>`;
+}
+
+export const barsTitle = () => html`<span class="bars"><span class="side negative">Negative</span><span class="side positive">Positive</span></span>`;
+
+/** @param {Tally[]} tallies */
+export const longest = (tallies) => tallies.reduce((most, t) => Math.max(most, t.positive, t.negative), 0);
+
+/** @param {number} n Above 0 is good. */
+export const tone = (n) => (n > 0 ? "positive" : n < 0 ? "negative" : "");
+
+/** @param {Tally} tally @param {Params} search */
+export function netFigure(tally, search) {
+  const value = net(tally);
+  return value === null ? "–" : html`${figure(tally.reviews, search, html`<b class=${tone(value)}>${signed(value)}</b>`)}${few(tally.reviews)}`;
+}
+
+export const NET_NOTE = "Net is positive less negative reviews, per 100 that mention it.";
+
+/**
+ * The columns that any list of tallies has.
+ * @template {Tally} Row
+ * @param {Row[]} rows @param {(row: Row) => Params} search @returns {Column<Row>[]}
+ */
+export function tallyColumns(rows, search) {
+  const most = longest(rows);
+  return [
+    { title: "Reviews", class: "number", cell: (row) => figure(row.reviews, search(row)) },
+    { title: barsTitle(), class: "wide", cell: (row) => bars(row, most, search(row)) },
+    { title: "Net", class: "number", cell: (row) => netFigure(row, search(row)) },
+  ];
+}
+
+/** @param {Tally} tally */
+export const tallyRecord = (tally) =>
+  ({ reviews: tally.reviews, positive: tally.positive, neutral: tally.neutral, negative: tally.negative, mentions: tally.mentions, net: net(tally) });

@@ -1,0 +1,35 @@
+import { address, Shared, useAnswer } from "../api.js";
+import { count, counted } from "../format.js";
+import { html, useContext } from "../libraries.js";
+import { changed, filters, param, query } from "../route.js";
+import { nothing, panel } from "./panel.js";
+import { reviewList } from "./review.js";
+
+const PAGE = 20;
+const MOST_EXPORTED = 10_000;
+
+/** The reviews that a search finds, a page at a time. @param {{search: Params, tools?: Children}} props */
+export function Found({ search, tools }) {
+  const { version } = useContext(Shared);
+  const offset = Number(param("offset"));
+  const answer = useAnswer("reviews", { ...search, offset, limit: PAGE });
+  return panel({
+    id: "found", title: answer.data ? counted(answer.data.total, "review") : "Reviews", tools, answer,
+    show: ({ total, reviews }) => total === 0 ? nothing("No review matches. Try fewer filters.") : html`
+      <p class="quiet">
+        The latest first. Each <b class="aspect">aspect</b> has a <mark class="positive">positive</mark>, <mark class="neutral">neutral</mark> or${" "}
+        <mark class="negative">negative</mark> opinion.
+      </p>
+      ${reviewList(reviews)}
+      <div class="foot">
+        <p class="paging">
+          ${offset > 0 && html`<a class="button" href=${changed({ offset: Math.max(0, offset - PAGE) })}>Newer</a>`}
+          ${reviews.length > 0 && html`<span class="quiet">${count(offset + 1)} to ${count(offset + reviews.length)} of ${count(total)}</span>`}
+          ${offset + PAGE < total && html`<a class="button" href=${changed({ offset: offset + PAGE })}>Older</a>`}
+        </p>
+        <a class="button export" download href=${address(`reviews.csv${query({ version, ...filters(), ...search })}`)}>
+          Export CSV${total > MOST_EXPORTED && ` (the latest ${count(MOST_EXPORTED)})`}
+        </a>
+      </div>`,
+  });
+}

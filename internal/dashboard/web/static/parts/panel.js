@@ -1,0 +1,49 @@
+import { useKind } from "../api.js";
+import { KINDS } from "../format.js";
+import { html } from "../libraries.js";
+import { changed } from "../route.js";
+
+/**
+ * A titled part of a page, which shows its answer or why there is none.
+ * @template Data
+ * @param {{title: Children, tools?: Children, answer: Answer<Data>, show: (data: Data) => Children, id?: string}} props
+ */
+export function panel({ title, tools, answer, show, id }) {
+  return html`
+    <section class="panel" id=${id} aria-busy=${!answer.data && !answer.error}>
+      <div class="head"><h2>${title}</h2>${tools}</div>
+      ${answer.data ? show(answer.data) : answer.error ? html`<${Failure} answer=${answer} />` : html`<p class="loading" role="status">Loading…</p>`}
+    </section>`;
+}
+
+/** @param {{answer: Answer<unknown>}} props */
+export const Failure = ({ answer }) =>
+  html`<p class="notice error" role="alert">${answer.error} <button onClick=${answer.retry}>Try again</button></p>`;
+
+/** @param {Children} why */
+export const nothing = (why) => html`<p class="empty">${why}</p>`;
+
+/** Links that set one parameter. @param {string} name @param {string} chosen @param {Record<string, string>} options */
+export const tabs = (name, chosen, options) => html`
+  <div class="tabs">
+    ${Object.entries(options).map(([value, label]) => html`<a href=${changed({ [name]: value })} aria-current=${value === chosen}>${label}</a>`)}
+  </div>`;
+
+export const KindTabs = () => tabs("by", useKind(), Object.fromEntries(Object.entries(KINDS).map(([kind, name]) => [kind, `${name}s`])));
+
+/** @param {string} label @param {string} chosen @param {[string, string][]} options @param {(value: string) => void} choose */
+export const menu = (label, chosen, options, choose) => html`
+  <select aria-label=${label} value=${chosen} onChange=${(/** @type {{target: HTMLSelectElement}} */ e) => choose(e.target.value)}>
+    ${options.map(([value, text]) => html`<option value=${value}>${text}</option>`)}
+  </select>`;
+
+/** A submit handler that takes the text of a form's field. @param {(text: string, form: HTMLFormElement) => void} take */
+export const submitted = (take) => (/** @type {SubmitEvent} */ event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.currentTarget);
+  take(String(new FormData(form).get("text")), form);
+};
+
+/** A figure that stands alone. @param {string} label @param {Children} value @param {Children} note */
+export const tile = (label, value, note = "") =>
+  html`<div class="tile"><span>${label}</span><strong>${value}</strong><small>${note}</small></div>`;

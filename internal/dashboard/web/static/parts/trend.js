@@ -1,0 +1,109 @@
+import { counted, day, period } from "../format.js";
+import { Chart, html, useEffect, useRef } from "../libraries.js";
+import { behind, change, during, go, param } from "../route.js";
+import { few, FEW_NOTE, figure } from "./figures.js";
+import { menu, nothing } from "./panel.js";
+import { table } from "./table.js";
+
+/** @typedef {Schemas["Point"]} Point */
+/**
+ * @typedef {object} Series
+ * @property {string} label
+ * @property {string} colour The name of a CSS variable.
+ * @property {(point: Point) => number | null} value
+ * @property {(point: Point) => string} text
+ * @property {(point: Point) => number} reviews How many are behind the value.
+ * @property {Params} search
+ */
+/** @typedef {{title: string, type: "bar" | "line", unit?: string, range?: [number, number], series: Series[]}} Plot */
+
+export const stepMenu = () =>
+  menu("Step", param("step"), [["", "Automatic step"], ["day", "By day"], ["week", "By week"], ["month", "By month"], ["year", "By year"]], (step) => change({ step }));
+
+/** Charts of a trend, and the same figures as a table. @param {Schemas["Trend"]} trend @param {Plot[]} plots */
+export function trendCharts(trend, plots) {
+  if (!trend.points.length) return nothing("None of these reviews has a date.");
+  const series = plots.flatMap((plot) => plot.series);
+  return html`
+    <div class="charts">${plots.map((plot) => html`<${Figure} trend=${trend} plot=${plot} />`)}</div>
+    <p class="quiet">
+      By ${trend.step}.${trend.points.some((p) => p.partial) && ` A pale or dashed ${trend.step} is unfinished, or cut by the range.`}
+      ${trend.left_out > 0 && ` Not drawn: ${counted(trend.left_out, "review")} with no date, a future one, or only a month.`}
+    </p>
+    <details>
+      <summary>As a table</summary>
+      ${table({
+        name: "Trend", rows: trend.points, foot: FEW_NOTE,
+        columns: [
+          { title: "Period", cell: (p) => html`${period(p)}${p.partial && " (unfinished)"}${few(p.volume.reviews)}` },
+          ...series.map((s) => ({ title: s.label, class: "number", cell: (/** @type {Point} */ p) => figure(s.reviews(p), { ...s.search, ...during(p) }, s.text(p)) })),
+        ],
+        record: (p) => ({ from: p.from, to: p.to, unfinished: p.partial, ...Object.fromEntries(series.map((s) => [s.label, s.value(p)])) }),
+      })}
+    </details>`;
+}
+
+/** @param {{trend: Schemas["Trend"], plot: Plot}} props */
+function Figure({ trend, plot }) {
+  const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  useEffect(() => {
+    let chart = draw(/** @type {HTMLCanvasElement} */ (canvas.current), trend, plot);
+    const redraw = () => {
+      const element = chart.canvas;
+      chart.destroy();
+      chart = draw(element, trend, plot);
+    };
+    const listening = new AbortController();
+    addEventListener("scheme", redraw, listening);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, listening);
+    return () => {
+      listening.abort();
+      chart.destroy();
+    };
+  }, [trend]);
+  return html`<figure><figcaption>${plot.title}</figcaption><div><canvas ref=${canvas} role="img" aria-label=${`${plot.title}. The table below has the figures.`} /></div></figure>`;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Schemas["Trend"]} trend @param {Plot} plot */
+function draw(canvas, { points, step }, { type, unit = "", range, series }) {
+  const colour = (/** @type {string} */ name, opacity = 1) => {
+    canvas.style.color = `var(--${name})`; // The browser resolves light-dark().
+    return getComputedStyle(canvas).color.replace(")", `, ${opacity})`);
+  };
+  const label = (/** @type {Point} */ p) => (step === "year" ? p.from.slice(0, 4) : day(step === "month" ? p.from.slice(0, 7) : p.from));
+  const ticks = { color: colour("quiet"), maxTicksLimit: 5, maxRotation: 0 };
+  return new Chart(canvas, {
+    type,
+    data: {
+      labels: points.map(label),
+      datasets: series.map((s, i) => {
+        const [solid, pale] = [colour(s.colour), colour(s.colour, 0.35)];
+        return {
+          label: s.label, data: points.map(s.value), borderColor: solid, backgroundColor: points.map((p) => (p.partial ? pale : solid)),
+          borderWidth: type === "line" ? 2 : 0, pointRadius: points.length > 40 ? 1 : 2.5, pointStyle: i ? "rectRot" : "circle", maxBarThickness: 40, clip: 8,
+          segment: { borderDash: (/** @type {{p0DataIndex: number}} */ { p0DataIndex: at }) => (points[at].partial || points[at + 1].partial ? [4, 4] : undefined) },
+        };
+      }),
+    },
+    options: {
+      animation: false, maintainAspectRatio: false, interaction: { mode: "index", intersect: false },
+      scales: {
+        x: { ticks: { ...ticks, maxTicksLimit: 4 }, grid: { display: false }, offset: true },
+        y: { ticks: { ...ticks, precision: type === "bar" ? 0 : 2, callback: (n) => n.toLocaleString("en") + unit }, grid: { color: colour("line") }, border: { display: false }, min: range?.[0] ?? 0, max: range?.[1] },
+      },
+      plugins: {
+        legend: { display: series.length > 1, position: "bottom", labels: { color: colour("quiet"), usePointStyle: true, boxHeight: 6 } },
+        tooltip: {
+          callbacks: {
+            title: ([{ dataIndex }]) => period(points[dataIndex]) + (points[dataIndex].partial ? " (unfinished)" : ""),
+            label: ({ dataIndex, datasetIndex }) => `${series[datasetIndex].label}: ${series[datasetIndex].text(points[dataIndex])}`,
+          },
+        },
+      },
+      onClick: ({ y }, hits) => {
+        const [hit] = hits.toSorted((a, b) => Math.abs(a.element.y - (y ?? 0)) - Math.abs(b.element.y - (y ?? 0)));
+        if (hit) go(behind({ ...series[hit.datasetIndex].search, ...during(points[hit.index]) }));
+      },
+    },
+  });
+}

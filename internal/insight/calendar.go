@@ -1,0 +1,198 @@
+package insight
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+const (
+	// enoughReviews is what the recent period is widened to hold.
+	enoughReviews = 100
+	// maxPoints bounds a trend at a step that was asked for.
+	maxPoints = 800
+)
+
+// Volume counts reviews of every status.
+type Volume struct {
+	Reviews                 uint64  `json:"reviews"`
+	Rated                   uint64  `json:"rated"`
+	StarsSum                float64 `json:"stars_sum" doc:"Over rated, this is the mean rating"`
+	Praising                uint64  `json:"praising" doc:"Reviews with a positive triplet or overall opinion"`
+	Complaining             uint64  `json:"complaining"`
+	WithoutTriplet          uint64  `json:"without_triplet"`
+	Empty                   uint64  `json:"empty"`
+	Failed                  uint64  `json:"failed"`
+	UnsupportedLanguage     uint64  `json:"unsupported_language"`
+	Sentences               uint64  `json:"sentences"`
+	SentencesWithoutTriplet uint64  `json:"sentences_without_triplet"`
+}
+
+func (v *Volume) fields() []any {
+	return []any{
+		&v.Reviews, &v.Rated, &v.StarsSum, &v.Praising, &v.Complaining, &v.WithoutTriplet,
+		&v.Empty, &v.Failed, &v.UnsupportedLanguage, &v.Sentences, &v.SentencesWithoutTriplet,
+	}
+}
+
+func (v *Volume) add(o Volume) {
+	*v = Volume{
+		v.Reviews + o.Reviews, v.Rated + o.Rated, v.StarsSum + o.StarsSum, v.Praising + o.Praising, v.Complaining + o.Complaining,
+		v.WithoutTriplet + o.WithoutTriplet, v.Empty + o.Empty, v.Failed + o.Failed, v.UnsupportedLanguage + o.UnsupportedLanguage,
+		v.Sentences + o.Sentences, v.SentencesWithoutTriplet + o.SentencesWithoutTriplet,
+	}
+}
+
+// written is the volume of one day, or of the reviews that name only one month.
+type written struct {
+	Period
+	Volume
+}
+
+// calendar says when the reviews were written that pass a filter's other conditions.
+type calendar struct {
+	dated   []written
+	undated Volume
+	filter  Filter
+	today   Day
+}
+
+func (q query) calendar(ctx context.Context) (calendar, error) {
+	c := calendar{filter: q.Filter, today: q.state.Today}
+	var w written
+	q.Dated = false
+	err := q.by(Aspect).each(ctx, "calendar.sql", append([]any{(*string)(&w.From), (*string)(&w.To)}, w.fields()...), func() {
+		if w.From == "" {
+			c.undated = w.Volume
+		} else {
+			c.dated = append(c.dated, w)
+		}
+	})
+	return c, err
+}
+
+func (c calendar) in(p Period) (v Volume) {
+	for _, w := range c.dated {
+		if p.holds(w.Period) {
+			v.add(w.Volume)
+		}
+	}
+	return v
+}
+
+// chosen is the volume that the whole filter picks.
+func (c calendar) chosen() Volume {
+	v := c.in(c.filter.chosen())
+	if c.filter.From == "" && c.filter.To == "" {
+		v.add(c.undated)
+	}
+	return v
+}
+
+// extent returns the period in which the chosen reviews lie, which is zero if none is dated.
+// Those dated after today are taken for mistakes, unless there are no others.
+func (c calendar) extent() (p Period) {
+	for _, w := range c.dated {
+		if c.filter.chosen().holds(w.Period) && (p.From == "" || p.From > c.today || w.From <= c.today.Add(1)) {
+			p = Period{cmp.Or(p.From, w.From), max(p.To, w.To)}
+		}
+	}
+	return p
+}
+
+// byMonth reports whether so many of a period's reviews name only their month that days would mislead.
+func (c calendar) byMonth(p Period) bool {
+	var all, coarse uint64
+	for _, w := range c.dated {
+		if w.From <= p.To && p.From <= w.To {
+			if all += w.Reviews; w.From != w.To {
+				coarse += w.Reviews
+			}
+		}
+	}
+	return coarse > 0 && 5*coarse >= all
+}
+
+// recent returns the period that is compared with the time before: the chosen one, or else the
+// latest that has enough reviews and a time before it. It is zero if no review is dated.
+func (c calendar) recent() Period {
+	extent := c.extent()
+	if c.filter.From != "" {
+		return Period{c.filter.From, cmp.Or(c.filter.To, max(extent.To, c.filter.From))}
+	} else if extent.To == "" {
+		return Period{}
+	}
+	var recent Period
+	for i, length := range []struct{ days, months int }{{7, 1}, {30, 1}, {90, 3}, {365, 12}} {
+		p := Period{extent.To.Add(1 - length.days), extent.To}
+		if c.byMonth(p) {
+			month := monthly.around(extent.To)
+			p = Period{month.From.shift(1-length.months, 0), min(month.To, c.filter.chosen().To)}
+		}
+		if i > 0 && (p.From <= extent.From || c.in(recent).Reviews >= enoughReviews) {
+			break
+		}
+		recent = p
+	}
+	return recent
+}
+
+// Point is one step of a trend.
+type Point struct {
+	Period
+	Partial bool   `json:"partial" doc:"The step is unfinished, or the range cuts it"`
+	Volume  Volume `json:"volume"`
+	Subject Tally  `json:"subject" doc:"Zero, unless the trend is of a subject"`
+}
+
+// Trend is the chosen reviews over time.
+type Trend struct {
+	Step    Step    `json:"step" enum:"day,week,month,year"`
+	Points  []Point `json:"points"`
+	LeftOut uint64  `json:"left_out" doc:"Reviews in no point: undated, dated in the future, or dated by month where the step is shorter"`
+}
+
+// trend takes the step that is asked for, or else one that suits the data.
+func (c calendar) trend(step Step) Trend {
+	extent, chosen := c.extent(), c.filter.chosen()
+	t := Trend{Step: c.step(step, extent), Points: []Point{}, LeftOut: c.chosen().Reviews}
+	for day := extent.From; day != "" && day <= extent.To; {
+		whole := t.Step.around(day)
+		p := Point{Period: Period{max(whole.From, chosen.From), min(whole.To, chosen.To)}}
+		p.Partial = p.Period != whole || whole.To >= c.today || c.filter.To == "" && whole.To > extent.To
+		if t.Points, day = append(t.Points, p), whole.To.Add(1); whole.To == lastDay {
+			break
+		}
+	}
+	for _, w := range c.dated {
+		if p := t.at(w.Period); p != nil {
+			p.Volume.add(w.Volume)
+			t.LeftOut -= w.Reviews
+		}
+	}
+	return t
+}
+
+func (c calendar) step(asked Step, extent Period) Step {
+	days := extent.days()
+	switch {
+	case asked == daily && days <= maxPoints, asked == weekly && days <= 7*maxPoints, asked == monthly && days <= 30*maxPoints, asked == yearly:
+		return asked
+	case days > 10*365:
+		return yearly
+	case days > 420 || c.byMonth(extent):
+		return monthly
+	case days > 60:
+		return weekly
+	}
+	return daily
+}
+
+// at returns the point that holds all of a period, or nil.
+func (t Trend) at(p Period) *Point {
+	i, _ := slices.BinarySearchFunc(t.Points, p.To, func(point Point, d Day) int { return cmp.Compare(point.To, d) })
+	if i == len(t.Points) || !t.Points[i].holds(p) {
+		return nil
+	}
+	return &t.Points[i]
+}

@@ -1,0 +1,92 @@
+package insight
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"opine/internal/insight/stats"
+)
+
+const (
+	// BaselineTimes is how much longer the earlier period is, which makes its share the surer one.
+	BaselineTimes = 4
+	// changesAlpha is the chance that the page shows a rise where nothing has changed.
+	changesAlpha = 0.05
+	// maxTopics bounds the tests of one kind, which keep the topics with the most complaints.
+	maxTopics = 20_000
+	maxRises  = 50
+)
+
+// Rise is a subject whose complaints rose beyond chance.
+type Rise struct {
+	stats.Complaints
+	P float64 `json:"p" doc:"Fisher's exact test on one side, times the number of tests"`
+}
+
+// Changes is what is new in the recent period.
+type Changes struct {
+	Periods
+	Tested int    `json:"tested"`
+	Rises  []Rise `json:"rises" doc:"The surest first, and at most 50"`
+}
+
+// Changes tests each subject, in all products and in each, for a rise in its share of complaints.
+func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
+	changes := Changes{Rises: []Rise{}}
+	q, err := r.ask(ctx, f)
+	if err != nil {
+		return changes, err
+	}
+	c, err := q.calendar(ctx)
+	if err != nil {
+		return changes, err
+	}
+	now := c.recent()
+	if changes.Periods = c.periods(now, now.before(BaselineTimes)); changes.Now == nil {
+		return changes, nil
+	}
+	all, err := q.complaints(ctx, now, changes.Before.Period)
+	rises, tested := stats.Rises(all, changesAlpha)
+	for _, rise := range rises[:min(len(rises), maxRises)] {
+		changes.Rises = append(changes.Rises, Rise{rise, rise.P() * float64(tested)})
+	}
+	changes.Tested = tested
+	return changes, err
+}
+
+// Complaints counts what Changes tests, for two given periods.
+func (r Reader) Complaints(ctx context.Context, f Filter, now, before Period) ([]stats.Complaints, error) {
+	q, err := r.ask(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return q.complaints(ctx, now, before)
+}
+
+// complaints by theme include those on aspects in no theme, which is where a new one shows.
+func (q query) complaints(ctx context.Context, now, before Period) (all []stats.Complaints, _ error) {
+	q = q.comparing(now, before).with("limit", maxTopics)
+	kinds := []query{q.leavingOut(false)}
+	if q.By == Theme {
+		kinds = append(kinds, q.by(Aspect).leavingOut(true))
+	}
+	volumes := map[string][2]uint64{"": {}}
+	for _, kind := range kinds {
+		c := stats.Complaints{Topic: stats.Topic{Kind: string(kind.By)}}
+		if err := kind.each(ctx, "complaints.sql", []any{&c.Subject, &c.Product, &c.Now.Reviews, &c.Before.Reviews}, func() {
+			all, volumes[c.Product] = append(all, c), [2]uint64{}
+		}); err != nil {
+			return nil, err
+		}
+	}
+	var product string
+	var volume [2]uint64
+	err := q.by(Aspect).with("named", slices.Collect(maps.Keys(volumes))).each(ctx, "product_volumes.sql", []any{&product, &volume[0], &volume[1]}, func() {
+		volumes[product] = volume
+	})
+	for i, c := range all {
+		all[i].Now.Of, all[i].Before.Of = volumes[c.Product][0], volumes[c.Product][1]
+	}
+	return all, err
+}

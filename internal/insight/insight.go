@@ -1,0 +1,66 @@
+// Package insight answers a reader's questions about the stored reviews, for the report, the
+// dashboard and alerts. Its figures count reviews, each once, unless they say mentions.
+package insight
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"opine/internal/insight/themes"
+	"opine/internal/store"
+)
+
+var (
+	// ErrBadQuestion marks a question that cannot be answered as it is put.
+	ErrBadQuestion = errors.New("cannot answer that")
+	// ErrVersionGone means that a question names a version which the database does not hold.
+	ErrVersionGone = errors.New("that version of the results is not stored any more")
+)
+
+func badQuestion(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrBadQuestion, fmt.Sprintf(format, args...))
+}
+
+// Reader reads a migrated database. A context's deadline is also ClickHouse's limit for a query.
+type Reader struct{ db *store.DB }
+
+// New returns the reader of a database.
+func New(db *store.DB) Reader { return Reader{db: db} }
+
+// State is what every answer rests on.
+type State struct {
+	Version        string     `json:"version" doc:"The active version, or the one that was asked for"`
+	Model          string     `json:"model"`
+	RefreshedAt    *time.Time `json:"refreshed_at" doc:"When the roll-ups were refreshed, or null while they are empty"`
+	StoredAt       *time.Time `json:"stored_at" doc:"When a worker last stored a record, or null"`
+	Today          Day        `json:"today" format:"date" doc:"In the database's reporting time zone"`
+	Themes         int        `json:"themes" doc:"How many there are"`
+	ThemesRevision uint64     `json:"themes_revision"`
+
+	set themes.Set
+	// rolledRevision is that of the themes in their roll-up.
+	rolledRevision uint64
+}
+
+// State reads that of a version, or of the active one if none is named.
+func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
+	history, err := r.db.History(ctx)
+	if err != nil {
+		return s, err
+	}
+	v := history.Active()
+	if v == nil {
+		return s, store.ErrNoVersion
+	} else if version != "" {
+		if v = history.Find(version); v == nil || v.Dropped {
+			return s, ErrVersionGone
+		}
+	}
+	if s.set, err = themes.Load(ctx, r.db); err != nil {
+		return s, err
+	}
+	s.Version, s.Model, s.Themes, s.ThemesRevision = v.ID, v.Model, len(s.set.Themes), s.set.Revision
+	return s, query{db: r.db, state: s}.each(ctx, "state.sql", []any{(*string)(&s.Today), &s.rolledRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
+}

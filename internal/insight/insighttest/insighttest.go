@@ -1,0 +1,108 @@
+// Package insighttest stores reviews whose opinions a test dictates, so that no model is needed.
+package insighttest
+
+import (
+	"cmp"
+	"crypto/rand"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"go.uber.org/zap"
+
+	"opine/aggregate"
+	"opine/internal/record"
+	"opine/internal/store"
+	"opine/internal/testenv"
+	"opine/schemas"
+	"opine/sink"
+)
+
+// Review is one to store.
+type Review struct {
+	// Says has sentences, each ending in a full stop. "Bad X." is a triplet, and "Bad." an overall
+	// opinion. Good and Okay give the other sentiments, and Poor a complaint at a confidence of 0.5.
+	Says string
+	// Day is a day, a month, an instant, or empty.
+	Day                 string
+	ID, Product, Source string
+	Stars               float64
+	Attributes          map[string]string
+	Status              schemas.Status
+	// Received is by default when it was written.
+	Received time.Time
+}
+
+// Store writes reviews as a worker does, and refreshes the roll-ups.
+func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
+	t.Helper()
+	var batch record.Batch
+	for _, r := range reviews {
+		result := r.result(t)
+		position := record.Position{Partition: record.Partition{Topic: "reviews"}, Watermark: time.Now().UnixMilli()}
+		batch.Rows = append(batch.Rows, record.Row{
+			Position: position, ReceivedAt: cmp.Or(r.Received, result.Time.At, time.Now()), Body: r.Says, Result: result, Counts: aggregate.Count(result),
+		})
+	}
+	batches := make(chan record.Batch, 1)
+	batches <- batch
+	close(batches)
+	testenv.Check(t, sink.New(sink.Config{Version: store.Version{ID: version}}, db, zap.NewNop()).Run(t.Context(), batches, func(record.Batch) {}))
+	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
+}
+
+// Promote makes a new version the active one, and returns its id.
+func Promote(t testing.TB, db *store.DB) (id string) {
+	t.Helper()
+	_, err := db.Append(t.Context(), func(h store.History) (*store.Entry, error) {
+		switch id = cmp.Or(id, h.NextID("stand-in")); {
+		case h.Find(id) == nil:
+			return &store.Entry{Action: store.Register, Version: store.Version{ID: id, Bundle: "stand-in"}}, nil
+		case h.Active().ID != id:
+			return &store.Entry{Action: store.Promote, Version: h.Find(id).Version}, nil
+		}
+		return nil, nil
+	})
+	testenv.Check(t, err)
+	return id
+}
+
+func (r Review) result(t testing.TB) schemas.Result {
+	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Review: schemas.Review{
+		ID: cmp.Or(r.ID, rand.Text()), Text: r.Says, Product: r.Product, Source: r.Source, Attributes: r.Attributes, Time: schemas.Time{Precision: schemas.Undated},
+	}}
+	if r.Stars > 0 {
+		result.Rating = &r.Stars
+	}
+	if r.Day != "" {
+		testenv.Check(t, result.Time.UnmarshalJSON([]byte(`"`+r.Day+`"`)))
+	}
+	start := 0
+	for text := range strings.SplitAfterSeq(r.Says, ". ") {
+		if text != "" {
+			result.Sentences = append(result.Sentences, sentence(strings.TrimSpace(text), start))
+		}
+		start += utf8.RuneCountInString(text)
+	}
+	return result
+}
+
+func sentence(text string, start int) schemas.Sentence {
+	s := schemas.Sentence{Start: start, End: start + utf8.RuneCountInString(text)}
+	word, aspect, named := strings.Cut(strings.TrimSuffix(text, "."), " ")
+	sentiment := map[string]schemas.Sentiment{"Good": schemas.Positive, "Okay": schemas.Neutral, "Bad": schemas.Negative, "Poor": schemas.Negative}[word]
+	opinion, confidence := schemas.Span{Start: start, End: start + len(word)}, 0.9
+	if word == "Poor" {
+		confidence = 0.5
+	}
+	switch {
+	case sentiment == "":
+	case named:
+		name := schemas.Aspect{Span: schemas.Span{Start: opinion.End + 1, End: s.End - 1}, Name: aspect}
+		s.Triplets = []schemas.Triplet{{Aspect: name, Opinion: opinion, Sentiment: sentiment, Confidence: confidence}}
+	default:
+		s.Overall = []schemas.OverallOpinion{{Opinion: opinion, Sentiment: sentiment, Confidence: confidence}}
+	}
+	return s
+}

@@ -1,0 +1,112 @@
+package insight
+
+import (
+	"context"
+	"slices"
+)
+
+// Tally counts the reviews that mention a subject. One review can have several sentiments on it.
+type Tally struct {
+	Reviews  uint64 `json:"reviews"`
+	Positive uint64 `json:"positive"`
+	Neutral  uint64 `json:"neutral"`
+	Negative uint64 `json:"negative"`
+	Mentions uint64 `json:"mentions" doc:"Counts a review as often as it mentions the subject"`
+}
+
+func (t *Tally) fields() []any {
+	return []any{&t.Reviews, &t.Positive, &t.Neutral, &t.Negative, &t.Mentions}
+}
+
+func (t *Tally) add(o Tally) {
+	*t = Tally{t.Reviews + o.Reviews, t.Positive + o.Positive, t.Neutral + o.Neutral, t.Negative + o.Negative, t.Mentions + o.Mentions}
+}
+
+// Ranking says which subjects to list.
+type Ranking struct {
+	Rank     string `query:"rank" enum:"positive,negative" doc:"Ranks by the reviews of this sentiment, in place of all that mention a subject"`
+	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"30"`
+	Unthemed bool   `query:"unthemed" doc:"Lists only aspects that are in no theme"`
+}
+
+// Subject is a line of the overview.
+type Subject struct {
+	Name string `json:"name"`
+	Tally
+	Now    Tally `json:"now"`
+	Before Tally `json:"before"`
+}
+
+// Stretch is a period with its reviews.
+type Stretch struct {
+	Period
+	Volume Volume `json:"volume"`
+}
+
+// Periods are two that are compared. Both are null where no review is dated.
+type Periods struct {
+	Now    *Stretch `json:"now" required:"false"`
+	Before *Stretch `json:"before" required:"false"`
+}
+
+func (c calendar) periods(now, before Period) Periods {
+	if now == (Period{}) {
+		return Periods{}
+	}
+	return Periods{&Stretch{now, c.in(now)}, &Stretch{before, c.in(before)}}
+}
+
+// Overview is what the chosen reviews are about.
+type Overview struct {
+	Volume Volume `json:"volume"`
+	Periods
+	Trend    Trend     `json:"trend"`
+	Subjects []Subject `json:"subjects"`
+	// SubjectCount can be more than are listed.
+	SubjectCount uint64 `json:"subject_count"`
+}
+
+// Overview ranks the subjects, and compares the recent period with the like one before it.
+func (r Reader) Overview(ctx context.Context, f Filter, ranking Ranking, step Step) (o Overview, _ error) {
+	q, err := r.ask(ctx, f)
+	if err != nil {
+		return o, err
+	}
+	c, err := q.calendar(ctx)
+	if err != nil {
+		return o, err
+	}
+	now := c.recent()
+	o = Overview{Volume: c.chosen(), Periods: c.periods(now, now.before(1)), Trend: c.trend(step)}
+	o.Subjects, o.SubjectCount, err = q.subjects(ctx, ranking, now)
+	return o, err
+}
+
+// Subjects ranks them without comparing periods.
+func (r Reader) Subjects(ctx context.Context, f Filter, ranking Ranking) ([]Subject, error) {
+	q, err := r.ask(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	subjects, _, err := q.subjects(ctx, ranking, Period{})
+	return subjects, err
+}
+
+func (q query) subjects(ctx context.Context, ranking Ranking, now Period) (subjects []Subject, count uint64, _ error) {
+	before := now.before(1)
+	if now == (Period{}) {
+		now = Period{lastDay, firstDay}
+		before = now
+	}
+	if q.Ranged() {
+		q = q.reading(Period{min(q.chosen().From, before.From), q.chosen().To})
+	}
+	q = q.during("chosen", q.chosen()).during("now", now).during("before", before).
+		leavingOut(ranking.Unthemed).with("rank", ranking.Rank).with("limit", ranking.Limit)
+	var s Subject
+	subjects = []Subject{}
+	err := q.each(ctx, "subjects.sql", slices.Concat([]any{&s.Name}, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
+		subjects = append(subjects, s)
+	})
+	return subjects, count, err
+}

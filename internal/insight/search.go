@@ -1,0 +1,122 @@
+package insight
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// fetchedAtOnce bounds memory, since one review can have 256 KiB.
+const fetchedAtOnce = 200
+
+var searchTerm = regexp.MustCompile(`["“][^"“”]+["”]|[^\s"“”]+`)
+
+// Search narrows a filter down to the reviews behind a number.
+type Search struct {
+	Subject   string   `query:"subject" doc:"An aspect, a theme or an overall opinion, as by says"`
+	Except    []string `query:"except,explode" maxItems:"100" doc:"Asks for any subject but these"`
+	Sentiment string   `query:"sentiment" enum:"positive,neutral,negative" doc:"On the subject, or else of any triplet or overall opinion"`
+	Opinion   string   `query:"opinion" doc:"The opinion's words, in lower case"`
+	Member    string   `query:"member" doc:"One aspect or phrase of the theme"`
+	Text      string   `query:"q" maxLength:"500" doc:"Words that the text must all have, in any letter case. Quotes keep words together"`
+	Holding   string   `query:"holding" enum:"triplet,no_triplet,sentence_without_triplet,overall,empty,failed,unsupported_language"`
+	Rated     bool     `query:"rated"`
+	// ReceivedAfter is compared with the Kafka record's timestamp.
+	ReceivedAfter time.Time
+}
+
+// OfMentions reports whether the search asks about a review's subjects.
+func (s Search) OfMentions() bool {
+	return s.Subject != "" || len(s.Except) > 0 || s.Opinion != "" || s.Member != ""
+}
+
+// Words returns what the text must hold.
+func (s Search) Words() (words []string) {
+	for _, term := range searchTerm.FindAllString(s.Text, -1) {
+		words = append(words, strings.Trim(term, `"“”`))
+	}
+	return words
+}
+
+// Found is a page of reviews, the latest first.
+type Found struct {
+	Total   uint64   `json:"total"`
+	Reviews []Review `json:"reviews"`
+}
+
+// Reviews returns a page of those that a search finds.
+func (r Reader) Reviews(ctx context.Context, f Filter, s Search, offset, limit int) (Found, error) {
+	found := Found{Reviews: []Review{}}
+	q, err := r.searching(ctx, f, s)
+	if err != nil {
+		return found, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return q.each(ctx, "count", []any{&found.Total}, func() {}) })
+	group.Go(func() error {
+		reviews, err := q.find(ctx, offset, limit)
+		if err != nil {
+			return err
+		}
+		for review, err := range reviews {
+			if err != nil {
+				return err
+			}
+			found.Reviews = append(found.Reviews, review)
+		}
+		return nil
+	})
+	err = group.Wait()
+	return found, err
+}
+
+// Reviews are read a few at a time. An error ends them.
+type Reviews = iter.Seq2[Review, error]
+
+// AllReviews returns the latest reviews that a search finds.
+func (r Reader) AllReviews(ctx context.Context, f Filter, s Search, limit int) (Reviews, error) {
+	q, err := r.searching(ctx, f, s)
+	if err != nil {
+		return nil, err
+	}
+	return q.find(ctx, 0, limit)
+}
+
+func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error) {
+	if !s.OfMentions() {
+		f.By = Aspect
+	}
+	q, err := r.ask(ctx, f)
+	q.Search = s
+	for i, word := range s.Words() {
+		q = q.with(fmt.Sprint("word", i), word)
+	}
+	return q.with("subject", s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).with("opinion", s.Opinion).
+		with("member", s.Member).with("holding", s.Holding).with("received_after", s.ReceivedAfter.UnixMilli()), err
+}
+
+func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
+	var keys []key
+	var k key
+	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id}, func() { keys = append(keys, k) })
+	return func(yield func(Review, error) bool) {
+		for some := range slices.Chunk(keys, fetchedAtOnce) {
+			reviews, err := q.fetch(ctx, some)
+			if err != nil {
+				yield(Review{}, err)
+				return
+			}
+			for _, k := range some {
+				if review, remains := reviews[k]; remains && !yield(review, nil) {
+					return
+				}
+			}
+		}
+	}, err
+}

@@ -1,0 +1,20 @@
+-- One pass gives a subject's opinion words, products and members.
+SELECT
+    part.1 AS kind, part.2 AS name,
+    uniqExact(review) AS reviews, uniqExactIf(review, sentiment = 'positive'),
+    uniqExactIf(review, sentiment = 'neutral'), uniqExactIf(review, sentiment = 'negative'), count()
+FROM
+(
+    SELECT cityHash64(topic, id) AS review, product, text, sentiment, member, opinion_start, opinion_end
+    FROM (SELECT * FROM {{template "rows" .}} WHERE has(subjects, @subject))
+    ARRAY JOIN
+        arrayFilter((x, s) -> s = @subject, sentiments, subjects) AS sentiment,
+        arrayFilter((x, s) -> s = @subject, members, subjects) AS member,
+        arrayFilter((x, s) -> s = @subject, opinion_starts, subjects) AS opinion_start,
+        arrayFilter((x, s) -> s = @subject, opinion_ends, subjects) AS opinion_end
+)
+ARRAY JOIN [('opinion', lowerUTF8(substringUTF8(text, opinion_start + 1, opinion_end - opinion_start))), ('product', product), ('member', member)] AS part
+WHERE name != ''
+GROUP BY kind, name
+ORDER BY reviews DESC, name
+LIMIT @limit BY kind

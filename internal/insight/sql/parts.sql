@@ -1,0 +1,81 @@
+{{/* The parts that the other queries are built of. Values never enter a template: they are bound. */}}
+
+{{/* Whether a row lies wholly in the period that is bound under this name. */}}
+{{define "in"}}(day >= toDate32(@{{.}}_from) AND last_day <= toDate32(@{{.}}_to)){{end}}
+
+{{define "rolled_filters"}}
+version = @version
+{{if .Dated}} AND {{template "in" "read"}}{{end}}
+{{if .Sources}} AND source IN @sources{{end}}
+{{end}}
+
+{{/* The chosen reviews, with an array element for each of their mentions. */}}
+{{define "rows"}}
+(
+    SELECT
+        topic, id, product, source, stars, time, time_precision, day, last_day, received_at, attributes, status, text,
+        sentences.start AS sentence_starts, sentences.end AS sentence_ends,
+        {{.Sure "triplets" "sentence"}} AS triplet_sentences,
+        {{.Sure "overall" "sentence"}} AS overall_sentences,
+        arrayConcat({{.Sure "triplets" "sentiment"}}, {{.Sure "overall" "sentiment"}}) AS all_sentiments,
+        {{.Mentions "sentiment"}} AS sentiments,
+        {{.Mentions "sentence"}} AS in_sentences,
+        {{.Mentions "confidence"}} AS confidences,
+        {{.Mentions "opinion_start"}} AS opinion_starts,
+        {{.Mentions "opinion_end"}} AS opinion_ends,
+        arrayMap((s, e) -> lowerUTF8(substringUTF8(text, s + 1, e - s)), opinion_starts, opinion_ends) AS opinions,
+        {{if eq .By "overall"}}
+            opinions AS subjects, opinions AS members,
+            arrayMap(s -> toUInt32(0), opinion_starts) AS aspect_starts, aspect_starts AS aspect_ends
+        {{else}}
+            {{.Mentions (print .By)}} AS subjects, {{if eq .By "theme"}}{{.Mentions "member"}}{{else}}subjects{{end}} AS members,
+            {{.Mentions "aspect_start"}} AS aspect_starts, {{.Mentions "aspect_end"}} AS aspect_ends
+        {{end}}
+    FROM {{if eq .By "theme"}}themed_rows{{else}}current_rows{{end}}
+    WHERE {{template "rolled_filters" .}}
+        {{if .Products}} AND product IN @products{{end}}
+        {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
+        {{if .Attributes}} AND hasAll(arrayMap((k, v) -> concat(k, '=', v), mapKeys(attributes), mapValues(attributes)), @attributes){{end}}
+        {{if .Prompt}} AND toDate32(received_at) <= last_day + 7{{end}}
+)
+{{end}}
+
+{{/* Rows to sum by subject and sentiment. Summed by subject alone, firsts counts a review once. */}}
+{{define "facts"}}
+(
+    {{if .RolledSubjects}}
+    SELECT day, last_day, source, {{.By}} AS subject, sentiment, mentions, reviews, firsts
+    FROM {{.By}}_daily_rollup
+    WHERE {{template "rolled_filters" .}}
+    {{else}}
+    SELECT day, last_day, source, product, subject, sentiment, 1 AS mentions, place_in_sentiment = 1 AS reviews, place = 1 AS firsts
+    FROM {{template "rows" .}}
+    ARRAY JOIN
+        subjects AS subject, sentiments AS sentiment,
+        arrayEnumerateUniq(subjects, sentiments) AS place_in_sentiment, arrayEnumerateUniq(subjects) AS place
+    {{end}}
+)
+{{end}}
+
+{{/* Rows to sum for all reviews. */}}
+{{define "volume"}}
+(
+    {{if .Rolled}}
+    SELECT * FROM coverage_daily_rollup WHERE {{template "rolled_filters" .}}
+    {{else}}
+    SELECT
+        day, last_day, source, product, 1 AS reviews, stars IS NOT NULL AS rated, ifNull(stars, 0) AS stars_sum,
+        has(all_sentiments, 'positive') AS praising, has(all_sentiments, 'negative') AS complaining,
+        empty(triplet_sentences) AS reviews_without_triplet, status = 'empty' AS reviews_empty, status = 'failed' AS reviews_failed,
+        status = 'unsupported_language' AS reviews_unsupported_language,
+        length(sentence_starts) AS sentences, toUInt64(sentences - arrayUniq(triplet_sentences)) AS sentences_without_triplet
+    FROM {{template "rows" .}}
+    {{end}}
+)
+{{end}}
+
+{{/* A Tally of the facts that meet a condition. */}}
+{{define "tally"}}
+sumIf(firsts, {{.}}), sumIf(reviews, {{.}} AND sentiment = 'positive'),
+sumIf(reviews, {{.}} AND sentiment = 'neutral'), sumIf(reviews, {{.}} AND sentiment = 'negative'), sumIf(mentions, {{.}})
+{{end}}

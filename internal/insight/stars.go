@@ -1,0 +1,101 @@
+package insight
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"opine/internal/insight/stats"
+)
+
+const (
+	// starSubjects get an effect each. With the others' two and a period, they fill a regression.
+	starSubjects = 30
+	laterBit     = stats.Features - 1
+	// leastRatings is what an effect needs to be shown.
+	leastRatings = 5
+)
+
+// Effect is what goes with an opinion on a subject, where a review's other opinions are the same.
+type Effect struct {
+	Subject   string         `json:"subject" doc:"Empty for all subjects that are not named"`
+	Sentiment string         `json:"sentiment" enum:"positive,negative"`
+	Reviews   uint64         `json:"reviews" doc:"Rated reviews with this opinion"`
+	PerReview stats.Estimate `json:"per_review"`
+	OnMean    stats.Estimate `json:"on_mean" doc:"The effect on one review, times the share of rated reviews that have it"`
+}
+
+// Stars is what goes with high and low ratings. It shows association, and not cause.
+type Stars struct {
+	Rated   uint64   `json:"rated"`
+	Mean    float64  `json:"mean"`
+	Effects []Effect `json:"effects" doc:"The most costly first. Opinions that only occur together cannot be told apart, and are left out"`
+}
+
+// Stars fits the ratings of the chosen reviews to their complaints and praise.
+func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
+	s := Stars{Effects: []Effect{}}
+	q, err := r.ask(ctx, f)
+	if err != nil {
+		return s, err
+	}
+	m, err := q.during("now", f.chosen()).during("before", f.chosen()).model(ctx)
+	if err != nil || m.now.all.Count == 0 {
+		return s, err
+	}
+	s.Rated, s.Mean = uint64(m.now.all.Count), m.now.all.Mean()
+	for bit, reviews := range m.now.having[:2*len(m.subjects)] {
+		perReview, onMean := m.Effect(map[int]float64{bit: 1}), m.Effect(map[int]float64{bit: reviews / m.now.all.Count})
+		if reviews >= leastRatings && perReview != nil {
+			s.Effects = append(s.Effects, Effect{m.subjects[bit/2], []string{"negative", "positive"}[bit%2], uint64(reviews), *perReview, *onMean})
+		}
+	}
+	slices.SortStableFunc(s.Effects, func(a, b Effect) int { return cmp.Compare(a.OnMean.Stars, b.OnMean.Stars) })
+	return s, nil
+}
+
+// model is a regression on two features for each subject: a complaint, and praise.
+type model struct {
+	*stats.Regression
+	// subjects ends with "", for all others.
+	subjects    []string
+	now, before rated
+}
+
+type rated struct {
+	all stats.Ratings
+	// having counts the reviews with each feature.
+	having [stats.Features]float64
+}
+
+func (r *rated) add(p stats.Pattern) {
+	r.all.Add(p.Ratings)
+	for bit := range r.having {
+		r.having[bit] += float64(p.Features>>bit&1) * p.Count
+	}
+}
+
+// model reads the periods that the query has bound as now and before.
+func (q query) model(ctx context.Context) (m model, _ error) {
+	top, _, err := q.subjects(ctx, Ranking{Limit: starSubjects}, Period{})
+	if err != nil {
+		return m, err
+	}
+	for _, s := range top {
+		m.subjects = append(m.subjects, s.Name)
+	}
+	var patterns []stats.Pattern
+	var p stats.Pattern
+	var recent bool
+	err = q.with("named", m.subjects).each(ctx, "patterns.sql", []any{&p.Features, &recent, &p.Count, &p.Sum, &p.Squares}, func() {
+		if recent {
+			p.Features |= 1 << laterBit
+			m.now.add(p)
+		} else {
+			m.before.add(p)
+		}
+		patterns = append(patterns, p)
+	})
+	m.subjects, m.Regression = append(m.subjects, ""), stats.Fit(patterns)
+	return m, err
+}

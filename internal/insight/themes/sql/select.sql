@@ -1,0 +1,1 @@
+SELECT revision, names, hidden, aspects, aspect_themes, phrases, phrase_themes FROM current_themes
