@@ -39,7 +39,7 @@ const months = new Intl.DateTimeFormat("en-GB", { month: "short", year: "numeric
 export const day = (date) => (date.length > 7 ? days : months).format(new Date(date));
 
 /** @param {Period} period */
-export const period = ({ from, to }) => days.formatRange(new Date(from), new Date(to));
+export const period = ({ from, to }) => days.formatRange(new Date(from), new Date(to)).replace(/(?<=\w) (?=\w)/g, "\u00A0");
 
 /** @param {string} date @param {number} count */
 export const addDays = (date, count) => new Date(Date.parse(date) + count * 864e5).toISOString().slice(0, 10);

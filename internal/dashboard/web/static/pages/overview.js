@@ -37,8 +37,8 @@ export function Overview() {
 const measures = {
   volume: { label: "Reviews", search: {}, reviews: (v) => v.reviews, text: (v) => count(v.reviews) },
   stars: { label: "Mean stars", search: { rated: true }, reviews: (v) => v.rated, text: meanStars },
-  praise: { label: "Reviews with praise", search: { sentiment: "positive" }, reviews: (v) => v.praising, text: (v) => percent(v.praising, v.reviews) },
-  complaints: { label: "Reviews with a complaint", search: { sentiment: "negative" }, reviews: (v) => v.complaining, text: (v) => percent(v.complaining, v.reviews) },
+  praise: { label: "With praise", search: { sentiment: "positive" }, reviews: (v) => v.praising, text: (v) => percent(v.praising, v.reviews) },
+  complaints: { label: "With a complaint", search: { sentiment: "negative" }, reviews: (v) => v.complaining, text: (v) => percent(v.complaining, v.reviews) },
 };
 
 /** @param {Schemas["Overview"]} overview */
@@ -50,7 +50,7 @@ function tiles({ volume, now, before }) {
     <div class="tiles">
       ${Object.values(measures).map((m) => tile(m.label, show(m, volume), compared && html`${show(m, before.volume, during(before))} → ${show(m, now.volume, during(now))}`))}
     </div>
-    ${compared && html`<p class="quiet periods">Each → goes from ${period(before)} to ${period(now)}. Shares are of all reviews.</p>`}`;
+    ${compared && html`<p class="quiet periods">Arrows go from before (${period(before)}) to now (${period(now)}). Shares are of all reviews.</p>`}`;
 }
 
 /** @param {Schemas["Overview"]} overview @param {string} by */
@@ -64,8 +64,8 @@ function subjects({ subjects: rows, subject_count: all, now, before, volume }, b
     const share = (/** @type {string} */ subject, /** @type {Tally} */ tally, /** @type {Schemas["Stretch"]} */ when) =>
       figure(tally.negative, { by, subject, sentiment: "negative", ...during(when) }, percent(tally.negative, when.volume.reviews));
     columns.push({
-      title: "Complaints", class: "number optional",
-      cell: (s) => html`${share(s.name, s.before, before)} <span class="quiet">→</span> ${share(s.name, s.now, now)}${few(s.before.negative + s.now.negative)}`,
+      title: "Complaints, before → now", class: "number",
+      cell: (s) => !s.before.negative && !s.now.negative ? html`<span class="quiet">none</span>` : html`${share(s.name, s.before, before)} <span class="quiet">→</span> ${share(s.name, s.now, now)}${few(s.before.negative + s.now.negative)}`,
     });
   }
   return table({

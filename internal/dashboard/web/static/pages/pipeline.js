@@ -20,8 +20,8 @@ export function Pipeline() {
     </div>
     ${!!s?.incidents.length && panel({ title: "Incidents", answer: status, show: incidents })}
     ${panel({ id: "versions", title: "Versions", answer: useRequest("versions", {}, ticks), show: versions })}
-    ${panel({ id: "lag", title: "Lag", answer: status, show: lag })}
-    ${panel({ id: "letters", title: "Dead letters", answer: useRequest("dead-letters", {}, ticks), show: letters })}`;
+    ${panel({ id: "letters", title: "Dead letters", answer: useRequest("dead-letters", {}, ticks), show: letters })}
+    ${panel({ id: "lag", title: "Lag", answer: status, show: lag })}`;
 }
 
 /** @param {Schemas["PipelineStatus"]} s */

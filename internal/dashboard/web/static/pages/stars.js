@@ -59,7 +59,7 @@ function effects({ rated, mean, effects: all }, by) {
   return html`
     <p>
       ${figure(rated, { rated: true }, counted(rated, "rated review"))} give a mean of <b>${mean.toFixed(2)}</b> stars.
-      Each effect is adjusted for the review's other opinions.
+      Each effect is adjusted for the others.
     </p>
     ${table({
       name: "Effects", rows,
@@ -89,10 +89,10 @@ function parts({ now, before, change: moved, parts: all, unexplained }, by, acro
     cell: (/** @type {Schemas["Part"]} */ p) => html`${show(p, p.before, { rated: true, ...during(before) })} <span class="quiet">→</span> ${show(p, p.now, { rated: true, ...during(now) })}`,
   });
   const opinions = (/** @type {string} */ title, /** @type {"positive" | "negative"} */ sentiment) =>
-    pair(title, (p, side, when) => figure(side[sentiment], { ...when, by, sentiment, ...(p.name ? { subject: p.name } : { except }) }));
+    pair(title, (p, side, when) => html`${figure(side[sentiment], { ...when, by, sentiment, ...(p.name ? { subject: p.name } : { except }) })}${few(side[sentiment])}`);
   const value = (/** @type {string} */ name) => ({ [across]: across === "attribute" ? `${param("key")}=${name}` : name });
   const sides = across
-    ? [pair("Rated reviews", (p, side, when) => (p.name ? figure(side.reviews, { ...when, ...value(p.name) }) : count(side.reviews))), pair("Mean", (_, side) => side.mean?.toFixed(2) ?? "–")]
+    ? [pair("Rated reviews", (p, side, when) => (p.name ? figure(side.reviews, { ...when, ...value(p.name) }) : count(side.reviews))), pair("Mean", (_, side) => html`${side.mean?.toFixed(2) ?? "–"}${few(side.reviews)}`)]
     : [opinions("Complaints", "negative"), opinions("Praise", "positive")];
   const isChance = moved.low * moved.high <= 0;
   return html`

@@ -48,7 +48,7 @@ export const NET_NOTE = "Net is positive less negative reviews, per 100 that men
 export function tallyColumns(rows, search) {
   const most = longest(rows);
   return [
-    { title: "Reviews", class: "number", cell: (row) => figure(row.reviews, search(row)) },
+    { title: "Reviews", class: "number optional", cell: (row) => figure(row.reviews, search(row)) },
     { title: barsTitle(), class: "wide", cell: (row) => bars(row, most, search(row)) },
     { title: "Net", class: "number", cell: (row) => netFigure(row, search(row)) },
   ];

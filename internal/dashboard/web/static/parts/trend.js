@@ -80,7 +80,7 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
         const [solid, pale] = [colour(s.colour), colour(s.colour, 0.35)];
         return {
           label: s.label, data: points.map(s.value), borderColor: solid, backgroundColor: points.map((p) => (p.partial ? pale : solid)),
-          borderWidth: type === "line" ? 2 : 0, pointRadius: points.length > 40 ? 1 : 2.5, pointStyle: i ? "rectRot" : "circle", maxBarThickness: 40, clip: 8,
+          borderWidth: type === "line" ? 2 : 0, pointRadius: points.length > 40 ? 1 : 2.5, pointStyle: i ? "rectRot" : "circle", borderJoinStyle: "round", maxBarThickness: 40, clip: 8,
           segment: { borderDash: (/** @type {{p0DataIndex: number}} */ { p0DataIndex: at }) => (points[at].partial || points[at + 1].partial ? [4, 4] : undefined) },
         };
       }),
