@@ -45,6 +45,11 @@ linters:
             - {pkg: opine/internal/ops, desc: workflows use the pipeline}
             - {pkg: opine/internal/eval, desc: workflows use the pipeline}
             - {pkg: opine/internal/local, desc: workflows use the pipeline}
+        insight:
+          list-mode: lax
+          files: ["**/internal/insight/**", "!**/insighttest/**", "!$test"]
+          allow: [opine/schemas, opine/internal/text, opine/internal/store, opine/internal/insight]
+          deny: [{pkg: opine/, desc: insight only reads the store}]
         cli:
           list-mode: lax
           files: ["!**/cmd/**"]

@@ -14,6 +14,7 @@ GOLANGCI := $(CACHE)/golangci-lint-2.15.0
 VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
 TRAIN := $(PYTHON) -m opine_train
+WEB := internal/dashboard/web
 
 # The packages that share memory between goroutines are tested under the race detector. Its own
 # memory grows, so the test of native memory runs without it.
@@ -21,7 +22,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 
-.PHONY: all build native servers cuda demo soak test test-go test-race test-python lint bench clean
+.PHONY: all build native servers cuda demo soak test test-go test-race test-python lint bench bench-dashboard clean
 .PHONY: data model-large labels model eval reproduce
 
 all: build servers
@@ -59,14 +60,19 @@ soak: all
 test-python: build $(VENV)/ready
 	cd train && OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs
 
-lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready
+lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready $(WEB)/node_modules
 	$(GOLANGCI)/golangci-lint run
+	cd $(WEB) && npm run --silent lint
 	@deploy/native/need lint promtool
 	cd deploy/prometheus && promtool check rules alerts.yml && promtool test rules alerts_test.yml
+	deploy/grafana/check
 	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
 
 bench: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
+
+bench-dashboard: all
+	go test -run '^$$' -bench Dashboard -benchtime 1x -timeout 1h ./e2e
 
 # Huge pages and a larger kernel cache make training on a CPU faster.
 model model-large reproduce: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
@@ -101,13 +107,17 @@ reproduce: $(VENV)/ready
 	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/model.md
 
 clean:
-	rm -rf bin build .native
+	rm -rf bin build .native $(WEB)/node_modules
 
 $(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA):
 	@deploy/native/fetch $@
 
 $(GOLANGCI)/golangci-lint:
 	GOBIN=$(GOLANGCI) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(WEB)/node_modules: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --silent --ignore-scripts
+	@touch $@
 
 $(VENV)/ready:
 	@deploy/native/need train python3 pip

@@ -24,9 +24,11 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 	sample := start(t, "demo", "--no-serve").exits(t, 0)
 	sample.says(t, "PRAISED", "COMPLAINED ABOUT", "220 reviews,", "made up")
 
-	// Without --no-serve its servers stay up, and other commands find them.
+	// Without --no-serve it ends on the dashboard, and other commands find its servers.
 	again := start(t, "demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
-	testenv.Eventually(t, "the demo has reported", func() bool { return strings.Contains(again.stdout.String(), "Ctrl-C") })
+	if status, body := endpoints(strings.Trim(strings.TrimPrefix(dashboardOf(t, again), "http:"), "/")).get(t, "/api/reviews"); !strings.HasPrefix(body, `{"total":3,`) {
+		t.Errorf("the dashboard says %d %s", status, body)
+	}
 	start(t, "report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
 	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")
 	start(t, "report").exits(t, 1).says(t, "opine local is not running")

@@ -235,3 +235,10 @@ func writeFile(t testing.TB, content string) string {
 	testenv.Check(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
+
+func repositoryFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(testenv.Root(), path))
+	testenv.Check(t, err)
+	return string(content)
+}

@@ -3,8 +3,6 @@ package e2e
 import (
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -91,18 +89,15 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	rules, err := os.ReadFile(filepath.Join(testenv.Root(), "deploy", "prometheus", "alerts.yml"))
-	testenv.Check(t, err)
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "operations.md"))
-	testenv.Check(t, err)
+	rules, manual := repositoryFile(t, "deploy/prometheus/alerts.yml"), repositoryFile(t, "docs/operations.md")
 	_, page := endpoints.get(t, "/metrics")
-	for _, name := range regexp.MustCompile(`opine_\w+`).FindAllString(string(rules)+string(manual), -1) {
+	for _, name := range regexp.MustCompile(`opine_\w+`).FindAllString(rules+manual+repositoryFile(t, "deploy/grafana/dashboards/pipeline.json"), -1) {
 		if !strings.Contains(page, "\n"+name) {
 			t.Errorf("there is no metric %s", name)
 		}
 	}
-	for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(string(rules), -1) {
-		if !strings.Contains(string(manual), alert[1]) {
+	for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(rules, -1) {
+		if !strings.Contains(manual, alert[1]) {
 			t.Errorf("the manual does not say what to do about %s", alert[1])
 		}
 	}

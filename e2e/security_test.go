@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,9 +36,8 @@ func (p *process) keepsSecrets(t testing.TB) *process {
 // documented returns the matches of a pattern in the manual, so that what it advises is what is tested.
 func documented(t testing.TB, pattern string) [][]string {
 	t.Helper()
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "security.md"))
-	testenv.Check(t, err)
-	matches := regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(string(manual), -1)
+	manual := repositoryFile(t, "docs/security.md")
+	matches := regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(manual, -1)
 	if len(matches) == 0 {
 		t.Fatalf("the manual has nothing like %s", pattern)
 	}

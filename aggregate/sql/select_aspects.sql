@@ -5,7 +5,7 @@ SELECT
     sumIf(mentions, sentiment = 'negative') AS negative
 FROM product_aspect_monthly
 WHERE (@product = '' OR product = @product) AND (@source = '' OR source = @source)
-    AND aspect NOT IN (SELECT arrayJoin(hidden) FROM current_themes)
+    AND aspect NOT IN (SELECT aspect FROM hidden_aspects)
 GROUP BY aspect
 QUALIFY @top = 0
     OR (positive > 0 AND row_number() OVER (ORDER BY positive DESC, aspect) <= @top)

@@ -96,3 +96,6 @@ SELECT
     sum(mentions) AS mentions, count() AS reviews, sum(positive) AS positive, sum(neutral) AS neutral, sum(negative) AS negative
 FROM theme_reviews
 GROUP BY version, day, source, theme;
+
+CREATE VIEW IF NOT EXISTS hidden_aspects AS
+SELECT arrayJoin(hidden) AS aspect FROM current_themes;
