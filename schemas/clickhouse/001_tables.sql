@@ -48,6 +48,9 @@ CREATE TABLE IF NOT EXISTS review_rows
         sentiment LowCardinality(String),
         confidence Float64
     ),
+    -- The opinions' words in lower case, so that counting them reads no text.
+    `triplets.opinion` Array(String) DEFAULT arrayMap((s, e) -> lowerUTF8(substringUTF8(text, s + 1, e - s)), triplets.opinion_start, triplets.opinion_end),
+    `overall.opinion` Array(String) DEFAULT arrayMap((s, e) -> lowerUTF8(substringUTF8(text, s + 1, e - s)), overall.opinion_start, overall.opinion_end),
     counts Nested(aspect String, sentiment LowCardinality(String), mentions UInt32),
     -- The highest wins: the live topic before a backfill, then by as_of, then watermark, then
     -- offset, then scored before failed. The watermark stands in for an as_of that is missing or in

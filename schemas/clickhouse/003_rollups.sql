@@ -3,7 +3,7 @@
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS aspect_daily_rollup
 REFRESH EVERY 1 MINUTE
-ENGINE = MergeTree ORDER BY (version, day, source, aspect, sentiment) SETTINGS allow_nullable_key = 1
+ENGINE = MergeTree ORDER BY (version, source, day, aspect, sentiment) SETTINGS allow_nullable_key = 1
 AS SELECT
     version, day, last_day, source, aspect, sentiment,
     sum(n) AS mentions,

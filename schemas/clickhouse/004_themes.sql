@@ -51,6 +51,7 @@ SELECT
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.sentence, of_triplets), hit_sentences) AS `themed.sentence`,
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.aspect_start, of_triplets), nowhere) AS `themed.aspect_start`,
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.aspect_end, of_triplets), nowhere) AS `themed.aspect_end`,
+    arrayConcat(arrayFilter((x, t) -> t != '', triplets.opinion, of_triplets), arrayMap(p -> '', hit_phrases)) AS `themed.opinion`,
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.opinion_start, of_triplets), nowhere) AS `themed.opinion_start`,
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.opinion_end, of_triplets), nowhere) AS `themed.opinion_end`,
     arrayConcat(arrayFilter((x, t) -> t != '', triplets.confidence, of_triplets), arrayMap(p -> toFloat64(1), hit_phrases)) AS `themed.confidence`,

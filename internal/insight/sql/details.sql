@@ -5,15 +5,14 @@ SELECT
     uniqExactIf(review, sentiment = 'neutral'), uniqExactIf(review, sentiment = 'negative'), count()
 FROM
 (
-    SELECT cityHash64(topic, id) AS review, product, text, sentiment, member, opinion_start, opinion_end
+    SELECT cityHash64(topic, id) AS review, product, sentiment, member, opinion
     FROM (SELECT * FROM {{template "rows" .}} WHERE has(subjects, @subject))
     ARRAY JOIN
         arrayFilter((x, s) -> s = @subject, sentiments, subjects) AS sentiment,
         arrayFilter((x, s) -> s = @subject, members, subjects) AS member,
-        arrayFilter((x, s) -> s = @subject, opinion_starts, subjects) AS opinion_start,
-        arrayFilter((x, s) -> s = @subject, opinion_ends, subjects) AS opinion_end
+        arrayFilter((x, s) -> s = @subject, opinions, subjects) AS opinion
 )
-ARRAY JOIN [('opinion', lowerUTF8(substringUTF8(text, opinion_start + 1, opinion_end - opinion_start))), ('product', product), ('member', member)] AS part
+ARRAY JOIN [('opinion', opinion), ('product', product), ('member', member)] AS part
 WHERE name != ''
 GROUP BY kind, name
 ORDER BY reviews DESC, name

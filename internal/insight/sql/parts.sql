@@ -23,7 +23,7 @@ version = @version
         {{.Mentions "confidence"}} AS confidences,
         {{.Mentions "opinion_start"}} AS opinion_starts,
         {{.Mentions "opinion_end"}} AS opinion_ends,
-        arrayMap((s, e) -> lowerUTF8(substringUTF8(text, s + 1, e - s)), opinion_starts, opinion_ends) AS opinions,
+        {{.Mentions "opinion"}} AS opinions,
         {{if eq .By "overall"}}
             opinions AS subjects, opinions AS members,
             arrayMap(s -> toUInt32(0), opinion_starts) AS aspect_starts, aspect_starts AS aspect_ends

@@ -1,7 +1,7 @@
 WITH
-    {{if .Ranged}}{{template "in" "chosen"}}{{else}}true{{end}} AS chosen,
-    {{template "in" "now"}} AS recent,
-    {{template "in" "before"}} AS earlier
+    {{if .Ranged}}ifNull({{template "in" "chosen"}}, false){{else}}true{{end}} AS chosen,
+    ifNull({{template "in" "now"}}, false) AS recent,
+    ifNull({{template "in" "before"}}, false) AS earlier
 SELECT subject, {{template "tally" "chosen"}}, {{template "tally" "recent"}}, {{template "tally" "earlier"}}, count() OVER ()
 FROM {{template "facts" .}}
 GROUP BY subject
