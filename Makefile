@@ -93,8 +93,13 @@ labels: build $(VENV)/ready
 	$(TRAIN) label --data $(DATA) --opine bin/opine --teacher build/large --out train/reviews.labels.gz
 
 model: $(VENV)/ready
+	$(TRAIN) train --data $(DATA) --out build/first --labels train/reviews.labels.gz \
+		--epochs 3 --batch-size 24 --encoder-rate 2e-4 --adversarial 0 \
+		--memd-share 0.5 --dmaste-share 0.5 --loose-opinions --model-labelled-share 0.34
 	$(TRAIN) train --data $(DATA) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt \
-		--labels train/reviews.labels.gz
+		--from-bundle build/first --labels train/reviews.labels.gz --seed 2 \
+		--epochs 5 --batch-size 24 --encoder-rate 1.3e-4 --head-rate 8e-4 \
+		--memd-share 0.8 --dmaste-share 0.25 --loose-opinions --model-labelled-share 0.03
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
 eval: build $(VENV)/ready

@@ -141,10 +141,6 @@ func TestTrickyTextGivesTheExpectedTriplets(t *testing.T) {
 				got = append(got, said{triplet.Aspect.Text, string(triplet.Sentiment)})
 			}
 		}
-		if c.ID == "markup" && len(got) == 2 {
-			// A known weakness of the model: it takes the quoted word before "cable" into the aspect.
-			got[1].Aspect = strings.TrimPrefix(got[1].Aspect, `premium" `)
-		}
 		if diff := cmp.Diff(c.Expect, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", c.ID, diff)
 		}

@@ -13,6 +13,7 @@ from .bundles.bundle import Bundle, load_graph
 from .data.behaviour import behaviour_sentences, pass_rates
 from .data.labels import Sentence, from_result, unseen
 from .data.recipe import Recipe, Source
+from .data.reminders import make_reminders
 from .network.predict import predict
 from .opine import Opine
 from .scores import Predictions, Scores, score
@@ -72,8 +73,9 @@ class Job:
             raise ValueError("the held-out sentences have no triplet, so no model can be judged")
         log.info("training on %d sentences, judging on %d others", len(sentences), len(held_out))
 
+        reminders = unseen(make_reminders(sentences), [*held_out, *behaviour_sentences()])
         recipe = Recipe(
-            [replace(source, sentences=sentences)],
+            [replace(source, sentences=sentences), Source("reminders", "generated", reminders)],
             tune={},
             report={"held out": list(held_out)},
             fragments=min(len(sentences) // 10, 600),

@@ -88,7 +88,7 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
         for name, dev in list(recipe.tune.items())[:1]:
             with _mixed_precision(device):
                 found = predict(model, encoder, [s.text for s in dev], device)
-            f1 = score(dev, found, best_threshold(dev, found)).f1
+            f1 = score(dev, found, best_threshold((dev, found))).f1
             log.info("%s: F1 %.2f on %s", title, f1, name)
     model.cpu().eval()
 

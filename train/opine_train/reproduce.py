@@ -82,7 +82,7 @@ def _run(experiment: Experiment, data: Path, name: str, state: Path) -> dict[str
     fit(model, encoder, recipe, experiment.schedule, state)
 
     dev = experiment.read(data, "dev", name)
-    threshold = best_threshold(dev, predict(model, encoder, [s.text for s in dev]))
+    threshold = best_threshold((dev, predict(model, encoder, [s.text for s in dev])))
     scores = {}
     for title, read in (experiment.tests or {"test": experiment.read}).items():
         test = read(data, "test", name)

@@ -69,9 +69,11 @@ def export(
     served = bundle.load_graph(folder, "int8")
 
     threshold = FLOOR if model.sizes.argmax else origin.threshold
-    if (tune := [s for s in tune if s.marks_triplets]) and not model.sizes.argmax:
-        candidates = predict(served, encoder, [sentence.text for sentence in tune])
-        threshold = best_threshold(tune, candidates, _F1_FOR_FEWER_ALARMS)
+    if tune and not model.sizes.argmax:
+        sets = [
+            (dev, predict(served, encoder, [s.text for s in dev])) for dev in recipe.tune.values()
+        ]
+        threshold = best_threshold(*sets, give=_F1_FOR_FEWER_ALARMS)
 
     def found(sentences: Sequence[Sentence]) -> Predictions:
         return predict(served, encoder, [s.text for s in sentences], threshold=threshold)
@@ -92,9 +94,7 @@ def export(
         "calibration": model.calibration.double().round(decimals=4).tolist(),
         "training": origin.training,
         "scores": {
-            name: asdict(score(dev, found(dev), threshold))
-            for name, dev in recipe.report.items()
-            if all(sentence.marks_triplets for sentence in dev)
+            name: asdict(score(dev, found(dev), threshold)) for name, dev in recipe.report.items()
         },
         "behaviour": pass_rates(found, threshold),
         "encoder": {"name": origin.encoder, "config": model.encoder.config.to_diff_dict()},

@@ -33,8 +33,6 @@ class Sentence:
     """Aspects that are named with no opinion, or None if the source does not say."""
     marks_overall: bool = False
     """Whether the source labels overall opinions, so that their absence means something."""
-    marks_triplets: bool = True
-    """Whether its triplets can judge a model's."""
     loose_opinions: bool = False
     """Whether any run of an opinion's words will do for a triplet."""
 

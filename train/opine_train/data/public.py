@@ -48,8 +48,7 @@ def _dev(data: Path, half: int, others: list[Sentence]) -> dict[str, list[Senten
     return {
         "asote": halves(unseen(corpora.asote(data, "dev"), others))[half],
         "memd": trimmed(memd),
-        # DMASTE's triplets follow another convention, so it judges only overall opinions.
-        "dmaste": [replace(s, marks_triplets=False) for s in dmaste],
+        "dmaste": [replace(s, loose_opinions=True) for s in dmaste],
     }
 
 

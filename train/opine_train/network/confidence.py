@@ -30,7 +30,7 @@ def calibrate(model: BDTF, encoder: Encoder, gold: Sequence[Sentence]) -> None:
     right = torch.tensor([_is_right(triplet, gold[i]) for i, triplet, _ in found]).float()
     kinds = torch.tensor([int(triplet.aspect is None) for _, triplet, _ in found])
     judged = torch.tensor(
-        [gold[i].marks_triplets if t.aspect else gold[i].marks_overall for i, t, _ in found]
+        [not gold[i].loose_opinions if t.aspect else gold[i].marks_overall for i, t, _ in found]
     )
 
     def fit(among: Tensor, kind: int) -> None:
