@@ -21,7 +21,7 @@ import (
 var sample []byte
 
 func (a *app) demo() *cobra.Command {
-	var dir string
+	config := local.Config{FreePorts: true}
 	var noServe bool
 	var files *fileFlags
 	var page dashboardFlags
@@ -52,15 +52,15 @@ func (a *app) demo() *cobra.Command {
 			addresses, notRunning := local.Discover()
 			switch {
 			case len(paths) == 0:
-				if dir, err = os.MkdirTemp("", "opine-sample-"); err != nil {
+				if config.Dir, err = os.MkdirTemp("", "opine-sample-"); err != nil {
 					return err
 				}
-				defer os.RemoveAll(dir)
+				defer os.RemoveAll(config.Dir)
 				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
-				servers, err = local.Start(ctx, local.Config{Dir: dir, FreePorts: true})
-			case notRunning != nil || dir != "":
+				servers, err = a.startPrivately(ctx, config)
+			case notRunning != nil || config.Dir != "":
 				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
-				servers, err = a.startServers(ctx, local.Config{Dir: dir, FreePorts: true})
+				servers, err = a.startServers(ctx, config)
 			}
 			if err != nil {
 				return err
@@ -85,7 +85,7 @@ func (a *app) demo() *cobra.Command {
 		},
 	}
 	files = declareFileFlags(cmd)
-	cmd.Flags().StringVar(&dir, "dir", "", dirUsage)
+	declareLocal(cmd.Flags(), &config)
 	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit after the report, in place of serving the dashboard")
 	page.declare(cmd.Flags())
 	return cmd

@@ -6,12 +6,18 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"go.uber.org/zap"
 
 	"opine/internal/local"
 )
 
-const dirUsage = "`DIR` for the local servers' data (default: ~/.local/share/opine/local)"
+// declareLocal adds the flags that local shares with demo.
+func declareLocal(flags *pflag.FlagSet, config *local.Config) {
+	config.Broker = local.Auto
+	flags.StringVar(&config.Dir, "dir", "", "`DIR` for the local servers' data (default: ~/.local/share/opine/local)")
+	flags.Var(&config.Broker, "local-kafka", "Apache Kafka, or an embedded broker that needs no Java; auto takes the one that made --dir, or else Apache Kafka where it can run")
+}
 
 func (a *app) local() *cobra.Command {
 	var config local.Config
@@ -35,7 +41,7 @@ func (a *app) local() *cobra.Command {
 			return servers.Wait(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&config.Dir, "dir", "", dirUsage)
+	declareLocal(cmd.Flags(), &config)
 	cmd.Flags().BoolVar(&config.FreePorts, "free-ports", false, "pick unused ports in place of 9092, 9093, 9000 and 8123")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the addresses as one line of JSON when ready")
 	return cmd
@@ -49,7 +55,7 @@ func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.S
 		}
 	}
 	a.log.Info("starting Kafka and ClickHouse", zap.String("dir", config.Dir))
-	servers, err := local.Start(ctx, config)
+	servers, err := a.startPrivately(ctx, config)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +63,15 @@ func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.S
 		a.log.Warn("other commands will need --brokers and --clickhouse to find these servers", zap.Error(err))
 	}
 	return servers, nil
+}
+
+// startPrivately starts servers that no other command finds.
+func (a *app) startPrivately(ctx context.Context, config local.Config) (*local.Servers, error) {
+	servers, err := local.Start(ctx, config)
+	if err == nil && servers.WhyEmbedded != "" {
+		fmt.Fprintf(a.stderr, "Using an embedded Kafka-protocol broker in place of Apache Kafka, because %s.\n", servers.WhyEmbedded)
+	}
+	return servers, err
 }
 
 func printAddresses(addresses local.Addresses) {

@@ -2,25 +2,12 @@ package local
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 
 	"github.com/ebitengine/purego"
 )
 
-// engineCommand is the first argument of the child that is ClickHouse.
-const engineCommand = "local-clickhouse-engine"
-
-// ServeIfChild returns at once, unless this process is the child that Start made to be
-// ClickHouse. Then it runs ClickHouse's embedded engine, and never returns.
-func ServeIfChild() {
-	if len(os.Args) < 3 || os.Args[1] != engineCommand {
-		return
-	}
-	fmt.Fprintln(os.Stderr, "ClickHouse:", serveEngine(os.Args[2], os.Args[3:]))
-	os.Exit(1)
-}
-
+// serveEngine runs ClickHouse's embedded engine, and returns only if that fails.
 func serveEngine(path string, args []string) error {
 	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {

@@ -18,6 +18,9 @@ import (
 // clusterID is the same for every local broker, since none ever meets another.
 const clusterID = "b3BpbmUtbG9jYWwta2Fma2"
 
+// apacheMetadata is the file that Apache Kafka leaves in a folder that it has formatted.
+const apacheMetadata = "data/meta.properties"
+
 //go:embed kafka.properties
 var kafkaProperties string
 
@@ -27,6 +30,7 @@ type Kafka struct {
 	Port, ControllerPort int
 	// Properties are lines that override the usual ones.
 	Properties string
+	embedded   bool
 	*process
 }
 
@@ -35,33 +39,15 @@ func (k *Kafka) Address() string { return loopback(k.Port) }
 
 // Start returns once it answers. After Stop or Kill it starts again, on the same data.
 func (k *Kafka) Start(ctx context.Context) error {
-	dir := k.Dir
-	jars, err := native.Kafka.Find()
+	command := k.apacheCommand
+	if k.embedded {
+		command = k.embeddedCommand
+	}
+	cmd, err := command()
 	if err != nil {
 		return err
 	}
-	if _, err := exec.LookPath("java"); err != nil {
-		return errors.New("the local Kafka needs Java 17 or later\nTry: apt install default-jre-headless, or brew install openjdk")
-	}
-	properties := strings.NewReplacer("$BROKER", k.Address(), "$CONTROLLER", loopback(k.ControllerPort)).Replace(kafkaProperties + k.Properties)
-	if err := writeFile(filepath.Join(dir, "server.properties"), properties); err != nil {
-		return err
-	}
-	java := func(args ...string) *exec.Cmd {
-		cmd := exec.Command("java", append([]string{
-			"-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true",
-			"-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", filepath.Join(jars, "*"),
-		}, args...)...)
-		cmd.Dir = dir
-		return cmd
-	}
-	if _, err := os.Stat(filepath.Join(dir, "data", "meta.properties")); err != nil {
-		output, err := java("kafka.tools.StorageTool", "format", "-t", clusterID, "-c", "server.properties").CombinedOutput()
-		if err != nil {
-			return fmt.Errorf("format Kafka's storage, which needs Java 17 or later: %w\n%s", err, output)
-		}
-	}
-	if k.process, err = spawn("Kafka", filepath.Join(dir, "server.log"), java("kafka.Kafka", "server.properties")); err != nil {
+	if k.process, err = spawn("Kafka", filepath.Join(k.Dir, "server.log"), cmd); err != nil {
 		return err
 	}
 	return k.await(ctx, func(ctx context.Context) error {
@@ -74,6 +60,33 @@ func (k *Kafka) Start(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// apacheCommand formats the storage if need be, and returns the child that is Apache Kafka.
+func (k *Kafka) apacheCommand() (*exec.Cmd, error) {
+	jars, err := native.Kafka.Find()
+	if err != nil {
+		return nil, err
+	}
+	properties := strings.NewReplacer("$BROKER", k.Address(), "$CONTROLLER", loopback(k.ControllerPort)).Replace(kafkaProperties + k.Properties)
+	if err := writeFile(filepath.Join(k.Dir, "server.properties"), properties); err != nil {
+		return nil, err
+	}
+	java := func(args ...string) *exec.Cmd {
+		cmd := exec.Command("java", append([]string{
+			"-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true",
+			"-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", filepath.Join(jars, "*"),
+		}, args...)...)
+		cmd.Dir = k.Dir
+		return cmd
+	}
+	if madeBy(k.Dir) != Apache {
+		output, err := java("kafka.tools.StorageTool", "format", "-t", clusterID, "-c", "server.properties").CombinedOutput()
+		if err != nil {
+			return nil, fmt.Errorf("format Kafka's storage, which needs Java 17 or later: %w\n%s", err, output)
+		}
+	}
+	return java("kafka.Kafka", "server.properties"), nil
 }
 
 // writeFile writes a private file, and makes its folder.

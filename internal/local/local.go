@@ -1,4 +1,4 @@
-// Package local runs Apache Kafka and ClickHouse as child processes, on loopback.
+// Package local runs Kafka and ClickHouse as child processes, on loopback.
 package local
 
 import (
@@ -29,14 +29,17 @@ type Config struct {
 	Dir string
 	// FreePorts picks unused ports in place of the usual 9092, 9093, 9000 and 8123.
 	FreePorts bool
+	Broker    Broker
 }
 
 // Servers are a running Kafka and ClickHouse.
 type Servers struct {
 	Addresses
-	kafka      Kafka
-	clickHouse ClickHouse
-	held       []io.Closer // Released once the servers have stopped.
+	// WhyEmbedded says why the broker is the embedded one. It is empty for Apache Kafka.
+	WhyEmbedded string
+	kafka       Kafka
+	clickHouse  ClickHouse
+	held        []io.Closer // Released once the servers have stopped.
 }
 
 // Start returns once both servers answer. The program's main must call ServeIfChild first.
@@ -62,6 +65,10 @@ func Start(ctx context.Context, config Config) (_ *Servers, err error) {
 		return nil, err
 	}
 	s.kafka = Kafka{Dir: filepath.Join(dir, "kafka"), Port: ports[0], ControllerPort: ports[1]}
+	if s.WhyEmbedded, err = chooseBroker(ctx, s.kafka.Dir, config.Broker); err != nil {
+		return nil, err
+	}
+	s.kafka.embedded = s.WhyEmbedded != ""
 	s.clickHouse = ClickHouse{Dir: filepath.Join(dir, "clickhouse"), Port: ports[2], HTTPPort: ports[3]}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.kafka.Start(ctx) })
