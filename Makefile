@@ -5,12 +5,32 @@ DATA ?= ../shared/data
 export OPINE_NATIVE := $(CACHE)
 export OPINE_DATA := $(abspath $(DATA))
 
+PLATFORM := $(shell deploy/native/platform)
+ifeq ($(PLATFORM),)
+$(error opine cannot be built here)
+endif
+# Without these, the local servers use an embedded broker in place of Apache Kafka.
+HAVE_JAVA := $(shell java -version >/dev/null 2>&1 && command -v mvn)
+
+# An installation can hold the local servers and the CUDA provider, and each has an archive of its
+# own. Both are pinned only for Linux on x86-64.
+PREFIX ?= $(HOME)/.local
+DIST ?= dist
+EXTRAS ?= $(if $(filter linux-amd64,$(PLATFORM)),local $(if $(filter dist,$(MAKECMDGOALS)),cuda))
+
 TOKENIZERS := $(CACHE)/tokenizers-1.27.0
 RUNTIME := $(CACHE)/onnxruntime-1.31.1
 RUNTIME_GPU := $(CACHE)/onnxruntime_gpu-1.31.1
 CHDB := $(CACHE)/chdb-26.7.3
 KAFKA := $(CACHE)/kafka-4.4.0
+TOKENIZERS_LICENCES := $(CACHE)/tokenizers_licences-1.27.0
+CHDB_LICENCES := $(CACHE)/chdb_licences-26.7.3
+PARTS := $(RUNTIME) $(TOKENIZERS_LICENCES)
+PARTS_local := $(CHDB) $(CHDB_LICENCES) $(if $(HAVE_JAVA)$(wildcard $(KAFKA)),$(KAFKA))
+PARTS_cuda := $(RUNTIME_GPU)
+EXTRA_PARTS = $(foreach extra,$(EXTRAS),$(or $(PARTS_$(extra)),$(error EXTRAS takes local and cuda, not $(extra))))
 GOLANGCI := $(CACHE)/golangci-lint-2.15.0
+ACTIONLINT := $(CACHE)/actionlint-1.7.12
 VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
 TRAIN := $(PYTHON) -m opine_train
@@ -22,7 +42,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 
-.PHONY: all build native servers cuda demo soak test test-go test-race test-python lint bench bench-dashboard clean
+.PHONY: all build native servers kafka cuda demo install uninstall dist soak test test-go test-race test-python lint lint-deploy bench bench-dashboard clean
 .PHONY: data model-large labels model eval reproduce
 
 all: build servers
@@ -34,7 +54,9 @@ build: native
 native: $(TOKENIZERS) $(RUNTIME)
 	@ln -sfn $(CACHE) .native
 
-servers: $(CHDB) $(KAFKA)
+servers: $(CHDB) $(if $(HAVE_JAVA),$(KAFKA))
+
+kafka: $(KAFKA)
 	@deploy/native/need Kafka java
 
 cuda: build $(RUNTIME_GPU)
@@ -42,17 +64,26 @@ cuda: build $(RUNTIME_GPU)
 demo: all
 	bin/opine demo
 
+install: native $(PARTS) $(EXTRA_PARTS)
+	@deploy/dist/install '$(DESTDIR)$(PREFIX)' $(PARTS) $(EXTRA_PARTS)
+
+uninstall:
+	@deploy/dist/install '$(DESTDIR)$(PREFIX)' --remove
+
+dist: native $(PARTS) $(EXTRA_PARTS)
+	@deploy/dist/archives '$(DIST)' '$(PARTS)' $(foreach extra,$(EXTRAS),$(extra) '$(PARTS_$(extra))')
+
 test: test-go test-race test-python
 
-test-go: all
+test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
 	go test -count=1 -timeout 24m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
 
-test-race: all
+test-race: all kafka
 	go test -count=1 -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	go test -count=1 -run NativeMemory ./infer
 
-soak: all
+soak: all kafka
 	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \
 		go test -count=1 -timeout 2h -v -run 'UnderAnyFault|OutageOfClickHouse|NativeMemory' ./e2e ./infer
 
@@ -60,18 +91,23 @@ soak: all
 test-python: build $(VENV)/ready
 	cd train && OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs
 
-lint: native $(GOLANGCI)/golangci-lint $(VENV)/ready $(WEB)/node_modules
+lint: native lint-deploy $(GOLANGCI)/golangci-lint $(VENV)/ready $(WEB)/node_modules
 	$(GOLANGCI)/golangci-lint run
 	cd $(WEB) && npm run --silent lint
-	@deploy/native/need lint promtool
-	cd deploy/prometheus && promtool check rules alerts.yml && promtool test rules alerts_test.yml
-	deploy/grafana/check
 	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
+
+lint-deploy: $(ACTIONLINT)/actionlint
+	@deploy/native/need lint promtool shellcheck
+	cd deploy/prometheus && promtool check rules alerts.yml && promtool test rules alerts_test.yml
+	promtool check config deploy/compose/prometheus.yml
+	deploy/grafana/check
+	shellcheck --severity warning $$(grep -rl '^#!/usr/bin/env bash' .ci deploy)
+	$(ACTIONLINT)/actionlint .github/workflows/*
 
 bench: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
 
-bench-dashboard: all
+bench-dashboard: all kafka
 	go test -run '^$$' -bench Dashboard -benchtime 1x -timeout 1h ./e2e
 
 # Huge pages and a larger kernel cache make training on a CPU faster.
@@ -112,13 +148,18 @@ reproduce: $(VENV)/ready
 	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/model.md
 
 clean:
-	rm -rf bin build .native $(WEB)/node_modules
+	rm -rf bin build dist .native $(WEB)/node_modules
 
-$(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA):
+$(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA) $(TOKENIZERS_LICENCES) $(CHDB_LICENCES):
 	@deploy/native/fetch $@
+
+$(CHDB_LICENCES): | $(CHDB)
 
 $(GOLANGCI)/golangci-lint:
 	GOBIN=$(GOLANGCI) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(ACTIONLINT)/actionlint:
+	GOBIN=$(ACTIONLINT) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 $(WEB)/node_modules: $(WEB)/package-lock.json
 	cd $(WEB) && npm ci --silent --ignore-scripts
