@@ -1,0 +1,40 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ci-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - uses: actions/setup-python@v6
+        with: {python-version: "3.11"}
+      - uses: actions/cache@v4
+        with:
+          # Python's environment is quicker to make again than to restore.
+          path: |
+            ~/.cache/opine/*
+            !~/.cache/opine/python-*
+          key: native-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('Makefile', 'deploy/native/*') }}
+      - run: .ci/run
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: docker build -f deploy/Dockerfile -t opine .
+      - run: docker run --rm --read-only --tmpfs /tmp opine score --text "Great screen." | grep positive
