@@ -22,6 +22,7 @@ from ..scores import Predictions, best_threshold, score
 from . import bundle
 from .canaries import make_canaries
 from .graph import build_graph
+from .int8 import Int8
 from .layers import Layers, Precision
 from .scales import fix_scales
 from .weights import SCALE, Weights, quantize, restore
@@ -63,8 +64,8 @@ def export(
     scales = fix_scales(model, encoder, sample)
     graphs = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
     for precision, name in graphs.items():
-        graph = build_graph(Layers(precision, stored, scales), model)
-        (folder / name).write_bytes(graph.SerializeToString())
+        layers = Int8(stored, scales) if precision == "int8" else Layers(precision, stored)
+        (folder / name).write_bytes(build_graph(layers, model).SerializeToString())
 
     served = bundle.load_graph(folder, "int8")
 

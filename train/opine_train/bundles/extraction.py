@@ -11,9 +11,7 @@ from .layers import Layers
 def extract(g: Layers, cells: str, logits: str, side: str, model: BDTF) -> None:
     """Add the outputs "boxes" and "probabilities"."""
     sizes = model.sizes
-    scores, corner_cells = g.top(
-        g.op("Transpose", logits, perm=[0, 2, 1]), g.constant([sizes.corners])
-    )
+    scores, corner_cells = g.top(logits, g.constant([sizes.corners]))
     count = g.constant([sizes.regions])
     if sizes.corner_share:
         kept = _kept_corners(g, sizes)
@@ -84,11 +82,10 @@ def _classify(g: Layers, cells: str, boxes: str, side: str, sizes: Sizes) -> str
         return g.op("Add", first, g.op("Div", steps, g.constant(n - 1)))
 
     at = g.op("Add", g.unsqueeze(g.op("Mul", samples(0), side), 3), g.unsqueeze(samples(1), 2))
-    sampled = g.reshape(g.take(cells, g.reshape(at, 0, -1)), -1, n * n, sizes.table_width)
-    maximum = g.op("ReduceMax", sampled, axes=[1], keepdims=0)
-    features = g.op("Concat", g.pick(sampled, 0, 1), g.pick(sampled, n * n - 1, 1), maximum, axis=1)
-    shape = g.op("Concat", g.op("Shape", boxes, end=2), g.constant([-1]), axis=0)
-    features = g.op("Reshape", features, shape)
+    at = g.reshape(at, 0, 0, -1)
+    maximum = g.maximum(cells, g.reshape(at, 0, -1), n * n, sizes.table_width)
+    first, last = (g.take(cells, g.pick(at, i, 2)) for i in (0, n * n - 1))
+    features = g.op("Concat", first, last, g.op("Reshape", maximum, g.op("Shape", last)), axis=2)
     return g.linear_fp32(g.op("Gelu", g.linear_fp32(features, "region")), "classes")
 
 

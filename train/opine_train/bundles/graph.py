@@ -26,20 +26,22 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
     index = g.op("Range", g.constant(0), side, g.constant(1))
     used = g.op("Less", index, g.unsqueeze("word_counts", 1))
     real = g.op("And", g.unsqueeze(used, 2), g.unsqueeze(used, 1))
-    mask = g.narrow(g.op("Cast", g.unsqueeze(real, 3), to=TensorProto.FLOAT))
 
-    words = g.take(_encoder(g, config), "word_tokens")
+    words = _encoder(g, config)
     cells = _relations(g, words, index, side, sizes, config.hidden_size)
     for i in range(sizes.cnn_blocks):
-        cells = _block(g, cells, mask, f"blocks.{i}")
+        cells = _block(g, cells, g.unsqueeze(real, 3), f"blocks.{i}")
     cells = g.reshape(g.widen(cells), 0, -1, sizes.table_width)
 
     is_word = g.op("Greater", index, g.constant(0))
     eligible = g.op("And", real, is_word)
     if not sizes.overall:
         eligible = g.op("And", eligible, g.unsqueeze(is_word, 1))
-    logits = g.masked(g.linear_fp32(cells, "corners"), g.reshape(eligible, 0, -1, 1))
-    extract(g, cells, logits, side, model)
+    # With the cells on the last axis, the bias and the mask are applied in long runs.
+    logits = g.op("MatMul", cells, g.op("Transpose", g.stored("corners.weight")))
+    logits = g.op("Transpose", logits, perm=[0, 2, 1])
+    logits = g.op("Add", logits, g.unsqueeze(g.stored("corners.bias"), 1))
+    extract(g, cells, g.masked(logits, g.reshape(eligible, 0, 1, -1)), side, model)
 
     value, integer = helper.make_tensor_value_info, TensorProto.INT64
     return g.model(
@@ -57,24 +59,29 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
 
 
 def _encoder(g: Layers, config: PretrainedConfig) -> str:
+    """Return the vector of each table row: (batch, side, hidden)."""
     name, epsilon = "encoder.embeddings", config.layer_norm_eps
     first = g.constant(config.pad_token_id + 1 if config.model_type == "roberta" else 0)
-    end = g.op("Add", first, g.pick(g.op("Shape", "token_ids"), 1, 0))
+    length = g.pick(g.op("Shape", "token_ids"), 1, 0)
     positions = g.op(
         "Add",
         g.stored(f"{name}.position_embeddings.weight"),
         g.pick(g.stored(f"{name}.token_type_embeddings.weight"), 0, 0),
     )
-    positions = g.op("Gather", positions, g.op("Range", first, end, g.constant(1)))
-    x = g.op("Add", g.embedding("token_ids", f"{name}.word_embeddings"), positions)
+    places = g.op("Range", first, g.op("Add", first, length), g.constant(1))
+    positions = g.op("Gather", positions, g.unsqueeze(places, 1 - g.token_axis))
+    ids = "token_ids" if g.token_axis else g.op("Transpose", "token_ids")
+    x = g.op("Add", g.embedding(ids, f"{name}.word_embeddings"), positions)
     x = g.norm(g.narrow(x), f"{name}.LayerNorm", epsilon)
 
-    lengths = g.op("Cast", "token_counts", to=TensorProto.INT32)
+    attended = g.attended("token_counts", length)
     for i in range(config.num_hidden_layers):
         name = f"encoder.encoder.layer.{i}"
-        y = g.attention(x, lengths, f"{name}.attention.self", config.num_attention_heads)
-        y = g.linear(y, f"{name}.attention.output.dense")
-        x = g.norm(g.op("Add", y, x), f"{name}.attention.output.LayerNorm", epsilon)
+        y = g.attention(x, attended, f"{name}.attention", config.num_attention_heads)
+        x = g.op("Add", y, x)
+        if i == config.num_hidden_layers - 1:  # No other token is looked at again.
+            x = g.take(x if g.token_axis else g.op("Transpose", x, perm=[1, 0, 2]), "word_tokens")
+        x = g.norm(x, f"{name}.attention.output.LayerNorm", epsilon)
         y = g.op("Gelu", g.linear(x, f"{name}.intermediate.dense"))
         y = g.linear(y, f"{name}.output.dense")
         x = g.norm(g.op("Add", y, x), f"{name}.output.LayerNorm", epsilon)
@@ -127,9 +134,10 @@ def _range_maximum(g: Layers, words: str, index: str, side: str, sizes: Sizes) -
     )
 
 
-def _block(g: Layers, cells: str, mask: str, name: str) -> str:
-    x = g.op("Relu", g.norm(g.linear(cells, f"{name}.first"), f"{name}.first_norm"))
-    x = g.conv(g.op("Mul", x, mask), f"{name}.spread")
+def _block(g: Layers, cells: str, real: str, name: str) -> str:
+    x = g.conv(
+        g.norm(g.linear(cells, f"{name}.first"), f"{name}.first_norm"), real, f"{name}.spread"
+    )
     x = g.op("Relu", g.norm(x, f"{name}.spread_norm"))
     x = g.op("Relu", g.norm(g.linear(x, f"{name}.last"), f"{name}.last_norm"))
     return g.op("Add", cells, x)

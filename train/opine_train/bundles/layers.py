@@ -1,4 +1,4 @@
-"""Writes single layers as ONNX nodes, in the precision that a graph asks for."""
+"""Writes single layers as ONNX nodes, in floating point. int8.py has the CPU's faster forms."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -8,13 +8,12 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from ..network.model import MASKED
-from .scales import OUTPUT, Scale
 from .weights import SCALE
 
 Precision = Literal["int8", "fp16", "fp32"]
 
 _MICROSOFT = "com.microsoft"
-_MICROSOFT_OPS = ("Attention", "Gelu", "MatMulIntegerToFloat", "QAttention", "QLinearConv")
+_MICROSOFT_OPS = "Attention FusedMatMul Gelu MatMulIntegerToFloat NhwcMaxPool QLinearConv".split()
 
 
 class Layers:
@@ -24,12 +23,12 @@ class Layers:
     that follow them are constant, so ONNX Runtime folds them as it loads.
     """
 
-    def __init__(
-        self, precision: Precision, stored: Mapping[str, TensorProto], scales: Mapping[str, Scale]
-    ) -> None:
+    token_axis = 1
+    """Of the encoder's tensors. The other of the first two axes counts sentences."""
+
+    def __init__(self, precision: Precision, stored: Mapping[str, TensorProto]) -> None:
         self.precision = precision
         self._stored = stored
-        self._scales = scales
         self._nodes: list[onnx.NodeProto] = []
         self._initializers: dict[str, TensorProto] = {}
 
@@ -108,39 +107,32 @@ class Layers:
 
     def linear(self, x: str, name: str) -> str:
         weight, bias = self._matrix([name])
-        if not self._in_int8(name):
-            return self.op("Add", self.op("MatMul", x, weight), bias)
-        x, step, zero = self._quantize(x, name)
-        steps = self.stored(f"{name}.weight{SCALE}")
-        return self.op("MatMulIntegerToFloat", x, weight, step, steps, zero, "", bias)
+        return self.op("Add", self.op("MatMul", x, weight), bias)
 
-    def attention(self, x: str, lengths: str, name: str, heads: int) -> str:
-        """Self-attention over the first lengths tokens of each row, before its output layer."""
-        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
-        weight, bias = self._matrix(parts)
-        if self.precision != "int8":
-            return self.op("Attention", x, weight, bias, lengths, num_heads=heads)
-        x, step, zero = self._quantize(x, parts[0])
-        steps = self._join([self.stored(f"{part}.weight{SCALE}") for part in parts])
-        return self.op("QAttention", x, weight, bias, step, steps, lengths, zero, num_heads=heads)
+    def attended(self, token_counts: str, length: str) -> str:
+        """Return what `attention` needs to pass over the padding."""
+        return self.op("Cast", token_counts, to=TensorProto.INT32)
 
-    def conv(self, x: str, name: str) -> str:
-        """A 3x3 convolution over a table with its channels last."""
-        shape: dict[str, Any] = {"kernel_shape": [3, 3], "pads": [1, 1, 1, 1]}
-        if self.precision != "int8":
-            x = self.op("Transpose", x, perm=[0, 3, 1, 2])
-            x = self.op(
-                "Conv", x, self._float(f"{name}.weight"), self._float(f"{name}.bias"), **shape
-            )
-            return self.op("Transpose", x, perm=[0, 2, 3, 1])
-        x, step, zero = self._quantize(x, name)
-        steps = self.stored(f"{name}.weight{SCALE}")
-        bias = self.op("Div", self.stored(f"{name}.bias"), self.op("Mul", steps, step))
-        bias = self.op("Cast", self.op("Round", bias), to=TensorProto.INT32)
-        weight = self.stored(f"{name}.weight"), steps, self.constant(0, np.int8)
-        output = self._scale(name + OUTPUT)
-        x = self.op("QLinearConv", x, step, zero, *weight, *output, bias, channels_last=1, **shape)
-        return self.op("DequantizeLinear", x, *output)
+    def attention(self, x: str, attended: str, name: str, heads: int) -> str:
+        """Self-attention with its output layer."""
+        weight, bias = self._matrix([f"{name}.self.{part}" for part in ("query", "key", "value")])
+        x = self.op("Attention", x, weight, bias, attended, num_heads=heads)
+        return self.linear(x, f"{name}.output.dense")
+
+    def conv(self, x: str, real: str, name: str) -> str:
+        """ReLU, zeros in the padding, and a 3x3 convolution. Channels come last."""
+        x = self.op(
+            "Mul", self.op("Relu", x), self.narrow(self.op("Cast", real, to=TensorProto.FLOAT))
+        )
+        x = self.op("Transpose", x, perm=[0, 3, 1, 2])
+        weight, bias = self._float(f"{name}.weight"), self._float(f"{name}.bias")
+        x = self.op("Conv", x, weight, bias, kernel_shape=[3, 3], pads=[1, 1, 1, 1])
+        return self.op("Transpose", x, perm=[0, 2, 3, 1])
+
+    def maximum(self, cells: str, at: str, count: int, width: int) -> str:
+        """Return the maximum of each run of count cells that at picks: (runs, width)."""
+        picked = self.reshape(self.take(cells, at), -1, count, width)
+        return self.op("ReduceMax", picked, axes=[1], keepdims=0)
 
     def model(
         self, inputs: Sequence[onnx.ValueInfoProto], outputs: Sequence[onnx.ValueInfoProto]
@@ -149,9 +141,6 @@ class Layers:
         graph = helper.make_graph(self._nodes, "bdtf", inputs, outputs, initializers)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8, producer_name="opine")
-
-    def _in_int8(self, name: str) -> bool:
-        return self.precision == "int8" and name in self._scales
 
     def _float(self, name: str) -> str:
         weight = self.stored(name)
@@ -164,17 +153,8 @@ class Layers:
 
     def _matrix(self, names: Sequence[str]) -> tuple[str, str]:
         """Return the weight and bias of linear layers that stand side by side."""
-        read = self.stored if self._in_int8(names[0]) else self._float
-        weight = self._join([read(f"{name}.weight") for name in names])
+        weight = self._join([self._float(f"{name}.weight") for name in names])
         return self.op("Transpose", weight), self._join([self._float(f"{n}.bias") for n in names])
 
     def _join(self, parts: Sequence[str]) -> str:
         return parts[0] if len(parts) == 1 else self.op("Concat", *parts, axis=0)
-
-    def _scale(self, name: str) -> tuple[str, str]:
-        scale = self._scales[name]
-        return self.constant(scale.step, np.float32), self.constant(scale.zero, np.uint8)
-
-    def _quantize(self, x: str, name: str) -> tuple[str, str, str]:
-        step, zero = self._scale(name)
-        return self.op("QuantizeLinear", x, step, zero), step, zero
