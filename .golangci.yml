@@ -16,7 +16,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/schemas/**", "**/internal/{text,record,native,flow}/**", "!$test"]
+          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe}/**", "!$test"]
           allow: [opine/schemas]
           deny: [{pkg: opine/, desc: base packages import only schemas}]
         plumbing:
@@ -33,6 +33,7 @@ linters:
             - opine/internal/record
             - opine/internal/native
             - opine/internal/flow
+            - opine/internal/probe
             - opine/internal/source
             - opine/internal/store
             - opine/internal/kafka
@@ -43,6 +44,7 @@ linters:
           deny:
             - {pkg: opine/internal/versions, desc: workflows use the pipeline}
             - {pkg: opine/internal/ops, desc: workflows use the pipeline}
+            - {pkg: opine/internal/bench, desc: workflows use the pipeline}
             - {pkg: opine/internal/eval, desc: workflows use the pipeline}
             - {pkg: opine/internal/local, desc: workflows use the pipeline}
         insight:

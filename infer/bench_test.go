@@ -1,11 +1,14 @@
 package infer
 
 import (
-	"slices"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
 
+	ort "github.com/yalue/onnxruntime_go"
+
+	"opine/internal/probe"
 	"opine/internal/testenv"
 )
 
@@ -31,11 +34,9 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 		p.graph = "fp32"
 		return p
 	})
-	var all job
-	all.prepare(plain.encoder, reviews)
-	sentences := 0
-	for _, d := range all.drafts {
-		sentences += len(d.sentences)
+	batches, sentences := plain.Probe(probe.Key{}, nil).Unbucketed(reviews, 32), 0
+	for _, batch := range batches {
+		sentences += batch.Sentences
 	}
 
 	var tunedSeconds, plainSeconds float64
@@ -45,12 +46,8 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 			testenv.Check(b, err)
 		})
 		plainSeconds += cpuTime(b, func() {
-			for batch := range slices.Chunk(all.windows, 32) {
-				padded := shape{rows: len(batch), side: plain.session.plan.minSide()}
-				for _, w := range batch {
-					padded.tokens, padded.side = max(padded.tokens, len(w.tokens)), max(padded.side, len(w.wordTokens))
-				}
-				testenv.Check(b, plain.session.run(batch, padded, plain.threshold))
+			for _, batch := range batches {
+				testenv.Check(b, batch.Run())
 			}
 		})
 	}
@@ -58,4 +55,27 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 	b.ReportMetric(float64(sentences*b.N)/tunedSeconds, "tuned/cpu-s")
 	b.ReportMetric(float64(sentences*b.N)/plainSeconds, "plain/cpu-s")
 	b.ReportMetric(plainSeconds/tunedSeconds, "ratio")
+}
+
+// BenchmarkWorkersAgainstThreads reports how much faster a batch on each core is than one batch on all of them.
+func BenchmarkWorkersAgainstThreads(b *testing.B) {
+	reviews := testenv.RealReviews(b, 500)
+	workers := scorerOn(b, cpuPlan)
+	threads, bundle, err := newScorer(b, Config{Device: "cpu", Workers: 1})
+	testenv.Check(b, err)
+	testenv.Check(b, threads.session.close())
+	testenv.Check(b, bundle.unpacked(func(dir string) error {
+		return threads.load(dir, cpuPlan(bundle.manifest.Sizes), func(options *ort.SessionOptions) error {
+			return options.SetIntraOpNumThreads(runtime.GOMAXPROCS(0))
+		})
+	}))
+	var took [2]time.Duration
+	for b.Loop() {
+		for i, s := range []*Scorer{workers, threads} {
+			began := time.Now()
+			score(b, s, reviews...)
+			took[i] += time.Since(began)
+		}
+	}
+	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "ratio")
 }

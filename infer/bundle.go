@@ -205,8 +205,13 @@ func copyRegular(w io.Writer, files fs.FS, name string, most int64) error {
 	return nil
 }
 
-// unpack copies the bundle into dir, since ONNX Runtime reads weights only from a real folder.
-func (b *Bundle) unpack(dir string) error {
+// unpacked calls use with a temporary copy of the bundle, since ONNX Runtime reads weights only from a real folder.
+func (b *Bundle) unpacked(use func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "opine-bundle-")
+	if err != nil {
+		return fmt.Errorf("unpack the bundle: %w", err)
+	}
+	defer os.RemoveAll(dir)
 	for name := range b.manifest.Files {
 		file, err := os.Create(filepath.Join(dir, name))
 		if err != nil {
@@ -216,5 +221,5 @@ func (b *Bundle) unpack(dir string) error {
 			return err
 		}
 	}
-	return nil
+	return use(dir)
 }

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -74,38 +73,34 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := startRuntime(); err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "opine-bundle-")
-	if err != nil {
-		return nil, fmt.Errorf("unpack the bundle: %w", err)
-	}
-	defer os.RemoveAll(dir)
-	if err := bundle.unpack(dir); err != nil {
-		return nil, err
-	}
-	canaries, err := readCanaries(dir)
-	if err != nil {
-		return nil, err
-	}
-	tokenizer, err := tokenizers.FromFile(filepath.Join(dir, tokenizerFile))
-	if err != nil {
-		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
-	}
 	s := &Scorer{
 		model:     bundle.Name(),
 		maxWait:   cmp.Or(config.MaxWait, 200*time.Millisecond),
-		encoder:   encoder{tokenizer: tokenizer, manifest: &bundle.manifest},
+		encoder:   encoder{manifest: &bundle.manifest},
 		timeout:   cmp.Or(config.CallTimeout, time.Minute),
 		threshold: cmp.Or(config.Threshold, bundle.Threshold()),
-		canaries:  canaries,
 		log:       cmp.Or(config.Logger, zap.NewNop()),
 	}
 	if !config.AnyLanguage {
 		s.encoder.languages = bundle.languages
 	}
-	if err := s.chooseDevice(config, dir); err != nil {
-		return nil, errors.Join(err, tokenizer.Close())
+	if err := bundle.unpacked(func(dir string) error { return s.open(config, dir) }); err != nil {
+		return nil, err
 	}
 	return s, nil
+}
+
+func (s *Scorer) open(config Config, dir string) (err error) {
+	if s.canaries, err = readCanaries(dir); err != nil {
+		return err
+	}
+	if s.encoder.tokenizer, err = tokenizers.FromFile(filepath.Join(dir, tokenizerFile)); err != nil {
+		return fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
+	}
+	if err := s.chooseDevice(config, dir); err != nil {
+		return errors.Join(err, s.encoder.tokenizer.Close())
+	}
+	return nil
 }
 
 func (s *Scorer) chooseDevice(config Config, dir string) error {

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"opine/internal/probe"
 	"opine/internal/record"
 	"opine/internal/testenv"
 	"opine/schemas"
@@ -38,9 +39,8 @@ func scorerOn(t testing.TB, makePlan func(sizes) plan) *Scorer {
 	t.Helper()
 	s, bundle, err := newScorer(t, Config{Device: "cpu"})
 	testenv.Check(t, err)
-	dir := t.TempDir()
-	testenv.Check(t, errors.Join(bundle.unpack(dir), s.session.close()))
-	testenv.Check(t, s.load(dir, makePlan(bundle.manifest.Sizes), nil))
+	testenv.Check(t, s.session.close())
+	testenv.Check(t, bundle.unpacked(func(dir string) error { return s.load(dir, makePlan(bundle.manifest.Sizes), nil) }))
 	return s
 }
 
@@ -251,5 +251,21 @@ func TestAutoSaysOnceWhyNotCUDAAndCUDANeverFallsBack(t *testing.T) {
 		if _, _, err := newScorer(t, Config{Device: device}); err == nil || !strings.Contains(err.Error(), string(device)) {
 			t.Errorf("device %s: %v", device, err)
 		}
+	}
+}
+
+func TestPlaybackGivesTheModelsResultsInAnyBatchAndMakesNoneUp(t *testing.T) {
+	s, reviews := scorerOn(t, cpuPlan), testenv.SampleReviews(t)[:40]
+	inside := s.Probe(probe.Key{}, nil)
+	testenv.Check(t, inside.Record(t.Context(), reviews))
+	reviews = slices.Concat(reviews[20:], reviews[:30], []schemas.Review{{Text: "Nobody recorded this."}})
+	want := score(t, s, reviews...)
+	stop := inside.Playback()
+	got := score(t, s, reviews...)
+	if diff := cmp.Diff(want[:50], got[:50]); diff != "" || got[50].Status != schemas.Failed {
+		t.Errorf("the new review is %s (-model +playback):\n%s", got[50].Status, diff)
+	}
+	if stop(); score(t, s, reviews[50])[0].Status != schemas.Scored {
+		t.Error("the model did not come back")
 	}
 }

@@ -14,6 +14,7 @@ import (
 type session struct {
 	onnx     *ort.DynamicAdvancedSession
 	call     func(inputs, outputs []ort.Value) error
+	place    func(*ort.SessionOptions) error
 	plan     plan
 	manifest *manifest
 	timeout  time.Duration
@@ -49,7 +50,7 @@ func openSession(dir string, m *manifest, p plan, timeout time.Duration, place f
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %w", graph, err)
 	}
-	s := &session{onnx: onnx, call: onnx.Run, plan: p, manifest: m, timeout: timeout}
+	s := &session{onnx: onnx, call: onnx.Run, place: place, plan: p, manifest: m, timeout: timeout}
 	s.budget.Store(int64(p.tokens))
 	return s, nil
 }
@@ -61,10 +62,18 @@ func (s *session) current() plan {
 	return p
 }
 
-// run is runNow under a watchdog. Nothing can end a call that hangs, so it is left behind.
+// run leaves the candidates in each window, under a watchdog. Nothing can end a call that hangs, so it is left behind.
 func (s *session) run(windows []*window, padded shape, threshold float64) error {
 	done := make(chan error, 1)
-	go func() { done <- s.runNow(windows, padded, threshold) }()
+	go func() {
+		done <- s.invoke(windows, padded, func(boxes []int64, probabilities []float32) {
+			sizes := s.manifest.Sizes
+			for row, w := range windows {
+				w.found = decode(w, boxes[row*sizes.Regions*boxSize:][:sizes.Regions*boxSize],
+					probabilities[row*sizes.Regions*classCount:][:sizes.Regions*classCount], threshold, sizes.Argmax)
+			}
+		})
+	}()
 	// Ticks are counted in place of time, so a process that was suspended does not blame the device.
 	const ticks = 10
 	ticker := time.NewTicker(max(s.timeout/ticks, time.Millisecond))
@@ -80,8 +89,8 @@ func (s *session) run(windows []*window, padded shape, threshold float64) error 
 	return fmt.Errorf("%w within %s, on %d sentences of %d tokens", errHung, s.timeout, padded.rows, padded.tokens)
 }
 
-// runNow pads windows to a shape, runs the graph, and leaves the candidates in each window.
-func (s *session) runNow(windows []*window, padded shape, threshold float64) error {
+// invoke pads windows to a shape and runs the graph. Its outputs last until read returns.
+func (s *session) invoke(windows []*window, padded shape, read func(boxes []int64, probabilities []float32)) error {
 	var tensors tensors
 	defer tensors.destroy()
 	rows, regions := padded.rows, s.manifest.Sizes.Regions
@@ -110,10 +119,7 @@ func (s *session) runNow(windows []*window, padded shape, threshold float64) err
 	if err := s.call(tensors.values[:4], tensors.values[4:]); err != nil {
 		return fmt.Errorf("run the model on %d sentences of %d tokens: %w", rows, padded.tokens, err)
 	}
-	for row, w := range windows {
-		w.found = decode(w, boxes[row*regions*boxSize:][:regions*boxSize],
-			probabilities[row*regions*classCount:][:regions*classCount], threshold, s.manifest.Sizes.Argmax)
-	}
+	read(boxes, probabilities)
 	return nil
 }
 

@@ -3,6 +3,8 @@ package infer
 import (
 	"context"
 	"errors"
+	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,6 +17,9 @@ import (
 
 // reviewOverhead is what a review costs besides its text, so that empty ones are bounded too.
 const reviewOverhead = 64
+
+// reviewsPerCore is the least that is worth waking another core for.
+const reviewsPerCore = 4
 
 // job is one slice of reviews that was sent to Run.
 type job struct {
@@ -89,10 +94,22 @@ func weigh(reviews []schemas.Review) int {
 	return weight
 }
 
+// prepare shares the reviews among the cores, since one alone cannot feed a GPU.
 func (j *job) prepare(e encoder, reviews []schemas.Review) {
-	for _, review := range reviews {
-		d := e.prepare(review)
-		j.drafts = append(j.drafts, d)
+	j.drafts = make([]draft, len(reviews))
+	var next atomic.Int64
+	take := func() {
+		for i := next.Add(1) - 1; i < int64(len(reviews)); i = next.Add(1) - 1 {
+			j.drafts[i] = e.prepare(reviews[i])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(reviews)/reviewsPerCore) - 1 {
+		others.Go(take)
+	}
+	take()
+	others.Wait()
+	for _, d := range j.drafts {
 		for _, windows := range d.windows {
 			j.windows = append(j.windows, windows...)
 		}

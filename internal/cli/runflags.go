@@ -62,6 +62,12 @@ func (o *runOptions) declareGroup(flags *pflag.FlagSet) {
 	flags.StringVar(&o.GroupPrefix, "group-prefix", o.GroupPrefix, "start of the consumer group's name")
 }
 
+// declareWaits adds the flags that trade throughput for delay.
+func (o *runOptions) declareWaits(flags *pflag.FlagSet) {
+	flags.DurationVar(&o.maxWait, "max-wait", o.maxWait, "how long a sentence waits for others of its length")
+	flags.DurationVar(&o.FlushInterval, "flush-interval", o.FlushInterval, "how long rows wait for others before an insert")
+}
+
 // declareFilling adds the flags that a worker shares with a replay.
 func (o *runOptions) declareFilling(flags *pflag.FlagSet) {
 	o.declareReading(flags)
@@ -69,8 +75,7 @@ func (o *runOptions) declareFilling(flags *pflag.FlagSet) {
 	flags.Int64Var(&o.queueMiB, "queue-mib", o.queueMiB, "most records to hold between decoding and storing")
 	flags.IntVar(&o.PauseAfter, "pause-after", o.PauseAfter, "pause a partition when 95% of its last `N` records fail; 0 for never")
 	flags.StringSliceVar(&o.AcceptTopicIDs, "accept-topic-id", nil, "go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
-	flags.DurationVar(&o.maxWait, "max-wait", o.maxWait, "how long a sentence waits for others of its length")
-	flags.DurationVar(&o.FlushInterval, "flush-interval", o.FlushInterval, "how long rows wait for others before an insert")
+	o.declareWaits(flags)
 	flags.DurationVar(&o.SessionTimeout, "session-timeout", o.SessionTimeout, "how long the partitions of a killed worker wait for another")
 	flags.DurationVar(&o.DrainTimeout, "drain-timeout", o.DrainTimeout, "how long a stop waits for fetched records to be stored")
 	flags.DurationVar(&o.startTimeout, "start-timeout", o.startTimeout, "how long to wait for the servers at the start")

@@ -138,6 +138,18 @@ func (c *Client) EnsureTopic(ctx context.Context, partitions int) error {
 	}
 }
 
+// DeleteTopic removes the topic, if it is there.
+func (c *Client) DeleteTopic(ctx context.Context) error {
+	response, err := c.client.DeleteTopics(ctx, &kafkago.DeleteTopicsRequest{Topics: []string{c.topic}})
+	if err == nil {
+		err = response.Errors[c.topic]
+	}
+	if err != nil && !errors.Is(err, kafkago.UnknownTopicOrPartition) {
+		return fmt.Errorf("delete topic %s: %w", c.topic, err)
+	}
+	return nil
+}
+
 // Fetch sends a raw fetch request, whose partitions must have one leader.
 func (c *Client) Fetch(ctx context.Context, request *fetch.Request) (*fetch.Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)

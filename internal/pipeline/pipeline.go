@@ -62,6 +62,8 @@ type Config struct {
 	Progress func(done, total int64)
 	// Monitor, if not nil, is kept up to date.
 	Monitor *Monitor
+	// Fetched and Stored, if set, are shown each batch as it enters and as it leaves.
+	Fetched, Stored func(record.Batch)
 }
 
 // Pipeline is one worker. It runs once.

@@ -21,11 +21,17 @@ func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer, pa
 		p.decoder.forget(batch)
 		fetcher.Ack(batch)
 		total.add(batch, p.log)
+		if p.config.Stored != nil {
+			p.config.Stored(batch)
+		}
 	})
 	group.Go(func() error { return fetcher.Run(ctx, fetched) })
 	group.Go(func() error {
 		defer queue.close()
 		for batch := range fetched {
+			if p.config.Fetched != nil {
+				p.config.Fetched(batch)
+			}
 			p.throttle.wait(ctx, len(batch.Records))
 			toScore, err := p.admit(ctx, &batch, pauses, trials)
 			if err == nil {

@@ -94,4 +94,10 @@ def _parser() -> ArgumentParser:
     c = command("parity", commands.parity, "refresh the file that holds Go to Python's output")
     c.add_argument("--model", type=Path, required=True, help="a bundle")
     c.add_argument("file", type=Path, help='JSON lines, each with a "text"')
+
+    c = command("bench", commands.bench, "measure opine beside pipelines in Python", opine)
+    c.add_argument("--model", type=Path, required=True, help="a bundle")
+    c.add_argument("--reviews", type=int, default=1000, help="how many (default: %(default)s)")
+    c.add_argument("--seconds", type=float, default=15, help="as for `opine bench`")
+    c.add_argument("file", type=Path, help="reviews, as `opine publish` reads them")
     return parser

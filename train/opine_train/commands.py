@@ -88,6 +88,17 @@ def parity(args: Namespace) -> None:
     _write_lines(args.file, describe(Bundle.open(args.model), texts))
 
 
+def bench(args: Namespace) -> None:
+    if args.reviews < 1:
+        raise ValueError("--reviews must be at least 1")
+    try:
+        from .peers.compare import compare
+    except ModuleNotFoundError as error:
+        raise ValueError(f"{error}\nTry: pip install './train[peers]'") from error
+    opine, bundle = Opine.find(args.opine), Bundle.open(args.model)
+    print(json.dumps(compare(opine, bundle, args.file, args.reviews, args.seconds), indent=1))
+
+
 def _data(args: Namespace) -> Path:
     data: Path = args.data
     if not data.is_dir():

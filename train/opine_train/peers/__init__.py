@@ -1,0 +1,1 @@
+"""What a user would write in Python in place of opine, to measure opine against."""

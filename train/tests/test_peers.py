@@ -1,0 +1,35 @@
+import json
+
+import pytest
+
+from opine_train.bundles.bundle import Bundle
+from opine_train.cli import main
+from opine_train.peers.consumer import Peer
+
+REVIEWS = [
+    {"id": "a", "text": "The screen is beautiful. We arrived on a Tuesday."},
+    {"id": "b", "text": "The service was slow."},
+]
+
+
+@pytest.mark.parametrize("by_length", [False, True])
+def test_a_peer_does_the_whole_work(builtin, by_length):
+    bundle = Bundle.open(builtin)
+    peer = Peer(bundle.model(), bundle.encoder(), bundle.manifest["threshold"], by_length)
+    said = [["a", 0, "screen", "beautiful", "positive"], ["b", 0, "service", "slow", "negative"]]
+    assert [row[:5] for row in peer.rows(REVIEWS * 12)] == said * 12
+
+
+def test_bench_gives_each_peer_beside_opine(builtin, opine, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("GOMAXPROCS", "1")
+    file = tmp_path / "reviews.jsonl"
+    file.write_text("".join(json.dumps(review) + "\n" for review in REVIEWS))
+    flags = ["--model", str(builtin), "--opine", opine, "--seconds", "0.2"]
+    assert main(["bench", str(file), *flags]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["sample"] == {"reviews": 2, "sentences": 3}
+    assert list(report["peers"]) == ["python_arrival_order", "python_sorted", "paper_sizes"]
+    for peer in report["peers"].values():
+        ratio = report["pipeline"] / peer["speed"]
+        assert peer["opine_times_faster"] == pytest.approx(ratio, rel=0.05)
