@@ -42,7 +42,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 
-.PHONY: all build native servers kafka cuda demo install uninstall dist soak test test-go test-race test-python lint lint-deploy bench bench-dashboard clean
+.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python lint lint-deploy bench bench-dashboard clean
 .PHONY: data model-large labels model eval reproduce
 
 all: build servers
@@ -82,6 +82,10 @@ test-go: all kafka
 test-race: all kafka
 	go test -count=1 -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	go test -count=1 -run NativeMemory ./infer
+
+# Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
+reference: all kafka
+	go test -count=1 -v -run 'PublicSurface|ReferencePages' ./e2e -rewrite
 
 soak: all kafka
 	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \
