@@ -41,9 +41,11 @@ WEB := internal/dashboard/web
 RACED := /(consumer|infer|sink|pipeline)$$
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
+# The reviews of the benchmarks.
+FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
-.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python lint lint-deploy bench bench-dashboard clean
-.PHONY: data model-large labels model eval reproduce
+.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
+.PHONY: data model-large labels model build/labelled eval reproduce
 
 all: build servers
 
@@ -108,11 +110,19 @@ lint-deploy: $(ACTIONLINT)/actionlint
 	shellcheck --severity warning $$(grep -rl '^#!/usr/bin/env bash' .ci deploy)
 	$(ACTIONLINT)/actionlint .github/workflows/*
 
-bench: native
+bench: all $(VENV)/ready
+	@$(TRAIN) bench --opine bin/opine --model infer/builtin $(FILE)
+
+bench-sessions: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
 
 bench-dashboard: all kafka
 	go test -run '^$$' -bench Dashboard -benchtime 1x -timeout 1h ./e2e
+
+# Without the public data, the kit has no labels and compares no F1.
+gpu-check: native $(PARTS) $(PARTS_local) $(PARTS_cuda) $(if $(wildcard $(DATA)/asote),build/labelled)
+	@deploy/gpu/kit build/opine-gpu-check.tar.gz $(FILE) "$$(ls build/labelled/asote-*-test.jsonl 2>/dev/null | xargs)" \
+		$(TOKENIZERS_LICENCES) $(filter-out $(KAFKA),$(PARTS_local)) $(PARTS_cuda)
 
 # Huge pages and a larger kernel cache make training on a CPU faster.
 model model-large reproduce: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
@@ -142,8 +152,10 @@ model: $(VENV)/ready
 		--memd-share 0.8 --dmaste-share 0.25 --loose-opinions --model-labelled-share 0.03
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
-eval: build $(VENV)/ready
-	$(TRAIN) convert --data $(DATA) --out build/labelled
+build/labelled: $(VENV)/ready
+	$(TRAIN) convert --data $(DATA) --out $@
+
+eval: build build/labelled
 	for files in 'asote-*-test' 'memd-*-dev-report' 'dmaste-*-test'; do \
 		bin/opine eval --model '$(MODEL)' build/labelled/$$files.jsonl && echo || exit; \
 	done

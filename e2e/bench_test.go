@@ -31,7 +31,6 @@ func (s setup) benchLeftovers(t *testing.T) (names []string) {
 }
 
 func TestBenchReportsEveryFigureAndLeavesNothingBehind(t *testing.T) {
-	t.Parallel()
 	s, file := newSetup(t), writeLines(t, testenv.SampleReviews(t))
 	var report map[string]any
 	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "bench", file, "--seconds", "0.5", "--json").stdout.String()), &report))

@@ -132,7 +132,7 @@ func TestAnInstallationKeepsReviewsWithoutJava(t *testing.T) {
 	killed.signal(t, syscall.SIGKILL).exits(t, -1)
 	dir := filepath.Join(n.home, ".local", "share", "opine", "local")
 	start(t, "local", "--free-ports", "--dir", dir, "--local-kafka", "apache").exits(t, 1).says(t, "--local-kafka embedded")
-	startProgram(t, n.program, []string{"XDG_DATA_HOME=" + filepath.Join(n.home, ".local", "share")}, "demo", "--no-serve", writeFile(t, `{"text": "Rude staff"}`)).
+	startProgram(t, n.program, []string{"OPINE_LOCAL_KAFKA=auto", "XDG_DATA_HOME=" + filepath.Join(n.home, ".local", "share")}, "demo", "--no-serve", writeFile(t, `{"text": "Rude staff"}`)).
 		exits(t, 0).says(t, "it made this data folder", "3 reviews,", "zip", "fabric", "staff")
 
 	n.start(t, "__complete", "versions", "ro").exits(t, 0).says(t, "rollback")

@@ -60,7 +60,8 @@ func runTests(m *testing.M) error {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
-	if err := errors.Join(err, os.Setenv("OPINE_NATIVE", filepath.Dir(jars)), os.Setenv("XDG_DATA_HOME", dir), os.Setenv("OPINE_DEVICE", "cpu")); err != nil {
+	if err := errors.Join(err, os.Setenv("OPINE_NATIVE", filepath.Dir(jars)), os.Setenv("XDG_DATA_HOME", dir), os.Setenv("OPINE_DEVICE", "cpu"),
+		os.Setenv("OPINE_LOCAL_KAFKA", "apache")); err != nil {
 		return err
 	}
 

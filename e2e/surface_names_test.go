@@ -40,6 +40,9 @@ func (s surface) addGoName(owner string, object types.Object) {
 		return
 	}
 	name := owner + "." + object.Name()
+	if function, ok := object.(*types.Func); ok && strings.Contains(types.TypeString(function.Signature().Params(), nil), "opine/internal/") {
+		return // Another module cannot name its arguments.
+	}
 	switch object := object.(type) {
 	case *types.Const:
 		s.add("go %s %s = %s", name, spellType(object.Type()), object.Val())

@@ -109,7 +109,7 @@ func (s surface) addOutputs(t testing.TB, in setup) {
 	for _, command := range []string{
 		"version", "score FILE", "eval LABELS", "publish FILE --dry-run", "publish FILE", "run --dry-run", "doctor", "dlq list", "dlq retry",
 		"replay --promote", "versions diff v1 v2", "versions rollback", "versions promote v2", "versions list", "status", "report",
-		"themes suggest", "themes show", "report --by theme",
+		"themes suggest", "themes show", "report --by theme", "bench FILE --seconds 0.05", "check-device FILE --labels LABELS",
 	} {
 		if command == "themes show" {
 			in.run(t, "themes", "add", "electronics")
@@ -133,7 +133,9 @@ func (s surface) addKeys(path string, value any) {
 	case map[string]any:
 		for key, item := range value {
 			s.add("%s.%s", path, key)
-			s.addKeys(path+"."+key, item)
+			if key != "nodes" { // Its keys are ONNX Runtime's names.
+				s.addKeys(path+"."+key, item)
+			}
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/klauspost/cpuid/v2"
+
 	"opine/infer"
 	"opine/internal/probe"
 )
@@ -22,7 +24,7 @@ type Machine struct {
 
 func describeMachine(scorer *infer.Scorer, inside probe.Scorer, bundle *infer.Bundle) Machine {
 	return Machine{
-		Platform: runtime.GOOS + "/" + runtime.GOARCH, Cores: runtime.GOMAXPROCS(0),
+		Platform: runtime.GOOS + "/" + runtime.GOARCH, CPU: cpuid.CPU.BrandName, Cores: runtime.GOMAXPROCS(0),
 		Device: scorer.Device(), Workers: inside.Workers(), Bundle: bundle.Name(),
 	}
 }
