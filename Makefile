@@ -185,5 +185,5 @@ $(VENV)/ready:
 	@deploy/native/need train python3 pip
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet uv
-	$(VENV)/bin/uv pip install --quiet --python $(VENV) -r train/pyproject.toml --extra dev
+	$(VENV)/bin/uv pip install --quiet --python $(VENV) -r train/pyproject.toml --extra dev --extra peers
 	@touch $@

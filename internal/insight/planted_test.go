@@ -61,10 +61,11 @@ func TestWhatIsPlantedIsFound(t *testing.T) {
 	same(t, "the fan's share", fan.Now, stats.Share{Reviews: must(r.Reviews(t.Context(), week, Search{Subject: "fan"}, 0, 1)).Total, Of: 350})
 	same(t, "rises in a steady week", must(r.Changes(t.Context(), Filter{From: "2025-03-24", To: "2025-03-30"})).Rises, []Rise{})
 
-	effects := must(r.Stars(t.Context(), Filter{})).Effects
+	// In the last week the fan would also take some blame for the app version, which the fit does not know.
+	effects := must(r.Stars(t.Context(), Filter{To: "2025-03-30"})).Effects
 	same(t, "the most costly", effects[0].Subject, "fan")
 	within("the fan's effect", effects[0].PerReview, -1.5, 0.06)
-	within("its effect on the mean", effects[0].OnMean, -1.5*float64(effects[0].Reviews)/5250, 0.01)
+	within("its effect on the mean", effects[0].OnMean, -1.5*float64(effects[0].Reviews)/4200, 0.01)
 	within("the lid's effect", effects[slices.IndexFunc(effects, func(e Effect) bool { return e.Subject == "lid" })].PerReview, 0, 0.06)
 
 	shift := must(r.Shift(t.Context(), Filter{}, Explaining{}))
