@@ -24,7 +24,8 @@ var (
 	selectRefreshedAt string
 )
 
-// Rollups are a database's roll-ups. ClickHouse refreshes them by itself every minute.
+// Rollups are a database's roll-ups. ClickHouse refreshes them by itself, at the interval that
+// [Rollups.Pace] sets.
 type Rollups struct{ db *store.DB }
 
 // New returns the roll-ups of a migrated database.
@@ -32,7 +33,7 @@ func New(db *store.DB) Rollups { return Rollups{db: db} }
 
 // Refresh returns once the roll-ups hold every row that was stored before the call.
 func (r Rollups) Refresh(ctx context.Context) error {
-	if err := r.db.Script(ctx, refresh); err != nil {
+	if err := r.db.EachServer(ctx, func(share *store.DB) error { return share.Script(ctx, refresh) }); err != nil {
 		return fmt.Errorf("refresh the roll-ups: %w", err)
 	}
 	return nil

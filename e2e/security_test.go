@@ -33,10 +33,20 @@ func (p *process) keepsSecrets(t testing.TB) *process {
 	return p
 }
 
-// documented returns the matches of a pattern in the manual, so that what it advises is what is tested.
-func documented(t testing.TB, pattern string) [][]string {
+const grantLine = `^(GRANT .*) TO (\w+);`
+
+// accounts returns a file for users.d, given each user's grants as XML.
+func accounts(users map[string]string) (xml string) {
+	for name, grants := range users {
+		xml += fmt.Sprintf("<%[1]s><password>%s</password><grants>%s</grants></%[1]s>", name, password, grants)
+	}
+	return "<clickhouse><users>" + xml + "</users></clickhouse>"
+}
+
+// documented returns the matches of a pattern in a page of the manual, so that what it advises is what is tested.
+func documented(t testing.TB, page, pattern string) [][]string {
 	t.Helper()
-	manual := repositoryFile(t, "docs/security.md")
+	manual := repositoryFile(t, "docs/"+page+".md")
 	matches := regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(manual, -1)
 	if len(matches) == 0 {
 		t.Fatalf("the manual has nothing like %s", pattern)
@@ -84,7 +94,7 @@ func securedKafka(t *testing.T, authority credential) (plain, withTLS, mutual, w
 		testenv.Check(t, err)
 	}
 	var acls []kafkago.ACLEntry
-	for _, line := range documented(t, `--operation (\w+) +--(topic|group) (\S+)( --resource-pattern-type prefixed)?$`) {
+	for _, line := range documented(t, "security", `--operation (\w+) +--(topic|group) (\S+)( --resource-pattern-type prefixed)?$`) {
 		acl := kafkago.ACLEntry{ResourceName: line[3], ResourcePatternType: kafkago.PatternTypeLiteral, Principal: "User:worker", Host: "*", PermissionType: kafkago.ACLPermissionTypeAllow}
 		if line[4] != "" {
 			acl.ResourcePatternType = kafkago.PatternTypePrefixed
@@ -176,14 +186,10 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 	t.Parallel()
 	authority := newAuthority(t)
 	users := map[string]string{"stranger": ""}
-	for _, line := range documented(t, `^(GRANT .*) TO (\w+);`) {
+	for _, line := range documented(t, "security", grantLine) {
 		users[line[2]] += "<query>" + line[1] + "</query>"
 	}
-	var accounts string
-	for name, grants := range users {
-		accounts += fmt.Sprintf("<%[1]s><password>%s</password><grants>%s</grants></%[1]s>", name, password, grants)
-	}
-	d := newDatabase(t, map[string]string{"users.d/documented.xml": "<clickhouse><users>" + accounts + "</users></clickhouse>"})
+	d := newDatabase(t, map[string]string{"users.d/documented.xml": accounts(users)})
 	server, err := d.db.Server()
 	testenv.Check(t, err)
 	defer server.Close()

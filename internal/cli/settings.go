@@ -23,16 +23,17 @@ var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
 // settings are those that every command takes.
 type settings struct {
-	brokers      string
-	topic        string
-	clickHouse   string
-	model        string
-	device       string
-	workers      int
-	gpuMiB       int64
-	anyLanguage  bool
-	logLevel     string
-	modelTimeout time.Duration
+	brokers           string
+	topic             string
+	clickHouse        string
+	clickHouseCluster string
+	model             string
+	device            string
+	workers           int
+	gpuMiB            int64
+	anyLanguage       bool
+	logLevel          string
+	modelTimeout      time.Duration
 	security
 }
 
@@ -41,6 +42,7 @@ func (s *settings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.brokers, "brokers", "", "Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
 	flags.StringVar(&s.topic, "topic", "reviews", "Kafka topic of the reviews; run takes several, with commas between")
 	flags.StringVar(&s.clickHouse, "clickhouse", "", "ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
+	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "", "`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
 	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle (default: the built-in model)")
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
 	flags.IntVar(&s.workers, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
@@ -125,7 +127,7 @@ func (s *settings) openDB() (*store.DB, error) {
 	if err = cmp.Or(passwordErr, err); err != nil {
 		return nil, misuse{err}
 	}
-	db, err := store.Open(store.Config{DSN: s.clickHouse, Password: password, TLS: certificates})
+	db, err := store.Open(store.Config{DSN: s.clickHouse, Cluster: s.clickHouseCluster, Password: password, TLS: certificates})
 	if err != nil {
 		return nil, misuse{err}
 	}

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"opine/internal/pipeline"
@@ -26,7 +27,12 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 	if d.DB == nil || !d.Check(ctx, "ClickHouse", "check that it runs, and the host, port, user and password in --clickhouse", d.checkServer) {
 		return version
 	}
-	d.Check(ctx, "grants", "", d.checkGrants)
+	d.Check(ctx, "grants", "", func(ctx context.Context) (string, error) {
+		return "the user may do all that opine does", checkGrants(ctx, d.DB)
+	})
+	if cluster, err := d.DB.Cluster(ctx); err == nil && cluster != "" { // The next check reports an error.
+		d.Check(ctx, "cluster", "check that it runs, that its address in system.clusters is reached from here, and that it has the user", d.checkCluster)
+	}
 	migrated := false
 	d.Check(ctx, "migrations", "opine migrate", func(ctx context.Context) (string, error) {
 		err := d.DB.CheckMigrated(ctx)
@@ -45,11 +51,10 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return version.ID + " is active", err
 	})
 	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh", func(ctx context.Context) (string, error) {
-		var failures []string
-		err := d.DB.QueryRow(ctx, selectFailedRefreshes).Scan(&failures)
+		byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
 		if store.Refused(err) {
 			return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
-		} else if len(failures) > 0 {
+		} else if failures := slices.Concat(byServer...); len(failures) > 0 {
 			err = errors.New(strings.Join(failures, "; "))
 		}
 		return "no refresh has failed", err
@@ -93,34 +98,43 @@ func (d Doctor) checkServer(ctx context.Context) (string, error) {
 	return "version " + v.String(), nil
 }
 
+func (d Doctor) checkCluster(ctx context.Context) (string, error) {
+	err := d.DB.EachServer(ctx, func(share *store.DB) error { return checkGrants(ctx, share) })
+	if _, mild := errors.AsType[warning](err); mild {
+		err = warning{err}
+	}
+	return "every server answers, and has the grants", err
+}
+
 // checkGrants fails without those of a worker, and warns of those that only some commands need.
-func (d Doctor) checkGrants(ctx context.Context) (string, error) {
-	server, err := d.DB.Server()
+func checkGrants(ctx context.Context, db *store.DB) error {
+	server, err := db.Server()
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer server.Close()
 	var missing, uses []string
-	on := fmt.Sprintf(" ON `%s`.*", d.DB.Name()) // store.Open has checked the name.
+	on := fmt.Sprintf(" ON `%s`.*", db.Name()) // store.Open has checked the name.
 	for _, need := range []struct{ grant, use string }{
 		{"SELECT, INSERT" + on, "run"},
 		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
+		{"ALTER VIEW MODIFY REFRESH" + on + ", SELECT ON system.view_refreshes", "adapt the roll-ups' interval"},
 		{"CREATE TABLE, CREATE VIEW, DROP TABLE" + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
 		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase and drop versions"},
 	} {
 		var granted uint8
 		if err := server.QueryRow(ctx, "CHECK GRANT "+need.grant).Scan(&granted); err != nil {
-			return "", err
+			return err
 		} else if granted == 0 {
 			missing, uses = append(missing, need.grant), append(uses, need.use)
 		}
 	}
 	if len(missing) == 0 {
-		return "the user may do all that opine does", nil
+		return nil
 	}
 	err = fmt.Errorf("the user may not %s\nTry: GRANT %s", strings.Join(uses, ", or "), strings.Join(missing, ", "))
 	if uses[0] != "run" {
 		err = warning{err}
 	}
-	return "", err
+	return err
 }

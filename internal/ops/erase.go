@@ -66,17 +66,21 @@ func Erase(ctx context.Context, db *store.DB, topic string, ids []string) (found
 			slices.Sort(found)
 			return slices.Compact(found), nil
 		}
-		err := db.Exec(ctx, insertMarkers, args...)
-		if err == nil && len(left) > len(positions) {
-			err = db.Exec(ctx, deleteRows, args...)
+		if err := db.Exec(ctx, insertMarkers, args...); err != nil {
+			return nil, err
 		}
-		if err == nil && len(positions) > 0 {
-			err = db.Exec(ctx, deleteDeadLetters, clickhouse.Named("positions", positions))
-		}
-		if err == nil {
-			err = awaitOldParts(ctx, db)
-		}
-		if err != nil {
+		if err := db.EachServer(ctx, func(share *store.DB) (err error) {
+			if len(left) > len(positions) {
+				err = share.Exec(ctx, deleteRows, args...)
+			}
+			if err == nil && len(positions) > 0 {
+				err = share.Exec(ctx, deleteDeadLetters, clickhouse.Named("positions", positions))
+			}
+			if err != nil {
+				return err
+			}
+			return awaitOldParts(ctx, share)
+		}); err != nil {
 			return nil, err
 		}
 	}

@@ -28,13 +28,20 @@ const QueryTimeout = time.Minute
 
 // ClickHouse's error codes.
 const (
+	endOfStream         = 32
 	unknownTable        = 60
 	unknownDatabase     = 81
 	timeoutExceeded     = 159
 	tooManyQueries      = 202
+	socketTimeout       = 209
+	networkError        = 210
 	memoryLimitExceeded = 241
 	tableIsReadOnly     = 242
 	tooManyParts        = 252
+	noReplicaAnswers    = 279
+	tooFewReplicas      = 285
+	insertUnconfirmed   = 319
+	keeperError         = 999
 )
 
 var databaseName = regexp.MustCompile(`^[\w-]+$`)
@@ -43,11 +50,14 @@ var databaseName = regexp.MustCompile(`^[\w-]+$`)
 type DB struct {
 	driver.Conn
 	options clickhouse.Options
+	cluster string
 }
 
 // Config says how to reach a database.
 type Config struct {
 	DSN string
+	// Cluster, if set, is the one that a new database is made on, and that an existing one must be on.
+	Cluster string
 	// Password, if set, replaces the DSN's.
 	Password string
 	// TLS, if set, has the authorities to trust and the certificate to show. The DSN must ask for TLS.
@@ -82,12 +92,22 @@ func Open(config Config) (*DB, error) {
 	if !databaseName.MatchString(options.Auth.Database) {
 		return nil, errors.New("the ClickHouse database's name may hold only letters, digits, _ and -")
 	}
+	if config.Cluster != "" && !databaseName.MatchString(config.Cluster) {
+		return nil, errors.New("the ClickHouse cluster's name may hold only letters, digits, _ and -")
+	}
 	// An asynchronous insert would only add delay to rows that are batched already.
 	options.Settings["async_insert"] = 0
 	// A replicated table would drop a block that it has seen, even one that a restore took away.
 	options.Settings["insert_deduplicate"] = 0
 	// A replica then catches up before it answers, so it shows no old version or missing erasure.
 	options.Settings["select_sequential_consistency"] = 1
+	// On a cluster an insert returns once every shard and replica has it, and no read leaves a shard out.
+	options.Settings["distributed_foreground_insert"] = 1
+	options.Settings["insert_quorum"] = "auto"
+	options.Settings["skip_unavailable_shards"] = 0
+	// Subqueries and INSERT SELECT then see the whole cluster, as they would see one server.
+	options.Settings["distributed_product_mode"] = "global"
+	options.Settings["parallel_distributed_insert_select"] = 0
 	if options.Compression == nil {
 		options.Compression = &clickhouse.Compression{Method: clickhouse.CompressionLZ4}
 	}
@@ -98,7 +118,7 @@ func Open(config Config) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open ClickHouse: %w", err)
 	}
-	return &DB{Conn: conn, options: *options}, nil
+	return &DB{Conn: conn, options: *options, cluster: config.Cluster}, nil
 }
 
 // Name returns the database's name.
@@ -131,11 +151,13 @@ func Refused(err error) bool {
 	return answered && !Outage(err) || untrusted
 }
 
-// Outage reports whether err is of a connection that broke, or of a server that is overloaded or read-only.
+// Outage reports whether err is of a connection that broke, of a server that is overloaded or
+// read-only, or of one that cannot reach the rest of its cluster.
 func Outage(err error) bool {
 	_, broke := errors.AsType[net.Error](err)
 	return broke || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
-		hasCode(err, timeoutExceeded, tooManyQueries, memoryLimitExceeded, tableIsReadOnly, tooManyParts)
+		hasCode(err, timeoutExceeded, tooManyQueries, memoryLimitExceeded, tableIsReadOnly, tooManyParts) ||
+		hasCode(err, endOfStream, socketTimeout, networkError, noReplicaAnswers, tooFewReplicas, insertUnconfirmed, keeperError)
 }
 
 // ErrBadRow marks a row that does not fit its table, which no retry can mend.

@@ -115,24 +115,23 @@ func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
 
 // Free removes all that a version has stored.
 func (db *DB) Free(ctx context.Context, version string) error {
-	for _, table := range []string{"checkpoints", "review_rows", "dead_letters", "topic_ids", "incidents", "attempts", "claims"} {
-		if err := db.dropPartition(ctx, table, version); err != nil {
-			return err
-		}
-	}
-	return nil
+	return db.dropPartition(ctx, version, "checkpoints", "review_rows", "dead_letters", "topic_ids", "incidents", "attempts", "claims")
 }
 
 // FreeBundle removes a bundle's files.
 func (db *DB) FreeBundle(ctx context.Context, bundle string) error {
-	return db.dropPartition(ctx, "bundle_chunks", bundle)
+	return db.dropPartition(ctx, bundle, "bundle_chunks")
 }
 
-func (db *DB) dropPartition(ctx context.Context, table, partition string) error {
+func (db *DB) dropPartition(ctx context.Context, partition string, tables ...string) error {
 	// The server's limit of 50 GB guards against slips, and this is none.
 	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_partition_size_to_drop": 0}))
-	if err := db.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition); err != nil {
-		return fmt.Errorf("remove %s from %s: %w", partition, table, err)
+	for _, table := range tables {
+		if err := db.EachServer(ctx, func(share *DB) error {
+			return share.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition)
+		}); err != nil {
+			return fmt.Errorf("remove %s from %s: %w", partition, table, err)
+		}
 	}
 	return nil
 }

@@ -52,9 +52,14 @@ func List(ctx context.Context, db *store.DB) ([]Listed, error) {
 	}); err != nil {
 		return nil, fmt.Errorf("count the versions' reviews: %w", err)
 	}
-	hidden := db.QueryRow(ctx, selectSizes).Scan(&sizes)
+	shares, hidden := store.Gather[map[string]uint64](ctx, db, selectSizes)
 	if hidden != nil && !store.Refused(hidden) {
 		return nil, fmt.Errorf("measure the versions: %w", hidden)
+	}
+	for _, share := range shares {
+		for id, size := range share {
+			sizes[id] += size
+		}
 	}
 	goal, err := db.Ledger(h.Active().ID).Checkpoints(ctx)
 	if err != nil {

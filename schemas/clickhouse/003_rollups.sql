@@ -1,5 +1,6 @@
 -- Roll-ups are computed anew from the current rows. An incremental view would count a
 -- redelivery or an edit twice. They hold every version, so that a promotion switches them at once.
+-- Each shard of a cluster rolls up its own reviews, so readers add up the rows of one key.
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS aspect_daily_rollup
 REFRESH EVERY 1 MINUTE
@@ -57,13 +58,16 @@ FROM
 GROUP BY version, day, last_day, source;
 
 CREATE VIEW IF NOT EXISTS aspect_daily AS
-SELECT version, day, source, aspect, sentiment, sum(mentions) AS mentions, sum(reviews) AS reviews, refreshed_at
+SELECT version, day, source, aspect, sentiment, sum(mentions) AS mentions, sum(reviews) AS reviews, min(refreshed_at) AS refreshed_at
 FROM aspect_daily_rollup
 WHERE version = (SELECT any(version) FROM active_version)
-GROUP BY version, day, source, aspect, sentiment, refreshed_at;
+GROUP BY version, day, source, aspect, sentiment;
 
 CREATE VIEW IF NOT EXISTS product_aspect_monthly AS
-SELECT * FROM product_aspect_monthly_rollup WHERE version = (SELECT any(version) FROM active_version);
+SELECT version, month, product, source, aspect, sentiment, sum(mentions) AS mentions, sum(reviews) AS reviews, min(refreshed_at) AS refreshed_at
+FROM product_aspect_monthly_rollup
+WHERE version = (SELECT any(version) FROM active_version)
+GROUP BY version, month, product, source, aspect, sentiment;
 
 CREATE VIEW IF NOT EXISTS coverage_daily AS
 SELECT
@@ -77,7 +81,7 @@ SELECT
     sum(sentences_without_triplet) AS sentences_without_triplet,
     sum(rated) AS reviews_rated,
     sum(stars_sum) AS stars_sum,
-    refreshed_at
+    min(refreshed_at) AS refreshed_at
 FROM coverage_daily_rollup
 WHERE version = (SELECT any(version) FROM active_version)
-GROUP BY version, day, source, refreshed_at;
+GROUP BY version, day, source;

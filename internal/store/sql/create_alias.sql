@@ -1,0 +1,1 @@
+CREATE VIEW IF NOT EXISTS $name AS SELECT * FROM `$database`.$name

@@ -1,0 +1,1 @@
+SELECT anyOrNull(comment) FROM system.tables WHERE database = currentDatabase() AND name = 'migrations'
