@@ -55,7 +55,7 @@ func write(t *testing.T, db *store.DB, version string, batches ...record.Batch) 
 
 func rows(rows ...record.Row) record.Batch { return record.Batch{Rows: rows} }
 
-func expect(t *testing.T, db *store.DB, query string, want ...string) {
+func expect(t testing.TB, db *store.DB, query string, want ...string) {
 	t.Helper()
 	if diff := cmp.Diff(strings.Join(want, "\n"), strings.Join(testenv.Lines(t, db, query), "\n")); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", query, diff)
