@@ -34,7 +34,7 @@ func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
 		}
 	}
 	start(t, "eval", "--json", writeFile(t, sheet)).exits(t, 0).says(t, `"mean_f1":100,`)
-	start(t, "labels", writeFile(t, sheet)).exits(t, 0).says(t, `"text":"décor","start":9,"end":14`)
+	start(t, "labels", writeFile(t, sheet)).exits(t, 0).says(t, `"text":"décor","start":9,"end":14,"name":"décor"`)
 
 	corrected := writeFile(t, strings.Replace(sheet, "weak,negative", "weak,neutral", 1))
 	var scores struct{ Pooled struct{ Labelled, Right int } }

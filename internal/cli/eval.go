@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,20 +10,6 @@ import (
 	"opine/internal/eval"
 	"opine/schemas"
 )
-
-type fileScores struct {
-	File string `json:"file"`
-	eval.Scores
-	Mistakes []eval.Mistake `json:"mistakes,omitempty"`
-}
-
-type evaluation struct {
-	Files []fileScores `json:"files"`
-	// The means give each file the same weight, as the papers do.
-	MeanF1        float64     `json:"mean_f1"`
-	MeanOverlapF1 float64     `json:"mean_overlap_f1"`
-	Pooled        eval.Scores `json:"pooled"`
-}
 
 func (a *app) eval() *cobra.Command {
 	var asJSON, wrong bool
@@ -64,29 +49,7 @@ func (a *app) eval() *cobra.Command {
 	return cmd
 }
 
-func (a *app) evaluate(ctx context.Context, scorer *infer.Scorer, paths []string, labelled [][]schemas.Result, wrong bool) (e evaluation, err error) {
+func (a *app) evaluate(ctx context.Context, scorer *infer.Scorer, paths []string, labelled [][]schemas.Result, withMistakes bool) (eval.Report, error) {
 	defer a.stderr.endProgress()
-	var all []schemas.Result
-	pooled := slices.Concat(labelled...)
-	for chunk := range slices.Chunk(pooled, 2000) {
-		a.stderr.progress("Scoring", int64(len(all)), int64(len(pooled)))
-		results, err := eval.Score(ctx, scorer, chunk)
-		if err != nil {
-			return e, err
-		}
-		all = append(all, results...)
-	}
-	e.Pooled = eval.Compare(pooled, all)
-	for i, path := range paths {
-		results := all[:len(labelled[i])]
-		all = all[len(results):]
-		file := fileScores{File: path, Scores: eval.Compare(labelled[i], results)}
-		if wrong {
-			file.Mistakes = eval.Mistakes(labelled[i], results)
-		}
-		e.Files = append(e.Files, file)
-		e.MeanF1 += file.F1 / float64(len(paths))
-		e.MeanOverlapF1 += file.Overlap.F1 / float64(len(paths))
-	}
-	return e, nil
+	return eval.Run(ctx, scorer, paths, labelled, withMistakes, func(done, total int64) { a.stderr.progress("Scoring", done, total) })
 }

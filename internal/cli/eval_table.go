@@ -8,7 +8,7 @@ import (
 	"opine/schemas"
 )
 
-func writeEvaluation(w io.Writer, e evaluation) error {
+func writeEvaluation(w io.Writer, e eval.Report) error {
 	table := newTable(w)
 	for _, f := range e.Files {
 		for _, m := range f.Mistakes {

@@ -49,18 +49,15 @@ func (l *labelFiles) declare(cmd *cobra.Command) {
 
 // read returns the labelled reviews of each file. "-" is standard input.
 func (l *labelFiles) read(ctx context.Context, paths []string) ([][]schemas.Result, error) {
-	labelled := make([][]schemas.Result, len(paths))
-	for i, path := range paths {
-		var err error
-		file := os.Stdin
-		if path != "-" {
-			if file, err = os.Open(path); err != nil {
-				return nil, err
-			}
-		}
-		labelled[i], err = eval.ReadLabels(ctx, path, file, l.encoding)
-		if file.Close(); err != nil {
-			return nil, fmt.Errorf("read %s: %w", path, err)
+	inputs, err := openInputs(paths)
+	if err != nil {
+		return nil, err
+	}
+	defer closeInputs(inputs)
+	labelled := make([][]schemas.Result, len(inputs))
+	for i, in := range inputs {
+		if labelled[i], err = eval.ReadLabels(ctx, in.name, in.File, l.encoding); err != nil {
+			return nil, fmt.Errorf("read %s: %w", in.name, err)
 		}
 	}
 	return labelled, nil

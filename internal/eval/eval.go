@@ -89,8 +89,8 @@ type Mistake struct {
 	Extra    []schemas.Triplet `json:"extra"`
 }
 
-// Mistakes lists the sentences where results differ from the labels.
-func Mistakes(labelled, results []schemas.Result) []Mistake {
+// mistakes lists the sentences where results differ from the labels.
+func mistakes(labelled, results []schemas.Result) []Mistake {
 	only := func(sentence schemas.Sentence, in, other schemas.Result) []schemas.Triplet {
 		found, others := []schemas.Triplet{}, triplets(other)
 		for _, s := range in.Sentences {
@@ -102,15 +102,15 @@ func Mistakes(labelled, results []schemas.Result) []Mistake {
 		}
 		return found
 	}
-	var mistakes []Mistake
+	var all []Mistake
 	for i, gold := range labelled {
 		text := []rune(gold.Text)
 		for _, s := range gold.Sentences {
 			m := Mistake{gold.ID, string(text[s.Start:s.End]), only(s, gold, results[i]), only(s, results[i], gold)}
 			if len(m.Missed)+len(m.Extra) > 0 {
-				mistakes = append(mistakes, m)
+				all = append(all, m)
 			}
 		}
 	}
-	return mistakes
+	return all
 }

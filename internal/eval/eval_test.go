@@ -76,7 +76,7 @@ func TestCalibrationErrorIsTheGapBetweenConfidenceAndTruth(t *testing.T) {
 }
 
 func TestMistakesNameWhatWasMissedAndWhatWasExtra(t *testing.T) {
-	m := Mistakes(read(t, gold), read(t, found))
+	m := mistakes(read(t, gold), read(t, found))
 	if len(m) != 2 || len(m[0].Missed) != 3 || len(m[0].Extra) != 4 || m[1].Sentence != "In May" || m[1].ID != "line 6" ||
 		len(m[1].Missed) != 0 || m[1].Extra[0].Aspect.Text != "May" {
 		t.Errorf("got %+v", m)

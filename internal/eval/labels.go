@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"opine/internal/source/table"
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -93,9 +94,9 @@ func readResult(line []byte, result *schemas.Result) error {
 	}
 	result.ID, _ = label.ID.(string)
 	result.Text, result.Sentences = label.Text, label.Sentences
-	text := []rune(label.Text)
+	characters := []rune(label.Text)
 	for _, s := range label.Sentences {
-		if err := checkSentence(text, s); err != nil {
+		if err := checkSentence(characters, s); err != nil {
 			return err
 		}
 	}
@@ -103,15 +104,15 @@ func readResult(line []byte, result *schemas.Result) error {
 }
 
 // checkSentence also spells out each label's sentiment and terms, and makes it certain.
-func checkSentence(text []rune, s schemas.Sentence) error {
-	if s.Start < 0 || s.Start > s.End || s.End > len(text) {
-		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points", s.Start, s.End, len(text))
+func checkSentence(characters []rune, s schemas.Sentence) error {
+	if s.Start < 0 || s.Start > s.End || s.End > len(characters) {
+		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points", s.Start, s.End, len(characters))
 	}
 	check := func(sentiment *schemas.Sentiment, spans ...*schemas.Span) (err error) {
 		*sentiment, err = readSentiment(string(*sentiment))
 		for _, span := range spans {
 			if err == nil {
-				err = checkSpan(text, s, span)
+				err = checkSpan(characters, s, span)
 			}
 		}
 		return err
@@ -121,7 +122,7 @@ func checkSentence(text []rune, s schemas.Sentence) error {
 		if err := check(&t.Sentiment, &t.Aspect.Span, &t.Opinion); err != nil {
 			return err
 		}
-		t.Confidence = 1
+		t.Aspect.Name, t.Confidence = text.AspectName(t.Aspect.Text), 1
 	}
 	for i := range s.Overall {
 		o := &s.Overall[i]
@@ -133,11 +134,11 @@ func checkSentence(text []rune, s schemas.Sentence) error {
 	return nil
 }
 
-func checkSpan(text []rune, s schemas.Sentence, span *schemas.Span) error {
+func checkSpan(characters []rune, s schemas.Sentence, span *schemas.Span) error {
 	if span.Start < s.Start || span.Start >= span.End || span.End > s.End {
 		return fmt.Errorf("offsets %d to %d are no span of the sentence from %d to %d", span.Start, span.End, s.Start, s.End)
 	}
-	sliced := string(text[span.Start:span.End])
+	sliced := string(characters[span.Start:span.End])
 	if span.Text != "" && sliced != span.Text {
 		return fmt.Errorf("offsets %d to %d hold %q, not %q: they count code points, end exclusive", span.Start, span.End, sliced, span.Text)
 	}

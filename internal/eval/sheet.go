@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"opine/internal/source/table"
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -125,7 +126,7 @@ func addClosest(sentence *schemas.Sentence, aspects, opinions []schemas.Span, se
 	var contradicts bool
 	for _, aspect := range aspects {
 		for _, opinion := range opinions {
-			t := schemas.Triplet{Aspect: schemas.Aspect{Span: aspect}, Opinion: opinion, Sentiment: sentiment, Confidence: 1}
+			t := schemas.Triplet{Aspect: schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}, Opinion: opinion, Sentiment: sentiment, Confidence: 1}
 			if i := slices.IndexFunc(sentence.Triplets, func(old schemas.Triplet) bool { return pair(key(old)) == pair(key(t)) }); i < 0 {
 				free = append(free, t)
 			} else if sentence.Triplets[i].Sentiment != sentiment {
