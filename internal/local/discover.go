@@ -12,8 +12,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// ErrNotRunning means that no announced servers are running.
-var ErrNotRunning = errors.New("opine local is not running")
+var errNotRunning = errors.New("opine local is not running")
 
 // DefaultDir returns the data folder that is used unless another is named.
 func DefaultDir() (string, error) { return userFolder("local") }
@@ -52,7 +51,7 @@ func (s *Servers) Announce() error {
 func Discover() (Addresses, error) {
 	dir, err := userFolder("running")
 	if err != nil {
-		return Addresses{}, ErrNotRunning
+		return Addresses{}, errNotRunning
 	}
 	entries, _ := os.ReadDir(dir) // Without the folder nothing is running.
 	for _, entry := range slices.Backward(entries) {
@@ -72,5 +71,5 @@ func Discover() (Addresses, error) {
 		}
 		return addresses, err
 	}
-	return Addresses{}, ErrNotRunning
+	return Addresses{}, errNotRunning
 }

@@ -25,9 +25,9 @@ var (
 	entity = regexp.MustCompile(`&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[a-zA-Z][a-zA-Z0-9]+);|<U\+(?:[0-9A-F]{4}){1,2}>`)
 )
 
-// Compose returns the text that is scored and stored: the title, if any, a newline, and the body.
+// compose returns the text that is scored and stored: the title, if any, a newline, and the body.
 // Markup is removed and invalid UTF-8 replaced. Plain text is never altered.
-func Compose(title, body string) string {
+func compose(title, body string) string {
 	if title == "" {
 		return clean(body)
 	}

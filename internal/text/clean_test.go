@@ -20,7 +20,7 @@ func TestComposeRemovesMarkupAndNothingElse(t *testing.T) {
 		if want == "" {
 			want = body
 		}
-		if got := Compose("", body); got != want {
+		if got := compose("", body); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -14,7 +14,7 @@ const (
 
 // Reading is a review made ready for a model.
 type Reading struct {
-	// Text is what Compose returns.
+	// Text is what compose returns.
 	Text string
 	// Unsupported says that the review is in none of the model's languages. It has no sentences then.
 	Unsupported bool
@@ -26,10 +26,10 @@ type Reading struct {
 // Read cleans and splits a review. Of a translation and its original it takes the first that is
 // in the model's languages, so that nothing is counted twice.
 func Read(title, body string, languages Languages) Reading {
-	r := Reading{Text: Compose(title, body)}
+	r := Reading{Text: compose(title, body)}
 	common, versions := Span{0, len(r.Text)}, []Span(nil)
 	if strings.Contains(r.Text, translationMark) {
-		common, versions = findVersions(r.Text, len(Compose(title, "")))
+		common, versions = findVersions(r.Text, len(compose(title, "")))
 	}
 	shared := sentencesIn(r.Text, common)
 	var choices [][]Span

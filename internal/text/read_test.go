@@ -31,7 +31,7 @@ func TestATranslatedReviewIsReadOnce(t *testing.T) {
 		{"", "(Translated by Google) Die Suppe war leider kalt.\n\n(Original)\n" + spanish, nil},
 	} {
 		r := Read(c.title, c.body, l)
-		if got := slice(r.Text, r.Sentences); !slices.Equal(got, c.want) || r.Unsupported != (c.want == nil) || r.Text != Compose(c.title, c.body) {
+		if got := slice(r.Text, r.Sentences); !slices.Equal(got, c.want) || r.Unsupported != (c.want == nil) || r.Text != compose(c.title, c.body) {
 			t.Errorf("%q gave %+v: %q, want %q", c.body, r, got, c.want)
 		}
 	}
