@@ -30,6 +30,8 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 		t.Errorf("the dashboard says %d %s", status, body)
 	}
 	start(t, "report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
+	start(t, "report", "--product", "coat").exits(t, 0).says(t, "Nothing matches")
+	start(t, "themes", "suggest", "--top", "0").exits(t, 0).says(t, "zip", "fabric")
 	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")
 	start(t, "report").exits(t, 1).says(t, "opine local is not running")
 }
@@ -91,7 +93,12 @@ func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
 func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 	s := newSetup(t)
 	start(t, "scoar").exits(t, 2).says(t, "score")
-	start(t, "publish").exits(t, 2).says(t, "opine publish --help")
+	start(t, "publish").exits(t, 2).says(t, "opine publish needs FILE...", "opine publish --help")
+	start(t, "run", "reviews.csv").exits(t, 2).says(t, `opine run takes only flags, not "reviews.csv"`)
+	start(t, "versions", "promote", "v1", "v2").exits(t, 2).says(t, `takes VERSION, not "v1 v2"`)
+	start(t, "dlq", "list", "17").exits(t, 2).says(t, "like reviews-0@17")
+	s.start(t, "run", "--records", "3").exits(t, 2).says(t, "needs --dry-run")
+	s.start(t, "run", "--dry-run").exits(t, 1).says(t, "does not exist", "opine publish")
 	start(t, "run", "--device", "tpu").exits(t, 2).says(t, "cuda:N")
 	start(t, "report", "--json", "--csv").exits(t, 2).says(t, "csv")
 	start(t, "score", "--text", "a", "file").exits(t, 2).says(t, "either")

@@ -2,11 +2,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -89,5 +91,29 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.dashboard(), a.themes(), a.alerts(),
 		a.eval(), a.bench(), a.checkDevice(), a.labels(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig(),
 		a.version())
+	explainArguments(root)
 	return root
+}
+
+// explainArguments makes each command name the arguments that it takes. Cobra's own checks only count
+// them, and call one too many an unknown command. A check that returns a misuse keeps its message.
+func explainArguments(cmd *cobra.Command) {
+	for _, below := range cmd.Commands() {
+		explainArguments(below)
+	}
+	check := cmd.Args
+	if check == nil || cmd.HasSubCommands() {
+		return
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		err := check(cmd, args)
+		if _, explained := errors.AsType[misuse](err); err == nil || explained {
+			return err
+		}
+		_, takes, _ := strings.Cut(cmd.Use, " ")
+		if len(args) == 0 {
+			return misusef("%s needs %s", cmd.CommandPath(), takes)
+		}
+		return misusef("%s takes %s, not %q", cmd.CommandPath(), cmp.Or(takes, "only flags"), strings.Join(args, " "))
+	}
 }

@@ -21,7 +21,7 @@ var position = regexp.MustCompile(`^[\w.-]+-\d+@\d+$`)
 func positions(_ *cobra.Command, args []string) error {
 	for _, arg := range args {
 		if !position.MatchString(arg) {
-			return fmt.Errorf("a position is like reviews-0@17, not %q", arg)
+			return misusef("a position is like reviews-0@17, not %q", arg)
 		}
 	}
 	return nil

@@ -72,7 +72,7 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 		}
 		readings, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: plan.mapping, BackfillOf: plan.backfillOf}, limit)
 		if client.Close(); err != nil {
-			return err
+			return adviseTopic(err)
 		}
 		lines, counts := make([]previewed, len(readings)), map[string]int{}
 		for j, r := range readings {

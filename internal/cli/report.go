@@ -55,9 +55,13 @@ func (a *app) report() *cobra.Command {
 			} else {
 				report, err = reportAspects(cmd.Context(), db, filter)
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
+			}
+			if (filter.Product != "" || filter.Source != "") && len(report.lines()) == 0 {
+				fmt.Fprintln(a.stderr, "Nothing matches. --product and --source take a whole name, in its own letter case, as the dashboard lists it.")
+			}
+			switch {
 			case asJSON:
 				return newJSON(os.Stdout).Encode(report)
 			case asCSV:
@@ -80,6 +84,7 @@ func (a *app) report() *cobra.Command {
 }
 
 type printedReport interface {
+	lines() []record.AspectTotal
 	write(w io.Writer, top int) error
 	writeCSV(w io.Writer) error
 }
@@ -91,6 +96,8 @@ func reportAspects(ctx context.Context, db *store.DB, filter record.Filter) (asp
 	summary, err := aggregate.New(db).Summary(ctx, filter)
 	return aspectReport(summary), err
 }
+
+func (s aspectReport) lines() []record.AspectTotal { return s.Aspects }
 
 func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {

@@ -26,7 +26,7 @@ func (a *app) score() *cobra.Command {
 	var threshold float64
 	var files *fileFlags
 	cmd := &cobra.Command{
-		Use:   "score [FILE]",
+		Use:   "score [FILE...]",
 		Short: "Score reviews without servers",
 		Long:  "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
 		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +

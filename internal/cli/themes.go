@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -99,7 +101,7 @@ func (a *app) themesSuggest() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if loose = loose[:min(uint(len(loose)), top)]; asJSON {
+		if loose = loose[:min(uint(len(loose)), cmp.Or(top, math.MaxUint))]; asJSON {
 			return newJSON(os.Stdout).Encode(loose)
 		}
 		table := newTable(os.Stdout)
