@@ -194,7 +194,7 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 		erased = append(erased, review.ID)
 	}
 	both(admin, append([]string{"erase"}, erased...)...).says(t, "Erased 11 reviews")
-	if left := c.onEach(t, "SELECT count() FROM review_rows WHERE NOT erased AND id IN ('" + strings.Join(erased, "', '") + "')"); !slices.Equal(left, []string{"0", "0"}) {
+	if left := c.onEach(t, "SELECT count() FROM review_rows WHERE NOT erased AND id IN ('"+strings.Join(erased, "', '")+"')"); !slices.Equal(left, []string{"0", "0"}) {
 		t.Errorf("rows of erased reviews on each shard: %v", left)
 	}
 	c.expectAlike(t, one, 1)
