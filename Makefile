@@ -87,7 +87,7 @@ test-race: all kafka
 
 # Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
 reference: all kafka
-	go test -count=1 -v -run 'PublicSurface|ReferencePages' ./e2e -rewrite
+	go test -count=1 -v -run 'PublicSurface|ReferencePages|EveryRelease' ./e2e -rewrite
 
 soak: all kafka
 	SOAK_SEED=$(SEED) SOAK_FAULTS=$(FAULTS) SOAK_OUTAGE=600 SOAK_BATCHES=100000 \

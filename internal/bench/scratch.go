@@ -3,13 +3,11 @@ package bench
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
 	"go.uber.org/zap"
 
 	"opine/infer"
@@ -21,9 +19,6 @@ import (
 
 // publishBytes of messages go in one call.
 const publishBytes = 4 << 20
-
-//go:embed sql/drop_database.sql
-var dropDatabase string
 
 // scratch is the topic and the database of the stages that need servers.
 type scratch struct {
@@ -57,7 +52,7 @@ func (s *scratch) remove(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	_, groupErr := s.Topic.DeleteGroup(ctx, s.Pipeline.Version.Group(s.Pipeline.GroupPrefix))
-	err := errors.Join(groupErr, s.Topic.DeleteTopic(ctx), s.DB.Exec(ctx, dropDatabase, clickhouse.Named("database", s.DB.Name())))
+	err := errors.Join(groupErr, s.Topic.DeleteTopic(ctx), s.DB.Drop(ctx))
 	if err != nil {
 		return fmt.Errorf("remove topic %s and database %s: %w\nTry: remove them by hand", s.Topic.Topic(), s.DB.Name(), err)
 	}
