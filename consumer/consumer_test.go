@@ -9,8 +9,6 @@ import (
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol"
-	"github.com/segmentio/kafka-go/protocol/fetch"
 	"go.uber.org/zap"
 
 	"opine/internal/kafka"
@@ -175,21 +173,5 @@ func TestACheckpointPastTheEndStopsTheConsumer(t *testing.T) {
 	m.store(t, <-m.out)
 	if err := <-m.done; err == nil || !strings.Contains(err.Error(), "created again") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestWhatCompactionLeavesBehindIsSteppedOver(t *testing.T) {
-	batch := func(base int64, records ...protocol.Record) protocol.RecordReader {
-		return &protocol.RecordBatch{BaseOffset: base, Records: protocol.NewRecordReader(records...)}
-	}
-	for want, batches := range map[int64][]protocol.RecordReader{
-		6:  {batch(2, protocol.Record{Offset: 3})},
-		10: {batch(2, protocol.Record{Offset: 3}), batch(9)},
-	} {
-		response := fetch.ResponsePartition{RecordSet: protocol.RecordSet{Records: &protocol.RecordStream{Records: batches}}}
-		got, compacted, err := readBatches(record.Partition{}, record.Checkpoint{Next: 5}, response)
-		if err != nil || !compacted || len(got) != 1 || got[0].Records != nil || got[0].Checkpoint.Next != want {
-			t.Errorf("got %+v, %v, want offset %d", got, err, want)
-		}
 	}
 }

@@ -18,14 +18,6 @@ import (
 	"opine/internal/record"
 )
 
-const (
-	// fetchBytes bounds what is held for each topic and broker, however many partitions it leads.
-	// Kafka sends a larger batch all the same when it is first in line.
-	fetchBytes = 512 << 10
-	// fetchWaitMillis is how long a broker holds a fetch for which it has nothing.
-	fetchWaitMillis = 500
-)
-
 // cursor is how far a partition has been sent on.
 type cursor struct {
 	partition record.Partition
@@ -85,14 +77,19 @@ func (f *fetcher) run(ctx context.Context) error {
 // follow fetches the partitions of one leader.
 func (f *fetcher) follow(ctx context.Context, cursors []*cursor) error {
 	for {
-		wanted := slices.DeleteFunc(slices.Clone(cursors), func(c *cursor) bool { return f.config.Paused(c.partition) })
+		var wanted []record.Position
+		for _, c := range cursors {
+			if !f.config.Paused(c.partition) {
+				wanted = append(wanted, record.Position{Partition: c.partition, Offset: c.at.Next})
+			}
+		}
 		if len(wanted) == 0 {
-			if err := flow.Sleep(ctx, fetchWaitMillis*time.Millisecond); err != nil {
+			if err := flow.Sleep(ctx, kafka.FetchWait); err != nil {
 				return err
 			}
 			continue
 		}
-		response, err := f.client.Fetch(ctx, fetchRequest(wanted, fetchBytes))
+		response, err := f.client.Fetch(ctx, wanted, kafka.FetchBytes)
 		if err == nil {
 			err = f.checkTopic(ctx)
 		}
@@ -118,28 +115,6 @@ func (f *fetcher) follow(ctx context.Context, cursors []*cursor) error {
 	}
 }
 
-func fetchRequest(cursors []*cursor, bytes int32) *fetch.Request {
-	topic := fetch.RequestTopic{Topic: cursors[0].partition.Topic}
-	for _, c := range cursors {
-		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
-			Partition:          c.partition.ID,
-			CurrentLeaderEpoch: -1,
-			FetchOffset:        c.at.Next,
-			LogStartOffset:     -1,
-			PartitionMaxBytes:  bytes,
-		})
-	}
-	return &fetch.Request{
-		ReplicaID:      -1,
-		MaxWaitTime:    fetchWaitMillis,
-		MinBytes:       1,
-		MaxBytes:       bytes,
-		IsolationLevel: int8(kafkago.ReadCommitted),
-		SessionEpoch:   -1,
-		Topics:         []fetch.RequestTopic{topic},
-	}
-}
-
 // receive sends on what a response holds for one partition.
 func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartition) error {
 	if p.ErrorCode != 0 {
@@ -148,7 +123,7 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartit
 		}
 		return f.relocate(ctx, c)
 	}
-	batches, compacted, err := readBatches(c.partition, c.at, p)
+	batches, compacted, err := kafka.ReadBatches(c.partition, c.at, p)
 	if err != nil {
 		return fmt.Errorf("read %s from offset %d: %w", c.partition, c.at.Next, err)
 	}

@@ -51,7 +51,7 @@ func (f *fetcher) meetTopic(ctx context.Context) (err error) {
 		}
 		for partition, checkpoint := range checkpoints {
 			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" && !slices.Contains(f.config.AcceptTopicIDs, live.ID) {
-				return flow.Permanent(Replaced(name, t.id, live.ID))
+				return flow.Permanent(kafka.Replaced(name, t.id, live.ID))
 			}
 		}
 		if err := f.config.Ledger.SetTopicID(ctx, name, live.ID); err != nil {
@@ -66,13 +66,6 @@ func (f *fetcher) meetTopic(ctx context.Context) (err error) {
 		return f.keepOrder(ctx, f.cursors...)
 	}
 	return nil
-}
-
-// Replaced is the error for a topic that is not the one that was read under its name.
-func Replaced(topic, was, is string) error {
-	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, so the checkpoints do not hold\n"+
-		"Try: a topic of another name, or another database in --clickhouse. If it is a copy with the same offsets, opine run --accept-topic-id=%s",
-		topic, was, is, is)
 }
 
 // checkTopic fails if a response may be of another topic than meetTopic saw. A worker that was

@@ -10,7 +10,6 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
-	"opine/consumer"
 	"opine/internal/testenv"
 )
 
@@ -58,7 +57,7 @@ func TestAnOutageLongerThanTombstonesAreKeptIsReported(t *testing.T) {
 	send("deleted", "")
 	testenv.Eventually(t, "the tombstone is gone", func() bool {
 		send("filler", "Good.")
-		batches, err := consumer.First(t.Context(), s.topic, 1)
+		batches, err := s.topic.First(t.Context(), 1)
 		for _, batch := range batches {
 			for _, r := range batch.Records {
 				return err == nil && r.Offset > 1

@@ -17,7 +17,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/testenv"
 	"opine/schemas"
@@ -47,7 +46,7 @@ func (s setup) watchViews(t *testing.T) {
 // lastResults returns the last record of each key that is no tombstone.
 func lastResults(t *testing.T, output *kafka.Client) map[string]schemas.Result {
 	t.Helper()
-	batches, err := consumer.First(t.Context(), output, 1_000_000)
+	batches, err := output.First(t.Context(), 1_000_000)
 	testenv.Check(t, err)
 	last := map[string]schemas.Result{}
 	for _, batch := range batches {

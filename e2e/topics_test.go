@@ -12,7 +12,6 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/testenv"
@@ -37,7 +36,7 @@ func produceKeyed(t *testing.T, topic *kafka.Client, lines ...string) {
 // compacted returns "id|text" for what a consumer of an output topic is left with.
 func compacted(t *testing.T, topic *kafka.Client) (lines []string) {
 	t.Helper()
-	batches, err := consumer.First(t.Context(), topic, 1000)
+	batches, err := topic.First(t.Context(), 1000)
 	testenv.Check(t, err)
 	last := map[string][]byte{}
 	for _, batch := range batches {

@@ -11,7 +11,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/testenv"
@@ -59,7 +58,7 @@ func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
 		testenv.Check(t, writer.write(t.Context(), []record.Batch{batch}))
 	}
 
-	batches, err := consumer.First(t.Context(), output, 100)
+	batches, err := output.First(t.Context(), 100)
 	testenv.Check(t, err)
 	var got []string
 	for _, batch := range batches {

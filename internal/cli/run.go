@@ -8,8 +8,6 @@ import (
 	"go.uber.org/zap"
 
 	"opine/infer"
-	"opine/internal/flow"
-	"opine/internal/kafka"
 	"opine/internal/ops"
 	"opine/internal/pipeline"
 	"opine/internal/store"
@@ -98,10 +96,7 @@ func (a *app) runPipeline(ctx context.Context, o runOptions) error {
 		if err = prepare(ctx, o, db); err == nil {
 			o.Version, scorer, err = versions.Active(ctx, db, chosen, a.inferConfig(o.maxWait))
 		}
-		if err != nil && !store.Outage(err) && !kafka.Outage(err) {
-			return flow.Permanent(err)
-		}
-		return err
+		return versions.UnlessOutage(err)
 	}); err != nil {
 		return early(err)
 	}

@@ -1,4 +1,4 @@
-// Package kafka connects to a cluster, inspects and creates topics, and produces to them.
+// Package kafka connects to a cluster, inspects and creates topics, and fetches from and produces to them.
 package kafka
 
 import (
@@ -18,6 +18,14 @@ import (
 const (
 	clientID       = "opine"
 	requestTimeout = 15 * time.Second
+)
+
+const (
+	// FetchBytes bounds what is held for each topic and broker, however many partitions it leads.
+	// Kafka sends a larger batch all the same when it is first in line.
+	FetchBytes = 512 << 10
+	// FetchWait is how long a broker holds a fetch for which it has nothing.
+	FetchWait = 500 * time.Millisecond
 )
 
 // ErrNoTopic means that the cluster answered, and has no such topic.
@@ -150,8 +158,27 @@ func (c *Client) DeleteTopic(ctx context.Context) error {
 	return nil
 }
 
-// Fetch sends a raw fetch request, whose partitions must have one leader.
-func (c *Client) Fetch(ctx context.Context, request *fetch.Request) (*fetch.Response, error) {
+// Fetch asks for committed records from each position on. The partitions must have one leader.
+func (c *Client) Fetch(ctx context.Context, from []record.Position, bytes int32) (*fetch.Response, error) {
+	topic := fetch.RequestTopic{Topic: c.topic}
+	for _, p := range from {
+		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
+			Partition:          p.Partition.ID,
+			CurrentLeaderEpoch: -1,
+			FetchOffset:        p.Offset,
+			LogStartOffset:     -1,
+			PartitionMaxBytes:  bytes,
+		})
+	}
+	request := &fetch.Request{
+		ReplicaID:      -1,
+		MaxWaitTime:    int32(FetchWait.Milliseconds()),
+		MinBytes:       1,
+		MaxBytes:       bytes,
+		IsolationLevel: int8(kafkago.ReadCommitted),
+		SessionEpoch:   -1,
+		Topics:         []fetch.RequestTopic{topic},
+	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	message, err := c.transport.RoundTrip(ctx, c.client.Addr, request)

@@ -56,6 +56,13 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 	return identity, nil
 }
 
+// Replaced is the error for a topic that is not the one that was read under its name.
+func Replaced(topic, was, is string) error {
+	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, so the checkpoints do not hold\n"+
+		"Try: a topic of another name, or another database in --clickhouse. If it is a copy with the same offsets, opine run --accept-topic-id=%s",
+		topic, was, is, is)
+}
+
 // directConn is a connection that kafka-go has logged in on, for a request that it cannot make.
 type directConn struct {
 	mutex   sync.Mutex

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/pipeline"
 	"opine/internal/store"
@@ -78,7 +77,7 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	lags, err := pipeline.Lags(ctx, ledger, []*kafka.Client{client})
 	started := slices.ContainsFunc(lags, func(lag pipeline.Lag) bool { return lag.Next > 0 })
 	if started && known != "" && identity.ID != "" && known != identity.ID && !slices.Contains(d.AcceptTopicIDs, identity.ID) {
-		return "", consumer.Replaced(client.Topic(), known, identity.ID)
+		return "", kafka.Replaced(client.Topic(), known, identity.ID)
 	}
 	for _, lag := range lags {
 		if lag.Next < lag.Start {

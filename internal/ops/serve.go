@@ -32,7 +32,7 @@ func Listen(address string) (net.Listener, error) {
 		listener, err = net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--listen: %w", err)
+		return nil, fmt.Errorf("--listen: %w\nTry: --listen with a free port, such as 8081, or HOST:PORT", err)
 	}
 	return listener, nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/store"
@@ -49,7 +48,7 @@ func (l Lag) Records() int64 { return max(0, l.End-max(l.Next, l.Start)) }
 
 // Age returns how long ago the first record that waits was stamped, or zero if none waits.
 func (l Lag) Age(ctx context.Context) (time.Duration, error) {
-	stamp, err := consumer.TimeAt(ctx, l.client, l.Partition, max(l.Next, l.Start), l.End)
+	stamp, err := l.client.TimeAt(ctx, l.Partition, max(l.Next, l.Start), l.End)
 	if stamp.IsZero() {
 		return 0, err
 	}

@@ -3,14 +3,13 @@ package pipeline
 import (
 	"context"
 
-	"opine/consumer"
 	"opine/internal/record"
 )
 
 // Preview reads up to limit of a topic's first records as a pipeline on an empty database would.
 // It joins no group and writes nothing. An outage is an error.
 func Preview(ctx context.Context, topic Topic, limit int) ([]Reading, error) {
-	batches, err := consumer.First(ctx, topic.Client, limit)
+	batches, err := topic.Client.First(ctx, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 	"go.uber.org/zap"
 
-	"opine/consumer"
 	"opine/internal/kafka"
 	"opine/internal/pipeline"
 	"opine/internal/record"
@@ -107,7 +106,7 @@ func (w Work) topicGap(ctx context.Context, ledger store.Ledger, topic pipeline.
 	if err != nil {
 		return "", err
 	} else if known != "" && known != live.ID && !slices.Contains(w.Pipeline.AcceptTopicIDs, live.ID) {
-		return "", consumer.Replaced(name, known, live.ID)
+		return "", kafka.Replaced(name, known, live.ID)
 	}
 	if !whole || !topic.Mapping.Stateful() {
 		return "", nil

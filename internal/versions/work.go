@@ -60,13 +60,15 @@ func during(ctx context.Context, holds func(context.Context) bool, work func(con
 
 // persist repeats a step for as long as a server is down.
 func (w Work) persist(ctx context.Context, step func() error) error {
-	return flow.Retry(ctx, w.Log, "waiting for the servers", func() error {
-		err := step()
-		if err != nil && !store.Outage(err) && !kafka.Outage(err) {
-			return flow.Permanent(err)
-		}
-		return err
-	})
+	return flow.Retry(ctx, w.Log, "waiting for the servers", func() error { return UnlessOutage(step()) })
+}
+
+// UnlessOutage makes an error permanent, unless it says that Kafka or ClickHouse is down.
+func UnlessOutage(err error) error {
+	if err != nil && !store.Outage(err) && !kafka.Outage(err) {
+		return flow.Permanent(err)
+	}
+	return err
 }
 
 func (w Work) history(ctx context.Context) (h store.History, _ error) {

@@ -1,4 +1,4 @@
-package consumer
+package kafka
 
 import (
 	"cmp"
@@ -20,9 +20,9 @@ const (
 	lastMillis = 7258118399999
 )
 
-// readBatches returns the committed records from a checkpoint on that a fetch response holds,
+// ReadBatches returns the committed records from a checkpoint on that a fetch response holds,
 // and whether compaction has removed any among them.
-func readBatches(partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition) (_ []record.Batch, compacted bool, _ error) {
+func ReadBatches(partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition) (_ []record.Batch, compacted bool, _ error) {
 	stream, ok := p.RecordSet.Records.(*protocol.RecordStream)
 	if !ok {
 		return nil, false, nil
