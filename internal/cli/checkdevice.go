@@ -54,7 +54,8 @@ func (a *app) checkDevice() *cobra.Command {
 			report, err := bench.CheckDevice(cmd.Context(), device, cpu, bundle, reviews[:min(most, len(reviews))], slices.Concat(labelled...))
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				err = newJSON(os.Stdout).Encode(report)
 			} else {
 				err = writeDevice(os.Stdout, report)

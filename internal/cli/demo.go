@@ -70,7 +70,7 @@ func (a *app) demo() *cobra.Command {
 				addresses = servers.Addresses
 			}
 			// Whatever the settings say, a demo never touches a real cluster.
-			a.brokers, a.clickHouse, a.security = addresses.Brokers, addresses.ClickHouse, security{}
+			a.brokers, a.clickHouse, a.clickHouseCluster, a.security = addresses.Brokers, addresses.ClickHouse, "", security{}
 
 			if err := a.demonstrate(ctx, rows); err != nil {
 				return err

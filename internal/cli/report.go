@@ -76,7 +76,7 @@ func (a *app) report() *cobra.Command {
 	flags.IntVar(&filter.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
 	flags.StringVar(&filter.Product, "product", "", "only this product")
 	flags.StringVar(&filter.Source, "source", "", "only this source")
-	flags.BoolVar(&refresh, "refresh", false, "refresh the roll-ups first; otherwise they can be a minute old")
+	flags.BoolVar(&refresh, "refresh", false, "refresh the roll-ups first; otherwise they are as of their last refresh")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect or theme")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")

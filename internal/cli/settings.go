@@ -164,7 +164,7 @@ func (s *settings) openActive(ctx context.Context) (db *store.DB, version store.
 func (s *settings) chosenBundle() (bundle *infer.Bundle, err error) {
 	if s.model != "" {
 		if bundle, err = infer.OpenBundle(os.DirFS(s.model)); err != nil {
-			err = fmt.Errorf("--model %s: %w", s.model, err)
+			err = fmt.Errorf("--model %s: %w\nTry: the folder of a bundle, as opine-train writes it", s.model, err)
 		}
 	}
 	return bundle, err
