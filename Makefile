@@ -29,7 +29,7 @@ PARTS := $(RUNTIME) $(TOKENIZERS_LICENCES)
 PARTS_local := $(CHDB) $(CHDB_LICENCES) $(if $(HAVE_JAVA)$(wildcard $(KAFKA)),$(KAFKA))
 PARTS_cuda := $(RUNTIME_GPU)
 EXTRA_PARTS = $(foreach extra,$(EXTRAS),$(or $(PARTS_$(extra)),$(error EXTRAS takes local and cuda, not $(extra))))
-GOLANGCI := $(CACHE)/golangci-lint-2.15.0
+GOLANGCI := $(CACHE)/golangci-lint-2.12.2
 ACTIONLINT := $(CACHE)/actionlint-1.7.12
 VENV := $(CACHE)/python-$(firstword $(shell cksum train/pyproject.toml))
 PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
@@ -39,6 +39,8 @@ WEB := internal/dashboard/web
 # The packages that share memory between goroutines are tested under the race detector. Its own
 # memory grows, so the test of native memory runs without it.
 RACED := /(consumer|infer|sink|pipeline)$$
+# make lint runs vet.
+GO_TEST := go test -count=1 -vet=off
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.
@@ -79,11 +81,11 @@ test: test-go test-race test-python
 
 test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	go test -count=1 -timeout 24m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	$(GO_TEST) -timeout 24m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
 
 test-race: all kafka
-	go test -count=1 -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
-	go test -count=1 -run NativeMemory ./infer
+	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
+	$(GO_TEST) -run NativeMemory ./infer
 
 # Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
 reference: all kafka
@@ -97,8 +99,8 @@ soak: all kafka
 test-python: build $(VENV)/ready
 	cd train && OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs
 
-lint: native lint-deploy $(GOLANGCI)/golangci-lint $(VENV)/ready $(WEB)/node_modules
-	$(GOLANGCI)/golangci-lint run
+lint: native lint-deploy $(GOLANGCI)/bin/golangci-lint $(VENV)/ready $(WEB)/node_modules
+	GOGC=400 $(GOLANGCI)/bin/golangci-lint run
 	cd $(WEB) && npm run --silent lint
 	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
 
@@ -171,8 +173,10 @@ $(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA) $(TOKENIZERS_LICENCES) 
 
 $(CHDB_LICENCES): | $(CHDB)
 
-$(GOLANGCI)/golangci-lint:
-	GOBIN=$(GOLANGCI) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# Compiling it takes minutes, so a ready build comes first.
+$(GOLANGCI)/bin/golangci-lint:
+	micromamba create --quiet --yes --prefix $(GOLANGCI) --channel conda-forge golangci-lint=2.12.2 2>/dev/null || \
+		GOBIN=$(GOLANGCI)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 
 $(ACTIONLINT)/actionlint:
 	GOBIN=$(ACTIONLINT) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12

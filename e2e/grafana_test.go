@@ -60,7 +60,11 @@ func TestGrafanasPanelsAndTheManualsQueriesGiveRows(t *testing.T) {
 	s.expect(t, expanded(panels[1], "*"), "3")
 	s.expect(t, expanded(panels[1], source), "2")
 	for _, example := range regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(repositoryFile(t, "docs/sql.md"), -1) {
-		panels = append(panels, example[1])
+		if strings.HasPrefix(example[1], "ALTER") {
+			testenv.Check(t, s.db.Exec(t.Context(), example[1]))
+		} else {
+			panels = append(panels, example[1])
+		}
 	}
 	for _, query := range panels {
 		if rows := testenv.Lines(t, s.db, expanded(query, source)); len(rows) == 0 || rows[0] == "NULL" {

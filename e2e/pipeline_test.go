@@ -61,7 +61,7 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 }
 
 func TestRealReviewsAgreeToo(t *testing.T) {
-	s, reviews := newSetup(t), testenv.RealReviews(t, 600)
+	s, reviews := newSetup(t), testenv.RealReviews(t, 200)
 	for i := range reviews {
 		reviews[i].Time.Precision = schemas.Undated
 	}

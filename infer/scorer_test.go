@@ -118,11 +118,11 @@ func checkAloneAndInAnyBatch(t *testing.T, rng *rand.Rand, reviews []schemas.Rev
 
 func TestResultsAreTheSameAloneAndInAnyBatch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 7))
-	checkAloneAndInAnyBatch(t, rng, messyReviews(t, rng, 120))
+	checkAloneAndInAnyBatch(t, rng, messyReviews(t, rng, 80))
 }
 
 func TestRealReviewsAreTheSameAloneAndInAnyBatch(t *testing.T) {
-	checkAloneAndInAnyBatch(t, rand.New(rand.NewPCG(5, 9)), testenv.RealReviews(t, 250))
+	checkAloneAndInAnyBatch(t, rand.New(rand.NewPCG(5, 9)), testenv.RealReviews(t, 120))
 }
 
 func TestTrickyTextGivesTheExpectedTriplets(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -92,7 +93,7 @@ func TestEachPlantedJumpIsOneEpisode(t *testing.T) {
 			}
 			return 1
 		})
-		days := append(alerted[stats.Topic{Subject: "1", Product: "2"}], alerted[stats.Topic{Subject: "1"}]...)
+		days := slices.Concat(alerted[stats.Topic{Subject: "1", Product: "2"}], alerted[stats.Topic{Subject: "1"}])
 		if len(days) != 2 || days[0]%100 < 50 || days[0]%100 > 55 || days[1]%100 < 50 || days[1]%100 > 55 {
 			t.Errorf("seed %d: alerts on days %v", seed, alerted)
 		}
