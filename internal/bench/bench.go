@@ -107,7 +107,9 @@ func Run(ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer
 	}
 	for _, stage := range Stages() {
 		if stage == Unbucketed {
-			_, b.report.PeakMemory = usage()
+			if b.report.PeakMemory, err = peakMemory(); err != nil {
+				break
+			}
 		}
 		if !slices.Contains(config.Stages, stage) {
 			continue

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/klauspost/cpuid/v2"
+	"github.com/prometheus/procfs"
 
 	"opine/infer"
 	"opine/internal/probe"
@@ -29,12 +30,26 @@ func describeMachine(scorer *infer.Scorer, inside probe.Scorer, bundle *infer.Bu
 	}
 }
 
-// usage returns this process's CPU time so far, and its peak of resident bytes.
-func usage() (time.Duration, int64) {
-	var u syscall.Rusage
+func usage() (u syscall.Rusage) {
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &u) // It fails only on a wrong argument.
-	if runtime.GOOS != "darwin" {
-		u.Maxrss <<= 10
+	return u
+}
+
+// cpuTime is this process's so far.
+func cpuTime() time.Duration {
+	u := usage()
+	return time.Duration(u.Utime.Nano() + u.Stime.Nano())
+}
+
+// peakMemory is in resident bytes. On Linux, getrusage would give the parent's peak if that is higher.
+func peakMemory() (int64, error) {
+	if runtime.GOOS != "linux" {
+		return usage().Maxrss, nil
 	}
-	return time.Duration(u.Utime.Nano() + u.Stime.Nano()), u.Maxrss
+	self, err := procfs.Self()
+	if err != nil {
+		return 0, err
+	}
+	status, err := self.NewStatus()
+	return int64(status.VmHWM), err
 }

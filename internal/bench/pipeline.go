@@ -70,15 +70,13 @@ func (s *scratch) lap(ctx context.Context, sentences float64) (l lap, err error)
 	reached := sync.OnceFunc(func() { close(all) })
 	err = s.work(ctx, func(batch record.Batch) {
 		if began.IsZero() {
-			began = time.Now()
-			cpuBefore, _ = usage()
+			began, cpuBefore = time.Now(), cpuTime()
 		}
 		if fetched += len(batch.Records); fetched >= l.reviews {
 			reached()
 		}
 	}, func(record.Batch) {
-		cpu, _ := usage()
-		l.took, l.cpu = time.Since(began), cpu-cpuBefore
+		l.took, l.cpu = time.Since(began), cpuTime()-cpuBefore
 	}, func(ctx context.Context) error {
 		select {
 		case <-all:
