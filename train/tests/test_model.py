@@ -1,3 +1,4 @@
+import onnx
 import pytest
 import torch
 
@@ -51,6 +52,20 @@ def test_the_graphs_compute_what_the_restored_model_does(builtin, parity, precis
     assert {k: got.get(k) for k in sure} == pytest.approx(
         {k: want.get(k) for k in sure}, abs=tolerance
     )
+
+
+def test_every_product_reads_its_bytes_at_the_scale_that_made_them(builtin):
+    graph = onnx.load(builtin / "int8.onnx", load_external_data=False).graph
+    makers = {node.output[0]: node for node in graph.node}
+    constants = {tensor.name: tensor.raw_data for tensor in graph.initializer}
+    products = [node for node in graph.node if node.op_type == "MatMulIntegerToFloat"]
+    assert len(products) > 36
+    for product in products:
+        maker = makers[product.input[0]]
+        while maker.op_type != "QuantizeLinear":
+            maker = makers[maker.input[0]]
+        made, read = maker.input[1:], product.input[2:5:2]
+        assert [constants[n] for n in made] == [constants[n] for n in read]
 
 
 def test_the_parity_file_is_what_python_gives_today(builtin, parity):

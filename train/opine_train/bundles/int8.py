@@ -21,7 +21,7 @@ class Int8(Layers):
     def linear(self, x: str, name: str) -> str:
         if name not in self._scales:
             return super().linear(x, name)
-        return self._product(self._quantize(x, name), name)
+        return self._product(self._quantize(x, name), name, name)
 
     def attended(self, token_counts: str, length: str) -> str:
         places = self.op("Range", self.constant(0), length, self.constant(1))
@@ -33,9 +33,10 @@ class Int8(Layers):
 
     def attention(self, x: str, attended: str, name: str, heads: int) -> str:
         size = self._stored[f"{name}.self.query.weight"].dims[0] // heads
-        x = self._quantize(x, f"{name}.self.query")
+        scale = f"{name}.self.query"
+        x = self._quantize(x, scale)
         query, key, value = (
-            self.reshape(self._product(x, f"{name}.self.{part}"), 0, 0, heads, size)
+            self.reshape(self._product(x, scale, f"{name}.self.{part}"), 0, 0, heads, size)
             for part in ("query", "key", "value")
         )
         scores = self.op(
@@ -45,7 +46,7 @@ class Int8(Layers):
         name = f"{name}.output.dense"
         x = self._quantize(self.op("FusedMatMul", shares, value, transBatchB=1), name)
         x = self.reshape(self.op("Transpose", x, perm=[2, 0, 1, 3]), 0, 0, -1)
-        return self._product(x, name)
+        return self._product(x, name, name)
 
     def conv(self, x: str, real: str, name: str) -> str:
         # The scale starts at zero, so rounding to it is the ReLU.
@@ -66,9 +67,9 @@ class Int8(Layers):
         most = self.op("NhwcMaxPool", picked, kernel_shape=[count])
         return self.op("DequantizeLinear", most, *self._scale("region"))
 
-    def _product(self, x: str, name: str) -> str:
-        """A linear layer from bytes to fp32."""
-        step, zero = self._scale(name)
+    def _product(self, x: str, scale: str, name: str) -> str:
+        """A linear layer to fp32, from bytes that were rounded at the named scale."""
+        step, zero = self._scale(scale)
         weight = self.op("Transpose", self.stored(f"{name}.weight"))
         steps, bias = self.stored(f"{name}.weight{SCALE}"), self.stored(f"{name}.bias")
         return self.op("MatMulIntegerToFloat", x, weight, step, steps, zero, "", bias)
