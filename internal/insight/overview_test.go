@@ -127,6 +127,20 @@ func TestSearchFindsWordsAndPhrasesInAnyCase(t *testing.T) {
 	same(t, "a month", must(r.Reviews(t.Context(), Filter{}, Search{}, 1, 1)).Reviews[0].Date, "2020-01")
 }
 
+func TestAnExportOfSeveralFetchesHasEachReviewOnceAndInOrder(t *testing.T) {
+	var reviews []review
+	var want, got []string
+	for i := range 900 { // Ids this long fill a fetch at about 750.
+		want = append(want, fmt.Sprintf("%01000d", i))
+		reviews = append(reviews, review{ID: want[i], Says: "Bad fan."})
+	}
+	r, _ := stored(t, reviews...)
+	for found, err := range must(r.AllReviews(t.Context(), Filter{}, Search{}, 10_000)) {
+		got = append(got, must(found, err).ID)
+	}
+	same(t, "ids", got, want)
+}
+
 func TestChoicesNameWhatTheReviewsHave(t *testing.T) {
 	r, _ := stored(t, append(times(2, review{Product: "Kettle", Source: "shop", Attributes: map[string]string{"app": "2"}}), review{Product: "Lamp"})...)
 	for of, want := range map[string][]Choice{"product": {{"Kettle", 2}, {"Lamp", 1}}, "source": {{"shop", 2}}, "attribute": {{"app=2", 2}}, "key": {{"app", 2}}} {

@@ -69,6 +69,8 @@ type query struct {
 	Across string
 	// Dated is set if only the period that is bound as "read" is read.
 	Dated bool
+	// Sized asks for an estimate of the bytes of each review that is found.
+	Sized bool
 
 	db    *store.DB
 	state State

@@ -5,15 +5,18 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// fetchedAtOnce bounds memory, since one review can have 256 KiB.
-const fetchedAtOnce = 200
+// Each fetch reads much of a large table, so it takes as many reviews as memory allows.
+const (
+	fetchedBytes = 48 << 20
+	// fewReviews fit in that however long they are.
+	fewReviews = 100
+)
 
 var searchTerm = regexp.MustCompile(`["“][^"“”]+["”]|[^\s"“”]+`)
 
@@ -102,11 +105,20 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 }
 
 func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
-	var keys []key
+	var fetches [][]key
 	var k key
-	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id}, func() { keys = append(keys, k) })
+	var size, room int64
+	q.Sized = limit > fewReviews
+	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
+		// An id weighs more, since it goes into the query's text.
+		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
+		if room -= size; room < 0 {
+			fetches, room = append(fetches, nil), fetchedBytes-size
+		}
+		fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)
+	})
 	return func(yield func(Review, error) bool) {
-		for some := range slices.Chunk(keys, fetchedAtOnce) {
+		for _, some := range fetches {
 			reviews, err := q.fetch(ctx, some)
 			if err != nil {
 				yield(Review{}, err)

@@ -29,7 +29,9 @@ WHERE true
 
 {{/* Sorting keys alone spares reading every review's text. */}}
 {{define "keys"}}
-SELECT topic, id {{template "found" .}} ORDER BY time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
+SELECT topic, id,
+    toInt64({{if .Sized}}byteSize(attributes, product) + if(empty(sentence_ends) AND status = 'unsupported_language', 262144, 4 * sentence_ends[-1]){{else}}0{{end}})
+{{template "found" .}} ORDER BY time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
 {{end}}
 
 {{define "reviews"}}
