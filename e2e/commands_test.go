@@ -26,7 +26,7 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 
 	// Without --no-serve it ends on the dashboard, and other commands find its servers.
 	again := start(t, "demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
-	if status, body := endpoints(strings.Trim(strings.TrimPrefix(dashboardOf(t, again), "http:"), "/")).get(t, "/api/reviews"); !strings.HasPrefix(body, `{"total":3,`) {
+	if status, body := dashboardEndpoints(t, again).get(t, "/api/reviews"); !strings.HasPrefix(body, `{"total":3,`) {
 		t.Errorf("the dashboard says %d %s", status, body)
 	}
 	start(t, "report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
@@ -121,4 +121,10 @@ func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
 	if err := cmd.Wait(); err != nil || !strings.Contains(string(screen), "Scoring") || !strings.Contains(string(screen), "/1100") {
 		t.Errorf("%v\n%s", err, screen)
 	}
+}
+
+// dashboardEndpoints waits for a process to serve the dashboard.
+func dashboardEndpoints(t testing.TB, p *process) endpoints {
+	t.Helper()
+	return endpoints(strings.Trim(strings.TrimPrefix(dashboardOf(t, p), "http:"), "/"))
 }

@@ -63,13 +63,6 @@ func expectChecksums(t *testing.T, dir string) {
 	}
 }
 
-func readText(t testing.TB, path ...string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(path...))
-	testenv.Check(t, err)
-	return string(content)
-}
-
 func TestThePlainArchiveRunsAnywhereAndCarriesItsLicences(t *testing.T) {
 	t.Parallel()
 	dist, unpacked := t.TempDir(), filepath.Join(t.TempDir(), "my programs")

@@ -237,9 +237,14 @@ func writeFile(t testing.TB, content string) string {
 	return path
 }
 
-func repositoryFile(t testing.TB, path string) string {
+func readText(t testing.TB, path ...string) string {
 	t.Helper()
-	content, err := os.ReadFile(filepath.Join(testenv.Root(), path))
+	content, err := os.ReadFile(filepath.Join(path...))
 	testenv.Check(t, err)
 	return string(content)
+}
+
+func repositoryFile(t testing.TB, path string) string {
+	t.Helper()
+	return readText(t, testenv.Root(), path)
 }

@@ -38,7 +38,7 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 	// expectZip holds a dashboard to the export, which counts once however often it is published.
 	expectZip := func(dashboard *process, sentiment string) {
 		t.Helper()
-		address := endpoints(strings.Trim(strings.TrimPrefix(dashboardOf(t, dashboard), "http:"), "/"))
+		address := dashboardEndpoints(t, dashboard)
 		for query, want := range map[string]int{"": 2, "?subject=zip&sentiment=" + sentiment: 1} {
 			var found struct{ Total int }
 			if _, body := address.get(t, "/api/reviews"+query); json.Unmarshal([]byte(body), &found) != nil || found.Total != want {

@@ -143,7 +143,7 @@ func (s surface) addKeys(path string, value any) {
 // addAPI adds the dashboard's routes, with their parameters and the keys of their bodies.
 func (s surface) addAPI(t testing.TB, in setup) {
 	dashboard := in.start(t, "dashboard", "--listen", ":0")
-	address := endpoints(strings.Trim(strings.TrimPrefix(dashboardOf(t, dashboard), "http:"), "/"))
+	address := dashboardEndpoints(t, dashboard)
 	s.addRoutes(t, "dashboard", address, "/", "/healthz", "/api/openapi.json")
 	_, description := address.get(t, "/api/openapi.json")
 	dashboard.signal(t, os.Interrupt).exits(t, 0)

@@ -11,14 +11,12 @@ import (
 	"go.uber.org/zap"
 
 	"opine/infer"
+	"opine/internal/kafka"
 	"opine/internal/pipeline"
 	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/store"
 )
-
-// publishBytes of messages go in one call.
-const publishBytes = 4 << 20
 
 // scratch is the topic and the database of the stages that need servers.
 type scratch struct {
@@ -66,7 +64,7 @@ type load struct{ reviews, sentences int }
 func (s *scratch) publish(ctx context.Context, sentences float64) (sent load, _ error) {
 	for float64(sent.sentences) < sentences {
 		var records []record.Record
-		for size := 0; size < publishBytes && float64(sent.sentences) < sentences; s.published++ {
+		for size := 0; size < kafka.ProduceBytes && float64(sent.sentences) < sentences; s.published++ {
 			i := s.published % len(s.reviews)
 			review := s.reviews[i]
 			review.ID = rand.Text()

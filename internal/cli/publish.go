@@ -15,11 +15,7 @@ import (
 	"opine/internal/source/export"
 )
 
-const (
-	defaultPartitions = 12
-	// publishBytes of messages go in one call.
-	publishBytes = 4 << 20
-)
+const defaultPartitions = 12
 
 func (a *app) publish() *cobra.Command {
 	var dryRun, asJSON bool
@@ -124,7 +120,7 @@ func (a *app) send(ctx context.Context, rows *reading, partitions int) error {
 	}
 	err = eachMessage(ctx, rows, func(message record.Record) error {
 		waiting = append(waiting, message)
-		if size += message.Size(); size < publishBytes {
+		if size += message.Size(); size < kafka.ProduceBytes {
 			return nil
 		}
 		return flush()
