@@ -24,10 +24,13 @@ func (e encoder) prepare(review schemas.Review) draft {
 	}
 	reading := text.Read(review.Title, review.Text, e.languages)
 	d.result.Text, d.sentences = reading.Text, reading.Sentences
-	if reading.Unsupported {
+	switch {
+	case reading.Unsupported:
 		d.result.Status = schemas.UnsupportedLanguage
-	} else if len(d.sentences) == 0 {
+	case len(d.sentences) == 0:
 		d.result.Status = schemas.Empty
+	default:
+		d.result.Language = e.languages.Only()
 	}
 	d.windows = make([][]*window, len(d.sentences))
 	for i, s := range d.sentences {
@@ -43,7 +46,8 @@ func (e encoder) prepare(review schemas.Review) draft {
 }
 
 func (d draft) failed(cause error) draft {
-	d.result.Status, d.result.Reason, d.result.Title, d.result.Text = schemas.Failed, cause.Error(), "", ""
+	d.result.Status, d.result.Reason = schemas.Failed, cause.Error()
+	d.result.Title, d.result.Text, d.result.Language = "", "", ""
 	return draft{result: d.result}
 }
 
@@ -65,24 +69,17 @@ func (d draft) finish(model string, overlapping bool) schemas.Result {
 			start, end := s.Start+within.Start, s.Start+within.End
 			return schemas.Span{Text: result.Text[start:end], Start: points.before(start), End: points.before(end)}
 		}
-		sentence := schemas.Sentence{
-			Start:    points.before(s.Start),
-			Overall:  []schemas.OverallOpinion{},
-			Triplets: []schemas.Triplet{},
-		}
+		sentence := schemas.NewSentence(points.before(s.Start), 0)
 		for _, c := range merge(d.windows[i], overlapping) {
-			opinion, confidence := span(c.opinion), math.Round(c.confidence*1000)/1000
-			if c.overall() {
-				sentence.Overall = append(sentence.Overall, schemas.OverallOpinion{
-					Opinion: opinion, Sentiment: c.sentiment, Confidence: confidence,
-				})
-				continue
+			f := schemas.Finding{
+				Phrase: span(c.opinion), Kind: schemas.Opinion, Sentiment: c.sentiment,
+				Confidence: math.Round(c.confidence*1000) / 1000,
 			}
-			aspect := span(c.aspect)
-			sentence.Triplets = append(sentence.Triplets, schemas.Triplet{
-				Aspect:  schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)},
-				Opinion: opinion, Sentiment: c.sentiment, Confidence: confidence,
-			})
+			if !c.overall() {
+				aspect := span(c.aspect)
+				f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
+			}
+			sentence.Add(f)
 		}
 		sentence.End = points.before(s.End)
 		result.Sentences[i] = sentence

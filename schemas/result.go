@@ -14,7 +14,7 @@ const (
 	Failed Status = "failed"
 )
 
-// Sentiment is what an opinion says of its subject.
+// Sentiment is what a finding says of its subject. A request is neutral.
 type Sentiment string
 
 // The sentiments.
@@ -32,13 +32,16 @@ type Result struct {
 	Review
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
+	// Language is a tag such as "en", or empty where it is not known.
+	Language string `json:"language"`
 	// Model is the bundle's name and id.
 	Model string `json:"model"`
-	// Sentences holds every sentence, with or without a triplet.
+	// Sentences holds every sentence, with or without a finding.
 	Sentences []Sentence `json:"sentences"`
 }
 
-// Sentence is one sentence and what it says.
+// Sentence is one sentence and its findings, parted by whether they name an aspect.
+// Findings gives them as one list.
 type Sentence struct {
 	Start    int              `json:"start"`
 	End      int              `json:"end"`
@@ -46,18 +49,22 @@ type Sentence struct {
 	Triplets []Triplet        `json:"triplets"`
 }
 
-// Triplet is an opinion on a named aspect.
+// Triplet is a Finding that names its aspect. Opinion is the finding's phrase.
 type Triplet struct {
 	Aspect     Aspect    `json:"aspect"`
 	Opinion    Span      `json:"opinion"`
 	Sentiment  Sentiment `json:"sentiment"`
+	Kind       Kind      `json:"kind"`
+	Category   string    `json:"category"`
 	Confidence float64   `json:"confidence"`
 }
 
-// OverallOpinion is an opinion that names no aspect, as in "Broke after a week."
+// OverallOpinion is a Finding that names no aspect, as in "Broke after a week."
 type OverallOpinion struct {
 	Opinion    Span      `json:"opinion"`
 	Sentiment  Sentiment `json:"sentiment"`
+	Kind       Kind      `json:"kind"`
+	Category   string    `json:"category"`
 	Confidence float64   `json:"confidence"`
 }
 
@@ -68,7 +75,7 @@ type Span struct {
 	End   int    `json:"end"`
 }
 
-// Aspect is the span that an opinion is about.
+// Aspect is the span that a finding is about.
 type Aspect struct {
 	Span
 	// Name is what the aspect is counted under: lower-cased and singular.

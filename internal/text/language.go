@@ -24,7 +24,11 @@ const (
 type Languages struct {
 	clues clues
 	own   map[whatlanggo.Lang]bool
+	only  string
 }
+
+// Only returns the tag of the model's language if it has just one, and otherwise nothing.
+func (l Languages) Only() string { return l.only }
 
 // NewLanguages returns the rules for a model of the languages with these tags, such as "en" or
 // "pt-BR". With none, every text is the model's.
@@ -49,6 +53,9 @@ func NewLanguages(tags []string) (Languages, error) {
 		if slices.Contains(codes, code(lang)) {
 			l.own[lang] = true
 		}
+	}
+	if len(codes) == 1 {
+		l.only = codes[0]
 	}
 	l.clues = readClues(codes, scripts)
 	return l, nil
