@@ -1,5 +1,7 @@
 package schemas
 
+import "strings"
+
 // Kind says how a customer makes a point.
 type Kind string
 
@@ -57,4 +59,12 @@ func (s Sentence) Findings() []Finding {
 		findings = append(findings, Finding{Aspect{}, o.Opinion, o.Kind, o.Sentiment, o.Category, o.Confidence})
 	}
 	return findings
+}
+
+// Categories returns the categories that opine's models name. docs/findings.md says what each covers.
+func Categories() []string {
+	return strings.Fields(`staff support waiting communication delivery wrong-order packaging choice booking refunds
+		price billing honesty privacy policies quality faults speed effectiveness ease-of-use features
+		looks size comfort battery connectivity sound picture account ads updates content food
+		cleanliness noise location atmosphere facilities safety loyalty overall other`)
 }

@@ -1,17 +1,12 @@
 package eval
 
-import (
-	"math"
-	"slices"
+import "math"
 
-	"opine/schemas"
-)
-
-// Calibration says how well confidence predicts that a triplet is exactly right.
+// Calibration says how well confidence predicts that a finding is right.
 type Calibration struct {
-	// Error is the gap between confidence and the share right, in points, averaged over triplets.
+	// Error is the gap between confidence and the share right, in points, averaged over findings.
 	Error float64 `json:"error"`
-	// Bins are the tenths of confidence that hold a triplet.
+	// Bins are the tenths of confidence that hold a finding.
 	Bins []Bin `json:"bins"`
 
 	tenths [10]struct {
@@ -20,23 +15,19 @@ type Calibration struct {
 	}
 }
 
-// Bin is the triplets of a tenth of confidence, with their mean confidence and the share right.
+// Bin is the findings of a tenth of confidence, with their mean confidence and the share right.
 type Bin struct {
 	Found      int     `json:"found"`
 	Confidence float64 `json:"confidence"`
 	Right      float64 `json:"right"`
 }
 
-func (c *Calibration) add(want []triplet, result schemas.Result) {
-	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			tenth := &c.tenths[min(int(t.Confidence*10), 9)]
-			tenth.found++
-			tenth.confidence += t.Confidence
-			if slices.Contains(want, key(t)) {
-				tenth.right++
-			}
-		}
+func (c *Calibration) add(confidence float64, right bool) {
+	tenth := &c.tenths[min(int(confidence*10), 9)]
+	tenth.found++
+	tenth.confidence += confidence
+	if right {
+		tenth.right++
 	}
 }
 

@@ -19,23 +19,21 @@ type Errors struct {
 	found, boundary, single, multi, other int
 }
 
-func (e *Errors) add(want []triplet, result schemas.Result) {
-	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			k := key(t)
-			rightPair := slices.ContainsFunc(want, func(w triplet) bool { return pair(w) == pair(k) })
-			switch e.found++; {
-			case slices.Contains(want, k):
-			case rightPair && len(strings.Fields(t.Aspect.Text+" "+t.Opinion.Text)) == 2:
-				e.single++
-			case rightPair:
-				e.multi++
-			case slices.ContainsFunc(want, func(w triplet) bool { return w.aspect.meets(k.aspect) && w.opinion.meets(k.opinion) }):
-				e.boundary++
-			default:
-				e.other++
-			}
-		}
+func (e *Errors) add(want []triplet, found schemas.Finding) {
+	k := key(found)
+	rightPair := slices.ContainsFunc(want, func(w triplet) bool { return pair(w) == pair(k) })
+	overlaps := func(w triplet) bool { return w.aspect.meets(k.aspect) && w.opinion.meets(k.opinion) }
+	e.found++
+	switch {
+	case slices.Contains(want, k):
+	case rightPair && len(strings.Fields(found.Aspect.Text+" "+found.Phrase.Text)) == 2:
+		e.single++
+	case rightPair:
+		e.multi++
+	case slices.ContainsFunc(want, overlaps):
+		e.boundary++
+	default:
+		e.other++
 	}
 	e.Boundary, e.Other = percent(e.boundary, e.found), percent(e.other, e.found)
 	e.SingleWordSentiment, e.MultiWordSentiment = percent(e.single, e.found), percent(e.multi, e.found)

@@ -95,43 +95,46 @@ func readResult(line []byte, result *schemas.Result) error {
 	result.ID, _ = label.ID.(string)
 	result.Text, result.Sentences = label.Text, label.Sentences
 	characters := []rune(label.Text)
-	for _, s := range label.Sentences {
-		if err := checkSentence(characters, s); err != nil {
+	for i := range result.Sentences {
+		if err := checkSentence(characters, &result.Sentences[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkSentence also spells out each label's sentiment and terms, and makes it certain.
-func checkSentence(characters []rune, s schemas.Sentence) error {
+// checkSentence also spells out each label's names and terms, and makes it certain.
+func checkSentence(characters []rune, s *schemas.Sentence) error {
 	if s.Start < 0 || s.Start > s.End || s.End > len(characters) {
 		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points", s.Start, s.End, len(characters))
 	}
-	check := func(sentiment *schemas.Sentiment, spans ...*schemas.Span) (err error) {
-		*sentiment, err = readSentiment(string(*sentiment))
-		for _, span := range spans {
-			if err == nil {
-				err = checkSpan(characters, s, span)
+	checked := schemas.NewSentence(s.Start, s.End)
+	if s.Overall == nil { // The labels do not say whether there are findings without an aspect.
+		checked.Overall = nil
+	}
+	for i, given := range s.Findings() {
+		f, err := readNames(string(given.Sentiment), string(given.Kind), given.Category)
+		if err != nil {
+			return err
+		}
+		f.Phrase = given.Phrase
+		if err := checkSpan(characters, *s, &f.Phrase); err != nil {
+			return err
+		}
+		if i < len(s.Triplets) {
+			if err := checkSpan(characters, *s, &given.Aspect.Span); err != nil {
+				return err
 			}
+			f.Aspect = named(given.Aspect.Span)
 		}
-		return err
+		checked.Add(f)
 	}
-	for i := range s.Triplets {
-		t := &s.Triplets[i]
-		if err := check(&t.Sentiment, &t.Aspect.Span, &t.Opinion); err != nil {
-			return err
-		}
-		t.Aspect.Name, t.Confidence = text.AspectName(t.Aspect.Text), 1
-	}
-	for i := range s.Overall {
-		o := &s.Overall[i]
-		if err := check(&o.Sentiment, &o.Opinion); err != nil {
-			return err
-		}
-		o.Confidence = 1
-	}
+	*s = checked
 	return nil
+}
+
+func named(aspect schemas.Span) schemas.Aspect {
+	return schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
 }
 
 func checkSpan(characters []rune, s schemas.Sentence, span *schemas.Span) error {

@@ -38,6 +38,20 @@ func TestASheetIsReadAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestKindsAndCategoriesAreReadAsPeopleTypeThem(t *testing.T) {
+	labelled := read(t, "Category;KIND;sentence;aspect;opinion;sentiment\n"+
+		"Ease of use;Request ;Add a menu, it never opens;menu;Add a menu;\nFAULTS;fact;;;never opens;neg\n"+
+		"food;opinion;In May;;;\n")
+	var got []string
+	for _, f := range append(findings(labelled[0]), findings(labelled[1])...) {
+		got = append(got, fmt.Sprint(f.Phrase.Text, " ", f.Kind, " ", f.Sentiment, " ", f.Category))
+	}
+	want := []string{"Add a menu request neutral ease-of-use", "never opens fact negative faults"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestARepeatedWordMeansTheClosestOneNotYetTaken(t *testing.T) {
 	const sentence = "good soup and then bread that was good"
 	got := said(read(t, header+sentence+",bread,good,pos\n,soup,good,pos\nbad tea and bad tea,tea,bad,neg\n,tea,bad,neg\n"))
@@ -64,6 +78,9 @@ func TestABadLabelIsNamedByLine(t *testing.T) {
 		row + "Bad tea,tea,,negative\nOk,,fine,neutral":                "line 3: it has no opinion: copy the words that give it, or empty the aspect and the sentiment too\nline 4: the opinion",
 		row + "Bad tea,tea,Bad,":                                       "line 3: sentiment must be",
 		row + "Nice screen,screen,Nice,negative":                       "line 3: an earlier row gives",
+		withKinds + "a,Bad tea,tea,Bad,neg,gripe,food":                 `line 2: kind must be opinion, fact or request, not "gripe"`,
+		withKinds + "a,Bad tea,tea,Bad,neg,fact,drinks":                `line 2: "drinks" is no category`,
+		withKinds + "a,Add tea,tea,Add tea,neg,request,":               "line 2: a request is neutral",
 		"id,text\n1,Nice screen":                                       `no column "sentence"`,
 		header:                                                         "no labelled reviews",
 	} {
@@ -76,13 +93,16 @@ func TestABadLabelIsNamedByLine(t *testing.T) {
 func TestTheLeastSureSentencesComeFirstAndOnce(t *testing.T) {
 	sheet := Sheet{Threshold: 0.5, LeastSure: 2}
 	for i, confidence := range []float64{0.99, 0.45, 0.45, 0.9, 0.15, 0.6, 0.95, 0.8} {
-		result := read(t, fmt.Sprintf("%sGood tea %v,tea,Good,positive", header, confidence))[0]
+		result := read(t, fmt.Sprintf("%sa,Good tea %v,tea,Good,positive,opinion,food", withKinds, confidence))[0]
 		result.ID, result.Sentences[0].Triplets[0].Confidence = fmt.Sprint(i), confidence
 		if rows := sheet.Rows(result); rows != nil {
 			t.Fatalf("got %q before the end", rows)
 		}
 	}
-	want := [][]string{{"1", "Good tea 0.45", "", "", "", ""}, {"5", "Good tea 0.6", "tea", "Good", "positive", "0.60"}}
+	want := [][]string{
+		{"1", "Good tea 0.45", "", "", "", "", "", ""},
+		{"5", "Good tea 0.6", "tea", "Good", "positive", "0.60", "opinion", "food"},
+	}
 	if diff := cmp.Diff(want, sheet.Rest()); diff != "" {
 		t.Error(diff)
 	}

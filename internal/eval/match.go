@@ -16,8 +16,13 @@ type triplet struct {
 	sentiment       schemas.Sentiment
 }
 
-func key(t schemas.Triplet) triplet {
-	return triplet{span{t.Aspect.Start, t.Aspect.End}, span{t.Opinion.Start, t.Opinion.End}, t.Sentiment}
+func key(f schemas.Finding) triplet {
+	return triplet{span{f.Aspect.Start, f.Aspect.End}, span{f.Phrase.Start, f.Phrase.End}, f.Sentiment}
+}
+
+// isTriplet takes a label without a kind for an opinion.
+func isTriplet(f schemas.Finding) bool {
+	return f.HasAspect() && (f.Kind == schemas.Opinion || f.Kind == "")
 }
 
 func whole(t triplet) triplet { return t }
@@ -28,21 +33,19 @@ func (t triplet) in(s schemas.Sentence) bool {
 	return s.Start <= t.opinion.start && t.opinion.start < s.End
 }
 
-func triplets(result schemas.Result) (all []triplet) {
-	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			if !slices.Contains(all, key(t)) {
-				all = append(all, key(t))
-			}
+func triplets(findings []schemas.Finding) (all []triplet) {
+	for _, f := range findings {
+		if isTriplet(f) && !slices.Contains(all, key(f)) {
+			all = append(all, key(f))
 		}
 	}
 	return all
 }
 
 func overall(result schemas.Result) (all []triplet) {
-	for _, sentence := range result.Sentences {
-		for _, o := range sentence.Overall {
-			all = append(all, key(schemas.Triplet{Opinion: o.Opinion, Sentiment: o.Sentiment}))
+	for _, f := range findings(result) {
+		if !f.HasAspect() {
+			all = append(all, key(f))
 		}
 	}
 	return all
@@ -68,6 +71,14 @@ func (m *Match) add(labelled, found, right int) {
 	m.F1 = percent(2*m.Right, m.Found+m.Labelled)
 }
 
+func (m *Match) addFound(right bool) {
+	if right {
+		m.add(0, 1, 1)
+	} else {
+		m.add(0, 1, 0)
+	}
+}
+
 // addExact compares the distinct parts that part takes from each triplet.
 func (m *Match) addExact(want, got []triplet, part func(triplet) triplet) {
 	parts := func(all []triplet) map[triplet]bool {
@@ -77,7 +88,11 @@ func (m *Match) addExact(want, got []triplet, part func(triplet) triplet) {
 		}
 		return set
 	}
-	wanted, found, right := parts(want), parts(got), 0
+	addSets(m, parts(want), parts(got))
+}
+
+func addSets[T comparable](m *Match, wanted, found map[T]bool) {
+	right := 0
 	for t := range found {
 		if wanted[t] {
 			right++

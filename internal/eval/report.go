@@ -39,10 +39,17 @@ func Run(ctx context.Context, scorer *infer.Scorer, names []string, labelled [][
 		all = append(all, results...)
 	}
 	r.Pooled = Compare(pooled, all)
+	if r.Pooled.Findings != nil {
+		// Counted again file by file, since not every file need have kinds, and two may share an id.
+		r.Pooled.Findings = &FindingScores{}
+	}
 	for i, name := range names {
 		results := all[:len(labelled[i])]
 		all = all[len(results):]
 		file := FileScores{File: name, Scores: Compare(labelled[i], results)}
+		if file.Findings != nil {
+			r.Pooled.Findings.add(labelled[i], results)
+		}
 		if withMistakes {
 			file.Mistakes = mistakes(labelled[i], results)
 		}

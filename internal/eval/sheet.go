@@ -8,11 +8,10 @@ import (
 	"unicode/utf8"
 
 	"opine/internal/source/table"
-	"opine/internal/text"
 	"opine/schemas"
 )
 
-// The columns of a sheet of labels, in the order that SheetWriter writes them.
+// The columns of a sheet of labels, in the order that Sheet writes them.
 const (
 	reviewColumn = iota
 	sentenceColumn
@@ -20,10 +19,13 @@ const (
 	opinionColumn
 	sentimentColumn
 	confidenceColumn
+	kindColumn
+	categoryColumn
+	sheetColumns
 )
 
 func sheetHeader() []string {
-	return []string{"review", "sentence", "aspect", "opinion", "sentiment", "confidence"}
+	return []string{"review", "sentence", "aspect", "opinion", "sentiment", "confidence", "kind", "category"}
 }
 
 func columnNamed(name string) int {
@@ -33,10 +35,10 @@ func columnNamed(name string) int {
 // readSheet returns a labelled review for each sentence of a sheet. A row without a sentence adds
 // to the one above it.
 func readSheet(sheet *table.Table) (labelled []schemas.Result, err error) {
-	var columns [confidenceColumn]int
+	var columns [sheetColumns]int
 	for i := range columns {
 		columns[i] = slices.IndexFunc(sheet.Header, func(name string) bool { return columnNamed(name) == i })
-		if columns[i] < 0 && i != reviewColumn {
+		if required := sentenceColumn <= i && i <= sentimentColumn; required && columns[i] < 0 {
 			return nil, fmt.Errorf("it has no column %q (found: %q)\nTry: a sheet from opine score --csv, or results from opine score --json",
 				sheetHeader()[i], sheet.Header)
 		}
@@ -61,7 +63,7 @@ func readSheet(sheet *table.Table) (labelled []schemas.Result, err error) {
 		case at < 0:
 			faults.add(row.Line, errors.New("it has no sentence"))
 		default:
-			faults.add(row.Line, addLabel(&labelled[at], cell(aspectColumn), cell(opinionColumn), cell(sentimentColumn)))
+			faults.add(row.Line, addLabel(&labelled[at], cell))
 		}
 	}
 	return labelled, faults.err()
@@ -80,64 +82,61 @@ func unlabelled(id, sentence string, line int) schemas.Result {
 		id = fmt.Sprint("line ", line)
 	}
 	return schemas.Result{
-		Review: schemas.Review{ID: id, Text: sentence},
-		Status: schemas.Scored,
-		Sentences: []schemas.Sentence{{
-			End: utf8.RuneCountInString(sentence), Overall: []schemas.OverallOpinion{}, Triplets: []schemas.Triplet{},
-		}},
+		Review:    schemas.Review{ID: id, Text: sentence},
+		Status:    schemas.Scored,
+		Sentences: []schemas.Sentence{schemas.NewSentence(0, utf8.RuneCountInString(sentence))},
 	}
 }
 
-// addLabel places a row's words in its sentence. Where they occur more than once, the aspect and
-// the opinion that stand closest are meant, and a repeated row means the next closest.
-func addLabel(review *schemas.Result, aspect, opinion, sentiment string) error {
-	if aspect+opinion+sentiment == "" {
+// addLabel places a row's words in its sentence.
+func addLabel(review *schemas.Result, cell func(column int) string) error {
+	aspect, opinion := cell(aspectColumn), cell(opinionColumn)
+	// A kind or a category that is left alone in its row is what remains of a finding that was cleared.
+	if aspect+opinion+cell(sentimentColumn) == "" {
 		return nil
 	}
 	if opinion == "" {
 		return errors.New("it has no opinion: copy the words that give it, or empty the aspect and the sentiment too")
 	}
-	sentence := &review.Sentences[0]
-	meant, err := readSentiment(sentiment)
+	label, err := readNames(cell(sentimentColumn), cell(kindColumn), cell(categoryColumn))
 	if err != nil {
 		return err
 	}
-	opinions, err := occurrences(review.Text, "opinion", opinion)
+	phrases, err := occurrences(review.Text, "opinion", opinion)
 	if err != nil {
 		return err
 	}
-	if aspect == "" {
-		if i := slices.IndexFunc(opinions, func(s schemas.Span) bool {
-			return !slices.ContainsFunc(sentence.Overall, func(o schemas.OverallOpinion) bool { return o.Opinion == s })
-		}); i >= 0 {
-			sentence.Overall = append(sentence.Overall, schemas.OverallOpinion{Opinion: opinions[i], Sentiment: meant, Confidence: 1})
+	aspects := []schemas.Span{{}}
+	if aspect != "" {
+		if aspects, err = occurrences(review.Text, "aspect", aspect); err != nil {
+			return err
 		}
-		return nil
 	}
-	aspects, err := occurrences(review.Text, "aspect", aspect)
-	if err != nil {
-		return err
-	}
-	return addClosest(sentence, aspects, opinions, meant)
+	return addClosest(&review.Sentences[0], aspects, phrases, label)
 }
 
-func addClosest(sentence *schemas.Sentence, aspects, opinions []schemas.Span, sentiment schemas.Sentiment) error {
-	var free []schemas.Triplet
+// addClosest gives the label the aspect and the phrase that stand closest, where its words occur
+// more than once. A repeated row means the next closest.
+func addClosest(sentence *schemas.Sentence, aspects, phrases []schemas.Span, label schemas.Finding) error {
+	var free []schemas.Finding
 	var contradicts bool
+	earlier := sentence.Findings()
 	for _, aspect := range aspects {
-		for _, opinion := range opinions {
-			t := schemas.Triplet{Aspect: schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}, Opinion: opinion, Sentiment: sentiment, Confidence: 1}
-			if i := slices.IndexFunc(sentence.Triplets, func(old schemas.Triplet) bool { return pair(key(old)) == pair(key(t)) }); i < 0 {
-				free = append(free, t)
-			} else if sentence.Triplets[i].Sentiment != sentiment {
+		for _, phrase := range phrases {
+			label.Aspect, label.Phrase = named(aspect), phrase
+			i := slices.IndexFunc(earlier, func(f schemas.Finding) bool { return pair(key(f)) == pair(key(label)) })
+			if i < 0 {
+				free = append(free, label)
+			} else if earlier[i].Sentiment != label.Sentiment {
 				contradicts = true
 			}
 		}
 	}
-	switch gap := func(t schemas.Triplet) int { return max(t.Aspect.Start-t.Opinion.End, t.Opinion.Start-t.Aspect.End) }; {
+	gap := func(f schemas.Finding) int { return max(0, f.Aspect.Start-f.Phrase.End, f.Phrase.Start-f.Aspect.End) }
+	switch {
 	case len(free) > 0:
-		sentence.Triplets = append(sentence.Triplets, slices.MinFunc(free, func(a, b schemas.Triplet) int { return gap(a) - gap(b) }))
-	case contradicts:
+		sentence.Add(slices.MinFunc(free, func(a, b schemas.Finding) int { return gap(a) - gap(b) }))
+	case contradicts && label.HasAspect():
 		return errors.New("an earlier row gives this aspect and opinion another sentiment")
 	}
 	return nil

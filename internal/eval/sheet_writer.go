@@ -11,8 +11,8 @@ import (
 // DoubtFloor is the threshold to score at for Sheet to see what a model nearly said.
 const DoubtFloor = 0.1
 
-// Sheet turns results into rows for a person to correct: one for each triplet and overall opinion,
-// and one for each sentence with neither.
+// Sheet turns results into rows for a person to correct: one for each finding,
+// and one for each sentence without any.
 type Sheet struct {
 	// Threshold is the least confidence that gets a row.
 	Threshold float64
@@ -55,22 +55,21 @@ func (s *Sheet) Rest() (rows [][]string) {
 }
 
 func (s *Sheet) sentence(id, text string, sentence schemas.Sentence) (d doubted) {
-	add := func(aspect, opinion string, sentiment schemas.Sentiment, confidence float64) {
-		if confidence < s.Threshold {
-			d.doubt = max(d.doubt, confidence)
-			return
+	for _, f := range sentence.Findings() {
+		if f.Confidence < s.Threshold {
+			d.doubt = max(d.doubt, f.Confidence)
+			continue
 		}
-		d.doubt = max(d.doubt, 1-confidence)
-		d.rows = append(d.rows, []string{id, text, aspect, opinion, string(sentiment), fmt.Sprintf("%.2f", confidence)})
-	}
-	for _, t := range sentence.Triplets {
-		add(t.Aspect.Text, t.Opinion.Text, t.Sentiment, t.Confidence)
-	}
-	for _, o := range sentence.Overall {
-		add("", o.Opinion.Text, o.Sentiment, o.Confidence)
+		d.doubt = max(d.doubt, 1-f.Confidence)
+		d.rows = append(d.rows, []string{
+			id, text, f.Aspect.Text, f.Phrase.Text, string(f.Sentiment),
+			fmt.Sprintf("%.2f", f.Confidence), string(f.Kind), f.Category,
+		})
 	}
 	if d.rows == nil {
-		d.rows = [][]string{{id, text, "", "", "", ""}}
+		row := make([]string, sheetColumns)
+		row[reviewColumn], row[sentenceColumn] = id, text
+		d.rows = [][]string{row}
 	}
 	return d
 }

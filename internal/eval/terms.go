@@ -15,7 +15,7 @@ const mostOccurrences = 32
 
 // occurrences finds a term among a sentence's words. Letter case, spacing, the shape of quotes
 // and quotes around the term do not matter, since people and spreadsheets retype them.
-func occurrences(sentence, kind, term string) ([]schemas.Span, error) {
+func occurrences(sentence, column, term string) ([]schemas.Span, error) {
 	spans, words := plainWords(sentence)
 	for _, spelling := range []string{term, strings.Trim(term, `"'“”‘’`)} {
 		var found []schemas.Span
@@ -32,7 +32,7 @@ func occurrences(sentence, kind, term string) ([]schemas.Span, error) {
 			return found, nil
 		}
 	}
-	return nil, fmt.Errorf("the %s %.60q is not in the sentence: copy whole words, as they stand there", kind, term)
+	return nil, fmt.Errorf("the %s %.60q is not in the sentence: copy whole words, as they stand there", column, term)
 }
 
 func plainWords(s string) (spans []text.Span, words []string) {
@@ -42,14 +42,4 @@ func plainWords(s string) (spans []text.Span, words []string) {
 		words = append(words, straight.Replace(strings.ToLower(s[span.Start:span.End])))
 	}
 	return spans, words
-}
-
-func readSentiment(spelt string) (schemas.Sentiment, error) {
-	lower := strings.ToLower(strings.TrimSpace(spelt))
-	for _, sentiment := range []schemas.Sentiment{schemas.Positive, schemas.Neutral, schemas.Negative} {
-		if lower == string(sentiment) || lower == string(sentiment[:3]) {
-			return sentiment, nil
-		}
-	}
-	return "", fmt.Errorf("sentiment must be positive, neutral or negative, not %.40q", spelt)
 }
