@@ -43,6 +43,7 @@ linters:
           files: ["**/internal/pipeline/**", "!$test"]
           deny:
             - {pkg: opine/internal/versions, desc: workflows use the pipeline}
+            - {pkg: opine/internal/worker, desc: workflows use the pipeline}
             - {pkg: opine/internal/ops, desc: workflows use the pipeline}
             - {pkg: opine/internal/bench, desc: workflows use the pipeline}
             - {pkg: opine/internal/eval, desc: workflows use the pipeline}
@@ -52,6 +53,10 @@ linters:
           files: ["**/internal/insight/**", "!**/insighttest/**", "!$test"]
           allow: [opine/schemas, opine/internal/text, opine/internal/store, opine/internal/insight]
           deny: [{pkg: opine/, desc: insight only reads the store}]
+        settings:
+          list-mode: lax
+          files: ["!**/internal/{cli,settings}/**"]
+          deny: [{pkg: opine/internal/settings, desc: only the command line reads flags and variables}]
         cli:
           list-mode: lax
           files: ["!**/cmd/**"]

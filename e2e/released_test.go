@@ -116,6 +116,8 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 			defer stop()
 			s.run(t, "run", "--until-idle").says(t, `"records":0,`)
 			s.expectHoldings(t, want)
+			// The hash of the mapping that its replay stored is still that of the same settings.
+			s.run(t, "replay", "--model", releasedBundle(t)).says(t, "is active already")
 
 			// Its checkpoints, bundle, dead letter, erasure, older version and topic all still work.
 			s.produce(t, `{"id": "new", "text": "The room was great."}`, `{"id": "erased", "text": "The price was awful."}`)

@@ -12,6 +12,7 @@ import (
 
 	"opine/internal/alerts"
 	"opine/internal/insight"
+	"opine/internal/settings"
 )
 
 func (a *app) alerts() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) alerts() *cobra.Command {
 		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n  opine alerts --webhook http://localhost:9000/hook --by theme --once",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			fromFile, err := readSecret("--webhook-file", webhookFile)
+			fromFile, err := settings.ReadSecret("--webhook-file", webhookFile)
 			var webhookErr, dashboardErr, byErr error
 			config.Webhook, webhookErr = webAddress("--webhook", cmp.Or(fromFile, webhook))
 			config.Dashboard, dashboardErr = webAddress("--dashboard-url", dashboardURL)
@@ -41,7 +42,7 @@ func (a *app) alerts() *cobra.Command {
 				return misusef("--every must be at least 1s")
 			}
 			config.Slack = format == "slack" || format == "" && config.Webhook.Hostname() == "hooks.slack.com"
-			db, err := a.openMigrated(cmd.Context())
+			db, err := a.OpenMigrated(cmd.Context())
 			if err != nil {
 				return err
 			}

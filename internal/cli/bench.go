@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -14,13 +13,14 @@ import (
 
 	"opine/infer"
 	"opine/internal/bench"
-	"opine/internal/store"
+	"opine/internal/kafka"
+	"opine/internal/settings"
 )
 
 const longestStage = time.Hour
 
 func (a *app) bench() *cobra.Command {
-	o := defaultRunOptions()
+	o := settings.DefaultWorker()
 	var seconds float64
 	var stages []string
 	var asJSON bool
@@ -36,7 +36,7 @@ func (a *app) bench() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			if inRange := 0 < seconds && seconds <= longestStage.Seconds(); !inRange {
 				return misusef("--seconds must be above 0 and at most %v", longestStage.Seconds())
-			} else if min(o.maxWait, o.FlushInterval) < time.Millisecond {
+			} else if min(o.Infer.MaxWait, o.Pipeline.FlushInterval) < time.Millisecond {
 				return misusef("--max-wait and --flush-interval must be at least 1ms")
 			} else if config.Stages, err = parseStages(stages); err != nil {
 				return err
@@ -47,27 +47,29 @@ func (a *app) bench() *cobra.Command {
 			}
 			if slices.ContainsFunc(config.Stages, bench.Stage.NeedsServers) {
 				name := "opine_bench_" + strings.ToLower(rand.Text()[:8])
-				if config.Topic, err = a.openKafka(name); err != nil {
+				if config.Topic, err = a.OpenKafka(name); err != nil {
 					return err
 				}
 				defer config.Topic.Close()
-				if config.DB, err = a.openOtherDB(name); err != nil {
+				if config.DB, err = a.OpenOtherDB(name); err != nil {
 					return err
 				}
 				defer config.DB.Close()
 			}
-			bundle, err := a.anyBundle()
+			bundle, err := a.Bundle()
 			if err != nil {
 				return err
 			}
-			scorer, err := infer.New(a.inferConfig(o.maxWait), bundle)
+			inferConfig := a.InferConfig(a.log)
+			inferConfig.MaxWait = o.Infer.MaxWait
+			scorer, err := infer.New(inferConfig, bundle)
 			if err != nil {
 				return err
 			}
 			defer scorer.Close()
-			o.QueueBytes, o.PauseAfter = o.queueMiB<<20, 0
-			config.Duration, config.Pipeline = time.Duration(seconds*float64(time.Second)), o.Config
-			config.Partitions, config.Log = defaultPartitions, a.log
+			o.Pipeline.PauseAfter = 0
+			config.Duration, config.Pipeline = time.Duration(seconds*float64(time.Second)), o.Pipeline
+			config.Partitions, config.Log = kafka.DefaultPartitions, a.log
 			report, err := bench.Run(cmd.Context(), config, scorer, bundle, reviews)
 			if err != nil {
 				return err
@@ -79,7 +81,7 @@ func (a *app) bench() *cobra.Command {
 	}
 	files = declareFileFlags(cmd)
 	flags := cmd.Flags()
-	o.declareWaits(flags)
+	o.DeclareWaits(flags)
 	flags.Float64Var(&seconds, "seconds", 15, "the least time that each stage runs")
 	flags.StringSliceVar(&stages, "stages", nil, "run only some of model, pipeline, delay, feed and unbucketed")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
@@ -97,24 +99,6 @@ func parseStages(names []string) (stages []bench.Stage, _ error) {
 		}
 	}
 	return stages, nil
-}
-
-// openOtherDB returns a database of that name on the user's server.
-func (a *app) openOtherDB(name string) (*store.DB, error) {
-	db, err := a.openDB() // It finds and checks the DSN.
-	if err != nil {
-		return nil, err
-	}
-	db.Close()
-	dsn, err := url.Parse(a.clickHouse)
-	if err != nil {
-		return nil, err
-	}
-	query := dsn.Query()
-	query.Del("database")
-	dsn.Path, dsn.RawQuery = "/"+name, query.Encode()
-	a.clickHouse = dsn.String()
-	return a.openDB()
 }
 
 func describeMachine(m bench.Machine) string {

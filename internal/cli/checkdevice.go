@@ -44,7 +44,7 @@ func (a *app) checkDevice() *cobra.Command {
 				return err
 			}
 			defer device.Close()
-			config := a.inferConfig(0)
+			config := a.InferConfig(a.log)
 			config.Device, config.Workers = "cpu", 0
 			cpu, err := infer.New(config, bundle)
 			if err != nil {

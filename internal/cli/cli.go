@@ -12,7 +12,10 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"go.uber.org/zap"
+
+	"opine/internal/settings"
 )
 
 // Exit codes.
@@ -28,12 +31,9 @@ func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format
 
 // app holds what the commands share.
 type app struct {
-	settings
-	file configFile
-	// origins says where each setting that is not at its default came from.
-	origins map[string]string
-	log     *zap.Logger
-	stderr  *console
+	settings.Settings
+	log    *zap.Logger
+	stderr *console
 	// working is set once the command line has been accepted.
 	working bool
 }
@@ -55,7 +55,9 @@ func Main(args []string) int {
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(a.stderr, "Error:", err)
-	if _, misused := errors.AsType[misuse](err); misused || !a.working {
+	_, misused := errors.AsType[misuse](err)
+	_, invalid := errors.AsType[settings.InvalidError](err)
+	if misused || invalid || !a.working {
 		fmt.Fprintf(a.stderr, "Try: %s --help\n", cmd.CommandPath())
 		return exitMisuse
 	}
@@ -71,28 +73,40 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if err := errors.Join(a.fillFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
+			known := flagsOf(cmd.Root())
+			if err := errors.Join(a.Fill(cmd.Flags(), known), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
-			if err := a.check(); err != nil {
+			if err := a.Check(); err != nil {
 				return err
 			}
-			if a.log, err = newLogger(a.stderr, a.logLevel); err != nil {
+			if a.log, err = newLogger(a.stderr, a.LogLevel); err != nil {
 				return err
 			}
-			if unknown := unknownVariables(cmd.Root()); len(unknown) > 0 {
+			if unknown := known.UnknownVariables(); len(unknown) > 0 {
 				a.log.Warn("ignoring variables that name no setting", zap.Strings("variables", unknown))
 			}
 			a.working = true
 			return nil
 		},
 	}
-	a.declare(root.PersistentFlags())
+	a.Declare(root.PersistentFlags())
 	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.dashboard(), a.themes(), a.alerts(),
 		a.eval(), a.bench(), a.checkDevice(), a.labels(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig(),
 		a.version())
 	explainArguments(root)
 	return root
+}
+
+// flagsOf returns the flags of a command and of all below it.
+func flagsOf(cmd *cobra.Command) (known settings.Known) {
+	add := func(flag *pflag.Flag) { known = append(known, flag) }
+	cmd.Flags().VisitAll(add)
+	cmd.PersistentFlags().VisitAll(add)
+	for _, below := range cmd.Commands() {
+		known = append(known, flagsOf(below)...)
+	}
+	return known
 }
 
 // explainArguments makes each command name the arguments that it takes. Cobra's own checks only count

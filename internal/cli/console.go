@@ -10,6 +10,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	"golang.org/x/term"
+
+	"opine/internal/settings"
 )
 
 // console is stderr, shared by logs and a progress bar. Without a terminal there is no bar.
@@ -34,7 +36,7 @@ func (c *console) Write(p []byte) (int, error) {
 	if c.bar != nil {
 		_ = c.bar.Clear() // A bar that cannot be drawn is no failure, here or below.
 	}
-	_, err := c.file.WriteString(hidePasswords(string(p)))
+	_, err := c.file.WriteString(settings.HidePasswords(string(p)))
 	return len(p), err
 }
 
@@ -68,6 +70,30 @@ func (c *console) endProgress() {
 	if c.bar != nil {
 		_ = c.bar.Clear()
 		c.bar = nil
+	}
+}
+
+// showProgress returns a function to call with the progress of some long work. It draws a bar on a terminal,
+// and elsewhere logs a line every ten seconds. A count that starts again from zero begins a new bar.
+func (a *app) showProgress(doing string) func(done, total int64) {
+	var mutex sync.Mutex
+	var began, logged time.Time
+	var first, latest int64
+	return func(done, total int64) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done == 0 && latest > 0 || began.IsZero() {
+			began, logged, first = time.Now(), time.Now(), done
+			a.stderr.endProgress()
+		}
+		latest = done
+		a.stderr.progress(doing, done, total)
+		if !a.stderr.terminal && done > first && time.Since(logged) > 10*time.Second {
+			left := time.Duration(float64(time.Since(began)) * float64(total-done) / float64(done-first))
+			a.log.Info("progress", zap.Int64("done", done), zap.Int64("total", total),
+				zap.Duration("left", left.Round(time.Second)))
+			logged = time.Now()
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"opine/internal/dashboard"
 	"opine/internal/ops"
+	"opine/internal/settings"
 	"opine/internal/store"
 )
 
@@ -38,7 +39,7 @@ func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
 
 // check completes the Config.
 func (d *dashboardFlags) check() error {
-	password, err := readSecret("--dashboard-password-file", d.passwordFile)
+	password, err := settings.ReadSecret("--dashboard-password-file", d.passwordFile)
 	switch d.Password = cmp.Or(password, d.Password); {
 	case err != nil:
 		return misuse{err}
@@ -47,7 +48,7 @@ func (d *dashboardFlags) check() error {
 	case (d.TrustedHeader == "") != (len(d.proxies) == 0):
 		return misusef("--trusted-header and --trusted-proxies go together, since anyone else could send that header")
 	}
-	for _, proxy := range splitList(strings.Join(d.proxies, ",")) {
+	for _, proxy := range settings.SplitList(strings.Join(d.proxies, ",")) {
 		prefix, err := netip.ParsePrefix(proxy)
 		if one, notOne := netip.ParseAddr(proxy); notOne == nil {
 			prefix, err = one.Prefix(one.BitLen())
@@ -57,7 +58,7 @@ func (d *dashboardFlags) check() error {
 		}
 		d.TrustedProxies = append(d.TrustedProxies, prefix)
 	}
-	for _, host := range splitList(strings.Join(d.hosts, ",")) {
+	for _, host := range settings.SplitList(strings.Join(d.hosts, ",")) {
 		if strings.ContainsAny(host, "/*") {
 			return misusef("--allowed-hosts takes whole names such as reviews.example.com, not %q", host)
 		}
@@ -90,16 +91,16 @@ func (a *app) dashboard() *cobra.Command {
 // serveDashboard takes the first of the addresses that is free.
 func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ...string) error {
 	// The local Kafka says nothing of a database that is elsewhere.
-	if a.brokers != "" || a.clickHouse == "" {
-		client, err := a.openKafka(splitList(a.topic)[0])
+	if a.Brokers != "" || a.ClickHouse == "" {
+		client, err := a.OpenKafka(settings.SplitList(a.Topic)[0])
 		if err == nil {
 			client.Close()
-			d.Kafka = a.openKafka
-		} else if a.brokers != "" {
+			d.Kafka = a.OpenKafka
+		} else if a.Brokers != "" {
 			return err
 		}
 	}
-	db, err := a.openDB()
+	db, err := a.OpenDB()
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ..
 	if err := db.CheckMigrated(ctx); err != nil && !errors.Is(err, store.ErrNotMigrated) && !store.Outage(err) {
 		return err
 	}
-	d.Infer = a.inferConfig(0)
+	d.Infer = a.InferConfig(a.log)
 	d.Infer.Device, d.Infer.Workers = "cpu", 1
 
 	listener, err := ops.Listen(addresses[0])

@@ -11,8 +11,12 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"opine/internal/kafka"
 	"opine/internal/local"
 	"opine/internal/record"
+	"opine/internal/settings"
+	"opine/internal/source"
+	"opine/internal/worker"
 )
 
 // sample was written by a language model. Its products and customers do not exist.
@@ -70,7 +74,7 @@ func (a *app) demo() *cobra.Command {
 				addresses = servers.Addresses
 			}
 			// Whatever the settings say, a demo never touches a real cluster.
-			a.brokers, a.clickHouse, a.clickHouseCluster, a.security = addresses.Brokers, addresses.ClickHouse, "", security{}
+			a.UseLocal(addresses)
 
 			if err := a.demonstrate(ctx, rows); err != nil {
 				return err
@@ -107,19 +111,20 @@ func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local
 }
 
 func (a *app) demonstrate(ctx context.Context, rows *reading) error {
-	if err := a.send(ctx, rows, defaultPartitions); err != nil {
+	if err := a.send(ctx, rows, kafka.DefaultPartitions); err != nil {
 		return err
 	}
 	if rows.accepted == 0 {
 		return errors.Join(errors.New("there is no review to score"), rows.finish())
 	}
-	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", counted(rows.accepted, "review"), a.topic)
-	options := defaultRunOptions()
-	options.UntilIdle, options.PauseAfter = true, 0
-	if err := a.runPipeline(ctx, options); err != nil {
+	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", counted(rows.accepted, "review"), a.Topic)
+	options := settings.DefaultWorker()
+	options.Topics = []worker.Topic{{Name: a.Topic, Mapping: &source.Mapping{}}}
+	options.Pipeline.UntilIdle, options.Pipeline.PauseAfter = true, 0
+	if err := a.runWorker(ctx, options); err != nil {
 		return err
 	}
-	db, err := a.openDB()
+	db, err := a.OpenDB()
 	if err != nil {
 		return err
 	}

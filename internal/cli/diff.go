@@ -59,22 +59,21 @@ func checkComparing(cmd *cobra.Command, sample, top int) error {
 
 // compare runs a workflow that needs only ClickHouse, and prints its comparison.
 func (a *app) compare(ctx context.Context, o *updateOptions, top int, workflow func(versions.Work) (*versions.Comparison, error)) error {
-	db, _, err := a.openActive(ctx)
+	db, _, err := a.OpenActive(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	c, err := workflow(a.work(db, o.runOptions, "Comparing"))
-	if a.stderr.endProgress(); err != nil {
+	c, err := workflow(a.storedWork(db, o.Worker, "Comparing"))
+	a.stderr.endProgress()
+	if err != nil {
 		return err
 	}
-	if c.Finish(cmp.Or(top, math.MaxInt)); o.asJSON {
-		return newJSON(os.Stdout).Encode(struct {
-			*versions.Comparison
-			Eval *verdict `json:"eval,omitempty"`
-		}{c, o.verdict})
+	c.Finish(cmp.Or(top, math.MaxInt))
+	if o.asJSON {
+		return newJSON(os.Stdout).Encode(c)
 	}
-	defer o.verdict.print()
+	defer printGateResult(c.Eval)
 	return writeComparison(os.Stdout, c)
 }
 

@@ -10,10 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"opine/aggregate"
 	"opine/internal/ops"
-	"opine/internal/pipeline"
-	"opine/internal/versions"
+	"opine/internal/settings"
 )
 
 var position = regexp.MustCompile(`^[\w.-]+-\d+@\d+$`)
@@ -48,13 +46,13 @@ func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
 		Example: "  opine dlq list\n  opine dlq list reviews-0@17 --json",
 		Args:    positions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			db, version, err := a.openActive(cmd.Context())
+			db, version, err := a.OpenActive(cmd.Context())
 			if err != nil {
 				return err
 			}
 			defer db.Close()
-			if letters.Version, letters.Positions = version.ID, args; a.namesTopics(cmd.Flags()) {
-				letters.Topics = a.topicNames(cmd.Flags())
+			if letters.Version, letters.Positions = version.ID, args; a.NamesTopics(cmd.Flags()) {
+				letters.Topics = a.TopicNames(cmd.Flags())
 			}
 			out := bufio.NewWriter(os.Stdout)
 			table, listed := newTable(out), 0
@@ -127,7 +125,7 @@ func newListedLetter(l ops.Letter) listedLetter {
 }
 
 func (a *app) dlqRetry(letters *ops.Letters) *cobra.Command {
-	o := defaultRunOptions()
+	o := settings.DefaultWorker()
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "retry [POSITION...]",
@@ -138,39 +136,31 @@ func (a *app) dlqRetry(letters *ops.Letters) *cobra.Command {
 		Args:    positions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			if err := a.planRun(&o, cmd.Flags()); err != nil {
+			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err
 			}
-			db, _, err := a.openActive(ctx)
+			db, _, err := a.OpenActive(ctx)
 			if err != nil {
 				return err
 			}
 			defer db.Close()
-			clients, err := a.openTopics(&o)
+			w, err := a.newWorker(o, db)
 			if err != nil {
 				return err
 			}
-			defer clients.close()
-			version, scorer, err := versions.Active(ctx, db, nil, a.inferConfig(0))
-			if err != nil {
-				return err
-			}
-			defer scorer.Close()
-			o.Version, letters.Version, letters.Positions, letters.Topics = version, version.ID, args, a.topicNames(cmd.Flags())
-			r, err := letters.Retry(ctx, db, pipeline.New(o.Config, db, scorer, a.log))
-			if err == nil && r.Mended > 0 {
-				err = aggregate.New(db).Refresh(ctx)
-			}
+			defer w.Close()
+			letters.Positions = args
+			r, err := w.Retry(ctx, *letters)
 			if err != nil {
 				return err
 			} else if asJSON {
 				return newJSON(os.Stdout).Encode(r)
 			}
-			printRetried(r, letters.Topics)
+			printRetried(r, a.TopicNames(cmd.Flags()))
 			return nil
 		},
 	}
-	o.declareReading(cmd.Flags())
+	o.DeclareMapping(cmd.Flags())
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as one object")
 	return cmd
 }

@@ -3,17 +3,16 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"opine/internal/ops"
+	"opine/internal/settings"
 )
 
 func (a *app) doctor() *cobra.Command {
-	o := defaultRunOptions()
+	o := settings.DefaultWorker()
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -21,13 +20,13 @@ func (a *app) doctor() *cobra.Command {
 		Long:  "Takes the settings of opine run, and changes nothing. It exits with 1 if a check fails, and with 0 after mere warnings.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.planRun(&o, cmd.Flags()); err != nil {
+			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err
 			}
 			failures := 0
-			d := ops.Doctor{AcceptTopicIDs: o.AcceptTopicIDs, GroupPrefix: o.GroupPrefix, Registry: o.registry, Infer: a.inferConfig(0)}
+			d := ops.Doctor{AcceptTopicIDs: o.Pipeline.AcceptTopicIDs, GroupPrefix: o.Pipeline.GroupPrefix, Registry: o.Registry, Infer: a.InferConfig(a.log)}
 			d.Report = func(f ops.Finding) {
-				if f.Detail = hidePasswords(f.Detail); f.Outcome == ops.Failed {
+				if f.Detail = settings.HidePasswords(f.Detail); f.Outcome == ops.Failed {
 					failures++
 				}
 				if asJSON {
@@ -44,25 +43,19 @@ func (a *app) doctor() *cobra.Command {
 			check("settings", "each is known and has a valid value", nil)
 
 			var err error
-			if d.DB, err = a.openDB(); err != nil {
+			if d.DB, err = a.OpenDB(); err != nil {
 				check("ClickHouse", "", err)
 			} else {
 				defer d.DB.Close()
 			}
-			clients, err := a.openTopics(&o)
+			w, err := a.newWorker(o, d.DB)
 			if err != nil {
 				check("brokers", "", err)
+			} else {
+				defer w.Close()
+				d.Read, d.Written = w.Clients()
 			}
-			defer clients.close()
-			for _, topic := range o.Topics {
-				d.Read = append(d.Read, topic.Client)
-			}
-			for _, name := range slices.Sorted(maps.Keys(clients)) {
-				if name == o.deadLetterTopic || slices.ContainsFunc(o.topics, func(p topicPlan) bool { return p.output == name }) {
-					d.Written = append(d.Written, clients[name])
-				}
-			}
-			if d.Chosen, err = a.chosenBundle(); err != nil {
+			if d.Chosen, err = a.ChosenBundle(); err != nil {
 				check("--model", "", err)
 			}
 			if d.Run(cmd.Context()); failures > 0 {
@@ -71,7 +64,7 @@ func (a *app) doctor() *cobra.Command {
 			return nil
 		},
 	}
-	o.declareAll(cmd.Flags())
+	o.DeclareAll(cmd.Flags())
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one object per check")
 	return cmd
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"opine/internal/pipeline"
+	"opine/internal/settings"
+	"opine/internal/worker"
 	"opine/schemas"
 )
 
@@ -61,18 +63,18 @@ func newPreviewed(r pipeline.Reading) previewed {
 
 // dryRun shows how each topic's first records would be read. It fails if a topic has dead
 // letters and no review to score, since its mapping is then wrong.
-func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) error {
+func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON bool) error {
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
 	var faults []error
-	for i, plan := range o.topics {
-		client, err := a.openKafka(plan.name)
+	for i, topic := range o.Topics {
+		client, err := a.OpenKafka(topic.Name)
 		if err != nil {
 			return err
 		}
-		readings, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: plan.mapping, BackfillOf: plan.backfillOf}, limit)
+		readings, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
 		if client.Close(); err != nil {
-			return adviseTopic(err)
+			return worker.AdviseTopic(err)
 		}
 		lines, counts := make([]previewed, len(readings)), map[string]int{}
 		for j, r := range readings {
@@ -82,7 +84,7 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 		dead := slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionDeadLetter })
 		if dead >= 0 && counts[actionScore] == 0 {
 			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s: %s\nTry: --map text=PATH, or --value-format",
-				plan.name, printable(lines[dead].Reason, 300)))
+				topic.Name, printable(lines[dead].Reason, 300)))
 		}
 		if asJSON {
 			for _, line := range lines {
@@ -96,10 +98,10 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 			fmt.Fprintln(out)
 		}
 		if len(lines) == 0 {
-			fmt.Fprintf(out, "Topic %s has no records.\n", plan.name)
+			fmt.Fprintf(out, "Topic %s has no records.\n", topic.Name)
 			continue
 		}
-		fmt.Fprintf(out, "Topic %s, first %s: %d to score, %d to delete, %d to skip, %s\n\n", plan.name, counted(len(lines), "record"),
+		fmt.Fprintf(out, "Topic %s, first %s: %d to score, %d to delete, %d to skip, %s\n\n", topic.Name, counted(len(lines), "record"),
 			counts[actionScore], counts[actionDelete], counts[actionSkip], counted(counts[actionDeadLetter], "dead letter"))
 		if err := writePreview(out, lines); err != nil {
 			return err
@@ -109,7 +111,7 @@ func (a *app) dryRun(ctx context.Context, o runOptions, limit int, asJSON bool) 
 		if example < 0 {
 			example = max(0, slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionScore }))
 		}
-		if paths := plan.mapping.Paths(ctx, readings[example].Record, shownPaths); len(paths) > 0 {
+		if paths := topic.Mapping.Paths(ctx, readings[example].Record, shownPaths); len(paths) > 0 {
 			fmt.Fprintf(out, "\nPaths in record %s: %s\n", lines[example].place(), printable(strings.Join(paths, ", "), 2000))
 		}
 	}

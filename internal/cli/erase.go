@@ -21,18 +21,18 @@ func (a *app) erase() *cobra.Command {
 		Example: "  opine erase r1 r2\n  xargs -d '\\n' opine erase -- < ids.txt",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			ctx := cmd.Context()
-			topics := a.topicNames(cmd.Flags())
+			topics := a.TopicNames(cmd.Flags())
 			switch {
 			case again != (len(ids) == 0) || slices.Contains(ids, ""):
 				return misusef("name the ids to erase, or say --again alone")
 			case len(topics) > 1 && !again:
 				return misusef("ids belong to one topic: pick one of %q with --topic", topics)
 			}
-			topic, err := a.liveTopic(topics[0])
+			topic, err := a.LiveTopic(topics[0])
 			if err != nil {
 				return misuse{err}
 			}
-			db, _, err := a.openActive(ctx)
+			db, _, err := a.OpenActive(ctx)
 			if err != nil {
 				return err
 			}

@@ -16,7 +16,7 @@ func (a *app) migrate() *cobra.Command {
 		Long:  "Applies the migrations that the database lacks. opine run does the same unless it has --no-migrate.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := a.openDB()
+			db, err := a.OpenDB()
 			if err != nil {
 				return err
 			}

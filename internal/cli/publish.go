@@ -15,8 +15,6 @@ import (
 	"opine/internal/source/export"
 )
 
-const defaultPartitions = 12
-
 func (a *app) publish() *cobra.Command {
 	var dryRun, asJSON bool
 	var partitions int
@@ -47,10 +45,10 @@ func (a *app) publish() *cobra.Command {
 			case err != nil:
 				return err
 			case !asJSON:
-				fmt.Printf(summary, counted(rows.accepted, "review"), a.topic)
+				fmt.Printf(summary, counted(rows.accepted, "review"), a.Topic)
 			case !dryRun:
 				counts := rows.counts()
-				counts["topic"] = a.topic
+				counts["topic"] = a.Topic
 				err = newJSON(os.Stdout).Encode(counts)
 			}
 			return errors.Join(err, rows.finish())
@@ -59,7 +57,7 @@ func (a *app) publish() *cobra.Command {
 	files = declareFileFlags(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "read the files and send nothing")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON, or with --dry-run the messages")
-	cmd.Flags().IntVar(&partitions, "partitions", defaultPartitions, "partitions of the topic, if it must be created")
+	cmd.Flags().IntVar(&partitions, "partitions", kafka.DefaultPartitions, "partitions of the topic, if it must be created")
 	return cmd
 }
 
@@ -97,7 +95,7 @@ func preview(ctx context.Context, rows *reading, printed bool) error {
 
 // send publishes the inputs. What was read before a file breaks off is sent all the same.
 func (a *app) send(ctx context.Context, rows *reading, partitions int) error {
-	client, err := a.openKafka(a.topic)
+	client, err := a.OpenKafka(a.Topic)
 	if err != nil {
 		return err
 	}

@@ -30,15 +30,15 @@ func (a *app) replay() *cobra.Command {
 			if err := checkComparing(cmd, sample, top); err != nil {
 				return err
 			}
-			if r.Bundle, err = a.chosenBundle(); err != nil {
+			if r.Bundle, err = a.ChosenBundle(); err != nil {
 				return err
 			}
-			if r.Judge, err = a.judge(cmd.Context(), o); err != nil {
+			if r.Gate, err = a.readGate(cmd.Context(), o); err != nil {
 				return err
 			}
 			if sample > 0 {
 				return a.compare(cmd.Context(), o, top, func(w versions.Work) (*versions.Comparison, error) {
-					return w.Sample(cmd.Context(), r.Bundle, sample, r.Judge)
+					return w.Sample(cmd.Context(), r.Bundle, sample, r.Gate)
 				})
 			}
 			r.Force = o.force

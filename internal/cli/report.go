@@ -39,7 +39,7 @@ func (a *app) report() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			db, err := a.openMigrated(cmd.Context())
+			db, err := a.OpenMigrated(cmd.Context())
 			if err != nil {
 				return err
 			}

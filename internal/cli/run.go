@@ -2,20 +2,16 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
-	"go.uber.org/zap"
 
-	"opine/infer"
-	"opine/internal/ops"
-	"opine/internal/pipeline"
+	"opine/internal/settings"
 	"opine/internal/store"
-	"opine/internal/versions"
+	"opine/internal/worker"
 )
 
 func (a *app) run() *cobra.Command {
-	o := defaultRunOptions()
+	o := settings.DefaultWorker()
 	var dryRun, asJSON bool
 	var records int
 	cmd := &cobra.Command{
@@ -30,105 +26,52 @@ func (a *app) run() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if records < 1 {
 				return misusef("--records must be at least 1")
-			} else if a.origins["records"] == "--records" && !dryRun {
+			}
+			if a.Typed("records") && !dryRun {
 				return misusef("--records needs --dry-run: without it, run reads and stores every record")
 			}
-			if err := a.planRun(&o, cmd.Flags()); err != nil {
+			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err
 			}
 			if dryRun {
 				return a.dryRun(cmd.Context(), o, records, asJSON)
 			}
-			err := a.runPipeline(cmd.Context(), o)
-			if errors.Is(err, errStoppedEarly) && !o.UntilIdle {
-				return nil
-			}
-			return err
+			return a.runWorker(cmd.Context(), o)
 		},
 	}
 	flags := cmd.Flags()
-	o.declareAll(flags)
+	o.DeclareAll(flags)
 	flags.BoolVar(&dryRun, "dry-run", false, "show how the first records would be read, and write nothing")
 	flags.IntVar(&records, "records", 10, "how many records of each topic --dry-run shows")
 	flags.BoolVar(&asJSON, "json", false, "with --dry-run, print one object per record")
 	return cmd
 }
 
-var errStoppedEarly = errors.New("stopped before any record was read")
-
-func (a *app) runPipeline(ctx context.Context, o runOptions) error {
-	chosen, err := a.chosenBundle()
-	if err != nil {
+// runWorker runs a worker whose topics are planned, and shows its progress.
+func (a *app) runWorker(ctx context.Context, o *settings.Worker) (err error) {
+	if o.Bundle, err = a.ChosenBundle(); err != nil {
 		return err
 	}
-	db, err := a.openDB()
+	db, err := a.OpenDB()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	clients, err := a.openTopics(&o)
+	w, err := a.newWorker(o, db)
 	if err != nil {
 		return err
 	}
-	defer clients.close()
-	if o.listen != "" {
-		o.Monitor = pipeline.NewMonitor()
-		endpoints, err := ops.Serve(o.listen, o.Monitor, o.profiling)
-		if err != nil {
-			return err
-		}
-		defer endpoints.Close()
-		a.log.Info("serving metrics", zap.String("address", endpoints.Address))
-		ctx = o.Monitor.CountRetries(ctx)
-	}
-
-	early := func(err error) error {
-		if ctx.Err() != nil {
-			return errStoppedEarly
-		}
-		return err
-	}
-	var scorer *infer.Scorer
-	if err := a.awaitServers(ctx, o.startTimeout, func(starting context.Context) (err error) {
-		if err := reach(starting, o, db); err != nil {
-			return err
-		}
-		if err = prepare(ctx, o, db); err == nil {
-			o.Version, scorer, err = versions.Active(ctx, db, chosen, a.inferConfig(o.maxWait))
-		}
-		return versions.UnlessOutage(err)
-	}); err != nil {
-		return early(err)
-	}
-	if err := a.awaitTopics(ctx, o, clients, o.Version, o.UntilIdle); err != nil {
-		return errors.Join(early(err), scorer.Close())
-	}
-
-	var names []string
-	for _, plan := range o.topics {
-		names = append(names, plan.name)
-	}
-	a.log.Info("started", zap.Strings("topics", names), zap.String("database", db.Name()),
-		zap.String("version", o.Version.ID), zap.String("device", string(scorer.Device())))
+	defer w.Close()
 	defer a.stderr.endProgress()
-	return a.work(db, o, "Scoring").Follow(ctx, o.Version, scorer)
+	return w.Run(ctx)
 }
 
-// prepare makes the topics that are written to, and the tables.
-func prepare(ctx context.Context, o runOptions, db *store.DB) error {
-	if o.DeadLetterTopic != nil {
-		if err := o.DeadLetterTopic.EnsureTopic(ctx, 1); err != nil {
-			return err
-		}
+// newWorker returns a worker that shows its progress. The caller must close it.
+func (a *app) newWorker(o *settings.Worker, db *store.DB) (*worker.Worker, error) {
+	config, err := a.WorkerConfig(o, a.log)
+	if err != nil {
+		return nil, err
 	}
-	for _, output := range o.OutputTopics {
-		if err := output.EnsureTopic(ctx, defaultPartitions); err != nil {
-			return err
-		}
-	}
-	if o.noMigrate {
-		return db.CheckMigrated(ctx)
-	}
-	_, err := db.Migrate(ctx)
-	return err
+	config.Pipeline.Progress = a.showProgress("Scoring")
+	return worker.New(config, db, a.log), nil
 }

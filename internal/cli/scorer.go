@@ -15,20 +15,12 @@ func (a *app) openScorer(threshold float64) (*infer.Scorer, *infer.Bundle, error
 	if inRange := 0 <= threshold && threshold <= 1; !inRange {
 		return nil, nil, misusef("--threshold must be between 0 and 1, not %v", threshold)
 	}
-	bundle, err := a.anyBundle()
+	bundle, err := a.Bundle()
 	if err != nil {
 		return nil, nil, err
 	}
-	config := a.inferConfig(0)
+	config := a.InferConfig(a.log)
 	config.Threshold = threshold
 	scorer, err := infer.New(config, bundle)
 	return scorer, bundle, err
-}
-
-// anyBundle returns the bundle that --model names, or else the built-in one.
-func (a *app) anyBundle() (*infer.Bundle, error) {
-	if a.model == "" {
-		return infer.Builtin()
-	}
-	return a.chosenBundle()
 }

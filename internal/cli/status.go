@@ -3,9 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,7 +26,7 @@ func (a *app) status() *cobra.Command {
 			if window <= 0 {
 				return misusef("--window must be above 0")
 			}
-			db, version, err := a.openActive(ctx)
+			db, version, err := a.OpenActive(ctx)
 			if err != nil {
 				return err
 			}
@@ -36,19 +34,19 @@ func (a *app) status() *cobra.Command {
 			topics, err := ops.TopicsRead(ctx, db, version.ID)
 			if err != nil {
 				return err
-			} else if a.namesTopics(cmd.Flags()) || len(topics) == 0 {
-				topics = a.topicNames(cmd.Flags())
+			} else if a.NamesTopics(cmd.Flags()) || len(topics) == 0 {
+				topics = a.TopicNames(cmd.Flags())
 			}
-			clients, err := a.openClients(topics...)
-			if err != nil {
-				return err
+			var clients []*kafka.Client
+			for _, topic := range topics {
+				client, err := a.OpenKafka(topic)
+				if err != nil {
+					return err
+				}
+				defer client.Close()
+				clients = append(clients, client)
 			}
-			defer clients.close()
-			var ordered []*kafka.Client
-			for _, name := range slices.Sorted(maps.Keys(clients)) {
-				ordered = append(ordered, clients[name])
-			}
-			status, err := ops.ReadStatus(ctx, db, version.ID, ordered, window)
+			status, err := ops.ReadStatus(ctx, db, version.ID, clients, window)
 			if err != nil {
 				return err
 			} else if asJSON {

@@ -55,7 +55,7 @@ func (a *app) themes() *cobra.Command {
 
 func (a *app) onThemes(use, short string, args cobra.PositionalArgs, run func(context.Context, *store.DB, []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-		db, err := a.openMigrated(cmd.Context())
+		db, err := a.OpenMigrated(cmd.Context())
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"opine/internal/settings"
 	"opine/internal/versions"
 )
 
@@ -32,7 +33,7 @@ func (a *app) versionsList() *cobra.Command {
 		Short: "Show each version's model, state, progress and size",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := a.openMigrated(cmd.Context())
+			db, err := a.OpenMigrated(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -69,12 +70,12 @@ func (a *app) versionsPromote() *cobra.Command {
 			"It refuses one that has lost reviews, finds far fewer triplets or scored lower on --eval, unless --force.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			judge, err := a.judge(cmd.Context(), o)
+			gate, err := a.readGate(cmd.Context(), o)
 			if err != nil {
 				return err
 			}
 			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {
-				return w.Promote(ctx, args[0], o.force, judge)
+				return w.Promote(ctx, args[0], o.force, gate)
 			})
 		},
 	}
@@ -100,29 +101,29 @@ func (a *app) versionsRollback() *cobra.Command {
 }
 
 func (a *app) versionsDrop() *cobra.Command {
-	o := defaultRunOptions()
+	o := settings.DefaultWorker()
 	cmd := &cobra.Command{
 		Use:   "drop VERSION",
 		Short: "Free a version's rows, bundle and consumer group, for good",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			db, _, err := a.openActive(cmd.Context())
+			db, _, err := a.OpenActive(cmd.Context())
 			if err != nil {
 				return err
 			}
 			defer db.Close()
-			cluster, err := a.openKafka(a.topicNames(cmd.Flags())[0])
+			cluster, err := a.OpenKafka(a.TopicNames(cmd.Flags())[0])
 			if err != nil {
 				return err
 			}
 			defer cluster.Close()
-			id, err := a.work(db, o, "").Drop(cmd.Context(), args[0], cluster)
+			id, err := a.storedWork(db, o, "").Drop(cmd.Context(), args[0], cluster)
 			if err == nil {
 				fmt.Printf("Dropped version %s.\n", id)
 			}
 			return err
 		},
 	}
-	o.declareGroup(cmd.Flags())
+	o.DeclareGroup(cmd.Flags())
 	return cmd
 }

@@ -52,12 +52,9 @@ func (m *model) score(ctx context.Context, text string) (schemas.Result, error) 
 
 func (m *model) load(ctx context.Context, version store.Version) error {
 	m.release()
-	bundle, err := versions.Bundle(ctx, m.db, version, nil)
+	loaded, err := versions.Load(ctx, m.db, version, m.config)
 	if err == nil {
-		m.scorer, err = infer.New(m.config, bundle)
-	}
-	if err == nil {
-		m.bundle = version.Bundle
+		m.bundle, m.scorer = version.Bundle, loaded.Scorer
 	}
 	return err
 }

@@ -28,6 +28,9 @@ const (
 	FetchWait = 500 * time.Millisecond
 )
 
+// DefaultPartitions is how many partitions opine gives a topic of reviews or results that it creates.
+const DefaultPartitions = 12
+
 // ErrNoTopic means that the cluster answered, and has no such topic.
 var ErrNoTopic = errors.New("the topic does not exist")
 

@@ -84,7 +84,7 @@ func (d Doctor) Run(ctx context.Context) {
 }
 
 func (d Doctor) checkModel(ctx context.Context, version store.Version) {
-	bundle := d.Chosen
+	var bundle *infer.Bundle
 	loadable := d.Check(ctx, "native libraries", "", func(context.Context) (string, error) {
 		if dir, err := native.RuntimeGPU.Find(); err == nil {
 			return dir, nil
@@ -92,7 +92,9 @@ func (d Doctor) checkModel(ctx context.Context, version store.Version) {
 		return native.Runtime.Find()
 	})
 	intact := d.Check(ctx, "bundle", "export the bundle again, or restore table bundle_chunks", func(context.Context) (_ string, err error) {
-		if bundle, err = versions.Bundle(ctx, d.DB, version, bundle); err != nil { // A large one can take longer than a check may.
+		// This ignores the check's timeout, which a large bundle can outlast.
+		bundle, err = versions.BundleToRun(ctx, d.DB, version, d.Chosen)
+		if err != nil {
 			return "", err
 		}
 		return bundle.Name() + " matches its checksums", nil

@@ -1,4 +1,4 @@
-// Package ops is what operators do: status, doctor, dead letters, erasing, and a worker's endpoints.
+// Package ops is what operators do: status, doctor, dead letters, and erasing.
 package ops
 
 import (

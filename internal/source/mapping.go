@@ -42,6 +42,7 @@ type Settings struct {
 
 // Mapping reads the records of one topic. The zero value reads opine's own messages.
 type Mapping struct {
+	settings                 Settings
 	format                   string
 	fields                   map[string][]path // An entry without paths turns its field off.
 	attributes               map[string][]path
@@ -55,6 +56,7 @@ type Mapping struct {
 // NewMapping checks the settings, and names the flag of a wrong one. The registry may be nil.
 func NewMapping(s Settings, registry *wire.Registry) (*Mapping, error) {
 	m := &Mapping{
+		settings:    s,
 		format:      strings.ToLower(cmp.Or(s.Format, FormatJSON)),
 		fields:      map[string][]path{},
 		attributes:  map[string][]path{},
@@ -88,6 +90,9 @@ func NewMapping(s Settings, registry *wire.Registry) (*Mapping, error) {
 	}
 	return m, cmp.Or(only, skip, remove)
 }
+
+// Settings returns those that the mapping was made from, as they were given.
+func (m *Mapping) Settings() Settings { return m.settings }
 
 // FieldName returns the one spelling of what Settings.Map is keyed by. An attribute's own name is kept.
 func FieldName(spelt string) string {

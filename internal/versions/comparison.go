@@ -36,6 +36,8 @@ type Comparison struct {
 	Aspects  []Moved   `json:"aspects"`
 	Examples []Example `json:"examples"`
 	Estimate *Estimate `json:"estimate,omitempty"`
+	// Eval is nil unless there was a gate.
+	Eval *GateResult `json:"eval,omitempty"`
 
 	aspects  map[string]*Moved
 	examples map[string][]Example

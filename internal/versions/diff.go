@@ -82,19 +82,16 @@ func (w Work) compareStored(ctx context.Context, c *Comparison, a, b store.Versi
 
 // Sample scores n stored reviews with a bundle, or with the active one if that is nil. It compares
 // them with what is stored, estimates a whole replay on this machine, and stores nothing.
-func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, judge Judge) (*Comparison, error) {
+func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, gate *Gate) (*Comparison, error) {
 	active, err := w.DB.ActiveVersion(ctx)
-	if err == nil && bundle == nil {
-		bundle, err = Bundle(ctx, w.DB, active, nil)
-	}
 	if err != nil {
 		return nil, err
 	}
-	scorer, err := infer.New(w.Infer, bundle)
+	model, err := w.loadCandidate(ctx, bundle, active)
 	if err != nil {
 		return nil, err
 	}
-	defer scorer.Close()
+	defer model.Close()
 	keys, err := w.DB.Sample(ctx, active.ID, n)
 	if err != nil {
 		return nil, err
@@ -102,7 +99,7 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, judge Jud
 		return nil, errors.New("there is no stored review to take a sample of\nTry: opine eval FILE --model DIR")
 	}
 
-	c := newComparison(active, store.Version{Model: bundle.Name()})
+	c := newComparison(active, store.Version{Model: model.Bundle.Name()})
 	var took time.Duration
 	var scoredBytes int
 	for group := range slices.Chunk(store.Chunks(keys), sampleGroup) {
@@ -116,7 +113,7 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, judge Jud
 			reviews[i], scoredBytes = row.Message(), scoredBytes+len(row.Result.Text)
 		}
 		began := time.Now()
-		results, err := scorer.Score(ctx, reviews...)
+		results, err := model.Score(ctx, reviews...)
 		if took += time.Since(began); err != nil {
 			return nil, err
 		}
@@ -135,6 +132,6 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, judge Jud
 	if rate := w.Pipeline.Rate; rate > 0 {
 		c.Estimate.Seconds = max(c.Estimate.Seconds, float64(c.Estimate.Reviews)/rate)
 	}
-	_, err = w.judge(ctx, judge, active, scorer)
+	c.Eval, err = w.runGate(ctx, gate, active, model)
 	return c, err
 }

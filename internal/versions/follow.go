@@ -62,11 +62,14 @@ func (w Work) awaitBundle(ctx context.Context, version store.Version) (scorer *i
 		}
 	}
 	unready(fmt.Errorf("loading the bundle of version %s", version.ID))
-	err := flow.Retry(ctx, w.Log, "cannot load the active version's bundle", func() (err error) {
-		if scorer, err = w.load(ctx, version); err == nil {
+	err := flow.Retry(ctx, w.Log, "cannot load the active version's bundle", func() error {
+		model, err := w.load(ctx, version)
+		if err == nil {
+			scorer = model.Scorer
 			return nil
 		}
-		if unready(err); w.Pipeline.UntilIdle && !store.Outage(err) {
+		unready(err)
+		if w.Pipeline.UntilIdle && !store.Outage(err) {
 			return flow.Permanent(err)
 		}
 		return err

@@ -15,8 +15,8 @@ import (
 	"opine/internal/store"
 )
 
-// Promote lets a version catch up, checks it against the active one, and makes it active.
-func (w Work) Promote(ctx context.Context, id string, force bool, judge Judge) (Outcome, error) {
+// Promote lets a version catch up, checks it against the active one, and makes it active. The gate may be nil.
+func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (Outcome, error) {
 	h, err := w.history(ctx)
 	if err != nil {
 		return Outcome{}, err
@@ -31,26 +31,27 @@ func (w Work) Promote(ctx context.Context, id string, force bool, judge Judge) (
 	if err := w.persist(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
 		return Outcome{}, err
 	}
-	scorer, err := w.load(ctx, v.Version)
+	model, err := w.load(ctx, v.Version)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer scorer.Close()
-	objection, err := w.judge(ctx, judge, active.Version, scorer)
-	if err == nil && judge != nil {
-		v, err = w.object(ctx, v, objection)
+	defer model.Close()
+	gateResult, err := w.runGate(ctx, gate, active.Version, model)
+	if err == nil {
+		v, err = w.saveGateResult(ctx, v, gateResult)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	return w.activate(ctx, active, v, scorer, store.Promote, force)
+	done := Outcome{ID: v.ID, Model: v.Model, Active: true, Eval: gateResult}
+	return done, w.activate(ctx, active, v, model.Scorer, store.Promote, force)
 }
 
 // mayCatchUp refuses before anything is written that would spoil the version.
 func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
 	if err := w.resumable(ctx, active, v); errors.Is(err, errOutOfReach) {
 		return fmt.Errorf("%w\nTry: opine replay, which takes the stored text", err)
-	} else if err != nil || v.WasActive || v.Reading == w.Reading {
+	} else if err != nil || v.WasActive || v.Reading == w.mappingHash() {
 		return err
 	}
 	lags, err := w.lags(ctx, v.ID)
@@ -74,45 +75,41 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	} else if v == nil {
 		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list", active.ID)
 	}
-	bundle, err := Bundle(ctx, w.DB, v.Version, nil)
+	model, err := w.load(ctx, v.Version)
 	if err != nil {
 		return Outcome{}, err
 	}
-	scorer, err := infer.New(w.Infer, bundle)
-	if err != nil {
-		return Outcome{}, err
+	defer model.Close()
+	err = w.persist(ctx, func() error { return w.resumable(ctx, active, v) })
+	if err == nil {
+		err = w.activate(ctx, active, v, model.Scorer, store.Rollback, force)
 	}
-	defer scorer.Close()
-	var done Outcome
-	if err = w.persist(ctx, func() error { return w.resumable(ctx, active, v) }); err == nil {
-		done, err = w.activate(ctx, active, v, scorer, store.Rollback, force)
+	if errors.Is(err, errOutOfReach) || errors.Is(err, errIncomplete) {
+		because, _, _ := strings.Cut(err.Error(), "\n")
+		w.Log.Warn("replaying the previous model from the stored text", zap.String("because", because))
+		if v, err = w.begin(ctx, active, model.Bundle, FromStored); err != nil {
+			return Outcome{}, err
+		}
+		err = w.activate(ctx, active, v, model.Scorer, store.Rollback, force)
 	}
-	if !errors.Is(err, errOutOfReach) && !errors.Is(err, errIncomplete) {
-		return done, err
-	}
-	w.Log.Warn("replaying the previous model from the stored text", zap.String("because", strings.SplitN(err.Error(), "\n", 2)[0]))
-	if v, err = w.begin(ctx, active, bundle, FromStored); err != nil {
-		return Outcome{}, err
-	}
-	return w.activate(ctx, active, v, scorer, store.Rollback, force)
+	return Outcome{ID: v.ID, Model: v.Model, Active: true}, err
 }
 
 // already finishes a command that was killed after its entry.
 func (w Work) already(ctx context.Context, active *store.State) (Outcome, error) {
-	done := outcome(active.Version, true)
-	done.Already = true
+	done := Outcome{ID: active.ID, Model: active.Model, Active: true, Already: true}
 	return done, w.persist(ctx, func() error { return aggregate.New(w.DB).Refresh(ctx) })
 }
 
 // activate switches by one entry in the log, which every view reads. All else comes before it
 // and can be repeated, and the version is kept up to date throughout.
-func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infer.Scorer, action store.Action, force bool) (Outcome, error) {
+func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infer.Scorer, action store.Action, force bool) error {
 	if action == store.Promote && !force {
-		if err := objected("version "+v.ID, v.Objection); err != nil {
-			return Outcome{}, err
+		if err := refuseIfObjected("version "+v.ID, v.Objection); err != nil {
+			return err
 		}
 	}
-	return outcome(v.Version, true), w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
+	return w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
 		if !force {
 			if err := w.persist(ctx, func() error { return w.guard(ctx, active.ID, v.ID, action) }); err != nil {
 				return err

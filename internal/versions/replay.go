@@ -3,7 +3,6 @@ package versions
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime/debug"
 	"slices"
 
@@ -26,23 +25,19 @@ type Replay struct {
 	// From is FromTopic, FromStored, or empty for whichever gives all reviews.
 	From           string
 	Promote, Force bool
-	Judge          Judge
+	// Gate may be nil.
+	Gate *Gate
 }
-
-// Judge compares two models, and returns what speaks against the second, or "". It may be nil.
-type Judge func(ctx context.Context, active, candidate *infer.Scorer) (objection string, err error)
 
 // Outcome is the version that a workflow has left ready or active.
 type Outcome struct {
 	ID     string `json:"id"`
 	Model  string `json:"model"`
 	Active bool   `json:"active"`
+	// Eval is nil unless there was a gate.
+	Eval *GateResult `json:"eval,omitempty"`
 	// Already is set if there was nothing to do.
 	Already bool `json:"-"`
-}
-
-func outcome(v store.Version, active bool) Outcome {
-	return Outcome{ID: v.ID, Model: v.Model, Active: active}
 }
 
 // Replay fills a new version. If the same replay was begun before, here or elsewhere, it joins that.
@@ -55,45 +50,41 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 	if r.Bundle != nil && r.Bundle.ID() == active.Bundle && w.made(active, r.From) {
 		return w.already(ctx, active)
 	}
-	if r.Bundle == nil {
-		if r.Bundle, err = Bundle(ctx, w.DB, active.Version, nil); err != nil {
-			return Outcome{}, err
-		}
-	}
-	scorer, err := infer.New(w.Infer, r.Bundle)
+	model, err := w.loadCandidate(ctx, r.Bundle, active.Version)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer scorer.Close()
-	objection, err := w.judge(ctx, r.Judge, active.Version, scorer)
+	defer model.Close()
+	gateResult, err := w.runGate(ctx, r.Gate, active.Version, model)
 	if err == nil && r.Promote && !r.Force {
-		err = objected(r.Bundle.Name(), objection) // Before the work, and not after it.
+		err = refuseIfObjected(model.Bundle.Name(), gateResult.objection()) // Before the work, and not after it.
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	v, err := w.begin(ctx, active, r.Bundle, r.From)
-	if err == nil && r.Judge != nil {
-		v, err = w.object(ctx, v, objection)
+	v, err := w.begin(ctx, active, model.Bundle, r.From)
+	if err == nil {
+		v, err = w.saveGateResult(ctx, v, gateResult)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-	if !r.Promote {
-		return outcome(v.Version, false), w.fill(ctx, active, v, scorer, nil)
+	done := Outcome{ID: v.ID, Model: v.Model, Active: r.Promote, Eval: gateResult}
+	if r.Promote {
+		return done, w.activate(ctx, active, v, model.Scorer, store.Promote, r.Force)
 	}
-	return w.activate(ctx, active, v, scorer, store.Promote, r.Force)
+	return done, w.fill(ctx, active, v, model.Scorer, nil)
 }
 
 // made reports whether a version is what a replay with these settings would make.
 func (w Work) made(v *store.State, from string) bool {
-	return v.Reading == w.Reading && (from == "" || (from == FromStored) == (v.Source != ""))
+	return v.Reading == w.mappingHash() && (from == "" || (from == FromStored) == (v.Source != ""))
 }
 
 // begin returns the version to fill: one that was begun with the same bundle and settings and can
 // still be completed, or else a new one.
 func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
-	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, Reading: w.Reading}
+	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, Reading: w.mappingHash()}
 	if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
 		for _, v = range slices.Backward(h.Versions) {
 			// One that was promoted since this command started is still its own.
@@ -128,34 +119,4 @@ func (w Work) save(ctx context.Context, bundle *infer.Bundle) error {
 		return err
 	}
 	return w.DB.SaveBundle(ctx, bundle.ID(), files)
-}
-
-func (w Work) judge(ctx context.Context, judge Judge, active store.Version, candidate *infer.Scorer) (objection string, _ error) {
-	if judge == nil {
-		return "", nil
-	}
-	current, err := w.load(ctx, active)
-	if err != nil {
-		return "", err
-	}
-	defer current.Close()
-	return judge(ctx, current, candidate)
-}
-
-// object records a verdict, so that it also blocks a later promotion.
-func (w Work) object(ctx context.Context, v *store.State, objection string) (*store.State, error) {
-	h, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
-		if now, err := find(h, v.ID); err != nil || now.Objection == objection {
-			return nil, err
-		}
-		return &store.Entry{Action: store.Judge, Version: v.Version, Objection: objection}, nil
-	})
-	return h.Find(v.ID), err
-}
-
-func objected(name, objection string) error {
-	if objection == "" {
-		return nil
-	}
-	return fmt.Errorf("%s was not promoted: %s\nTry: --force, to promote it all the same", name, objection)
 }

@@ -2,7 +2,6 @@ package versions
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -24,21 +23,7 @@ type Work struct {
 	// Pipeline has all but the version.
 	Pipeline pipeline.Config
 	Infer    infer.Config
-	// Reading is a hash of the settings that decide what is read from the topics.
-	Reading string
-	Log     *zap.Logger
-}
-
-// load gets a bundle as workers do, and checks it on this machine's device.
-func (w Work) load(ctx context.Context, version store.Version) (scorer *infer.Scorer, _ error) {
-	bundle, err := Bundle(ctx, w.DB, version, nil)
-	if err == nil {
-		scorer, err = infer.New(w.Infer, bundle)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("version %s: %w", version.ID, err)
-	}
-	return scorer, nil
+	Log      *zap.Logger
 }
 
 // during runs work, and ends its context once a regular check fails.

@@ -1,12 +1,10 @@
-package cli
+package settings
 
 import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 	"os"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -23,7 +21,7 @@ type security struct {
 	clickHousePasswordFile      string
 }
 
-func (s *security) declare(flags *pflag.FlagSet) {
+func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false, "reach Kafka by TLS; a certificate flag implies it")
 	s.kafkaFiles.declare(flags, "kafka", "Kafka")
 	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "", "plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
@@ -38,38 +36,24 @@ func (s *security) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "", "`FILE` that holds the password of the DSN's user")
 }
 
-func (s *security) cluster(brokers []string) (cluster kafka.Cluster, err error) {
+// secureCluster adds the login and the certificates to the brokers.
+func (s *security) secureCluster(brokers []string) (cluster kafka.Cluster, err error) {
 	cluster.Brokers = brokers
 	login := s.login
-	login.Scopes = splitList(s.scopes)
+	login.Scopes = SplitList(s.scopes)
 	if s.kafkaPasswordFile != "" {
-		if login.Password, err = readSecret("--kafka-password-file", s.kafkaPasswordFile); err != nil {
+		if login.Password, err = ReadSecret("--kafka-password-file", s.kafkaPasswordFile); err != nil {
 			return cluster, err
 		}
 	}
 	if cluster.SASL, err = login.SASL(); err != nil {
 		return cluster, err
 	}
-	if cluster.TLS, err = s.kafkaFiles.load("--kafka"); cluster.TLS == nil && s.kafkaTLS {
+	cluster.TLS, err = s.kafkaFiles.load("--kafka")
+	if cluster.TLS == nil && s.kafkaTLS {
 		cluster.TLS = &tls.Config{}
 	}
 	return cluster, err
-}
-
-// readSecret returns what a file holds, less the line end that an editor or echo leaves.
-func readSecret(flag, path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", flag, err)
-	}
-	secret := strings.TrimRight(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n")
-	if secret == "" {
-		return "", fmt.Errorf("%s: %s is empty", flag, path)
-	}
-	return secret, nil
 }
 
 // certificateFiles are PEM files.
@@ -92,7 +76,8 @@ func (c certificateFiles) load(prefix string) (*tls.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s-ca: %w", prefix, err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(content) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(content) {
 			return nil, fmt.Errorf("%s-ca: %s holds no certificate in PEM form", prefix, c.authority)
 		}
 	}
@@ -106,16 +91,4 @@ func (c certificateFiles) load(prefix string) (*tls.Config, error) {
 		config.Certificates = []tls.Certificate{pair}
 	}
 	return config, nil
-}
-
-const hidden = "***"
-
-var (
-	passwordInLogin = regexp.MustCompile(`(://[^\s:/@]*:)\S*@`)
-	passwordInQuery = regexp.MustCompile(`(?i)([?&]\w*(?:password|secret|token)=)[^&\s"]*`)
-)
-
-// hidePasswords takes them out of any URL in a text.
-func hidePasswords(text string) string {
-	return passwordInQuery.ReplaceAllString(passwordInLogin.ReplaceAllString(text, "${1}"+hidden+"@"), "${1}"+hidden)
 }

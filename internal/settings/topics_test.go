@@ -1,4 +1,4 @@
-package cli
+package settings
 
 import (
 	"cmp"
@@ -10,19 +10,18 @@ import (
 // plan returns a line of settings for each topic that run would read.
 func plan(t *testing.T, yaml string, args ...string) (string, error) {
 	t.Helper()
-	a, cmd := runCommand(t, yaml, args...)
-	o := defaultRunOptions()
-	o.deadLetterTopic, _ = cmd.Flags().GetString("dead-letter-topic")
-	if err := a.fillFlags(cmd); err != nil {
+	s, w, flags, err := configure(t, yaml, args...)
+	if err != nil {
 		return "", err
 	}
-	if err := a.planRun(&o, cmd.Flags()); err != nil {
+	if err := s.PlanWorker(w, flags); err != nil {
 		return "", err
 	}
 	var lines []string
-	for _, p := range o.topics {
-		s, _ := a.topicSettings(p.name, cmd.Flags())
-		lines = append(lines, fmt.Sprintf("%s %s %q %q key=%t ids=%s out=%s", p.name, s.Format, s.Map, s.DeleteIf, s.IDFromKey, p.idsOf(), cmp.Or(p.output, "-")))
+	for _, topic := range w.Topics {
+		m := topic.Mapping.Settings()
+		lines = append(lines, fmt.Sprintf("%s %s %q %q key=%t ids=%s out=%s",
+			topic.Name, m.Format, m.Map, m.DeleteIf, m.IDFromKey, topic.Live(), cmp.Or(topic.Output, "-")))
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), "map[", "["), nil
 }

@@ -1,47 +1,29 @@
-package ops
+package worker
 
 import (
-	"cmp"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/pprof"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"opine/internal/ops"
 	"opine/internal/pipeline"
 )
 
-// Endpoints serves a worker's /metrics, /healthz and /readyz.
-type Endpoints struct {
+// endpoints serves a worker's /metrics, /healthz and /readyz.
+type endpoints struct {
 	*http.Server
-	// Address is the one in use, with its port.
-	Address string
+	// address is the one in use, with its port.
+	address string
 }
 
-// Listen takes an address such as 9464, :9464 or 0.0.0.0:9464. Without a host it takes loopback.
-func Listen(address string) (net.Listener, error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
-	var listener net.Listener
-	if err == nil {
-		listener, err = net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	}
+// serve starts on an address as [ops.Listen] takes it, and goes on until Close.
+func serve(address string, monitor *pipeline.Monitor, profiling bool) (endpoints, error) {
+	listener, err := ops.Listen(address)
 	if err != nil {
-		return nil, fmt.Errorf("--listen: %w\nTry: --listen with a free port, such as 8081, or HOST:PORT", err)
-	}
-	return listener, nil
-}
-
-// Serve starts on an address as Listen takes it, and goes on until Close.
-func Serve(address string, monitor *pipeline.Monitor, profiling bool) (Endpoints, error) {
-	listener, err := Listen(address)
-	if err != nil {
-		return Endpoints{}, err
+		return endpoints{}, err
 	}
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(monitor.Registry, promhttp.HandlerOpts{}))
@@ -61,5 +43,5 @@ func Serve(address string, monitor *pipeline.Monitor, profiling bool) (Endpoints
 	}
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }() // It retries what can pass, and ends with Close.
-	return Endpoints{Server: server, Address: listener.Addr().String()}, nil
+	return endpoints{Server: server, address: listener.Addr().String()}, nil
 }

@@ -1,19 +1,14 @@
-package cli
+package settings
 
 import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 )
-
-const variablePrefix = "OPINE_"
 
 // configFile is what --config holds. Its values stay YAML until it is known which flag takes them.
 type configFile struct {
@@ -28,55 +23,8 @@ type configFile struct {
 // section holds values by flag name.
 type section map[string]yaml.Node
 
-// fillFlags gives each flag that was not typed its value from the environment, or else from the
-// --config file. The settings of a topic are left in a.file, since each topic can have its own.
-func (a *app) fillFlags(cmd *cobra.Command) error {
-	flags := cmd.Flags()
-	var errs []error
-	a.origins = map[string]string{}
-	flags.VisitAll(func(flag *pflag.Flag) {
-		variable := variablePrefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(variable); flag.Changed {
-			a.origins[flag.Name] = "--" + flag.Name
-		} else if value != "" && flag.Name != "help" {
-			a.origins[flag.Name], errs = variable, append(errs, setFlag(flag, value, variable))
-		}
-	})
-	if a.file.path = flags.Lookup("config").Value.String(); a.file.path == "" {
-		return errors.Join(errs...)
-	}
-	if err := a.file.read(cmd.Root()); err != nil {
-		return fmt.Errorf("--config %s: %w", a.file.path, err)
-	}
-	typedTopic := flags.Changed("topic")
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if !flag.Changed && flag.Name != "help" && flag.Annotations[perTopic] == nil {
-			if errs = append(errs, a.file.fill(flag, a.file.values)); flag.Changed {
-				a.origins[flag.Name] = a.file.path
-			}
-		}
-	})
-	a.file.namesTopic = flags.Changed("topic") && !typedTopic
-	return errors.Join(errs...)
-}
-
-func setFlag(flag *pflag.Flag, value, origin string) error {
-	if flag.Value.Type() == "bool" {
-		for truth, words := range map[string][]string{"true": {"true", "yes", "on"}, "false": {"false", "no", "off"}} {
-			if slices.Contains(words, strings.ToLower(value)) {
-				value = truth
-			}
-		}
-	}
-	if flag.Value.Set(value) != nil {
-		return fmt.Errorf("%s must be of type %s, not %q", origin, flag.Value.Type(), value)
-	}
-	flag.Changed = true
-	return nil
-}
-
-// read loads the file. One file serves all commands, so a key is refused only if no command knows it.
-func (f *configFile) read(root *cobra.Command) error {
+// read loads the file, and refuses a key that no command knows.
+func (f *configFile) read(known Known) error {
 	content, err := os.ReadFile(f.path)
 	if err != nil {
 		return err
@@ -85,11 +33,8 @@ func (f *configFile) read(root *cobra.Command) error {
 	if err := yaml.Unmarshal(content, &document); err != nil {
 		return err
 	}
-	knownAs := func(is func(*pflag.Flag) bool) func(string) bool {
-		return func(name string) bool { return anyTakes(root, name, is) }
-	}
-	known := knownAs(func(*pflag.Flag) bool { return true })
-	if f.values, err = readSection(document, "", func(name string) bool { return name == "topics" || known(name) }); err != nil {
+	f.values, err = readSection(document, "", func(name string) bool { return name == "topics" || known.has(name) })
+	if err != nil {
 		return err
 	}
 	topics, nodes := f.values["topics"], map[string]yaml.Node{}
@@ -104,35 +49,12 @@ func (f *configFile) read(root *cobra.Command) error {
 	}
 	f.topics = map[string]section{}
 	for name, node := range nodes {
-		if f.topics[name], err = readSection(node, " for one topic", knownAs(func(flag *pflag.Flag) bool { return flag.Annotations[perTopic] != nil })); err != nil {
+		f.topics[name], err = readSection(node, " for one topic", known.hasPerTopic)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// anyTakes reports whether a command, or one below it, has a flag of a name and a kind.
-func anyTakes(cmd *cobra.Command, name string, is func(*pflag.Flag) bool) bool {
-	return cmd.Flag(name) != nil && is(cmd.Flag(name)) ||
-		slices.ContainsFunc(cmd.Commands(), func(below *cobra.Command) bool { return anyTakes(below, name, is) })
-}
-
-// kubernetesVariable matches what Kubernetes sets for a Service whose name starts with opine.
-var kubernetesVariable = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_\w+)$`)
-
-// unknownVariables are most likely typos. They stop nothing, since a wrapper script may have its own.
-func unknownVariables(root *cobra.Command) (unknown []string) {
-	for _, assignment := range os.Environ() {
-		variable, _, _ := strings.Cut(assignment, "=")
-		name, ours := strings.CutPrefix(variable, variablePrefix)
-		if !ours || name == "NATIVE" || name == "DATA" || kubernetesVariable.MatchString(variable) {
-			continue
-		}
-		if name != strings.ToUpper(name) || !anyTakes(root, strings.ToLower(strings.ReplaceAll(name, "_", "-")), func(*pflag.Flag) bool { return true }) {
-			unknown = append(unknown, variable)
-		}
-	}
-	return unknown
 }
 
 func readSection(node yaml.Node, of string, known func(name string) bool) (section, error) {
@@ -171,7 +93,7 @@ func (f *configFile) fill(flag *pflag.Flag, values section) error {
 	}
 	list, err := listOf(node)
 	slice, takesList := flag.Value.(pflag.SliceValue)
-	if takesList && err != nil && flag.Annotations[perTopic] != nil {
+	if takesList && err != nil && isPerTopic(flag) {
 		list, err = pairsOf(node, "")
 	}
 	switch {
@@ -224,9 +146,10 @@ func pairsOf(node yaml.Node, prefix string) (items []string, _ error) {
 		values, err := listOf(child)
 		if err != nil {
 			nested, err := pairsOf(child, prefix+name+".")
-			if items = append(items, nested...); err != nil {
+			if err != nil {
 				return nil, err
 			}
+			items = append(items, nested...)
 			continue
 		}
 		if len(values) == 0 {

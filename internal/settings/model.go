@@ -1,0 +1,42 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+
+	"go.uber.org/zap"
+
+	"opine/infer"
+)
+
+// ChosenBundle returns the bundle that --model names, or nil if it is not set.
+func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
+	if s.model == "" {
+		return nil, nil
+	}
+	bundle, err := infer.OpenBundle(os.DirFS(s.model))
+	if err != nil {
+		return nil, fmt.Errorf("--model %s: %w\nTry: the folder of a bundle, as opine-train writes it", s.model, err)
+	}
+	return bundle, nil
+}
+
+// Bundle returns the bundle that --model names, or else the built-in one. It is for commands that use no database.
+func (s *Settings) Bundle() (*infer.Bundle, error) {
+	if s.model == "" {
+		return infer.Builtin()
+	}
+	return s.ChosenBundle()
+}
+
+// InferConfig says how to run a model on this machine.
+func (s *Settings) InferConfig(log *zap.Logger) infer.Config {
+	return infer.Config{
+		Device:      infer.Device(s.device),
+		Workers:     s.parallelBatches,
+		GPUMemory:   s.gpuMiB << 20,
+		AnyLanguage: s.anyLanguage,
+		CallTimeout: s.modelTimeout,
+		Logger:      log,
+	}
+}
