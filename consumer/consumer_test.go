@@ -161,7 +161,7 @@ func TestAbortedAndRemovedRecordsAreNotDelivered(t *testing.T) {
 		if got := values(m.readToEnd(t)); got != want {
 			t.Errorf("from offset %d: got %q, want %q", next, got, want)
 		}
-		if loud := slices.Equal(*m.incidents, []record.Incident{{Kind: record.RemovedUnread, From: next, To: 4}}); loud != (next == 0 || next == 2) {
+		if loud := slices.Equal(*m.incidents, []record.Incident{{Type: record.RemovedUnread, From: next, To: 4}}); loud != (next == 0 || next == 2) {
 			t.Errorf("from offset %d: reported %v", next, *m.incidents)
 		}
 	}

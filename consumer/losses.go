@@ -95,7 +95,7 @@ func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
 		return nil
 	}
 	return []record.Incident{{
-		Kind: record.DeletesMissed, From: c.at.Next, To: to,
+		Type: record.DeletesMissed, From: c.at.Next, To: to,
 		Detail: fmt.Sprintf("unread for up to %s, and tombstones are kept for %s", waited.Round(time.Second), t.retention.Tombstones),
 	}}
 }
@@ -119,7 +119,7 @@ func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
 	}
 	skip := record.Batch{Partition: c.partition, Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark}}
 	if c.started || c.at.Next > 0 {
-		skip.Incidents = []record.Incident{{Kind: record.RemovedUnread, From: c.at.Next, To: extent.Start}}
+		skip.Incidents = []record.Incident{{Type: record.RemovedUnread, From: c.at.Next, To: extent.Start}}
 	} else {
 		f.log.Warn("starting on a partition whose first records Kafka has removed", zap.Stringer("partition", c.partition), zap.Int64("offset", extent.Start))
 	}

@@ -30,9 +30,9 @@ func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out 
 	for _, partition := range partitions {
 		checkpoint, started := stored[partition]
 		at := &cursor{partition: partition, at: checkpoint.Checkpoint, started: started, readAt: checkpoint.At}
-		opening := record.Batch{Partition: partition, Opens: true, Checkpoint: at.at}
+		opening := record.Batch{Partition: partition, StartsPartition: true, Checkpoint: at.at}
 		if next := acknowledged[partition]; next > at.at.Next {
-			opening.Incidents = []record.Incident{{Kind: record.Rewound, From: at.at.Next, To: next}}
+			opening.Incidents = []record.Incident{{Type: record.Rewound, From: at.at.Next, To: next}}
 		}
 		c.offsets.resume(partition, at.at.Next)
 		// Its checkpoint also records that the partition was started on, even if it is empty.

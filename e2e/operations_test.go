@@ -147,7 +147,7 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 	s := newSetup(t)
 	findings := func(code int, variables []string, args ...string) (lines []string) {
 		output := startProgram(t, binary, variables, append(s.flags("doctor", "--json"), args...)...).exits(t, code).stdout.String()
-		for _, f := range testenv.JSONLines[ops.Finding](t, writeFile(t, output)) {
+		for _, f := range testenv.JSONLines[ops.CheckResult](t, writeFile(t, output)) {
 			if (f.Outcome == ops.Passed) != (f.Fix == "") || f.Detail == "" {
 				t.Errorf("%+v", f)
 			} else if f.Outcome != ops.Passed {

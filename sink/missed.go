@@ -16,10 +16,10 @@ import (
 func (w *Writer) publishMissed(ctx context.Context, batches []record.Batch) error {
 	for _, b := range batches {
 		output := w.config.OutputTopics[b.Partition.Topic]
-		if !b.Opens || output == nil {
+		if !b.StartsPartition || output == nil {
 			continue
 		}
-		var after record.Review // It outlasts an outage.
+		var after record.ReviewKey // It outlasts an outage.
 		if err := flow.Retry(ctx, w.log, "cannot publish stored results", func() error {
 			published, err := w.db.Published(ctx, output.Topic())
 			missed := store.Offsets{Partition: b.Partition, From: published[b.Partition], To: b.Checkpoint.Next}
@@ -34,7 +34,7 @@ func (w *Writer) publishMissed(ctx context.Context, batches []record.Batch) erro
 	return nil
 }
 
-func (w *Writer) publishPage(ctx context.Context, output *kafka.Client, missed store.Offsets, after *record.Review) (more bool, _ error) {
+func (w *Writer) publishPage(ctx context.Context, output *kafka.Client, missed store.Offsets, after *record.ReviewKey) (more bool, _ error) {
 	keys, err := w.db.Keys(ctx, w.config.Version.ID, *after, missed)
 	for _, chunk := range store.Chunks(keys) {
 		rows, err := w.db.Rows(ctx, w.config.Version, store.Reviews(chunk))
@@ -53,7 +53,7 @@ func (w *Writer) publishPage(ctx context.Context, output *kafka.Client, missed s
 		if err := output.Produce(ctx, results); err != nil {
 			return false, err
 		}
-		*after = chunk[len(chunk)-1].Review
+		*after = chunk[len(chunk)-1].ReviewKey
 	}
 	return len(keys) > 0, err
 }

@@ -23,10 +23,10 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	for _, b := range batches {
 		rows = append(rows, b.Rows...)
 	}
-	var reviews []record.Review
+	var reviews []record.ReviewKey
 	for _, row := range rows {
 		if w.config.OutputTopics[row.Partition.Topic] != nil {
-			reviews = append(reviews, row.Review())
+			reviews = append(reviews, row.ReviewKey())
 		}
 	}
 	latest, err := w.db.Orders(ctx, w.config.Version.ID, reviews)
@@ -35,7 +35,7 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	}
 	results := map[*kafka.Client][]record.Record{}
 	for _, row := range rows {
-		review := row.Review()
+		review := row.ReviewKey()
 		output := w.config.OutputTopics[row.Partition.Topic]
 		if output == nil {
 			continue
@@ -63,7 +63,7 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 // ever goes without its bulk, and says so.
 func outputRecord(version string, row record.Row) (out record.Record, err error) {
 	out = record.Record{Key: []byte(row.Result.ID), Headers: []record.Header{
-		{Key: "opine-topic", Value: []byte(row.Review().Topic)},
+		{Key: "opine-topic", Value: []byte(row.ReviewKey().Topic)},
 		{Key: "opine-version", Value: []byte(version)},
 	}}
 	if row.Result.Deleted {

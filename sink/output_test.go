@@ -26,7 +26,7 @@ func TestGoOrdersRowsAsClickHouseDoes(t *testing.T) {
 	db, version := servers.Migrated(t)
 	rng := rand.New(rand.NewPCG(1, 2))
 	var batch record.Batch
-	var reviews []record.Review
+	var reviews []record.ReviewKey
 	for i := range 500 { // Their ids are more than a query's text may hold.
 		r := row(fmt.Sprintf("%01000d", i), rng.Int32(), rng.Int64(), rng.Int64N(4e12))
 		if rng.IntN(2) == 0 {
@@ -35,13 +35,13 @@ func TestGoOrdersRowsAsClickHouseDoes(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			r.Result.AsOf = time.UnixMicro(rng.Int64N(5e15) - 1e15)
 		}
-		batch.Rows, reviews = append(batch.Rows, r), append(reviews, r.Review())
+		batch.Rows, reviews = append(batch.Rows, r), append(reviews, r.ReviewKey())
 	}
 	write(t, db, version.ID, batch)
 	orders, err := db.Orders(t.Context(), version.ID, reviews)
 	testenv.Check(t, err)
 	for _, r := range batch.Rows {
-		if got := orders[r.Review()]; got == nil || got.Cmp(r.Order()) != 0 {
+		if got := orders[r.ReviewKey()]; got == nil || got.Cmp(r.Order()) != 0 {
 			t.Fatalf("%+v as of %v has order %x in Go and %x in ClickHouse", r.Position, r.Result.AsOf, r.Order(), got)
 		}
 	}

@@ -43,7 +43,7 @@ func reviewColumns(version string, row record.Row) []any {
 	}
 
 	return []any{
-		version, row.Review().Topic, r.ID, row.Partition.Topic, row.Partition.ID, row.Offset, row.Watermark, row.ReceivedAt, asOf, r.Deleted, row.Erased, string(r.Status),
+		version, row.ReviewKey().Topic, r.ID, row.Partition.Topic, row.Partition.ID, row.Offset, row.Watermark, row.ReceivedAt, asOf, r.Deleted, row.Erased, string(r.Status),
 		r.Product, r.Source, r.Rating, r.Scale(), written, string(r.Time.Precision), r.Attributes, r.Title, body, r.Text, row.Columns,
 		starts, ends,
 		opinions.sentences, aspects.names, aspects.starts, aspects.ends,

@@ -143,13 +143,13 @@ func (w *Writer) persist(ctx context.Context, batches []record.Batch, steps ...f
 
 // honourErasures empties the rows of erased reviews, and drops their dead letters.
 func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) error {
-	var reviews []record.Review
+	var reviews []record.ReviewKey
 	for _, b := range batches {
 		for _, row := range b.Rows {
-			reviews = append(reviews, row.Review())
+			reviews = append(reviews, row.ReviewKey())
 		}
 		for _, letter := range b.DeadLetters {
-			reviews = append(reviews, letter.Names()...)
+			reviews = append(reviews, letter.ErasureKeys()...)
 		}
 	}
 	erased, err := w.db.Erased(ctx, reviews)
@@ -158,12 +158,12 @@ func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) err
 	}
 	for i, b := range batches {
 		for j, row := range b.Rows {
-			if erased[row.Review()] {
+			if erased[row.ReviewKey()] {
 				b.Rows[j] = row.Erasure()
 			}
 		}
 		batches[i].DeadLetters = slices.DeleteFunc(slices.Clone(b.DeadLetters), func(letter record.DeadLetter) bool {
-			return slices.ContainsFunc(letter.Names(), func(name record.Review) bool { return erased[name] })
+			return slices.ContainsFunc(letter.ErasureKeys(), func(name record.ReviewKey) bool { return erased[name] })
 		})
 	}
 	return nil

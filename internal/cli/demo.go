@@ -110,7 +110,7 @@ func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local
 	return group.Wait()
 }
 
-func (a *app) demonstrate(ctx context.Context, rows *reading) error {
+func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 	if err := a.send(ctx, rows, kafka.DefaultPartitions); err != nil {
 		return err
 	}

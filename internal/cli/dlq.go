@@ -64,7 +64,7 @@ func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
 					} else if listed == 1 {
 						fmt.Fprintln(table, "POSITION\tID\tREASON\tVALUE")
 					}
-					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.Review.ID, 24), printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
+					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.ReviewKey.ID, 24), printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
 				}
 				if err := table.Flush(); err != nil {
 					return err
@@ -111,7 +111,7 @@ func newListedLetter(l ops.Letter) listedLetter {
 		return nil, b
 	}
 	listed := listedLetter{
-		Topic: l.Partition.Topic, Partition: l.Partition.ID, Offset: l.Offset, Time: l.Time, ID: l.Review.ID,
+		Topic: l.Partition.Topic, Partition: l.Partition.ID, Offset: l.Offset, Time: l.Time, ID: l.ReviewKey.ID,
 		Reason: l.Reason, Headers: make([]listedHeader, len(l.Headers)), Shortened: l.Shortened,
 	}
 	listed.Key, listed.KeyBase64 = spell(l.Key)

@@ -25,7 +25,7 @@ func (a *app) doctor() *cobra.Command {
 			}
 			failures := 0
 			d := ops.Doctor{AcceptTopicIDs: o.Pipeline.AcceptTopicIDs, GroupPrefix: o.Pipeline.GroupPrefix, Registry: o.Registry, Infer: a.InferConfig(a.log)}
-			d.Report = func(f ops.Finding) {
+			d.Report = func(f ops.CheckResult) {
 				if f.Detail = settings.HidePasswords(f.Detail); f.Outcome == ops.Failed {
 					failures++
 				}

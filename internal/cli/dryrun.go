@@ -40,7 +40,7 @@ type previewed struct {
 	*schemas.Review
 }
 
-func newPreviewed(r pipeline.Reading) previewed {
+func newPreviewed(r pipeline.Decoded) previewed {
 	p := previewed{Topic: r.Record.Partition.Topic, Partition: r.Record.Partition.ID, Offset: r.Record.Offset}
 	switch {
 	case r.Err != nil:
@@ -72,12 +72,12 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		if err != nil {
 			return err
 		}
-		readings, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
+		decoded, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
 		if client.Close(); err != nil {
 			return worker.AdviseTopic(err)
 		}
-		lines, counts := make([]previewed, len(readings)), map[string]int{}
-		for j, r := range readings {
+		lines, counts := make([]previewed, len(decoded)), map[string]int{}
+		for j, r := range decoded {
 			lines[j] = newPreviewed(r)
 			counts[lines[j].Action]++
 		}
@@ -111,7 +111,7 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		if example < 0 {
 			example = max(0, slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionScore }))
 		}
-		if paths := topic.Mapping.Paths(ctx, readings[example].Record, shownPaths); len(paths) > 0 {
+		if paths := topic.Mapping.Paths(ctx, decoded[example].Record, shownPaths); len(paths) > 0 {
 			fmt.Fprintf(out, "\nPaths in record %s: %s\n", lines[example].place(), printable(strings.Join(paths, ", "), 2000))
 		}
 	}

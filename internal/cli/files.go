@@ -25,8 +25,8 @@ type exported struct {
 	*export.File
 }
 
-// reading reads the rows of a command's files, and accounts for each: rows = accepted + rejected.
-type reading struct {
+// fileRows reads the rows of a command's files, and accounts for each: rows = accepted + rejected.
+type fileRows struct {
 	stderr  io.Writer
 	inputs  []exported
 	files   []input
@@ -55,7 +55,7 @@ func (r *remark) add(in exported, line int, value string) {
 
 // openFiles opens every file and prints its mapping before any row is used, so that a wrong name or
 // a missing flag stops the command with nothing half done. With live, a pipe of messages is not waited for.
-func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, live bool) (*reading, error) {
+func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, live bool) (*fileRows, error) {
 	if err := flags.check(); err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, li
 	if err != nil {
 		return nil, err
 	}
-	r := &reading{stderr: a.stderr, files: files, rejects: rejects{path: flags.rejects}}
+	r := &fileRows{stderr: a.stderr, files: files, rejects: rejects{path: flags.rejects}}
 	for i, file := range files {
 		err := r.open(cmd.Context(), flags, file, live && !flags.given())
 		if noText, ok := errors.AsType[export.NoTextError](err); ok {
@@ -77,7 +77,7 @@ func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, li
 	return r, nil
 }
 
-func (r *reading) open(ctx context.Context, flags *fileFlags, file input, live bool) error {
+func (r *fileRows) open(ctx context.Context, flags *fileFlags, file input, live bool) error {
 	in := exported{name: file.name}
 	info, err := file.Stat()
 	if err != nil {
@@ -113,15 +113,15 @@ func (r *reading) open(ctx context.Context, flags *fileFlags, file input, live b
 }
 
 // openMessages reads JSON lines that opine made itself, and prints no mapping.
-func (a *app) openMessages(ctx context.Context, name string, lines []byte) (*reading, error) {
+func (a *app) openMessages(ctx context.Context, name string, lines []byte) (*fileRows, error) {
 	file, err := export.Open(ctx, name, bytes.NewReader(lines), export.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return &reading{stderr: a.stderr, inputs: []exported{{name: name, File: file}}}, nil
+	return &fileRows{stderr: a.stderr, inputs: []exported{{name: name, File: file}}}, nil
 }
 
-func (r *reading) close() {
+func (r *fileRows) close() {
 	for _, in := range r.inputs {
 		in.Close()
 	}
@@ -129,7 +129,7 @@ func (r *reading) close() {
 }
 
 // total returns the number of rows, or -1 if that is not known.
-func (r *reading) total() (n int64) {
+func (r *fileRows) total() (n int64) {
 	for _, in := range r.inputs {
 		if in.Len() < 0 {
 			return -1
@@ -140,7 +140,7 @@ func (r *reading) total() (n int64) {
 }
 
 // each calls use for every row, also for one with an error. use can reject a row by setting its Err.
-func (r *reading) each(ctx context.Context, use func(*export.Row) error) (err error) {
+func (r *fileRows) each(ctx context.Context, use func(*export.Row) error) (err error) {
 	defer func() { err = errors.Join(err, r.rejects.close()) }()
 	var row export.Row // One for all, since use puts it on the heap.
 	for _, in := range r.inputs {
@@ -159,7 +159,7 @@ func (r *reading) each(ctx context.Context, use func(*export.Row) error) (err er
 	return nil
 }
 
-func (r *reading) count(in exported, row *export.Row) error {
+func (r *fileRows) count(in exported, row *export.Row) error {
 	if row.Err != nil {
 		if r.rejected++; r.rejected <= shownRejects {
 			fmt.Fprintf(r.stderr, "%s line %d: %v\n", in.name, row.Line, row.Err)
@@ -184,7 +184,7 @@ func (r *reading) count(in exported, row *export.Row) error {
 }
 
 // counts are the figures that --json prints.
-func (r *reading) counts() map[string]any {
+func (r *fileRows) counts() map[string]any {
 	unknown := 0
 	for _, cause := range r.unknown {
 		unknown += cause.count
@@ -200,7 +200,7 @@ func (r *reading) counts() map[string]any {
 }
 
 // finish reports repeated ids and the fields that were left unknown, and fails if any row was rejected.
-func (r *reading) finish() error {
+func (r *fileRows) finish() error {
 	for _, cause := range slices.Sorted(maps.Keys(r.unknown)) {
 		fmt.Fprintf(r.stderr, "Warning: a field was left unknown in %s (first: %s): %s\n", counted(r.unknown[cause].count, "review"), r.unknown[cause].example, cause)
 	}

@@ -62,7 +62,7 @@ func (a *app) publish() *cobra.Command {
 }
 
 // eachMessage calls use with each good row's record.
-func eachMessage(ctx context.Context, rows *reading, use func(record.Record) error) error {
+func eachMessage(ctx context.Context, rows *fileRows, use func(record.Record) error) error {
 	var value bytes.Buffer
 	encoder := newJSON(&value)
 	return rows.each(ctx, func(row *export.Row) error {
@@ -82,7 +82,7 @@ func eachMessage(ctx context.Context, rows *reading, use func(record.Record) err
 	})
 }
 
-func preview(ctx context.Context, rows *reading, printed bool) error {
+func preview(ctx context.Context, rows *fileRows, printed bool) error {
 	out := bufio.NewWriter(os.Stdout)
 	err := eachMessage(ctx, rows, func(message record.Record) (err error) {
 		if printed {
@@ -94,7 +94,7 @@ func preview(ctx context.Context, rows *reading, printed bool) error {
 }
 
 // send publishes the inputs. What was read before a file breaks off is sent all the same.
-func (a *app) send(ctx context.Context, rows *reading, partitions int) error {
+func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
 	client, err := a.OpenKafka(a.Topic)
 	if err != nil {
 		return err

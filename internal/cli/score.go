@@ -76,7 +76,7 @@ func (a *app) score() *cobra.Command {
 	return cmd
 }
 
-func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, text string) (*reading, error) {
+func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, text string) (*fileRows, error) {
 	switch hasText := cmd.Flags().Changed("text"); {
 	case hasText && len(paths) > 0:
 		return nil, misusef("give either a file or --text")
@@ -97,7 +97,7 @@ func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, t
 
 // scoreRows streams the rows through the scorer one by one, so a pipe gets each answer without
 // closing. Deletes hold nothing to score, and a bad row gives a failed result.
-func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *reading, format resultWriter, out *bufio.Writer) error {
+func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *fileRows, format resultWriter, out *bufio.Writer) error {
 	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result, 64)
 	// The fault of each row on its way. The scorer never holds this many.
 	faults := make(chan error, 1<<16)

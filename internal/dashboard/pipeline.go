@@ -84,7 +84,7 @@ func (a api) deadLetters(ctx context.Context, _ *struct{}) ([]deadLetter, error)
 	letters, enough := []deadLetter{}, errors.New("enough")
 	err = ops.Letters{Version: version.ID}.Each(ctx, a.db, func(page []ops.Letter) error {
 		for _, l := range page[:min(len(page), lettersShown)] {
-			letters = append(letters, deadLetter{l.Name(), l.Review.ID, l.Time, l.Reason})
+			letters = append(letters, deadLetter{l.Name(), l.ReviewKey.ID, l.Time, l.Reason})
 		}
 		return enough
 	})

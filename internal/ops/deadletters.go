@@ -64,7 +64,7 @@ func (l Letters) Each(ctx context.Context, db *store.DB, visit func([]Letter) er
 func scanLetter(rows driver.Rows) (l Letter, _ error) {
 	var key, value *string
 	var names, values []string
-	err := rows.Scan(&l.Partition.Topic, &l.Partition.ID, &l.Offset, &l.Watermark, &l.Time, &l.Review.Topic, &l.Review.ID,
+	err := rows.Scan(&l.Partition.Topic, &l.Partition.ID, &l.Offset, &l.Watermark, &l.Time, &l.ReviewKey.Topic, &l.ReviewKey.ID,
 		&l.Reason, &key, &value, &names, &values, &l.Shortened)
 	if key != nil {
 		l.Key = append([]byte{}, *key...)

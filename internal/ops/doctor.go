@@ -24,8 +24,8 @@ const (
 	Failed = "failed"
 )
 
-// Finding is the outcome of one check. `opine doctor --json` prints a line for each.
-type Finding struct {
+// CheckResult is the outcome of one check. `opine doctor --json` prints a line for each.
+type CheckResult struct {
 	Check   string `json:"check"`
 	Outcome string `json:"outcome"`
 	Detail  string `json:"detail"`
@@ -35,7 +35,7 @@ type Finding struct {
 // Doctor checks what a worker would need, and changes nothing. It leaves out what is nil or empty.
 type Doctor struct {
 	DB *store.DB
-	// Read and Written are the topics of each kind, in one cluster.
+	// Read and Written are the topics that a worker reads and those that it writes to, all in one cluster.
 	Read, Written  []*kafka.Client
 	AcceptTopicIDs []string
 	GroupPrefix    string
@@ -43,10 +43,10 @@ type Doctor struct {
 	// Chosen is nil unless a bundle was named.
 	Chosen *infer.Bundle
 	Infer  infer.Config
-	Report func(Finding)
+	Report func(CheckResult)
 }
 
-// warning is a finding that does not keep a worker from running.
+// warning is the error of a check that does not keep a worker from running.
 type warning struct{ error }
 
 func warnf(format string, args ...any) error { return warning{fmt.Errorf(format, args...)} }
@@ -56,19 +56,19 @@ func (d Doctor) Check(ctx context.Context, name, fix string, check func(context.
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	detail, err := check(ctx)
-	f := Finding{Check: name, Outcome: Passed, Detail: detail}
+	result := CheckResult{Check: name, Outcome: Passed, Detail: detail}
 	if err != nil {
 		var advised bool
-		if f.Detail, f.Fix, advised = strings.Cut(err.Error(), "\nTry: "); !advised {
-			f.Fix = fix
+		if result.Detail, result.Fix, advised = strings.Cut(err.Error(), "\nTry: "); !advised {
+			result.Fix = fix
 		}
-		f.Outcome = Failed
+		result.Outcome = Failed
 		if _, mild := err.(warning); mild { //nolint:errorlint // A warning is never wrapped.
-			f.Outcome = Warned
+			result.Outcome = Warned
 		}
 	}
-	d.Report(f)
-	return f.Outcome != Failed
+	d.Report(result)
+	return result.Outcome != Failed
 }
 
 // Run makes every check that does not rest on one that failed.

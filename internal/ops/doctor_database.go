@@ -71,7 +71,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
 		if len(incidents) > 0 {
 			first := incidents[0]
-			err = warnf("%s: %s (opine status lists all %d)\nTry: %s", first.Partition, first.Kind.Summary(), len(incidents), first.Kind.Remedy())
+			err = warnf("%s: %s (opine status lists all %d)\nTry: %s", first.Partition, first.Type.Summary(), len(incidents), first.Type.Remedy())
 		}
 		return "none within a day", err
 	})

@@ -46,11 +46,11 @@ type PartitionStatus struct {
 	LagSeconds float64 `json:"lag_seconds"`
 }
 
-// IncidentStatus is a pause that holds, or a partition's recent incidents of another kind.
+// IncidentStatus is a pause that holds, or a partition's recent incidents of another type.
 type IncidentStatus struct {
 	Topic     string    `json:"topic"`
 	Partition int32     `json:"partition"`
-	Kind      string    `json:"kind"`
+	Type      string    `json:"kind"`
 	From      int64     `json:"from_offset"`
 	To        int64     `json:"to_offset"`
 	Detail    string    `json:"detail"`
@@ -113,7 +113,7 @@ func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*ka
 	}
 	incidents, err := ledger.Incidents(ctx, pipeline.IncidentPeriod)
 	for _, i := range incidents {
-		s.Incidents = append(s.Incidents, IncidentStatus{i.Partition.Topic, i.Partition.ID, string(i.Kind), i.From, i.To, i.Detail, i.At})
+		s.Incidents = append(s.Incidents, IncidentStatus{i.Partition.Topic, i.Partition.ID, string(i.Type), i.From, i.To, i.Detail, i.At})
 	}
 	return s, err
 }

@@ -44,7 +44,7 @@ func (c *claims) take(ctx context.Context, chunk []store.Key) (mine []store.Key,
 	}
 	lacking := len(mine)
 	taken := func(key store.Key) bool {
-		return slices.ContainsFunc(busy, func(r store.Range) bool { return r.Holds(key.Review) })
+		return slices.ContainsFunc(busy, func(r store.Range) bool { return r.Holds(key.ReviewKey) })
 	}
 	if mine = slices.DeleteFunc(mine, taken); len(mine) == 0 {
 		return nil, lacking > 0, nil

@@ -19,22 +19,22 @@ import (
 type decoder struct {
 	topics map[string]Topic
 	// stored looks reviews up in ClickHouse.
-	stored func(context.Context, []record.Review) (map[record.Review]record.Earlier, error)
+	stored func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error)
 
 	mutex    sync.Mutex
-	unstored map[record.Review]record.Earlier // The latest rows of change events on their way.
+	unstored map[record.ReviewKey]record.PriorState // The latest rows of change events on their way.
 }
 
-func newDecoder(topics []Topic, stored func(context.Context, []record.Review) (map[record.Review]record.Earlier, error)) *decoder {
-	d := &decoder{topics: map[string]Topic{}, stored: stored, unstored: map[record.Review]record.Earlier{}}
+func newDecoder(topics []Topic, stored func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error)) *decoder {
+	d := &decoder{topics: map[string]Topic{}, stored: stored, unstored: map[record.ReviewKey]record.PriorState{}}
 	for _, topic := range topics {
 		d.topics[topic.Client.Topic()] = topic
 	}
 	return d
 }
 
-// Reading is what one record was read as.
-type Reading struct {
+// Decoded is what one record was read as.
+type Decoded struct {
 	Record  record.Record
 	Message source.Message
 	// Err makes the record a dead letter.
@@ -42,7 +42,7 @@ type Reading struct {
 }
 
 // row returns what is stored of the review. A row without a status has yet to be scored.
-func (r Reading) row(topic Topic) (_ record.Row, ok bool) {
+func (r Decoded) row(topic Topic) (_ record.Row, ok bool) {
 	row := record.Row{
 		Position: r.Record.Position, BackfillOf: topic.BackfillOf, ReceivedAt: r.Record.Time,
 		Columns: r.Message.Columns, Result: schemas.Result{Review: r.Message.Review},
@@ -61,18 +61,18 @@ func (r Reading) row(topic Topic) (_ record.Row, ok bool) {
 }
 
 // read returns a reading for each record. Its error is an outage, after which it can be called again.
-func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Reading, error) {
+func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, error) {
 	topic := d.topics[batch.Partition.Topic]
-	readings := make([]Reading, len(batch.Records))
-	var wanted []record.Review
+	readings := make([]Decoded, len(batch.Records))
+	var wanted []record.ReviewKey
 	for i, r := range batch.Records {
 		message, err := topic.Mapping.Read(ctx, r)
-		readings[i] = Reading{Record: r, Message: message, Err: err}
+		readings[i] = Decoded{Record: r, Message: message, Err: err}
 		if errors.Is(err, wire.ErrOutage) {
 			return nil, err
 		} else if errors.Is(err, source.ErrUnchanged) {
 			row, _ := readings[i].row(topic)
-			wanted = append(wanted, row.Review())
+			wanted = append(wanted, row.ReviewKey())
 		}
 	}
 	if !topic.Mapping.Stateful() {
@@ -86,7 +86,7 @@ func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Reading, erro
 		r := &readings[i]
 		if errors.Is(r.Err, source.ErrUnchanged) {
 			row, _ := r.row(topic)
-			if earlier, known := latest[row.Review()]; known && earlier.Order.Cmp(row.Order()) > 0 {
+			if earlier, known := latest[row.ReviewKey()]; known && earlier.Order.Cmp(row.Order()) > 0 {
 				// It is delivered again, and a later event has replaced both it and the text that it had.
 				r.Message, r.Err = source.Message{Skipped: true}, nil
 			} else if r.Message, r.Err = topic.Mapping.ReadAfter(ctx, r.Record, earlier); errors.Is(r.Err, wire.ErrOutage) {
@@ -94,14 +94,14 @@ func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Reading, erro
 			}
 		}
 		if row, ok := r.row(topic); ok {
-			keepLater(latest, row.Review(), record.Earlier{Order: row.Order(), Columns: row.Columns})
+			keepLater(latest, row.ReviewKey(), record.PriorState{Order: row.Order(), Columns: row.Columns})
 		}
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	for _, r := range readings {
 		if row, ok := r.row(topic); ok {
-			keepLater(d.unstored, row.Review(), record.Earlier{Order: row.Order(), Columns: row.Columns})
+			keepLater(d.unstored, row.ReviewKey(), record.PriorState{Order: row.Order(), Columns: row.Columns})
 		}
 	}
 	return readings, nil
@@ -109,8 +109,8 @@ func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Reading, erro
 
 // latest reads the rows on their way before the stored ones, so that one which arrives meanwhile
 // is seen twice rather than never. It needs both: another worker may have had the partition since.
-func (d *decoder) latest(ctx context.Context, reviews []record.Review) (map[record.Review]record.Earlier, error) {
-	latest := map[record.Review]record.Earlier{}
+func (d *decoder) latest(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+	latest := map[record.ReviewKey]record.PriorState{}
 	d.mutex.Lock()
 	for _, review := range reviews {
 		if row, ok := d.unstored[review]; ok {
@@ -125,7 +125,7 @@ func (d *decoder) latest(ctx context.Context, reviews []record.Review) (map[reco
 	return latest, err
 }
 
-func keepLater(rows map[record.Review]record.Earlier, review record.Review, row record.Earlier) {
+func keepLater(rows map[record.ReviewKey]record.PriorState, review record.ReviewKey, row record.PriorState) {
 	if kept, ok := rows[review]; !ok || kept.Order.Cmp(row.Order) <= 0 {
 		rows[review] = row
 	}
@@ -136,8 +136,8 @@ func (d *decoder) forget(batch record.Batch) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	for _, row := range batch.Rows {
-		if kept, ok := d.unstored[row.Review()]; ok && kept.Order.Cmp(row.Order()) <= 0 {
-			delete(d.unstored, row.Review())
+		if kept, ok := d.unstored[row.ReviewKey()]; ok && kept.Order.Cmp(row.Order()) <= 0 {
+			delete(d.unstored, row.ReviewKey())
 		}
 	}
 }

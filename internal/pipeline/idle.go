@@ -133,7 +133,7 @@ func (p *Pipeline) storedPauses(ctx context.Context) (map[record.Partition]store
 	incidents, err := p.ledger.Incidents(ctx, 0)
 	pauses := map[record.Partition]store.Incident{}
 	for _, incident := range incidents {
-		if incident.Kind == record.Paused {
+		if incident.Type == record.Paused {
 			pauses[incident.Partition] = incident
 		}
 	}

@@ -40,7 +40,7 @@ func (p *pauses) paused(partition record.Partition) bool {
 func (p *pauses) hold(batch *record.Batch) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if batch.Opens {
+	if batch.StartsPartition {
 		delete(p.at, batch.Partition)
 	}
 	at, paused := p.at[batch.Partition]
@@ -81,7 +81,7 @@ func (p *pauses) judge(batch *record.Batch) bool {
 	}
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
 	*batch = record.Batch{Partition: batch.Partition, From: batch.From, Checkpoint: batch.From, Incidents: []record.Incident{{
-		Kind: record.Paused, From: batch.From.Next, To: batch.Checkpoint.Next,
+		Type: record.Paused, From: batch.From.Next, To: batch.Checkpoint.Next,
 		Detail: fmt.Sprintf("%d of the last %d fail, %d of them so: %s", failed, p.watched, counts[commonest], commonest),
 	}}}
 	p.mutex.Lock()

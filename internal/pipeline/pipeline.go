@@ -88,7 +88,7 @@ func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pi
 	for _, topic := range config.Topics {
 		p.clients = append(p.clients, topic.Client)
 	}
-	p.decoder = newDecoder(config.Topics, func(ctx context.Context, reviews []record.Review) (map[record.Review]record.Earlier, error) {
+	p.decoder = newDecoder(config.Topics, func(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
 		return db.Earlier(ctx, config.Version.ID, reviews)
 	})
 	return p

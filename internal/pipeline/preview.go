@@ -8,13 +8,15 @@ import (
 
 // Preview reads up to limit of a topic's first records as a pipeline on an empty database would.
 // It joins no group and writes nothing. An outage is an error.
-func Preview(ctx context.Context, topic Topic, limit int) ([]Reading, error) {
+func Preview(ctx context.Context, topic Topic, limit int) ([]Decoded, error) {
 	batches, err := topic.Client.First(ctx, limit)
 	if err != nil {
 		return nil, err
 	}
-	d := newDecoder([]Topic{topic}, func(context.Context, []record.Review) (map[record.Review]record.Earlier, error) { return nil, nil })
-	var all []Reading
+	d := newDecoder([]Topic{topic}, func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+		return nil, nil
+	})
+	var all []Decoded
 	for _, batch := range batches {
 		readings, err := d.read(ctx, batch)
 		if err != nil {

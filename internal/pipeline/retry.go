@@ -19,9 +19,9 @@ func KillsWorkers(letter record.DeadLetter) bool {
 // still fail. Each keeps its position, and so its order: it never overwrites a later edit.
 func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (failing int, _ error) {
 	batch := record.Batch{Partition: letters[0].Partition}
-	var reviews []record.Review
+	var reviews []record.ReviewKey
 	for _, letter := range letters {
-		batch.Records, reviews = append(batch.Records, letter.Record), append(reviews, letter.Review)
+		batch.Records, reviews = append(batch.Records, letter.Record), append(reviews, letter.ReviewKey)
 	}
 	if err := p.score(ctx, &batch); err != nil {
 		return 0, err
@@ -40,18 +40,18 @@ func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (fail
 			continue
 		}
 		resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Resolved: true}
-		stands := letter.Gave(orders[letter.Review]) // The failed row that the record left is its review's latest.
+		stands := letter.IsPositionOf(orders[letter.ReviewKey]) // The failed row that the record left is its review's latest.
 		if at := slices.IndexFunc(batch.Rows, func(row record.Row) bool { return row.Offset == letter.Offset }); at >= 0 {
 			row := batch.Rows[at]
-			if stands && row.Review() == letter.Review && row.Order().Cmp(orders[letter.Review]) < 0 {
+			if stands && row.ReviewKey() == letter.ReviewKey && row.Order().Cmp(orders[letter.ReviewKey]) < 0 {
 				row.Result.AsOf = time.Time{} // It could not be read before, and would lose to that row.
 			}
-			mended.Rows, resolved.Review = append(mended.Rows, row), row.Review()
+			mended.Rows, resolved.ReviewKey = append(mended.Rows, row), row.ReviewKey()
 		}
-		if stands && resolved.Review != letter.Review { // The record is another review's now, or none's.
+		if stands && resolved.ReviewKey != letter.ReviewKey { // The record is another review's now, or none's.
 			withdrawal := record.Row{
 				Position: letter.Position, BackfillOf: p.decoder.topics[letter.Partition.Topic].BackfillOf, ReceivedAt: letter.Time,
-				Result: schemas.Result{Review: schemas.Review{ID: letter.Review.ID}},
+				Result: schemas.Result{Review: schemas.Review{ID: letter.ReviewKey.ID}},
 			}.Erasure()
 			withdrawal.Erased = false
 			mended.Rows = append(mended.Rows, withdrawal)

@@ -18,7 +18,7 @@ import (
 // one for each row that has no status yet.
 func (p *Pipeline) decode(ctx context.Context, batch *record.Batch) (toScore []schemas.Review, err error) {
 	defer func(began time.Time) { p.monitor.timer("decode")(time.Since(began)) }(time.Now())
-	var readings []Reading
+	var readings []Decoded
 	err = flow.Retry(ctx, p.log, "cannot decode records", func() (err error) {
 		readings, err = p.decoder.read(ctx, *batch)
 		return err
@@ -27,7 +27,7 @@ func (p *Pipeline) decode(ctx context.Context, batch *record.Batch) (toScore []s
 		row, stored := r.row(p.decoder.topics[batch.Partition.Topic])
 		switch {
 		case r.Err != nil:
-			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{Record: r.Record, Review: row.Review(), Reason: r.Err.Error()})
+			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{Record: r.Record, ReviewKey: row.ReviewKey(), Reason: r.Err.Error()})
 		case r.Message.Skipped:
 			batch.Skipped++
 		case !r.Message.Deleted:
@@ -70,7 +70,7 @@ func attach(batch *record.Batch, results []schemas.Result) {
 		if row.Result.Status == schemas.Failed {
 			row.Body = ""
 			batch.DeadLetters = append(batch.DeadLetters,
-				record.DeadLetter{Record: recordOf(*row, sent, batch.Records), Review: row.Review(), Reason: row.Result.Reason})
+				record.DeadLetter{Record: recordOf(*row, sent, batch.Records), ReviewKey: row.ReviewKey(), Reason: row.Result.Reason})
 		}
 	}
 }

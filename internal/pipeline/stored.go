@@ -41,7 +41,7 @@ func (p *Pipeline) ScoreStored(ctx context.Context, source store.Version, total 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer c.queue.close()
-		left, err := c.walk(ctx, record.Review{}, nil)
+		left, err := c.walk(ctx, record.ReviewKey{}, nil)
 		for len(left) > 0 && err == nil { // Until their owners have stored them, or their leases have ended.
 			var still, again []leftover
 			err = flow.Sleep(ctx, idlePoll)
@@ -63,13 +63,13 @@ func (p *Pipeline) ScoreStored(ctx context.Context, source store.Version, total 
 
 // leftover is the reviews after one and up to another, of which other processes had some in hand.
 type leftover struct {
-	after, last record.Review
+	after, last record.ReviewKey
 	counted     int64
 }
 
 // walk sends on the rows after a review, up to another or else to the end. They count as done
 // once they are stored or passed over, since those that others have will be so soon.
-func (c *copier) walk(ctx context.Context, after record.Review, last *record.Review) (left []leftover, _ error) {
+func (c *copier) walk(ctx context.Context, after record.ReviewKey, last *record.ReviewKey) (left []leftover, _ error) {
 	for {
 		var keys, lacking []store.Key
 		if err := flow.Retry(ctx, c.log, "cannot list stored reviews", func() (err error) {
@@ -81,7 +81,7 @@ func (c *copier) walk(ctx context.Context, after record.Review, last *record.Rev
 		}); err != nil || len(keys) == 0 {
 			return left, err
 		}
-		page := leftover{after: after, last: keys[len(keys)-1].Review, counted: int64(len(keys))}
+		page := leftover{after: after, last: keys[len(keys)-1].ReviewKey, counted: int64(len(keys))}
 		c.count(len(keys) - len(lacking))
 		busy := false
 		for _, chunk := range store.Chunks(lacking) {
@@ -121,7 +121,7 @@ func (c *copier) send(ctx context.Context, chunk []store.Key) (left bool, _ erro
 		row := &batch.Rows[i]
 		batch.StoredBytes += record.Record{}.Size() + mine[min(i, len(mine)-1)].Bytes
 		if !row.Result.Deleted && row.Result.Status != schemas.Failed { // A failed row has no text.
-			row.Result = schemas.Result{Review: row.Message()}
+			row.Result = schemas.Result{Review: row.Original()}
 			toScore = append(toScore, row.Result.Review)
 		}
 	}

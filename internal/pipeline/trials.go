@@ -49,7 +49,7 @@ func newTrials(p *Pipeline, quiet func(context.Context) error) *trials {
 
 // decode is [Pipeline.decode], but scores a batch that is on trial itself.
 func (t *trials) decode(ctx context.Context, batch *record.Batch) (_ []schemas.Review, err error) {
-	if batch.Opens {
+	if batch.StartsPartition {
 		delete(t.partitions, batch.Partition)
 	}
 	if len(batch.Records) == 0 {
@@ -91,7 +91,7 @@ func (t *trials) decode(ctx context.Context, batch *record.Batch) (_ []schemas.R
 func (t *trials) begin(ctx context.Context, partition record.Partition, from int64) (*suspicion, error) {
 	s := &suspicion{}
 	if err := flow.Retry(ctx, t.log, "cannot read earlier attempts", func() (err error) {
-		s.deaths, err = t.ledger.Deaths(ctx, partition, from)
+		s.deaths, err = t.ledger.UnfinishedAttempts(ctx, partition, from)
 		return err
 	}); err != nil {
 		return nil, err
@@ -138,7 +138,7 @@ func (t *trials) sentence(ctx context.Context, alone *record.Batch, deaths int) 
 	reason := fmt.Sprintf("%s %d times", killerReason, deaths)
 	if deaths >= undecodedDeaths {
 		row := record.Row{Position: alone.Records[0].Position, BackfillOf: t.decoder.topics[alone.Partition.Topic].BackfillOf}
-		alone.DeadLetters = []record.DeadLetter{{Record: alone.Records[0], Review: row.Review(), Reason: reason}}
+		alone.DeadLetters = []record.DeadLetter{{Record: alone.Records[0], ReviewKey: row.ReviewKey(), Reason: reason}}
 		return nil
 	}
 	toScore, err := t.Pipeline.decode(ctx, alone)

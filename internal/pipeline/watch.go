@@ -74,11 +74,11 @@ func (p *Pipeline) look(ctx context.Context, s *sighting, assigned []record.Part
 	if err != nil {
 		return err
 	}
-	counts := map[record.IncidentKind]float64{}
+	counts := map[record.IncidentType]float64{}
 	for _, incident := range incidents {
-		counts[incident.Kind]++
+		counts[incident.Type]++
 	}
-	for _, kind := range record.IncidentKinds() {
+	for _, kind := range record.IncidentTypes() {
 		s.gauge("opine_incident_partitions", "Partitions that are paused, or had an incident of another kind within a day.", counts[kind], "kind", string(kind))
 	}
 	refreshed, err := aggregate.New(p.db).RefreshedAt(ctx)

@@ -1,44 +1,44 @@
 package record
 
-// IncidentKind names what befell a partition.
-type IncidentKind string
+// IncidentType names what went wrong in a partition.
+type IncidentType string
 
-// The kinds of incident. The first two mean that ClickHouse may lack something for good.
+// The types of incident. The first two mean that ClickHouse may lack something for good.
 const (
-	RemovedUnread IncidentKind = "removed_unread"
-	DeletesMissed IncidentKind = "deletes_missed"
-	Paused        IncidentKind = "paused"
-	Rewound       IncidentKind = "rewound"
+	RemovedUnread IncidentType = "removed_unread"
+	DeletesMissed IncidentType = "deletes_missed"
+	Paused        IncidentType = "paused"
+	Rewound       IncidentType = "rewound"
 )
 
-// IncidentKinds lists them all.
-func IncidentKinds() []IncidentKind {
-	return []IncidentKind{RemovedUnread, DeletesMissed, Paused, Rewound}
+// IncidentTypes lists them all.
+func IncidentTypes() []IncidentType {
+	return []IncidentType{RemovedUnread, DeletesMissed, Paused, Rewound}
 }
 
 // Summary says what happened, in a log or to an operator.
-func (k IncidentKind) Summary() string {
-	return map[IncidentKind]string{
+func (t IncidentType) Summary() string {
+	return map[IncidentType]string{
 		RemovedUnread: "Kafka removed records before they were read",
 		DeletesMissed: "records were read later than Kafka keeps tombstones, so deletes may have been missed",
 		Paused:        "paused the partition, because nearly all of its recent records fail",
 		Rewound:       "ClickHouse lacks what was stored, as after a restore, so it is read again",
-	}[k]
+	}[t]
 }
 
 // Remedy says what an operator can do.
-func (k IncidentKind) Remedy() string {
-	return map[IncidentKind]string{
+func (t IncidentType) Remedy() string {
+	return map[IncidentType]string{
 		RemovedUnread: "publish those reviews again from their source, and lengthen the topic's retention",
 		DeletesMissed: "publish the deletes of that time again, and lengthen the topic's delete.retention.ms",
 		Paused:        "mend --map and restart, then opine dlq retry; or let them become dead letters with --pause-after 0",
 		Rewound:       "repeat any opine erase since the backup",
-	}[k]
+	}[t]
 }
 
 // Incident is something that an operator must hear of. It is stored, so that it outlasts the log.
 type Incident struct {
-	Kind IncidentKind
+	Type IncidentType
 	// From and To are the offsets concerned. To is exclusive.
 	From, To int64
 	Detail   string

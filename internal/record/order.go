@@ -8,55 +8,64 @@ import (
 	"opine/schemas"
 )
 
-// Review identifies a review: the topic whose ids it has, and its id.
-type Review struct{ Topic, ID string }
+// ReviewKey identifies a review: its id, and the topic that it is stored under.
+// That is the live topic, also for a review that came from a backfill.
+type ReviewKey struct{ Topic, ID string }
 
-// Compare orders reviews by topic, and then by id, as ClickHouse does.
-func (r Review) Compare(other Review) int {
-	return cmp.Or(cmp.Compare(r.Topic, other.Topic), cmp.Compare(r.ID, other.ID))
+// Compare orders keys by topic, and then by id, as ClickHouse does.
+func (k ReviewKey) Compare(other ReviewKey) int {
+	return cmp.Or(cmp.Compare(k.Topic, other.Topic), cmp.Compare(k.ID, other.ID))
 }
 
-// Message returns the review as it was before cleaning, to be scored again.
-func (r Row) Message() schemas.Review {
+// Original returns the row's review with its text as it was before cleaning, to be scored again.
+func (r Row) Original() schemas.Review {
 	review := r.Result.Review
 	review.Text = r.Body
 	return review
 }
 
-// Review returns the review that the row is a state of.
-func (r Row) Review() Review {
-	return Review{Topic: cmp.Or(r.BackfillOf, r.Partition.Topic), ID: r.Result.ID}
+// ReviewKey returns the key of the review that the row is a state of.
+func (r Row) ReviewKey() ReviewKey {
+	return ReviewKey{Topic: cmp.Or(r.BackfillOf, r.Partition.Topic), ID: r.Result.ID}
 }
 
-// Order ranks the records of one review, and the highest wins. It is the `order` that ClickHouse
+// Order ranks the rows of one review, and the highest wins. It is the `order` that ClickHouse
 // gives the row, less the last bit, which only tells two attempts at one record apart.
+//
+// An erasure beats all. Otherwise these decide, in turn: a live topic over its backfill, the time at
+// which the state held, the watermark, the offset and the partition. The last three are the position.
 func (r Row) Order() *big.Int {
 	if r.Erased {
 		return new(big.Int).Sub(new(big.Int).Lsh(big.NewInt(1), 255), big.NewInt(1))
 	}
-	current := r.Watermark
+	heldAt := r.Watermark
 	if !r.Result.AsOf.IsZero() {
-		current = max(0, min(current, r.Result.AsOf.UnixMilli()))
+		heldAt = max(0, min(heldAt, r.Result.AsOf.UnixMilli()))
 	}
-	first := uint64(current)
+	liveAndTime := uint64(heldAt)
 	if r.BackfillOf == "" {
-		first |= 1 << 63
+		liveAndTime |= 1 << 63
 	}
 	var digits []byte
-	for _, part := range []uint64{first, uint64(r.Watermark), uint64(r.Offset), uint64(r.Partition.ID) << 1} {
+	for _, part := range []uint64{liveAndTime, uint64(r.Watermark), uint64(r.Offset), uint64(r.Partition.ID) << 1} {
 		digits = binary.BigEndian.AppendUint64(digits, part)
 	}
 	order := new(big.Int).SetBytes(digits)
 	return order.Rsh(order, 1)
 }
 
-// Gave reports whether an order is that of a row from this position.
-func (p Position) Gave(order *big.Int) bool {
-	const positionBits = 3*64 - 1
-	return order != nil && new(big.Int).Mod(new(big.Int).Xor(order, Row{Position: p}.Order()), new(big.Int).Lsh(big.NewInt(1), positionBits)).Sign() == 0
+// IsPositionOf reports whether the row with that order came from the record at p. A nil order is no row's.
+func (p Position) IsPositionOf(order *big.Int) bool {
+	return order != nil && positionBits(order).Cmp(positionBits(Row{Position: p}.Order())) == 0
 }
 
-// Erasure returns the row without anything that the customer wrote or was.
+// positionBits returns the low part of an order, which holds the watermark, the offset and the partition.
+func positionBits(order *big.Int) *big.Int {
+	const bits = 3*64 - 1
+	return new(big.Int).Mod(order, new(big.Int).Lsh(big.NewInt(1), bits))
+}
+
+// Erasure returns the row that stands for an erased review: it keeps the id, and nothing about the customer.
 func (r Row) Erasure() Row {
 	return Row{
 		Position: r.Position, BackfillOf: r.BackfillOf, Erased: true, ReceivedAt: r.ReceivedAt,
@@ -67,14 +76,15 @@ func (r Row) Erasure() Row {
 	}
 }
 
-// Names returns the reviews whose erasure takes the dead letter along: its own or, where that
-// is not known, the one of its key; and the one of its position.
-func (l DeadLetter) Names() []Review {
-	return []Review{{l.Review.Topic, cmp.Or(l.Review.ID, string(l.Key))}, {l.Review.Topic, l.Name()}}
+// ErasureKeys returns the keys under which `opine erase` removes the dead letter. One has its review's id,
+// or the record's key if that id is not known. The other has its position, such as reviews-0@17.
+func (l DeadLetter) ErasureKeys() []ReviewKey {
+	topic := l.ReviewKey.Topic
+	return []ReviewKey{{topic, cmp.Or(l.ReviewKey.ID, string(l.Key))}, {topic, l.Name()}}
 }
 
-// Earlier is what a change event may need of a review's row.
-type Earlier struct {
+// PriorState is the part of a review's latest row from which a change event takes the columns that it leaves out.
+type PriorState struct {
 	Order                *big.Int
 	Columns, Title, Body string
 }

@@ -83,17 +83,17 @@ type Batch struct {
 	Records   []Record
 	// From is where reading stood before this batch.
 	From Checkpoint
-	// Opens marks the empty batch with which a worker starts on a partition, or starts again.
-	Opens bool
+	// StartsPartition marks the empty batch with which a worker starts on a partition, or starts again.
+	StartsPartition bool
 	// Checkpoint holds once this batch, and every one before it, is stored.
 	Checkpoint  Checkpoint
 	Rows        []Row
 	DeadLetters []DeadLetter
 	Incidents   []Incident
-	// Skipped counts the records that gave neither.
+	// Skipped counts the records that gave neither a row nor a dead letter.
 	Skipped int
 	// StoredBytes is the size of rows that were read back from ClickHouse, in place of records.
-	// Such a batch is of no partition.
+	// Such a batch belongs to no partition.
 	StoredBytes int
 }
 
@@ -132,9 +132,9 @@ type Count struct {
 // DeadLetter is a record that can never be scored.
 type DeadLetter struct {
 	Record
-	// Review has no ID where that is not known.
-	Review Review
-	Reason string
+	// ReviewKey has no ID where that is not known.
+	ReviewKey ReviewKey
+	Reason    string
 	// Resolved marks one that a retry has mended. It stays so when the record is delivered again.
 	Resolved bool
 }

@@ -72,7 +72,7 @@ func TestAFilterOnColumnsWithdrawsARowAndOneOnTheEventSkipsIt(t *testing.T) {
 func TestThePlaceholderNeverReplacesAColumn(t *testing.T) {
 	m, err := NewMapping(Settings{Format: "debezium", Map: by("text=pros,cons attributes.os=device.os"), DeleteIf: by("status=pending")}, nil)
 	testenv.Check(t, err)
-	var earlier record.Earlier
+	var earlier record.PriorState
 	for _, step := range []struct{ before, after, want string }{
 		{"null", `{"pros": ["a"], "cons": "b", "device": "{\"os\": \"ios\"}", "email": "unread", "status": "pending"}`, "delete 7"},
 		{"null", `{"pros": [` + unchanged + `], "cons": ` + unchanged + `, "device": ` + unchanged + `}`, `{"id":"7","text":"a\nb","attributes":{"os":"ios"}}`},
@@ -95,10 +95,10 @@ func TestThePlaceholderNeverReplacesAColumn(t *testing.T) {
 	m, err = NewMapping(Settings{Format: "debezium", Placeholder: "same"}, nil)
 	testenv.Check(t, err)
 	update := change("u", "null", `{"text": "same", "rating": 2}`)
-	if got := outcome(m.ReadAfter(t.Context(), update, record.Earlier{Body: "backfilled"})); got != `{"id":"7","text":"backfilled","rating":2}` {
+	if got := outcome(m.ReadAfter(t.Context(), update, record.PriorState{Body: "backfilled"})); got != `{"id":"7","text":"backfilled","rating":2}` {
 		t.Errorf("after a backfill: %s", got)
 	}
-	if _, err := m.ReadAfter(t.Context(), update, record.Earlier{}); !errors.Is(err, ErrTextLost) {
+	if _, err := m.ReadAfter(t.Context(), update, record.PriorState{}); !errors.Is(err, ErrTextLost) {
 		t.Errorf("with no earlier row: %v", err)
 	}
 	expectRead(t, Settings{Format: "debezium"},

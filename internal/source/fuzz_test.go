@@ -75,7 +75,7 @@ func FuzzMapping(f *testing.F) {
 			return
 		}
 		r := newRecord(key, value, "h=v")
-		message, err := m.ReadAfter(t.Context(), r, record.Earlier{Body: "earlier"})
+		message, err := m.ReadAfter(t.Context(), r, record.PriorState{Body: "earlier"})
 		fit(t, message, err)
 		if err == nil && !message.Skipped && (message.ID == "" || message.Time.Precision == "") || errors.Is(err, ErrUnchanged) {
 			t.Fatalf("got %+v, %v", message, err)

@@ -25,7 +25,7 @@ func (m *Mapping) Read(ctx context.Context, r record.Record) (Message, error) {
 
 // ReadAfter reads a change event, and takes what that leaves out from the review's earlier row.
 // For a review that has none, pass the zero value.
-func (m *Mapping) ReadAfter(ctx context.Context, r record.Record, earlier record.Earlier) (Message, error) {
+func (m *Mapping) ReadAfter(ctx context.Context, r record.Record, earlier record.PriorState) (Message, error) {
 	return (&event{ctx: ctx, mapping: m, record: r, earlier: &earlier}).message()
 }
 
@@ -52,7 +52,7 @@ type event struct {
 	ctx     context.Context
 	mapping *Mapping
 	record  record.Record
-	earlier *record.Earlier
+	earlier *record.PriorState
 	// scopes are the trees that a path may start in: the message or table row, then what is around it.
 	scopes []any
 	// removal is set for a tombstone, and for the delete of a table's row.

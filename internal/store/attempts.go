@@ -39,13 +39,13 @@ func (l Ledger) SaveAttempt(ctx context.Context, p record.Partition, a Attempt) 
 	return l.insert(ctx, "an attempt", insertAttempt, []any{p.Topic, p.ID, a.Scope, a.From, a.To, a.ID, a.Survived})
 }
 
-// Deaths returns the attempts that reach past an offset and that no worker came back from.
-func (l Ledger) Deaths(ctx context.Context, p record.Partition, from int64) (deaths []Attempt, err error) {
+// UnfinishedAttempts returns those that reach past an offset and were never marked as survived.
+func (l Ledger) UnfinishedAttempts(ctx context.Context, p record.Partition, from int64) (attempts []Attempt, err error) {
 	err = l.each(ctx, "earlier attempts", selectAttempts, func(rows driver.Rows) error {
 		var a Attempt
 		err := rows.Scan(&a.Scope, &a.From, &a.To)
-		deaths = append(deaths, a)
+		attempts = append(attempts, a)
 		return err
 	}, clickhouse.Named("topic", p.Topic), clickhouse.Named("partition", p.ID), clickhouse.Named("from", from))
-	return deaths, err
+	return attempts, err
 }

@@ -28,7 +28,7 @@ var (
 type Range struct{ Topic, First, Last string }
 
 // Holds reports whether a review is in the range.
-func (r Range) Holds(review record.Review) bool {
+func (r Range) Holds(review record.ReviewKey) bool {
 	return review.Topic == r.Topic && r.First <= review.ID && review.ID <= r.Last
 }
 
@@ -84,7 +84,7 @@ func (l Ledger) Lacking(ctx context.Context, keys []Key) (lacking []Key, _ error
 
 // Adopt takes over checkpoints of another version, with its topics' ids and its dead letters
 // before them. Call it once every row that the other had at those checkpoints is stored.
-func (l Ledger) Adopt(ctx context.Context, source string, checkpoints map[record.Partition]Stored) error {
+func (l Ledger) Adopt(ctx context.Context, from string, checkpoints map[record.Partition]Stored) error {
 	var rows [][]any
 	for p, c := range checkpoints {
 		rows = append(rows, []any{p.Topic, p.ID, c.Next, c.Watermark})
@@ -92,10 +92,10 @@ func (l Ledger) Adopt(ctx context.Context, source string, checkpoints map[record
 	for _, statement := range statements(adopt) {
 		ctx, err := withTable(ctx, "noted", rows, "topic String", "kafka_partition Int32", "next_offset Int64", "watermark Int64")
 		if err == nil {
-			err = l.db.Exec(ctx, statement, clickhouse.Named("version", l.version), clickhouse.Named("source", source))
+			err = l.db.Exec(ctx, statement, clickhouse.Named("version", l.version), clickhouse.Named("source", from))
 		}
 		if err != nil {
-			return fmt.Errorf("adopt the checkpoints of version %s: %w", source, err)
+			return fmt.Errorf("adopt the checkpoints of version %s: %w", from, err)
 		}
 	}
 	return nil

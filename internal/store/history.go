@@ -26,10 +26,10 @@ const (
 type Entry struct {
 	Action Action
 	Version
-	// Source is the version whose rows a replay scores again. It is empty for a replay from the topics.
-	Source string
-	// Reading is a hash of the settings with which a replay reads the topics.
-	Reading string
+	// FilledFrom is the version whose rows a replay scores again. It is empty for a replay from the topics.
+	FilledFrom string
+	// MappingHash identifies the settings with which a replay reads the topics.
+	MappingHash string
 	// Objection says why an evaluation speaks against the version.
 	Objection string
 	At        time.Time

@@ -31,7 +31,7 @@ func (l Ledger) SaveIncidents(ctx context.Context, batches []record.Batch) error
 	var rows [][]any
 	for _, b := range batches {
 		for _, i := range b.Incidents {
-			rows = append(rows, []any{b.Partition.Topic, b.Partition.ID, string(i.Kind), i.From, i.To, i.Detail})
+			rows = append(rows, []any{b.Partition.Topic, b.Partition.ID, string(i.Type), i.From, i.To, i.Detail})
 		}
 	}
 	return l.insert(ctx, "incidents", insertIncidents, rows...)
@@ -41,7 +41,7 @@ func (l Ledger) SaveIncidents(ctx context.Context, batches []record.Batch) error
 func (l Ledger) Incidents(ctx context.Context, period time.Duration) (incidents []Incident, err error) {
 	err = l.each(ctx, "the incidents", selectIncidents, func(rows driver.Rows) error {
 		var i Incident
-		err := rows.Scan(&i.Partition.Topic, &i.Partition.ID, (*string)(&i.Kind), &i.From, &i.To, &i.Detail, &i.At)
+		err := rows.Scan(&i.Partition.Topic, &i.Partition.ID, (*string)(&i.Type), &i.From, &i.To, &i.Detail, &i.At)
 		incidents = append(incidents, i)
 		return err
 	}, clickhouse.Named("seconds", int64(period.Seconds())))

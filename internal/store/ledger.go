@@ -81,7 +81,7 @@ type span struct {
 	partition record.Partition
 	from      int64
 	to        record.Checkpoint
-	review    record.Review
+	review    record.ReviewKey
 	order     *big.Int
 	letter    int64
 }
@@ -103,7 +103,7 @@ func (l Ledger) Advance(ctx context.Context, batches []record.Batch) error {
 		}
 		s.to = b.Checkpoint
 		if n := len(b.Rows); n > 0 {
-			s.review, s.order = b.Rows[n-1].Review(), b.Rows[n-1].Order()
+			s.review, s.order = b.Rows[n-1].ReviewKey(), b.Rows[n-1].Order()
 		}
 		if n := len(b.DeadLetters); n > 0 {
 			s.letter = b.DeadLetters[n-1].Offset

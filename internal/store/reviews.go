@@ -32,7 +32,7 @@ var (
 
 // Key names a review's winning row in a version, deleted or not.
 type Key struct {
-	record.Review
+	record.ReviewKey
 	// Order is that of [record.Row.Order].
 	Order *big.Int
 	// Failed rows lose to a scored one of the same order.
@@ -49,7 +49,7 @@ type Offsets struct {
 
 // Keys returns the next page of a version's keys after a review, in order, and none at the end.
 // The zero Offsets selects all.
-func (db *DB) Keys(ctx context.Context, version string, after record.Review, within Offsets) ([]Key, error) {
+func (db *DB) Keys(ctx context.Context, version string, after record.ReviewKey, within Offsets) ([]Key, error) {
 	return db.keys(ctx, selectKeys, version, keysPerPage, clickhouse.Named("topic", after.Topic), clickhouse.Named("id", after.ID),
 		clickhouse.Named("kafka_topic", within.Partition.Topic), clickhouse.Named("partition", within.Partition.ID),
 		clickhouse.Named("from", within.From), clickhouse.Named("to", within.To))
@@ -87,17 +87,17 @@ func Chunks(keys []Key) (chunks [][]Key) {
 }
 
 // Reviews returns those that keys name.
-func Reviews(keys []Key) []record.Review {
-	reviews := make([]record.Review, len(keys))
+func Reviews(keys []Key) []record.ReviewKey {
+	reviews := make([]record.ReviewKey, len(keys))
 	for i, key := range keys {
-		reviews[i] = key.Review
+		reviews[i] = key.ReviewKey
 	}
 	return reviews
 }
 
 // Rows returns a version's winning rows of some reviews as they were written, in order, but
 // without their counts and without the reason of a failure.
-func (db *DB) Rows(ctx context.Context, version Version, reviews []record.Review) (found []record.Row, _ error) {
+func (db *DB) Rows(ctx context.Context, version Version, reviews []record.ReviewKey) (found []record.Row, _ error) {
 	err := db.eachReview(ctx, selectRows, version.ID, reviews, func(rows driver.Rows) error {
 		row, err := scanRow(rows)
 		row.Result.Model = version.Model

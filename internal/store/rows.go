@@ -25,10 +25,10 @@ var (
 )
 
 // Orders returns the [record.Row.Order] of the winning row of each review that a version has, deleted or not.
-func (db *DB) Orders(ctx context.Context, version string, reviews []record.Review) (map[record.Review]*big.Int, error) {
-	orders := map[record.Review]*big.Int{}
+func (db *DB) Orders(ctx context.Context, version string, reviews []record.ReviewKey) (map[record.ReviewKey]*big.Int, error) {
+	orders := map[record.ReviewKey]*big.Int{}
 	return orders, db.eachReview(ctx, selectOrders, version, reviews, func(rows driver.Rows) error {
-		review, order := record.Review{}, new(big.Int)
+		review, order := record.ReviewKey{}, new(big.Int)
 		err := rows.Scan(&review.Topic, &review.ID, order)
 		orders[review] = order
 		return err
@@ -36,10 +36,10 @@ func (db *DB) Orders(ctx context.Context, version string, reviews []record.Revie
 }
 
 // Earlier returns what change events need of the winning row of each review that a version has, deleted or not.
-func (db *DB) Earlier(ctx context.Context, version string, reviews []record.Review) (map[record.Review]record.Earlier, error) {
-	found := map[record.Review]record.Earlier{}
+func (db *DB) Earlier(ctx context.Context, version string, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+	found := map[record.ReviewKey]record.PriorState{}
 	return found, db.eachReview(ctx, selectEarlier, version, reviews, func(rows driver.Rows) error {
-		review, row := record.Review{}, record.Earlier{Order: new(big.Int)}
+		review, row := record.ReviewKey{}, record.PriorState{Order: new(big.Int)}
 		err := rows.Scan(&review.Topic, &review.ID, row.Order, &row.Columns, &row.Title, &row.Body)
 		found[review] = row
 		return err
@@ -47,10 +47,10 @@ func (db *DB) Earlier(ctx context.Context, version string, reviews []record.Revi
 }
 
 // Erased returns those of the reviews that are erased.
-func (db *DB) Erased(ctx context.Context, reviews []record.Review) (map[record.Review]bool, error) {
-	erased := map[record.Review]bool{}
+func (db *DB) Erased(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]bool, error) {
+	erased := map[record.ReviewKey]bool{}
 	return erased, db.eachReview(ctx, selectErased, "", reviews, func(rows driver.Rows) error {
-		var review record.Review
+		var review record.ReviewKey
 		err := rows.Scan(&review.Topic, &review.ID)
 		erased[review] = true
 		return err
@@ -58,7 +58,7 @@ func (db *DB) Erased(ctx context.Context, reviews []record.Review) (map[record.R
 }
 
 // eachReview sends the reviews beside the query, as the table `wanted`.
-func (db *DB) eachReview(ctx context.Context, query, version string, reviews []record.Review, read func(driver.Rows) error) error {
+func (db *DB) eachReview(ctx context.Context, query, version string, reviews []record.ReviewKey, read func(driver.Rows) error) error {
 	if len(reviews) == 0 {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (w Work) Diff(ctx context.Context, a, b string, sample int) (*Comparison, e
 		keys, err = w.DB.Sample(ctx, first.ID, sample)
 		total = uint64(len(keys))
 	} else if err = w.DB.QueryRow(ctx, countRows, clickhouse.Named("version", first.ID)).Scan(&total); err == nil {
-		keys, err = w.DB.Keys(ctx, first.ID, record.Review{}, store.Offsets{})
+		keys, err = w.DB.Keys(ctx, first.ID, record.ReviewKey{}, store.Offsets{})
 	}
 	for err == nil && len(keys) > 0 {
 		for _, chunk := range store.Chunks(keys) {
@@ -56,20 +56,20 @@ func (w Work) Diff(ctx context.Context, a, b string, sample int) (*Comparison, e
 		if sample > 0 {
 			break
 		}
-		keys, err = w.DB.Keys(ctx, first.ID, keys[len(keys)-1].Review, store.Offsets{})
+		keys, err = w.DB.Keys(ctx, first.ID, keys[len(keys)-1].ReviewKey, store.Offsets{})
 	}
 	return c, err
 }
 
-func (w Work) compareStored(ctx context.Context, c *Comparison, a, b store.Version, reviews []record.Review) error {
+func (w Work) compareStored(ctx context.Context, c *Comparison, a, b store.Version, reviews []record.ReviewKey) error {
 	rows, err := w.DB.Rows(ctx, a, reviews)
 	others, otherErr := w.DB.Rows(ctx, b, reviews)
-	byReview := map[record.Review]record.Row{}
+	byReview := map[record.ReviewKey]record.Row{}
 	for _, other := range others {
-		byReview[other.Review()] = other
+		byReview[other.ReviewKey()] = other
 	}
 	for _, row := range rows {
-		switch other, has := byReview[row.Review()]; {
+		switch other, has := byReview[row.ReviewKey()]; {
 		case row.Result.Deleted:
 		case has && !other.Result.Deleted && other.Partition == row.Partition && other.Offset == row.Offset:
 			c.add(row.Result, other.Result)
@@ -110,7 +110,7 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, gate *Gat
 		rows = slices.DeleteFunc(rows, func(row record.Row) bool { return row.Result.Deleted })
 		reviews := make([]schemas.Review, len(rows))
 		for i, row := range rows {
-			reviews[i], scoredBytes = row.Message(), scoredBytes+len(row.Result.Text)
+			reviews[i], scoredBytes = row.Original(), scoredBytes+len(row.Result.Text)
 		}
 		began := time.Now()
 		results, err := model.Score(ctx, reviews...)

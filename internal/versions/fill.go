@@ -25,7 +25,7 @@ func (w Work) fill(ctx context.Context, active, v *store.State, scorer *infer.Sc
 	config.Version, config.OutputTopics, config.DeadLetterTopic = v.Version, nil, nil
 	p := pipeline.New(config, w.DB, scorer, w.Log)
 	from := FromTopic
-	if v.Source == active.ID {
+	if v.FilledFrom == active.ID {
 		from = FromStored
 	}
 	w.Log.Info("filling a version", zap.String("version", v.ID), zap.String("model", v.Model), zap.String("from", from),

@@ -51,7 +51,7 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
 	if err := w.resumable(ctx, active, v); errors.Is(err, errOutOfReach) {
 		return fmt.Errorf("%w\nTry: opine replay, which takes the stored text", err)
-	} else if err != nil || v.WasActive || v.Reading == w.mappingHash() {
+	} else if err != nil || v.WasActive || v.MappingHash == w.mappingHash() {
 		return err
 	}
 	lags, err := w.lags(ctx, v.ID)

@@ -78,13 +78,13 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 
 // made reports whether a version is what a replay with these settings would make.
 func (w Work) made(v *store.State, from string) bool {
-	return v.Reading == w.mappingHash() && (from == "" || (from == FromStored) == (v.Source != ""))
+	return v.MappingHash == w.mappingHash() && (from == "" || (from == FromStored) == (v.FilledFrom != ""))
 }
 
 // begin returns the version to fill: one that was begun with the same bundle and settings and can
 // still be completed, or else a new one.
 func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
-	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, Reading: w.mappingHash()}
+	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, MappingHash: w.mappingHash()}
 	if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
 		for _, v = range slices.Backward(h.Versions) {
 			// One that was promoted since this command started is still its own.
@@ -102,7 +102,7 @@ func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bund
 		if err == nil { // The files go first, so that no entry names a bundle that is not whole.
 			err = w.save(ctx, bundle)
 		}
-		entry.ID, entry.Source = h.NextID(bundle.ID()), source
+		entry.ID, entry.FilledFrom = h.NextID(bundle.ID()), source
 		return &entry, err
 	}); err != nil {
 		return nil, err

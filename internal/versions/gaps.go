@@ -44,14 +44,14 @@ func (w Work) chooseSource(ctx context.Context, active *store.State, from string
 
 // resumable returns errOutOfReach unless a version can get all that the active one has.
 func (w Work) resumable(ctx context.Context, active, v *store.State) error {
-	if v.Source == active.ID {
+	if v.FilledFrom == active.ID {
 		return nil
 	}
 	checkpoints, err := w.DB.Ledger(v.ID).Checkpoints(ctx)
-	if err != nil || len(checkpoints) == 0 && v.Source == "" { // Whoever chose the topics was told of a gap.
+	if err != nil || len(checkpoints) == 0 && v.FilledFrom == "" { // Whoever chose the topics was told of a gap.
 		return err
 	}
-	gap := fmt.Sprintf("it was being filled from %s, which is no longer active", v.Source)
+	gap := fmt.Sprintf("it was being filled from %s, which is no longer active", v.FilledFrom)
 	if len(checkpoints) > 0 {
 		if gap, err = w.gap(ctx, active.ID, checkpoints); err != nil || gap == "" {
 			return err
