@@ -20,7 +20,7 @@ import (
 	"google.golang.org/protobuf/types/dynamicpb"
 )
 
-// shape gives the kind of value at each path: string, number, integer, boolean or map.
+// shape gives the type of value at each path: string, number, integer, boolean or map.
 type shape map[string]string
 
 func (s shape) addGo(path string, t reflect.Type) {
@@ -38,7 +38,7 @@ func (s shape) addGo(path string, t reflect.Type) {
 			}
 		}
 	default:
-		s[path] = kind(t.Kind().String())
+		s[path] = valueType(t.Kind().String())
 	}
 }
 
@@ -53,7 +53,7 @@ func (s shape) addJSON(path string, schema *jsonschema.Schema) {
 			s.addJSON(path+"."+name, property)
 		}
 	default:
-		s[path] = kind(slices.DeleteFunc(schema.Types.ToStrings(), func(t string) bool { return t == "null" })[0])
+		s[path] = valueType(slices.DeleteFunc(schema.Types.ToStrings(), func(t string) bool { return t == "null" })[0])
 	}
 }
 
@@ -68,7 +68,7 @@ func (s shape) addAvro(path string, node avro.SchemaNode) {
 			s.addAvro(path+"."+field.Name, field.Type)
 		}
 	default:
-		s[path] = kind(node.Type)
+		s[path] = valueType(node.Type)
 	}
 }
 
@@ -85,12 +85,12 @@ func (s shape) addProto(path string, message protoreflect.MessageDescriptor) {
 		case field.Message() != nil:
 			s.addProto(path, field.Message())
 		default:
-			s[path] = kind(field.Kind().String())
+			s[path] = valueType(field.Kind().String())
 		}
 	}
 }
 
-func kind(name string) string {
+func valueType(name string) string {
 	if common, ok := map[string]string{
 		"float64": "number", "double": "number", "int": "integer", "int32": "integer", "bool": "boolean", "object": "map", "enum": "string",
 	}[name]; ok {
@@ -155,11 +155,19 @@ func TestWhatGoWritesFitsEachContract(t *testing.T) {
 	for _, status := range []Status{Scored, Empty, UnsupportedLanguage, Failed} {
 		values["result"] = append(values["result"], Result{Status: status, Reason: "why", Sentences: []Sentence{}})
 	}
-	for _, sentiment := range []Sentiment{Positive, Neutral, Negative} {
-		values["result"] = append(values["result"], Result{Review: full, Status: Scored, Sentences: []Sentence{{
-			Overall: []OverallOpinion{{Sentiment: sentiment}}, Triplets: []Triplet{{Sentiment: sentiment, Confidence: 0.5}},
-		}}})
+	for kind, sentiment := range map[Kind]Sentiment{Opinion: Positive, Request: Neutral, Fact: Negative} {
+		overall := Finding{Kind: kind, Sentiment: sentiment, Category: "faults", Confidence: 0.5}
+		triplet := Finding{Aspect: Aspect{Span: Span{End: 3}}, Kind: kind, Sentiment: sentiment}
+		sentences := []Sentence{NewSentence(0, 7, overall, triplet)}
+		values["result"] = append(values["result"], Result{Review: full, Status: Scored, Language: "en", Sentences: sentences})
 	}
+	// An output topic still holds results of release 0.1.0, which have no language, kind or category.
+	values["result"] = append(values["result"], json.RawMessage(`{"text": "Bad fan", "status": "scored", "model": "m", "sentences": [{
+		"start": 0, "end": 7,
+		"overall": [{"opinion": {"text": "Bad", "start": 0, "end": 3}, "sentiment": "negative", "confidence": 1}],
+		"triplets": [{
+			"aspect": {"text": "fan", "start": 4, "end": 7, "name": "fan"},
+			"opinion": {"text": "Bad", "start": 0, "end": 3}, "sentiment": "negative", "confidence": 1}]}]}`))
 	for name, values := range values {
 		c := load(t, name)
 		for _, value := range values {
