@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	//go:embed sql/refresh.sql
-	refresh string
+	//go:embed sql/start_refresh.sql
+	startRefresh string
+	//go:embed sql/await_refresh.sql
+	awaitRefresh string
 	//go:embed sql/select_aspects.sql
 	selectAspects string
 	//go:embed sql/select_coverage.sql
@@ -33,8 +35,21 @@ func New(db *store.DB) Rollups { return Rollups{db: db} }
 
 // Refresh returns once the roll-ups hold every row that was stored before the call.
 func (r Rollups) Refresh(ctx context.Context) error {
-	if err := r.db.EachServer(ctx, func(share *store.DB) error { return share.Script(ctx, refresh) }); err != nil {
+	if err := r.db.EachServer(ctx, func(server *store.DB) error { return refresh(ctx, server) }); err != nil {
 		return fmt.Errorf("refresh the roll-ups: %w", err)
+	}
+	return nil
+}
+
+// refresh starts all of a server's roll-ups before it waits for any, so that they show the same moment.
+func refresh(ctx context.Context, server *store.DB) error {
+	rollups := store.TableNames(func(table store.Table) bool { return table.Rollup })
+	for _, statement := range []string{startRefresh, awaitRefresh} {
+		for _, rollup := range rollups {
+			if err := server.Exec(ctx, fmt.Sprintf(statement, rollup)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

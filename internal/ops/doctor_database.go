@@ -18,8 +18,6 @@ const oldestMajor, oldestMinor = 25, 8
 var (
 	//go:embed sql/select_failed_refreshes.sql
 	selectFailedRefreshes string
-	//go:embed sql/select_unfinished_erasures.sql
-	selectUnfinishedErasures string
 )
 
 // checkDatabase returns the active version, if there is one.
@@ -60,8 +58,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return "no refresh has failed", err
 	})
 	d.Check(ctx, "erasures", "opine erase --again", func(ctx context.Context) (string, error) {
-		var unfinished uint64
-		err := d.DB.QueryRow(ctx, selectUnfinishedErasures).Scan(&unfinished)
+		unfinished, err := countUnfinishedErasures(ctx, d.DB)
 		if unfinished > 0 {
 			err = fmt.Errorf("text is still stored of %d erased ids", unfinished)
 		}
@@ -113,13 +110,17 @@ func checkGrants(ctx context.Context, db *store.DB) error {
 		return err
 	}
 	defer server.Close()
+	toMigrate, err := store.MigrationGrants()
+	if err != nil {
+		return err
+	}
 	var missing, uses []string
 	on := fmt.Sprintf(" ON `%s`.*", db.Name()) // store.Open has checked the name.
 	for _, need := range []struct{ grant, use string }{
 		{"SELECT, INSERT" + on, "run"},
 		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
 		{"ALTER VIEW MODIFY REFRESH" + on + ", SELECT ON system.view_refreshes", "adapt the roll-ups' interval"},
-		{"CREATE TABLE, CREATE VIEW, DROP TABLE" + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
+		{strings.Join(toMigrate, ", ") + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
 		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase and drop versions"},
 	} {
 		var granted uint8

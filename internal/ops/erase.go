@@ -2,7 +2,7 @@ package ops
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"slices"
 	"time"
@@ -23,16 +23,17 @@ var (
 	insertErasures string
 	//go:embed sql/insert_markers.sql
 	insertMarkers string
-	//go:embed sql/select_remains.sql
-	selectRemains string
-	//go:embed sql/delete_rows.sql
-	deleteRows string
-	//go:embed sql/delete_dead_letters.sql
-	deleteDeadLetters string
 	//go:embed sql/select_old_parts.sql
 	selectOldParts string
 	//go:embed sql/select_erasures.sql
 	selectErasures string
+
+	// eraseSQL has two files for each table that holds customers' words, and erasing fails without them.
+	// TABLE.find.sql takes @topic and @ids, and lists the ids that still have rows, each with a key of
+	// such a row. TABLE.delete.sql takes @topic and those @row_keys.
+	//
+	//go:embed sql/erase/*.sql
+	eraseSQL embed.FS
 )
 
 // Erase bars a topic's ids for good, and returns those of which something was stored, once that
@@ -43,60 +44,96 @@ func Erase(ctx context.Context, db *store.DB, topic string, ids []string) (found
 			err = fmt.Errorf("erase from topic %s: %w\nTry: the same command again, which goes on from here", topic, err)
 		}
 	}()
-	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
-	args := []any{clickhouse.Named("topic", topic), clickhouse.Named("ids", ids), clickhouse.Named("undated", string(schemas.Undated))}
-	// The markers come after the first look, since a merge with them removes what it is looking for.
+	ctx = withRoomForIDs(ctx)
+	args := []any{
+		clickhouse.Named("topic", topic), clickhouse.Named("ids", ids), clickhouse.Named("undated", string(schemas.Undated)),
+	}
 	if err := db.Exec(ctx, insertErasures, args...); err != nil {
 		return nil, err
 	}
-	// A worker may have had a row in hand already, so it ends only when a later look finds nothing.
-	for first := true; ; first = false {
-		var left, positions []string
-		if err := db.Each(ctx, selectRemains, args, func(rows driver.Rows) error {
-			var id, position string
-			err := rows.Scan(&id, &position)
-			if left = append(left, id); position != "" {
-				positions = append(positions, position)
-			}
-			return err
-		}); err != nil {
+	// A worker may be about to insert one of the reviews, so erasing ends only when a later search finds nothing.
+	for round := 0; ; round++ {
+		left, err := findRemains(ctx, db, topic, ids)
+		if err != nil {
 			return nil, err
 		}
-		if found = append(found, left...); !first && len(left) == 0 {
-			slices.Sort(found)
-			return slices.Compact(found), nil
+		if round > 0 && len(left.ids) == 0 {
+			return sortedOnce(found), nil
 		}
+		found = append(found, left.ids...)
+		// The markers come after the first search, since a merge with them removes the rows that it reports.
 		if err := db.Exec(ctx, insertMarkers, args...); err != nil {
 			return nil, err
 		}
-		if err := db.EachServer(ctx, func(share *store.DB) (err error) {
-			if len(left) > len(positions) {
-				err = share.Exec(ctx, deleteRows, args...)
-			}
-			if err == nil && len(positions) > 0 {
-				err = share.Exec(ctx, deleteDeadLetters, clickhouse.Named("positions", positions))
-			}
-			if err != nil {
-				return err
-			}
-			return awaitOldParts(ctx, share)
-		}); err != nil {
+		if err := db.EachServer(ctx, func(server *store.DB) error { return left.delete(ctx, server) }); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// awaitOldParts returns once the files that merges and deletes have replaced so far are removed.
-func awaitOldParts(ctx context.Context, db *store.DB) error {
-	var old, now []string
-	err := db.QueryRow(ctx, selectOldParts).Scan(&old)
-	for err == nil && len(old) > 0 {
-		if err = flow.Sleep(ctx, 250*time.Millisecond); err == nil {
-			err = db.QueryRow(ctx, selectOldParts).Scan(&now)
+// remains is what is still stored of some reviews of one topic.
+type remains struct {
+	topic string
+	// ids are in order, each once.
+	ids []string
+	// rowKeys says for each table which rows to delete.
+	rowKeys map[string][]string
+}
+
+func findRemains(ctx context.Context, db *store.DB, topic string, ids []string) (remains, error) {
+	left := remains{topic: topic, rowKeys: map[string][]string{}}
+	args := []any{clickhouse.Named("topic", topic), clickhouse.Named("ids", ids)}
+	for _, table := range tablesWithWords() {
+		find, err := eraseSQL.ReadFile("sql/erase/" + table + ".find.sql")
+		if err != nil {
+			return left, err
 		}
-		old = slices.DeleteFunc(old, func(part string) bool { return !slices.Contains(now, part) })
+		err = db.Each(ctx, string(find), args, func(rows driver.Rows) error {
+			var id, rowKey string
+			err := rows.Scan(&id, &rowKey)
+			left.ids, left.rowKeys[table] = append(left.ids, id), append(left.rowKeys[table], rowKey)
+			return err
+		})
+		if err != nil {
+			return left, fmt.Errorf("search %s: %w", table, err)
+		}
 	}
-	return err
+	left.ids = sortedOnce(left.ids)
+	return left, nil
+}
+
+// delete returns once the rows have left one server's disk.
+func (r remains) delete(ctx context.Context, server *store.DB) error {
+	for table, rowKeys := range r.rowKeys {
+		statement, err := eraseSQL.ReadFile("sql/erase/" + table + ".delete.sql")
+		if err != nil {
+			return err
+		}
+		err = server.Exec(ctx, string(statement), clickhouse.Named("topic", r.topic), clickhouse.Named("row_keys", rowKeys))
+		if err != nil {
+			return fmt.Errorf("delete from %s: %w", table, err)
+		}
+	}
+	return awaitOldParts(ctx, server)
+}
+
+// awaitOldParts returns once the files that merges and deletes have replaced so far are removed.
+func awaitOldParts(ctx context.Context, server *store.DB) error {
+	tables := clickhouse.Named("tables", tablesWithWords())
+	var awaited, present []string
+	if err := server.QueryRow(ctx, selectOldParts, tables).Scan(&awaited); err != nil {
+		return err
+	}
+	for len(awaited) > 0 {
+		if err := flow.Sleep(ctx, 250*time.Millisecond); err != nil {
+			return err
+		}
+		if err := server.QueryRow(ctx, selectOldParts, tables).Scan(&present); err != nil {
+			return err
+		}
+		awaited = slices.DeleteFunc(awaited, func(part string) bool { return !slices.Contains(present, part) })
+	}
+	return nil
 }
 
 // Erasures returns every id that was erased, by topic.
@@ -110,3 +147,29 @@ func Erasures(ctx context.Context, db *store.DB) (map[string][]string, error) {
 		return err
 	})
 }
+
+// countUnfinishedErasures returns how many erased ids still have words stored.
+func countUnfinishedErasures(ctx context.Context, db *store.DB) (count int, _ error) {
+	erasures, err := Erasures(ctx, db)
+	if err != nil {
+		return 0, err
+	}
+	for topic, ids := range erasures {
+		left, err := findRemains(withRoomForIDs(ctx), db, topic, ids)
+		if err != nil {
+			return 0, err
+		}
+		count += len(left.ids)
+	}
+	return count, nil
+}
+
+func tablesWithWords() []string {
+	return store.TableNames(func(table store.Table) bool { return table.HoldsWords })
+}
+
+func withRoomForIDs(ctx context.Context) context.Context {
+	return clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
+}
+
+func sortedOnce(ids []string) []string { return slices.Compact(slices.Sorted(slices.Values(ids))) }

@@ -41,9 +41,9 @@ type layout struct {
 // member is a server of a cluster.
 type member struct {
 	address string
-	// shard counts from 0.
-	shard      int
-	replicated bool
+	// shard and replica count from 0.
+	shard, replica int
+	replicated     bool
 }
 
 // Cluster returns the name of the cluster that the database is on, or is to be made on. It is
@@ -174,7 +174,7 @@ func (db *DB) readCluster(ctx context.Context, name string) (_ layout, members [
 		case replica > mostReplicas:
 			return fmt.Errorf("a shard has over %d replicas, so one could answer without the latest writes\nTry: define a cluster with %[1]d of each shard's", mostReplicas)
 		}
-		m.address, m.shard = net.JoinHostPort(host, port), len(l.Weights)-1
+		m.address, m.shard, m.replica = net.JoinHostPort(host, port), len(l.Weights)-1, int(replica)-1
 		members = append(members, m)
 		return nil
 	})

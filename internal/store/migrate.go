@@ -7,12 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
-
-	schema "opine/schemas/clickhouse"
 )
 
 var (
@@ -34,22 +31,48 @@ var (
 // their names. It can be interrupted, and run by many processes at once.
 func (db *DB) Migrate(ctx context.Context) ([]string, error) {
 	pending, err := db.pending(ctx)
-	if err != nil || len(pending) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return db.applyAll(ctx, pending)
+}
+
+// MigrateTo is Migrate as an earlier release does it, whose last migration is the one named.
+// Tests make the databases of earlier releases with it.
+func (db *DB) MigrateTo(ctx context.Context, last string) ([]string, error) {
+	pending, err := db.pending(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return db.applyAll(ctx, slices.DeleteFunc(pending, func(m migration) bool { return m.name > last }))
+}
+
+// applyAll runs every step, even of a migration that another process has finished meanwhile. So if a slow
+// process puts back an old definition of a view, it goes on to put back the new one too.
+func (db *DB) applyAll(ctx context.Context, migrations []migration) (names []string, _ error) {
+	if len(migrations) == 0 {
+		return nil, nil
 	}
 	l, members, err := db.locate(ctx)
 	if err != nil {
 		return nil, err
 	}
+	grants := grantsFor(migrations)
+	if err := db.EachServer(ctx, func(server *DB) error { return server.checkGrants(ctx, grants) }); err != nil {
+		return nil, fmt.Errorf("migrate database %s: %w", db.Name(), err)
+	}
 	if err := db.create(ctx, l, members); err != nil {
 		return nil, fmt.Errorf("create database %s: %w", db.Name(), err)
 	}
-	for _, name := range pending {
-		if err := db.apply(ctx, l, members, name); err != nil {
-			return nil, fmt.Errorf("apply migration %s: %w", name, err)
+	// An ALTER then returns only once every replica has it.
+	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"alter_sync": 2}))
+	for _, m := range migrations {
+		if err := db.apply(ctx, l, members, m); err != nil {
+			return nil, fmt.Errorf("apply migration %s: %w", m.name, err)
 		}
+		names = append(names, m.name)
 	}
-	return pending, nil
+	return names, nil
 }
 
 // Drop removes the database with all that it holds, from every server.
@@ -74,7 +97,7 @@ var ErrNotMigrated = errors.New("is not set up")
 func (db *DB) CheckMigrated(ctx context.Context) error {
 	pending, err := db.pending(ctx)
 	if err == nil && len(pending) > 0 {
-		return fmt.Errorf("database %s %w (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0])
+		return fmt.Errorf("database %s %w (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0].name)
 	}
 	return err
 }
@@ -87,7 +110,8 @@ func (db *DB) SetTimeZone(ctx context.Context, zone string) error {
 	return nil
 }
 
-func (db *DB) pending(ctx context.Context) ([]string, error) {
+// pending returns the migrations that the database lacks.
+func (db *DB) pending(ctx context.Context) ([]migration, error) {
 	if err := db.Reach(ctx); err != nil {
 		return nil, err
 	}
@@ -99,16 +123,16 @@ func (db *DB) pending(ctx context.Context) ([]string, error) {
 	if err != nil && !hasCode(err, unknownDatabase, unknownTable) {
 		return nil, fmt.Errorf("read the migrations of database %s: %w", db.Name(), err)
 	}
-	known, err := fs.Glob(schema.Migrations, "*.sql")
+	known, err := knownMigrations()
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range applied {
-		if !slices.Contains(known, name) {
+		if !slices.ContainsFunc(known, func(m migration) bool { return m.name == name }) {
 			return nil, fmt.Errorf("database %s has migration %s, which is of a newer opine\nTry: upgrade opine", db.Name(), name)
 		}
 	}
-	return slices.DeleteFunc(known, func(name string) bool { return slices.Contains(applied, name) }), nil
+	return slices.DeleteFunc(known, func(m migration) bool { return slices.Contains(applied, m.name) }), nil
 }
 
 // create makes the database, and on a cluster each server's share of it.
@@ -153,24 +177,17 @@ func (db *DB) execOnServer(ctx context.Context, statement string) error {
 }
 
 // apply notes a migration only once every server has all of it, so any one of them can tell.
-func (db *DB) apply(ctx context.Context, l layout, members []member, name string) error {
-	content, err := fs.ReadFile(schema.Migrations, name)
-	if err != nil {
-		return err
+func (db *DB) apply(ctx context.Context, l layout, members []member, m migration) error {
+	for _, s := range m.steps {
+		if err := db.runStep(ctx, l, members, s); err != nil {
+			return err
+		}
 	}
 	note := func(server *DB, _ member) error {
-		return server.Exec(ctx, insertMigration, clickhouse.Named("name", name))
+		return server.Exec(ctx, insertMigration, clickhouse.Named("name", m.name))
 	}
 	if l.Cluster == "" {
-		if err := db.Script(ctx, string(content)); err != nil {
-			return err
-		}
 		return note(db, member{})
-	}
-	for _, statement := range statements(string(content)) {
-		if err := db.spread(ctx, l, members, statement); err != nil {
-			return err
-		}
 	}
 	return db.visit(members, db.Name(), note)
 }

@@ -181,16 +181,7 @@ func (db *DB) Insert(ctx context.Context, query string, rows [][]any) error {
 	return batch.Send()
 }
 
-// Script runs statements in order. Each ends with a semicolon at the end of a line.
-func (db *DB) Script(ctx context.Context, script string) error {
-	for _, statement := range statements(script) {
-		if err := db.Exec(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
+// statements splits a script in which each ends with a semicolon at the end of a line.
 func statements(script string) []string { return strings.Split(strings.TrimSpace(script), ";\n") }
 
 // Each runs a query, and calls read to scan each row.

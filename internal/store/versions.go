@@ -115,7 +115,7 @@ func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
 
 // Free removes all that a version has stored.
 func (db *DB) Free(ctx context.Context, version string) error {
-	return db.dropPartition(ctx, version, "checkpoints", "review_rows", "dead_letters", "topic_ids", "incidents", "attempts", "claims")
+	return db.dropPartition(ctx, version, TableNames(func(t Table) bool { return t.PerVersion })...)
 }
 
 // FreeBundle removes a bundle's files.

@@ -1,1 +1,1 @@
-CREATE VIEW IF NOT EXISTS $name AS SELECT * FROM `$database`.$name
+CREATE OR REPLACE VIEW $name AS SELECT * FROM `$main`.$name

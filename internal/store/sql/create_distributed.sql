@@ -1,2 +1,2 @@
--- It takes its columns from the shards. AS would also copy one shard's constraint.
-CREATE TABLE IF NOT EXISTS $name ENGINE = Distributed('$cluster', '$share', '$name', $key)
+-- It holds no rows, and takes the columns that the shards have now. AS would also copy one shard's constraint.
+CREATE OR REPLACE TABLE $name ENGINE = Distributed('$cluster', '$shard', '$name', $key)

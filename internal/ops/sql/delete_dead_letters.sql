@@ -1,1 +1,0 @@
-ALTER TABLE dead_letters DELETE WHERE has(@positions, concat(topic, '-', kafka_partition, '@', kafka_offset)) SETTINGS mutations_sync = 2

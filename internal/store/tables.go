@@ -1,0 +1,68 @@
+package store
+
+import "slices"
+
+// Table is what erasing, dropping a version, refreshing and sharding must know of one table.
+type Table struct {
+	Name string
+	// HoldsWords is set if a row keeps what one customer wrote, so that opine erase must clear it.
+	// An aspect's name among the totals of many reviews does not count.
+	HoldsWords bool
+	// PerVersion is set if the table is partitioned by version, and a dropped version's partition goes.
+	PerVersion bool
+	// ShardKey is the expression that picks a row's shard. A table without one is whole on the first shard.
+	ShardKey string
+	// Rollup marks a table that each shard computes anew from its own reviews. Whatever was erased or
+	// dropped leaves it at the next refresh.
+	Rollup bool
+}
+
+// Tables lists every table. A test fails if a migration makes one that is not here.
+func Tables() []Table {
+	return []Table{
+		// Checkpoints come first, so that an interrupted drop leaves none that claims rows which are gone.
+		{Name: "checkpoints", PerVersion: true},
+		// All rows of one review must meet on one shard, where FINAL picks the latest.
+		{Name: "review_rows", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "dead_letters", HoldsWords: true, PerVersion: true},
+		{Name: "topic_ids", PerVersion: true},
+		{Name: "incidents", PerVersion: true},
+		{Name: "attempts", PerVersion: true},
+		{Name: "claims", PerVersion: true},
+
+		{Name: "aspect_daily_rollup", Rollup: true},
+		{Name: "product_aspect_monthly_rollup", Rollup: true},
+		{Name: "coverage_daily_rollup", Rollup: true},
+		{Name: "theme_daily_rollup", Rollup: true},
+
+		{Name: "alert_episodes"},
+		{Name: "bundle_chunks"},
+		{Name: "database_settings"},
+		{Name: "erasures"},
+		{Name: "migrations"},
+		{Name: "output_checkpoints"},
+		{Name: "theme_sets"},
+		{Name: "version_log"},
+	}
+}
+
+// TableNames returns the names of the tables that pass a test, in the order of [Tables].
+func TableNames(wanted func(Table) bool) []string {
+	var names []string
+	for _, table := range Tables() {
+		if wanted(table) {
+			names = append(names, table.Name)
+		}
+	}
+	return names
+}
+
+// shardKey returns that of a table. It is empty for one that is not sharded, and for a view.
+func shardKey(name string) string {
+	tables := Tables()
+	i := slices.IndexFunc(tables, func(table Table) bool { return table.Name == name })
+	if i < 0 {
+		return ""
+	}
+	return tables[i].ShardKey
+}
