@@ -95,35 +95,57 @@ func writeReleased(t *testing.T, folder string) {
 		"--exclude=preprocessed_configs", "-czf", filepath.Join(folder, "local.tar.gz"), ".")
 }
 
+// releases returns the folder of each release that has a stored sample.
+func releases(t *testing.T) (folders []string) {
+	archives, err := filepath.Glob(filepath.Join(testenv.Root(), released, "*", "local.tar.gz"))
+	testenv.Check(t, err)
+	for _, archive := range archives {
+		folders = append(folders, filepath.Dir(archive))
+	}
+	return folders
+}
+
+// onReleasedFolder runs opine local on a copy of a release's sample, until stop is called.
+func onReleasedFolder(t *testing.T, folder string) (_ setup, stop func()) {
+	dir := t.TempDir()
+	tool(t, dir, nil, "tar", "-xzf", filepath.Join(folder, "local.tar.gz"))
+	return onFolder(t, dir, "auto")
+}
+
+// expectReleasedSample starts a worker on a release's sample, and checks that all of it is there and still works.
+func (s setup) expectReleasedSample(t *testing.T, folder string) {
+	var want holdings
+	testenv.Check(t, json.Unmarshal([]byte(readText(t, folder, "holdings.json")), &want))
+	s.run(t, "run", "--until-idle").says(t, `"records":0,`)
+	s.expectHoldings(t, want)
+	if filepath.Base(folder) == "0.1.0" {
+		s.expect(t, "SELECT aspect, phrase, kind, category, language FROM findings", "soup|awful|opinion||", "staff|lovely|opinion||")
+	}
+	// The hash of the mapping that its replay stored is still that of the same settings.
+	s.run(t, "replay", "--model", releasedBundle(t)).says(t, "is active already")
+
+	// Its checkpoints, bundle, dead letter, erasure, older version and topic all still work.
+	s.produce(t, `{"id": "new", "text": "The room was great."}`, `{"id": "erased", "text": "The price was awful."}`)
+	s.run(t, "versions", "rollback")
+	s.run(t, "dlq", "retry", "--map", "text=body").says(t, "Mended 1 of 1")
+	s.expect(t, "SELECT review_id, aspect, sentiment FROM triplets WHERE review_id != 'full'", "edited|staff|positive", "letter|price|positive", "new|room|positive")
+}
+
 func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 	t.Parallel()
 	current := filepath.Join(testenv.Root(), released, release(t))
 	if _, err := os.Stat(current); errors.Is(err, fs.ErrNotExist) && *rewrite {
 		writeReleased(t, current)
 	}
-	archives, err := filepath.Glob(filepath.Join(testenv.Root(), released, "*", "local.tar.gz"))
-	if err != nil || !slices.Contains(archives, filepath.Join(current, "local.tar.gz")) {
-		t.Fatalf("%s is missing (%v)\nTry: make reference", current, err)
+	if !slices.Contains(releases(t), current) {
+		t.Fatalf("%s is missing\nTry: make reference", current)
 	}
 	start(t, "score", "--model", releasedBundle(t), "--text", "The soup was awful.").exits(t, 0).says(t, "soup", "negative")
-	for _, archive := range archives {
-		t.Run(filepath.Base(filepath.Dir(archive)), func(t *testing.T) {
-			var want holdings
-			testenv.Check(t, json.Unmarshal([]byte(readText(t, filepath.Dir(archive), "holdings.json")), &want))
-			dir := t.TempDir()
-			tool(t, dir, nil, "tar", "-xzf", archive)
-			s, stop := onFolder(t, dir, "auto")
+	for _, folder := range releases(t) {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			s, stop := onReleasedFolder(t, folder)
 			defer stop()
-			s.run(t, "run", "--until-idle").says(t, `"records":0,`)
-			s.expectHoldings(t, want)
-			// The hash of the mapping that its replay stored is still that of the same settings.
-			s.run(t, "replay", "--model", releasedBundle(t)).says(t, "is active already")
-
-			// Its checkpoints, bundle, dead letter, erasure, older version and topic all still work.
-			s.produce(t, `{"id": "new", "text": "The room was great."}`, `{"id": "erased", "text": "The price was awful."}`)
-			s.run(t, "versions", "rollback")
-			s.run(t, "dlq", "retry", "--map", "text=body").says(t, "Mended 1 of 1")
-			s.expect(t, "SELECT review_id, aspect, sentiment FROM triplets WHERE review_id != 'full'", "edited|staff|positive", "letter|price|positive", "new|room|positive")
+			s.expectReleasedSample(t, folder)
 			s.run(t, "replay", "--from", "topic")
 		})
 	}

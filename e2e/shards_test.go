@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,6 +30,7 @@ func newShards(t *testing.T) (c shards) {
 	for _, line := range slices.Concat(documented(t, "security", grantLine), documented(t, "cluster", grantLine)) {
 		users[line[2]] += "<query>" + line[1] + "</query>"
 	}
+	users["first_release_admin"] = strings.ReplaceAll(users["opine_admin"], ", "+grantsSinceFirstRelease, "")
 	ports := freePorts(t, 4)
 	for i := range c {
 		c[i] = &database{ClickHouse: local.ClickHouse{Dir: t.TempDir(), Port: ports[i], HTTPPort: ports[2+i]}}
@@ -42,8 +44,6 @@ func newShards(t *testing.T) (c shards) {
 		d.db, err = store.Open(store.Config{DSN: d.DSN + "/system"})
 		testenv.Check(t, err)
 		t.Cleanup(func() { d.db.Close() })
-		d.exec(t, "CREATE DATABASE opine")
-		d.exec(t, "CREATE DATABASE opine_shard")
 	}
 	return c
 }
@@ -145,6 +145,13 @@ func expectSamePages(t *testing.T, one, many setup) {
 func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	t.Parallel()
 	one, c := newSetup(t), newShards(t)
+	for _, folder := range releases(t) {
+		t.Run("from release "+filepath.Base(folder), func(t *testing.T) { c.expectUpgrade(t, folder) })
+	}
+	for _, d := range c {
+		d.exec(t, "CREATE DATABASE opine")
+		d.exec(t, "CREATE DATABASE opine_shard")
+	}
 	admin, worker := c.as(t, one, "opine_admin", 0), c.as(t, one, "opine_worker", 1)
 	both := func(many setup, args ...string) *process {
 		t.Helper()
@@ -209,15 +216,6 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	worker.run(t, "status", "--window", "1ms").says(t, "caught up", "refreshed")
 	admin.run(t, "versions", "list").says(t, "active")
 	admin.run(t, "doctor").says(t, "every server answers", "no refresh has failed")
-
-	spare, err := store.Open(store.Config{DSN: c[1].DSN + "/spare", Cluster: "other"})
-	testenv.Check(t, err)
-	defer spare.Close()
-	_, err = spare.Migrate(t.Context())
-	testenv.Check(t, cmp.Or(err, spare.Drop(t.Context())))
-	if left := c.onEach(t, "SELECT count() FROM system.databases WHERE name LIKE 'spare%'"); !slices.Equal(left, []string{"0", "0"}) {
-		t.Errorf("databases on each server after a drop: %v", left)
-	}
 	c.expectRefusals(t, admin)
 }
 

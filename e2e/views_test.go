@@ -57,12 +57,12 @@ func count(holds bool) int {
 	return 0
 }
 
-// expectScored checks all seven views against what `opine score` makes of the reviews, row for row.
+// expectScored checks the views against what `opine score` makes of the reviews, row for row.
 // Of the failed ones it needs only the id and the time.
 func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...schemas.Review) {
 	t.Helper()
 	scored := start(t, "score", "--json", "--model", s.activeModel(t), writeLines(t, current)).exits(t, 0)
-	var reviews, sentences, triplets, overall []string
+	var reviews, sentences, findings, triplets, overall []string
 	daily, monthly, coverage := sums{}, sums{}, sums{}
 	for i, r := range testenv.JSONLines[schemas.Result](t, writeFile(t, scored.stdout.String())) {
 		if r.ID != current[i].ID {
@@ -77,6 +77,9 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 		for n, sentence := range r.Sentences {
 			sentences = append(sentences, join(r.ID, n, string(text[sentence.Start:sentence.End]), len(sentence.Triplets)))
 			without += count(len(sentence.Triplets) == 0)
+			for _, f := range sentence.Findings() {
+				findings = append(findings, join(r.ID, n, r.Language, f.Aspect.Name, f.Phrase.Text, f.Kind, f.Sentiment, f.Category))
+			}
 			for _, x := range sentence.Triplets {
 				triplets = append(triplets, join(r.ID, n, x.Aspect.Name, x.Aspect.Text, x.Aspect.Start, x.Opinion.Text, x.Opinion.Start, x.Sentiment, x.Confidence))
 				key := join(r.Source, x.Aspect.Name, x.Sentiment)
@@ -99,6 +102,7 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 	}
 	s.expect(t, "SELECT id, product, source, status, text FROM reviews", reviews...)
 	s.expect(t, "SELECT review_id, sentence, text, triplet_count FROM sentences", sentences...)
+	s.expect(t, "SELECT review_id, sentence, language, aspect, phrase, kind, sentiment, category FROM findings", findings...)
 	s.expect(t, "SELECT review_id, sentence, aspect, aspect_text, aspect_start, opinion_text, opinion_start, sentiment, confidence FROM triplets", triplets...)
 	s.expect(t, "SELECT review_id, sentence, opinion_text, sentiment, confidence FROM overall_opinions", overall...)
 	s.expect(t, "SELECT day, source, aspect, sentiment, mentions, reviews FROM aspect_daily", daily.lines()...)

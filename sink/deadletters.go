@@ -2,11 +2,16 @@ package sink
 
 import (
 	"context"
+	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"opine/internal/record"
 )
+
+//go:embed sql/insert_dead_letters.sql
+var insertDeadLetters string
 
 // What is kept of a dead letter. Together they fit a Kafka record of the default size.
 const (
@@ -23,7 +28,10 @@ func (w *Writer) insertLetters(ctx context.Context, batches []record.Batch) erro
 			rows = append(rows, deadLetterColumns(w.config.Version.ID, letter, shortened))
 		}
 	}
-	return w.insert(ctx, "dead letters", insertDeadLetters, rows)
+	if err := w.db.Insert(ctx, insertDeadLetters, rows); err != nil {
+		return fmt.Errorf("insert %d dead letters: %w", len(rows), err)
+	}
+	return nil
 }
 
 func (w *Writer) copyLetters(ctx context.Context, batches []record.Batch) error {

@@ -19,10 +19,7 @@ import (
 // Call it before the rows are inserted. Then whatever is stored has been published, and beats
 // nothing unseen.
 func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
-	var rows []record.Row
-	for _, b := range batches {
-		rows = append(rows, b.Rows...)
-	}
+	rows := rowsOf(batches)
 	var reviews []record.ReviewKey
 	for _, row := range rows {
 		if w.config.OutputTopics[row.Partition.Topic] != nil {

@@ -47,6 +47,41 @@ func TestGoOrdersRowsAsClickHouseDoes(t *testing.T) {
 	}
 }
 
+func TestTheOutputTopicGetsLanguageKindAndCategoryAlsoFromStoredRows(t *testing.T) {
+	db, version := servers.Migrated(t)
+	output := servers.Topic(t, 1)
+	request := func(id string, offset int64) record.Row {
+		r := row(id, 0, offset, 100)
+		r.Result.Language, r.Result.Text = "en", "Add a timer."
+		r.Result.Sentences = []schemas.Sentence{schemas.NewSentence(0, 12, schemas.Finding{
+			Phrase: schemas.Span{Text: "Add a timer", End: 11}, Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features",
+		})}
+		return r
+	}
+	stored := request("stored", 0)
+	write(t, db, version.ID, rows(stored)) // As a replay does, without publishing.
+	opening := record.Batch{Partition: stored.Partition, StartsPartition: true, Checkpoint: record.Checkpoint{Next: 1}}
+	writer := New(Config{Version: version, OutputTopics: map[string]*kafka.Client{"reviews": output}}, db, zap.NewNop())
+	testenv.Check(t, writer.write(t.Context(), []record.Batch{opening, rows(request("live", 1))}))
+
+	batches, err := output.First(t.Context(), 100)
+	testenv.Check(t, err)
+	var ids []string
+	for _, batch := range batches {
+		for _, r := range batch.Records {
+			ids = append(ids, string(r.Key))
+			for _, want := range []string{`"language":"en"`, `"kind":"request","category":"features"`} {
+				if !strings.Contains(string(r.Value), want) {
+					t.Errorf("%s lacks %s", r.Value, want)
+				}
+			}
+		}
+	}
+	if !slices.Equal(ids, []string{"stored", "live"}) {
+		t.Errorf("published %q", ids)
+	}
+}
+
 func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
 	db, version := servers.Migrated(t)
 	output := servers.Topic(t, 1)

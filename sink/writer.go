@@ -4,9 +4,7 @@ package sink
 
 import (
 	"context"
-	_ "embed"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -20,13 +18,6 @@ import (
 
 // flushBytes of records force an insert, which bounds memory.
 const flushBytes = 4 << 20
-
-var (
-	//go:embed sql/insert_reviews.sql
-	insertReviews string
-	//go:embed sql/insert_dead_letters.sql
-	insertDeadLetters string
-)
 
 // Config holds a Writer's settings.
 type Config struct {
@@ -170,18 +161,12 @@ func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) err
 }
 
 func (w *Writer) insertRows(ctx context.Context, batches []record.Batch) error {
-	var rows [][]any
-	for _, b := range batches {
-		for _, row := range b.Rows {
-			rows = append(rows, reviewColumns(w.config.Version.ID, row))
-		}
-	}
-	return w.insert(ctx, "reviews", insertReviews, rows)
+	return w.db.InsertRows(ctx, w.config.Version.ID, rowsOf(batches))
 }
 
-func (w *Writer) insert(ctx context.Context, what, query string, rows [][]any) error {
-	if err := w.db.Insert(ctx, query, rows); err != nil {
-		return fmt.Errorf("insert %d %s: %w", len(rows), what, err)
+func rowsOf(batches []record.Batch) (rows []record.Row) {
+	for _, b := range batches {
+		rows = append(rows, b.Rows...)
 	}
-	return nil
+	return rows
 }

@@ -3,9 +3,9 @@
 INSERT INTO review_rows
 (
     version, topic, id, kafka_topic, status, product, source, rating, rating_max, time, time_precision, received_at, attributes, text,
-    `sentences.start`, `sentences.end`, `triplets.sentence`, `triplets.aspect`, `triplets.aspect_start`, `triplets.aspect_end`,
-    `triplets.opinion_start`, `triplets.opinion_end`, `triplets.sentiment`, `triplets.confidence`,
-    `overall.sentence`, `overall.opinion_start`, `overall.opinion_end`, `overall.sentiment`, `overall.confidence`,
+    `sentences.start`, `sentences.end`, `findings.sentence`, `findings.aspect`, `findings.aspect_start`, `findings.aspect_end`,
+    `findings.lower_phrase`, `findings.phrase_start`, `findings.phrase_end`,
+    `findings.kind`, `findings.sentiment`, `findings.category`, `findings.confidence`,
     `counts.aspect`, `counts.sentiment`, `counts.mentions`
 )
 WITH
@@ -14,10 +14,10 @@ WITH
     arrayMap(i -> concat('part', leftPad(toString(toUInt32(exp(r[i] % 99034 / 10000))), 5, '0')), [1, 2, 3, 4]) AS aspects,
     arrayMap(i -> if(intDiv(r[i], 99034) % 10 < 3, 'negative', 'positive'), [1, 2, 3, 4]) AS sentiments,
     range(r[5] % 4) AS opined,
-    if(r[6] % 3 = 0, [3], []) AS overall,
+    arrayConcat(opined, if(r[6] % 3 = 0, [3], [])) AS found, -- A finding in the last sentence names no aspect.
     arraySlice(aspects, 1, length(opined)) AS named,
     arraySlice(sentiments, 1, length(opined)) AS felt,
-    arrayFilter((i, place) -> place = 1, arrayEnumerate(named), arrayEnumerateUniq(named, felt)) AS firsts,
+    arrayFilter((i, place) -> place = 1, arrayEnumerate(named), arrayEnumerateUniq(named, felt)) AS first_mentions,
     toDateTime64('2024-01-01', 3, 'UTC') + r[7] % (731 * 86400) AS written
 SELECT
     @version, 'reviews', hex(r[8]), 'reviews', 'scored',
@@ -29,10 +29,13 @@ SELECT
         if(sentiments[3] = 'negative', 'Poor ', 'Good '), aspects[3], ' ', substring(filler, 1 + r[3] % 15000, 47), '. ',
         if(sentiments[4] = 'negative', 'Poor ', 'Good '), if(r[4] % 50 = 0, 'it froze,', 'in short,'), ' ', substring(filler, 1 + r[4] % 15000, 47), '.'),
     [0, 64, 128, 192], [63, 127, 191, 255],
-    opined, named, arrayMap(i -> 64 * i + 5, opined), arrayMap(i -> 64 * i + 14, opined),
-    arrayMap(i -> 64 * i, opined), arrayMap(i -> 64 * i + 4, opined), felt, arrayMap(i -> 0.5 + r[i + 1] % 50 / 100, opined),
-    overall, arrayMap(i -> 192, overall), arrayMap(i -> 196, overall), arrayMap(i -> sentiments[4], overall), arrayMap(i -> 0.8, overall),
-    arrayMap(i -> named[i], firsts), arrayMap(i -> felt[i], firsts),
-    arrayMap(i -> arrayCount((a, s) -> a = named[i] AND s = felt[i], named, felt), firsts)
+    found, arrayMap(i -> if(i < 3, aspects[i + 1], ''), found),
+    arrayMap(i -> if(i < 3, 64 * i + 5, 0), found), arrayMap(i -> if(i < 3, 64 * i + 14, 0), found),
+    arrayMap(i -> if(sentiments[i + 1] = 'negative', 'poor', 'good'), found),
+    arrayMap(i -> 64 * i, found), arrayMap(i -> 64 * i + 4, found),
+    arrayMap(i -> 'opinion', found), arrayMap(i -> sentiments[i + 1], found), arrayMap(i -> 'quality', found),
+    arrayMap(i -> if(i < 3, 0.5 + r[i + 1] % 50 / 100, 0.8), found),
+    arrayMap(i -> named[i], first_mentions), arrayMap(i -> felt[i], first_mentions),
+    arrayMap(i -> arrayCount((a, s) -> a = named[i] AND s = felt[i], named, felt), first_mentions)
 FROM numbers(@first, @count)
 SETTINGS max_block_size = 8192, min_insert_block_size_rows = 500000

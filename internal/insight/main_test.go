@@ -56,7 +56,7 @@ func same(t *testing.T, what string, got, want any) {
 
 func times(n int, r review) []review { return slices.Repeat([]review{r}, n) }
 
-// mixed returns reviews of every kind, written in the first three months of 2025.
+// mixed returns reviews of every sort, written in the first three months of 2025.
 func mixed(n int) (reviews []review) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	one := func(values ...string) string { return values[rng.IntN(len(values))] }
@@ -68,7 +68,7 @@ func mixed(n int) (reviews []review) {
 		}
 		var said []string
 		for range rng.IntN(5) {
-			said = append(said, one("Good", "Okay", "Bad", "Poor", "Bought")+one(" screen", " fan", " lid", " "+hostile, "")+".")
+			said = append(said, one("Good", "Okay", "Bad", "Poor", "No", "Add", "Bought")+one(" screen", " fan", " lid", " "+hostile, "")+".")
 		}
 		if r.Says = strings.Join(said, " "); r.Says == "" {
 			r.Status = schemas.Status(one("empty", "failed", "unsupported_language"))

@@ -114,6 +114,27 @@ func TestThemesCoverAllHistoryAtOnce(t *testing.T) {
 	same(t, "after a change", lines(must(r.Subjects(t.Context(), Filter{By: Theme}, all))), []string{"Service|2|1|0|1|2"})
 }
 
+func TestAReviewShowsEachFindingAndWhichOfThemASearchAsksFor(t *testing.T) {
+	r, db := stored(t, review{Says: "No water. Add timer. Poor. Good water."})
+	setThemes(t, db, "themes:\n  Tap: [water]")
+	marks := func(f Filter, s Search) (marks []string) {
+		found := must(r.Reviews(t.Context(), f, s, 0, 1)).Reviews[0]
+		same(t, "the language", found.Language, "en")
+		for _, m := range found.Marks {
+			phrase := found.Text[m.Opinion.Start:m.Opinion.End]
+			marks = append(marks, fmt.Sprintf("%s|%s|%s|%s|%t", m.Name, phrase, m.Kind, m.Category, m.Hit))
+		}
+		return marks
+	}
+	same(t, "complaints", marks(Filter{}, Search{Sentiment: "negative"}), []string{
+		"water|No water|fact|facilities|true", "timer|Add timer|request|features|false", "|Poor|opinion||true", "water|Good|opinion||false",
+	})
+	same(t, "a theme's sure praise", marks(Filter{By: Theme, Confidence: 0.6}, Search{Subject: "Tap", Sentiment: "positive"}), []string{
+		"water|No water|fact|facilities|false", "timer|Add timer|request|features|false", "water|Good|opinion||true",
+	})
+	same(t, "an overall opinion", marks(Filter{By: Overall}, Search{Subject: "poor"})[2], "|Poor|opinion||true")
+}
+
 func TestSearchFindsWordsAndPhrasesInAnyCase(t *testing.T) {
 	r, _ := stored(t, review{ID: "old", Says: "The CAFÉ is 100% fine.", Day: "2020-01"}, review{ID: "new", Says: "Fine café. Bad.", Day: "2021-01-01"}, review{ID: "undated", Says: hostile})
 	for text, want := range map[string][]string{"": {"new", "old", "undated"}, "fine café": {"new", "old"}, `“fine café”`: {"new"}, "%": {"old"}, hostile: {"undated"}, "tea": nil} {

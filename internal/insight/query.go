@@ -173,8 +173,22 @@ func (q query) Mentions(column string) string {
 	return q.Sure(map[Kind]string{Aspect: "triplets", Theme: "themed", Overall: "overall"}[q.By], column)
 }
 
+// TextColumns returns the SQL for the columns of a review's text, sentences and findings.
+func (query) TextColumns() string { return store.ColumnsOf[store.TextColumns]() }
+
 // each runs a template's query, scans each row into fields, and then calls took.
 func (q query) each(ctx context.Context, name string, fields []any, took func()) error {
+	return q.run(ctx, name, func(rows driver.Rows) error {
+		err := rows.Scan(fields...)
+		if err == nil {
+			took()
+		}
+		return err
+	})
+}
+
+// run runs a template's query, and calls read to scan each row.
+func (q query) run(ctx context.Context, name string, read func(driver.Rows) error) error {
 	var sql strings.Builder
 	if err := queries.ExecuteTemplate(&sql, name, q); err != nil {
 		return err
@@ -186,14 +200,7 @@ func (q query) each(ctx context.Context, name string, fields []any, took func())
 		args = append(args, clickhouse.Named(name, value))
 	}
 	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
-	err := q.db.Each(ctx, sql.String(), args, func(rows driver.Rows) error {
-		err := rows.Scan(fields...)
-		if err == nil {
-			took()
-		}
-		return err
-	})
-	if err != nil {
+	if err := q.db.Each(ctx, sql.String(), args, read); err != nil {
 		return fmt.Errorf("read the %s: %w", strings.TrimSuffix(name, ".sql"), err)
 	}
 	return nil

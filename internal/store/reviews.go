@@ -5,13 +5,11 @@ import (
 	_ "embed"
 	"fmt"
 	"math/big"
-	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"opine/internal/record"
-	"opine/schemas"
 )
 
 // Bounds of what is read back at once.
@@ -28,6 +26,8 @@ var (
 	selectSample string
 	//go:embed sql/select_rows.sql
 	selectRows string
+	//go:embed sql/insert_rows.sql
+	insertRows string
 )
 
 // Key names a review's winning row in a version, deleted or not.
@@ -95,60 +95,31 @@ func Reviews(keys []Key) []record.ReviewKey {
 	return reviews
 }
 
-// Rows returns a version's winning rows of some reviews as they were written, in order, but
-// without their counts and without the reason of a failure.
-func (db *DB) Rows(ctx context.Context, version Version, reviews []record.ReviewKey) (found []record.Row, _ error) {
-	err := db.eachReview(ctx, selectRows, version.ID, reviews, func(rows driver.Rows) error {
-		row, err := scanRow(rows)
-		row.Result.Model = version.Model
-		found = append(found, row)
-		return err
+// InsertRows stores rows in a version. After an error they may or may not be stored, and sending them
+// again does no harm.
+func (db *DB) InsertRows(ctx context.Context, version string, rows []record.Row) error {
+	err := db.insert(ctx, fmt.Sprintf(insertRows, ColumnsOf[rowColumns]()), len(rows), func(batch driver.Batch, i int) error {
+		return batch.AppendStruct(encodeRow(version, rows[i]))
 	})
-	return found, err
+	if err != nil {
+		return fmt.Errorf("insert %d reviews: %w", len(rows), err)
+	}
+	return nil
 }
 
-func scanRow(rows driver.Rows) (row record.Row, _ error) {
-	r := &row.Result
-	var topic string
-	var asOf, written *time.Time
-	var sentences, spans [][]uint32
-	var aspects, sentiments []string
-	var confidences []float64
-	if err := rows.Scan(&topic, &r.ID, &row.Partition.Topic, &row.Partition.ID, &row.Offset, &row.Watermark, &row.ReceivedAt, &asOf,
-		&r.Deleted, &row.Erased, (*string)(&r.Status), &r.Product, &r.Source, &r.Rating, &r.RatingMax, &written, (*string)(&r.Time.Precision),
-		&r.Attributes, &r.Title, &row.Body, &r.Text, &row.Columns, &sentences, &spans, &aspects, &sentiments, &confidences); err != nil {
-		return row, err
-	}
-	if topic != row.Partition.Topic {
-		row.BackfillOf = topic
-	}
-	if asOf != nil {
-		r.AsOf = *asOf
-	}
-	if written != nil {
-		r.Time.At = *written
-	}
-	if r.RatingMax == (schemas.Review{}).Scale() {
-		r.RatingMax = 0
-	}
-
-	text := []rune(r.Text)
-	span := func(at []uint32) schemas.Span {
-		end := min(int(at[1]), len(text))
-		return schemas.Span{Text: string(text[min(int(at[0]), end):end]), Start: int(at[0]), End: int(at[1])}
-	}
-	r.Sentences = make([]schemas.Sentence, len(sentences))
-	for i, at := range sentences {
-		r.Sentences[i] = schemas.Sentence{Start: int(at[0]), End: int(at[1]), Overall: []schemas.OverallOpinion{}, Triplets: []schemas.Triplet{}}
-	}
-	for i, at := range spans {
-		s, opinion, sentiment := &r.Sentences[at[0]], span(at[1:]), schemas.Sentiment(sentiments[i])
-		if i >= len(aspects) {
-			s.Overall = append(s.Overall, schemas.OverallOpinion{Opinion: opinion, Sentiment: sentiment, Confidence: confidences[i]})
-			continue
+// Rows returns a version's winning rows of some reviews as they were written, in order, but
+// without the reason of a failure.
+func (db *DB) Rows(ctx context.Context, version Version, reviews []record.ReviewKey) (found []record.Row, _ error) {
+	query := fmt.Sprintf(selectRows, ColumnsOf[rowColumns]())
+	err := db.eachReview(ctx, query, version.ID, reviews, func(rows driver.Rows) error {
+		var columns rowColumns
+		if err := rows.ScanStruct(&columns); err != nil {
+			return err
 		}
-		aspect := schemas.Aspect{Span: span(at[3:]), Name: aspects[i]}
-		s.Triplets = append(s.Triplets, schemas.Triplet{Aspect: aspect, Opinion: opinion, Sentiment: sentiment, Confidence: confidences[i]})
-	}
-	return row, nil
+		row := columns.decode()
+		row.Result.Model = version.Model
+		found = append(found, row)
+		return nil
+	})
+	return found, err
 }

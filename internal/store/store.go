@@ -165,7 +165,11 @@ var ErrBadRow = errors.New("the row does not fit the table")
 
 // Insert sends rows as one native block. After an error the rows may or may not be stored.
 func (db *DB) Insert(ctx context.Context, query string, rows [][]any) error {
-	if len(rows) == 0 {
+	return db.insert(ctx, query, len(rows), func(batch driver.Batch, i int) error { return batch.Append(rows[i]...) })
+}
+
+func (db *DB) insert(ctx context.Context, query string, count int, appendRow func(batch driver.Batch, i int) error) error {
+	if count == 0 {
 		return nil
 	}
 	batch, err := db.PrepareBatch(ctx, query)
@@ -173,8 +177,8 @@ func (db *DB) Insert(ctx context.Context, query string, rows [][]any) error {
 		return err
 	}
 	defer batch.Close()
-	for _, row := range rows {
-		if err := batch.Append(row...); err != nil {
+	for i := range count {
+		if err := appendRow(batch, i); err != nil {
 			return fmt.Errorf("%w: %w", ErrBadRow, err)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package insighttest stores reviews whose opinions a test dictates, so that no model is needed.
+// Package insighttest stores reviews whose findings a test dictates, so that no model is needed.
 package insighttest
 
 import (
@@ -23,6 +23,8 @@ import (
 type Review struct {
 	// Says has sentences, each ending in a full stop. "Bad X." is a triplet, and "Bad." an overall
 	// opinion. Good and Okay give the other sentiments, and Poor a complaint at a confidence of 0.5.
+	// "No X." is a fact in the category facilities, and "Add X." a request in the category features.
+	// Their phrases take in the aspect.
 	Says string
 	// Day is a day, a month, an instant, or empty.
 	Day                 string
@@ -69,7 +71,7 @@ func Promote(t testing.TB, db *store.DB) (id string) {
 }
 
 func (r Review) result(t testing.TB) schemas.Result {
-	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Review: schemas.Review{
+	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Language: "en", Review: schemas.Review{
 		ID: cmp.Or(r.ID, rand.Text()), Text: r.Says, Product: r.Product, Source: r.Source, Attributes: r.Attributes, Time: schemas.Time{Precision: schemas.Undated},
 	}}
 	if r.Stars > 0 {
@@ -89,20 +91,31 @@ func (r Review) result(t testing.TB) schemas.Result {
 }
 
 func sentence(text string, start int) schemas.Sentence {
-	s := schemas.Sentence{Start: start, End: start + utf8.RuneCountInString(text)}
-	word, aspect, named := strings.Cut(strings.TrimSuffix(text, "."), " ")
-	sentiment := map[string]schemas.Sentiment{"Good": schemas.Positive, "Okay": schemas.Neutral, "Bad": schemas.Negative, "Poor": schemas.Negative}[word]
-	opinion, confidence := schemas.Span{Start: start, End: start + len(word)}, 0.9
-	if word == "Poor" {
-		confidence = 0.5
+	s := schemas.NewSentence(start, start+utf8.RuneCountInString(text))
+	words := strings.TrimSuffix(text, ".")
+	first, aspect, _ := strings.Cut(words, " ")
+	f, found := map[string]schemas.Finding{
+		"Good": {Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 0.9},
+		"Okay": {Kind: schemas.Opinion, Sentiment: schemas.Neutral, Confidence: 0.9},
+		"Bad":  {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.9},
+		"Poor": {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.5},
+		"No":   {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9},
+		"Add":  {Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.9},
+	}[first]
+	if !found {
+		return s
 	}
-	switch {
-	case sentiment == "":
-	case named:
-		name := schemas.Aspect{Span: schemas.Span{Start: opinion.End + 1, End: s.End - 1}, Name: aspect}
-		s.Triplets = []schemas.Triplet{{Aspect: name, Opinion: opinion, Sentiment: sentiment, Confidence: confidence}}
-	default:
-		s.Overall = []schemas.OverallOpinion{{Opinion: opinion, Sentiment: sentiment, Confidence: confidence}}
+	f.Phrase = span(words, start)
+	if f.Kind == schemas.Opinion {
+		f.Phrase = span(first, start)
 	}
+	if aspect != "" {
+		f.Aspect = schemas.Aspect{Span: span(aspect, start+len(first)+1), Name: aspect}
+	}
+	s.Add(f)
 	return s
+}
+
+func span(text string, start int) schemas.Span {
+	return schemas.Span{Text: text, Start: start, End: start + utf8.RuneCountInString(text)}
 }

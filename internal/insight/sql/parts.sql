@@ -9,15 +9,23 @@ version = @version
 {{if .Sources}} AND source IN @sources{{end}}
 {{end}}
 
+{{define "filters"}}
+{{template "rolled_filters" .}}
+{{if .Products}} AND product IN @products{{end}}
+{{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
+{{if .Attributes}} AND hasAll(arrayMap((k, v) -> concat(k, '=', v), mapKeys(attributes), mapValues(attributes)), @attributes){{end}}
+{{if .Prompt}} AND toDate32(received_at) <= last_day + 7{{end}}
+{{end}}
+
 {{/* The chosen reviews, with an array element for each of their mentions. */}}
 {{define "rows"}}
 (
     SELECT
-        topic, id, product, source, stars, time, time_precision, day, last_day, received_at, attributes, status, text,
-        sentences.start AS sentence_starts, sentences.end AS sentence_ends,
+        topic, id, product, source, stars, time, time_precision, day, last_day, received_at, attributes, status, language,
+        {{.TextColumns}},
         {{.Sure "triplets" "sentence"}} AS triplet_sentences,
         {{.Sure "overall" "sentence"}} AS overall_sentences,
-        arrayConcat({{.Sure "triplets" "sentiment"}}, {{.Sure "overall" "sentiment"}}) AS all_sentiments,
+        {{.Sure "findings" "sentiment"}} AS all_sentiments,
         {{.Mentions "sentiment"}} AS sentiments,
         {{.Mentions "sentence"}} AS in_sentences,
         {{.Mentions "confidence"}} AS confidences,
@@ -32,11 +40,7 @@ version = @version
             {{.Mentions "aspect_start"}} AS aspect_starts, {{.Mentions "aspect_end"}} AS aspect_ends
         {{end}}
     FROM {{if eq .By "theme"}}themed_rows{{else}}current_rows{{end}}
-    WHERE {{template "rolled_filters" .}}
-        {{if .Products}} AND product IN @products{{end}}
-        {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
-        {{if .Attributes}} AND hasAll(arrayMap((k, v) -> concat(k, '=', v), mapKeys(attributes), mapValues(attributes)), @attributes){{end}}
-        {{if .Prompt}} AND toDate32(received_at) <= last_day + 7{{end}}
+    WHERE {{template "filters" .}}
 )
 {{end}}
 
@@ -57,19 +61,13 @@ version = @version
 )
 {{end}}
 
-{{/* Rows to sum for all reviews. */}}
+{{/* Rows to sum for all reviews. The roll-up is a sum of review_coverage, so the two agree. */}}
 {{define "volume"}}
 (
     {{if .Rolled}}
     SELECT * FROM coverage_daily_rollup WHERE {{template "rolled_filters" .}}
     {{else}}
-    SELECT
-        day, last_day, source, product, 1 AS reviews, stars IS NOT NULL AS rated, ifNull(stars, 0) AS stars_sum,
-        has(all_sentiments, 'positive') AS praising, has(all_sentiments, 'negative') AS complaining,
-        empty(triplet_sentences) AS reviews_without_triplet, status = 'empty' AS reviews_empty, status = 'failed' AS reviews_failed,
-        status = 'unsupported_language' AS reviews_unsupported_language,
-        length(sentence_starts) AS sentences, toUInt64(sentences - arrayUniq(triplet_sentences)) AS sentences_without_triplet
-    FROM {{template "rows" .}}
+    SELECT * FROM review_coverage(confidence = @confidence) WHERE {{template "filters" .}}
     {{end}}
 )
 {{end}}

@@ -19,7 +19,7 @@ WHERE true
     {{if not .Search.ReceivedAfter.IsZero}} AND toUnixTimestamp64Milli(received_at) > @received_after{{end}}
     {{if eq .Search.Holding "triplet"}} AND notEmpty(triplet_sentences)
     {{else if eq .Search.Holding "no_triplet"}} AND empty(triplet_sentences)
-    {{else if eq .Search.Holding "sentence_without_triplet"}} AND length(sentence_starts) > arrayUniq(triplet_sentences)
+    {{else if eq .Search.Holding "sentence_without_triplet"}} AND length(sentences.start) > arrayUniq(triplet_sentences)
     {{else if eq .Search.Holding "overall"}} AND notEmpty(overall_sentences)
     {{else if .Search.Holding}} AND status = @holding
     {{end}}
@@ -30,15 +30,16 @@ WHERE true
 {{/* Sorting keys alone spares reading every review's text. */}}
 {{define "keys"}}
 SELECT topic, id,
-    toInt64({{if .Sized}}byteSize(attributes, product) + if(empty(sentence_ends) AND status = 'unsupported_language', 262144, 4 * sentence_ends[-1]){{else}}0{{end}})
+    toInt64({{if .Sized}}byteSize(attributes, product) + if(empty(sentences.end) AND status = 'unsupported_language', 262144, 4 * sentences.end[-1]){{else}}0{{end}})
 {{template "found" .}} ORDER BY time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
 {{end}}
 
 {{define "reviews"}}
 SELECT
-    topic, id, product, source, stars, ifNull(toString(day), ''), time_precision, attributes, status, text, sentence_starts, sentence_ends,
-    arrayMap(hit -> toBool(hit), {{template "hits" .}}),
-    members, in_sentences, aspect_starts, aspect_ends, opinion_starts, opinion_ends, CAST(sentiments, 'Array(String)'), confidences
+    topic, id, product, source, stars, ifNull(toString(day), '') AS date, time_precision, attributes, status, language,
+    {{.TextColumns}},
+    arrayMap(hit -> toBool(hit), {{template "hits" .}}) AS hits,
+    members, in_sentences, aspect_starts, aspect_ends, opinion_starts, opinion_ends, sentiments
 FROM {{template "rows" .}}
 WHERE topic IN @topics AND id IN @ids
 {{end}}

@@ -14,7 +14,7 @@ FROM
     FROM
     (
         SELECT version, topic, id, erased,
-            CAST((kafka_topic, kafka_partition, kafka_offset, `order`, NOT deleted AND status != 'failed', length(triplets.sentence)),
+            CAST((kafka_topic, kafka_partition, kafka_offset, `order`, NOT deleted AND status != 'failed', arrayCount(e -> e > 0, findings.aspect_end)),
                 'Tuple(kafka_topic String, kafka_partition Int32, kafka_offset Int64, rank UInt256, counts Bool, triplets UInt64)') AS state
         FROM review_rows FINAL
         WHERE version IN (@active, @version)
