@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
-	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
-
-	"opine/internal/record"
 	"opine/internal/store"
 )
 
@@ -18,10 +14,6 @@ var (
 	startRefresh string
 	//go:embed sql/await_refresh.sql
 	awaitRefresh string
-	//go:embed sql/select_aspects.sql
-	selectAspects string
-	//go:embed sql/select_coverage.sql
-	selectCoverage string
 	//go:embed sql/select_refreshed_at.sql
 	selectRefreshedAt string
 )
@@ -60,35 +52,4 @@ func (r Rollups) RefreshedAt(ctx context.Context) (at *time.Time, _ error) {
 		return nil, fmt.Errorf("read the roll-ups' time: %w", err)
 	}
 	return at, nil
-}
-
-// Summary reads the active version's totals.
-func (r Rollups) Summary(ctx context.Context, filter record.Filter) (record.Summary, error) {
-	s := record.Summary{Aspects: []record.AspectTotal{}}
-	args := []any{
-		clickhouse.Named("product", filter.Product), clickhouse.Named("source", filter.Source), clickhouse.Named("top", filter.Top),
-	}
-	// The time is read first, so that the figures are never older than it says.
-	var err error
-	if s.RefreshedAt, err = r.RefreshedAt(ctx); err != nil {
-		return s, err
-	}
-	err = r.db.Each(ctx, selectAspects, args, func(rows driver.Rows) error {
-		var a record.AspectTotal
-		err := rows.Scan(&a.Aspect, &a.Positive, &a.Neutral, &a.Negative)
-		a.Mentions = a.Positive + a.Neutral + a.Negative
-		s.Aspects = append(s.Aspects, a)
-		return err
-	})
-	if err == nil && filter.Product == "" {
-		c := &record.Coverage{}
-		s.Coverage = c
-		err = r.db.QueryRow(ctx, selectCoverage, args...).
-			Scan(&c.Reviews, &c.ReviewsWithoutTriplet, &c.ReviewsFailed, &c.ReviewsUnsupportedLanguage,
-				&c.Sentences, &c.SentencesWithoutTriplet)
-	}
-	if err != nil {
-		return s, fmt.Errorf("read the roll-ups: %w", err)
-	}
-	return s, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
+	"opine/internal/insight"
 	"opine/internal/record"
 	"opine/internal/testenv"
 	"opine/schemas"
@@ -47,7 +48,7 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 	s.run(t, "run", "--until-idle", "--no-migrate").says(t, `"records":225`)
 	s.expectScored(t, reviews[2:])
 
-	var report record.Summary
+	var report insight.Summary
 	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "report", "--json", "--top", "0").stdout.String()), &report))
 	var aspects []string
 	for _, a := range report.Aspects {

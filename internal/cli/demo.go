@@ -11,9 +11,9 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/local"
-	"opine/internal/record"
 	"opine/internal/settings"
 	"opine/internal/source"
 	"opine/internal/worker"
@@ -129,7 +129,7 @@ func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 		return err
 	}
 	defer db.Close()
-	report, err := reportAspects(ctx, db, record.Filter{Top: defaultTop})
+	report, err := reportAspects(ctx, db, insight.Scope{Top: defaultTop})
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"opine/internal/record"
+	"opine/internal/insight"
 )
 
 func TestUsersTextStaysTextInReports(t *testing.T) {
-	summary := record.Summary{RefreshedAt: new(time.Unix(0, 0)), Aspects: []record.AspectTotal{
+	summary := insight.Summary{RefreshedAt: new(time.Unix(0, 0)), Aspects: []insight.AspectTotal{
 		{Aspect: "=cmd()", Mentions: 3, Positive: 1, Negative: 2},
 		{Aspect: "a\x1b[2J\tb\n", Mentions: 2, Positive: 2},
 	}}

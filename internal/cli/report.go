@@ -15,7 +15,6 @@ import (
 
 	"opine/aggregate"
 	"opine/internal/insight"
-	"opine/internal/record"
 	"opine/internal/store"
 	"opine/internal/text"
 )
@@ -23,7 +22,7 @@ import (
 const defaultTop = 10
 
 func (a *app) report() *cobra.Command {
-	var filter record.Filter
+	var scope insight.Scope
 	var by string
 	var asJSON, asCSV, refresh bool
 	cmd := &cobra.Command{
@@ -32,7 +31,7 @@ func (a *app) report() *cobra.Command {
 		Example: "  opine report --product \"Harbour Inn\"\n  opine report --top 0 --csv > aspects.csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if filter.Top < 0 {
+			if scope.Top < 0 {
 				return misusef("--top cannot be negative")
 			}
 			kind, err := aspectOrTheme(by)
@@ -51,14 +50,14 @@ func (a *app) report() *cobra.Command {
 			}
 			var report printedReport
 			if kind == insight.Theme {
-				report, err = reportThemes(cmd.Context(), db, filter)
+				report, err = reportThemes(cmd.Context(), db, scope)
 			} else {
-				report, err = reportAspects(cmd.Context(), db, filter)
+				report, err = reportAspects(cmd.Context(), db, scope)
 			}
 			if err != nil {
 				return err
 			}
-			if (filter.Product != "" || filter.Source != "") && len(report.lines()) == 0 {
+			if (scope.Product != "" || scope.Source != "") && len(report.lines()) == 0 {
 				fmt.Fprintln(a.stderr, "Nothing matches. --product and --source take a whole name, in its own letter case, as the dashboard lists it.")
 			}
 			switch {
@@ -67,15 +66,15 @@ func (a *app) report() *cobra.Command {
 			case asCSV:
 				return report.writeCSV(os.Stdout)
 			default:
-				return report.write(os.Stdout, filter.Top)
+				return report.write(os.Stdout, scope.Top)
 			}
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&by, "by", "aspect", "aspect, which counts mentions, or theme, which counts reviews")
-	flags.IntVar(&filter.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
-	flags.StringVar(&filter.Product, "product", "", "only this product")
-	flags.StringVar(&filter.Source, "source", "", "only this source")
+	flags.IntVar(&scope.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
+	flags.StringVar(&scope.Product, "product", "", "only this product")
+	flags.StringVar(&scope.Source, "source", "", "only this source")
 	flags.BoolVar(&refresh, "refresh", false, "refresh the roll-ups first; otherwise they are as of their last refresh")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect or theme")
@@ -84,20 +83,20 @@ func (a *app) report() *cobra.Command {
 }
 
 type printedReport interface {
-	lines() []record.AspectTotal
+	lines() []insight.AspectTotal
 	write(w io.Writer, top int) error
 	writeCSV(w io.Writer) error
 }
 
 // aspectReport counts mentions.
-type aspectReport record.Summary
+type aspectReport insight.Summary
 
-func reportAspects(ctx context.Context, db *store.DB, filter record.Filter) (aspectReport, error) {
-	summary, err := aggregate.New(db).Summary(ctx, filter)
+func reportAspects(ctx context.Context, db *store.DB, scope insight.Scope) (aspectReport, error) {
+	summary, err := insight.New(db).Summary(ctx, scope)
 	return aspectReport(summary), err
 }
 
-func (s aspectReport) lines() []record.AspectTotal { return s.Aspects }
+func (s aspectReport) lines() []insight.AspectTotal { return s.Aspects }
 
 func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {
@@ -141,20 +140,20 @@ func timeCell(at *time.Time) string {
 	return at.UTC().Format(time.RFC3339)
 }
 
-func praised(a record.AspectTotal) uint64         { return a.Positive }
-func complainedAbout(a record.AspectTotal) uint64 { return a.Negative }
+func praised(a insight.AspectTotal) uint64         { return a.Positive }
+func complainedAbout(a insight.AspectTotal) uint64 { return a.Negative }
 
 // ranked returns the top lines by a count, or all that have one if top is 0.
-func ranked(lines []record.AspectTotal, count func(record.AspectTotal) uint64, top int) []record.AspectTotal {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(a record.AspectTotal) bool { return count(a) == 0 })
-	slices.SortFunc(lines, func(a, b record.AspectTotal) int {
+func ranked(lines []insight.AspectTotal, count func(insight.AspectTotal) uint64, top int) []insight.AspectTotal {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(a insight.AspectTotal) bool { return count(a) == 0 })
+	slices.SortFunc(lines, func(a, b insight.AspectTotal) int {
 		return cmp.Or(cmp.Compare(count(b), count(a)), strings.Compare(a.Aspect, b.Aspect))
 	})
 	return lines[:min(cmp.Or(top, len(lines)), len(lines))]
 }
 
-func writeSides(table io.Writer, lines []record.AspectTotal, top int) {
-	for i, side := range [][]record.AspectTotal{ranked(lines, praised, top), ranked(lines, complainedAbout, top)} {
+func writeSides(table io.Writer, lines []insight.AspectTotal, top int) {
+	for i, side := range [][]insight.AspectTotal{ranked(lines, praised, top), ranked(lines, complainedAbout, top)} {
 		fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", []string{"PRAISED", "COMPLAINED ABOUT"}[i])
 		for _, a := range side {
 			fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"opine/internal/insight"
-	"opine/internal/record"
 	"opine/internal/store"
 	"opine/internal/text"
 )
@@ -26,7 +25,7 @@ type themeTotal struct {
 	insight.Tally
 }
 
-func reportThemes(ctx context.Context, db *store.DB, filter record.Filter) (themeReport, error) {
+func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (themeReport, error) {
 	reader, report := insight.New(db), themeReport{Themes: []themeTotal{}}
 	state, err := reader.State(ctx, "")
 	if err != nil {
@@ -34,24 +33,24 @@ func reportThemes(ctx context.Context, db *store.DB, filter record.Filter) (them
 	} else if state.Themes == 0 {
 		return report, errors.New("there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
 	}
-	f := insight.Filter{Version: state.Version, By: insight.Theme}.Only(filter.Product, filter.Source)
+	f := insight.Filter{Version: state.Version, By: insight.Theme}.Only(scope.Product, scope.Source)
 	subjects, err := reader.Subjects(ctx, f, insight.Ranking{Limit: state.Themes})
 	for _, s := range subjects {
 		report.Themes = append(report.Themes, themeTotal{s.Name, s.Tally})
 	}
-	if filter.Top > 0 {
-		shown := slices.Concat(ranked(report.lines(), praised, filter.Top), ranked(report.lines(), complainedAbout, filter.Top))
+	if scope.Top > 0 {
+		shown := slices.Concat(ranked(report.lines(), praised, scope.Top), ranked(report.lines(), complainedAbout, scope.Top))
 		report.Themes = slices.DeleteFunc(report.Themes, func(t themeTotal) bool {
-			return !slices.ContainsFunc(shown, func(line record.AspectTotal) bool { return line.Aspect == t.Theme })
+			return !slices.ContainsFunc(shown, func(line insight.AspectTotal) bool { return line.Aspect == t.Theme })
 		})
 	}
 	report.RefreshedAt = state.RefreshedAt
 	return report, err
 }
 
-func (r themeReport) lines() (lines []record.AspectTotal) {
+func (r themeReport) lines() (lines []insight.AspectTotal) {
 	for _, t := range r.Themes {
-		lines = append(lines, record.AspectTotal{Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative})
+		lines = append(lines, insight.AspectTotal{Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative})
 	}
 	return lines
 }
