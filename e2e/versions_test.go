@@ -62,7 +62,7 @@ func TestASampleAndADiffShowWhatChangesAndOnlyAReplayStores(t *testing.T) {
 	expect("{11 0 10 0 0 {11} {1} [{screen 0 -6} {waiter 0 4}] [{gained} {gained}]}", "versions", "diff", "v3", "v2")
 	s.produce(t, `{"id": "r0", "text": "The soup was cold."}`, `{"id": "new", "text": "Good."}`)
 	s.run(t, "run", "--until-idle")
-	s.run(t, "versions", "diff", "v1", "v2").says(t, "9 flipped", "Left out: 2 reviews", "waiter: rude (negative)", "waiter: rude (positive)")
+	s.run(t, "versions", "diff", "v1", "v2").says(t, "9 flipped", "Left out: 2 reviews", "waiter: rude (negative", "waiter: rude (positive")
 	s.start(t, "versions", "diff", "v9").exits(t, 1).says(t, `no version "v9"`)
 
 	s.start(t, "versions", "promote", "v3").exits(t, 1).says(t, "far fewer triplets", "0 against 10")

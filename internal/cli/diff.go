@@ -24,7 +24,7 @@ func (a *app) versionsDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [A] B",
 		Short: "Compare two versions on the same reviews",
-		Long:  "Shows the triplets that B gains, loses and flips, the coverage, the aspects that moved most, and examples.\nA is the active version unless it is named.",
+		Long:  "Shows the triplets that B gains, loses and flips, the findings of each kind, the coverage,\nthe aspects and categories that moved most, and examples.\nA is the active version unless it is named.",
 		Args:  cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkComparing(cmd, sample, top); err != nil {
@@ -85,6 +85,10 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		name string
 		a, b int
 	}{
+		{"complaints", c.A.Complaints, c.B.Complaints},
+		{"opinions", c.A.Opinions, c.B.Opinions},
+		{"facts", c.A.Facts, c.B.Facts},
+		{"requests", c.A.Requests, c.B.Requests},
 		{"triplets", c.A.Triplets, c.B.Triplets},
 		{"overall opinions", c.A.OverallOpinions, c.B.OverallOpinions},
 		{"reviews without a triplet", c.A.ReviewsWithoutTriplet, c.B.ReviewsWithoutTriplet},
@@ -105,6 +109,12 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		fmt.Fprintf(table, "%s\t%14s\t%14s\t%+8d\n", printable(m.Aspect, 27),
 			fmt.Sprintf("%+d of %d", m.NetA, m.MentionsA), fmt.Sprintf("%+d of %d", m.NetB, m.MentionsB), m.NetB-m.NetA)
 	}
+	if len(c.Categories) > 0 {
+		fmt.Fprintf(table, "\nCOMPLAINTS\t%14s\t%14s\t  CHANGE\n", a, b)
+	}
+	for _, m := range c.Categories {
+		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n", printable(m.Category, 27), m.ComplaintsA, m.ComplaintsB, m.ComplaintsB-m.ComplaintsA)
+	}
 	for _, e := range c.Examples {
 		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n", e.Kind, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
 	}
@@ -118,7 +128,8 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 func spellTriplets(triplets []schemas.Triplet) string {
 	var spelt []string
 	for _, t := range triplets {
-		spelt = append(spelt, fmt.Sprintf("%s: %s (%s)", printable(t.Aspect.Text, 40), printable(t.Opinion.Text, 40), t.Sentiment))
+		label := schemas.Finding{Kind: t.Kind, Sentiment: t.Sentiment, Category: t.Category}.Label()
+		spelt = append(spelt, fmt.Sprintf("%s: %s (%s)", printable(t.Aspect.Text, 40), printable(t.Opinion.Text, 40), printable(label, 60)))
 	}
 	return cmp.Or(strings.Join(spelt, "; "), "no triplet")
 }

@@ -29,30 +29,39 @@ type Comparison struct {
 	// LeftOut counts the reviews of A that B lacks, or has in another state.
 	LeftOut int `json:"left_out"`
 	// Triplets are alike if their words are. A flipped one has the same words and another sentiment.
-	Kept     int       `json:"kept"`
-	Gained   int       `json:"gained"`
-	Lost     int       `json:"lost"`
-	Flipped  int       `json:"flipped"`
-	Aspects  []Moved   `json:"aspects"`
-	Examples []Example `json:"examples"`
-	Estimate *Estimate `json:"estimate,omitempty"`
+	Kept    int     `json:"kept"`
+	Gained  int     `json:"gained"`
+	Lost    int     `json:"lost"`
+	Flipped int     `json:"flipped"`
+	Aspects []Moved `json:"aspects"`
+	// Categories has the most changed first. It is empty where neither model has categories.
+	Categories []CategoryChange `json:"categories"`
+	Examples   []Example        `json:"examples"`
+	Estimate   *Estimate        `json:"estimate,omitempty"`
 	// Eval is nil unless there was a gate.
 	Eval *GateResult `json:"eval,omitempty"`
 
-	aspects  map[string]*Moved
-	examples map[string][]Example
+	aspects    map[string]*Moved
+	categories map[string]*CategoryChange
+	examples   map[string][]Example
 }
 
 // Side is one model's totals.
 type Side struct {
 	// ID is empty for a model that is no version.
-	ID                      string `json:"id,omitempty"`
-	Model                   string `json:"model"`
-	Triplets                int    `json:"triplets"`
-	OverallOpinions         int    `json:"overall_opinions"`
-	ReviewsWithoutTriplet   int    `json:"reviews_without_triplet"`
-	Sentences               int    `json:"sentences"`
-	SentencesWithoutTriplet int    `json:"sentences_without_triplet"`
+	ID    string `json:"id,omitempty"`
+	Model string `json:"model"`
+	// Opinions, Facts and Requests count the findings of each kind, with or without an aspect.
+	Opinions int `json:"opinions"`
+	Facts    int `json:"facts"`
+	Requests int `json:"requests"`
+	// Complaints are the negative findings.
+	Complaints              int `json:"complaints"`
+	Triplets                int `json:"triplets"`
+	OverallOpinions         int `json:"overall_opinions"`
+	ReviewsWithoutTriplet   int `json:"reviews_without_triplet"`
+	Sentences               int `json:"sentences"`
+	SentencesWithoutTriplet int `json:"sentences_without_triplet"`
 }
 
 // Moved is an aspect's mentions, and its positive less its negative ones.
@@ -65,6 +74,17 @@ type Moved struct {
 }
 
 func (m Moved) distance() int { return max(m.NetA-m.NetB, m.NetB-m.NetA) }
+
+// CategoryChange is how many complaints each model puts in a category.
+type CategoryChange struct {
+	Category    string `json:"category"`
+	ComplaintsA int    `json:"complaints_a"`
+	ComplaintsB int    `json:"complaints_b"`
+}
+
+func (c CategoryChange) distance() int {
+	return max(c.ComplaintsA-c.ComplaintsB, c.ComplaintsB-c.ComplaintsA)
+}
 
 // Example is a sentence on which the models differ.
 type Example struct {
@@ -87,7 +107,7 @@ type Estimate struct {
 func newComparison(a, b store.Version) *Comparison {
 	return &Comparison{
 		A: Side{ID: a.ID, Model: a.Model}, B: Side{ID: b.ID, Model: b.Model},
-		aspects: map[string]*Moved{}, examples: map[string][]Example{},
+		aspects: map[string]*Moved{}, categories: map[string]*CategoryChange{}, examples: map[string][]Example{},
 	}
 }
 
@@ -107,9 +127,34 @@ func (c *Comparison) add(a, b schemas.Result) {
 		*mentions++
 		*net += map[schemas.Sentiment]int{schemas.Positive: 1, schemas.Negative: -1}[t.Sentiment]
 	}
+	for _, category := range complaintCategories(a) {
+		c.category(category).ComplaintsA++
+	}
+	for _, category := range complaintCategories(b) {
+		c.category(category).ComplaintsB++
+	}
 	if len(counts) > 0 {
 		c.addExamples(a, b)
 	}
+}
+
+func (c *Comparison) category(name string) *CategoryChange {
+	if c.categories[name] == nil {
+		c.categories[name] = &CategoryChange{Category: name}
+	}
+	return c.categories[name]
+}
+
+// complaintCategories returns the category of each complaint that has one.
+func complaintCategories(r schemas.Result) (categories []string) {
+	for _, sentence := range r.Sentences {
+		for _, f := range sentence.Findings() {
+			if f.Sentiment == schemas.Negative && f.Category != "" {
+				categories = append(categories, f.Category)
+			}
+		}
+	}
+	return categories
 }
 
 // add returns the result's triplets.
@@ -117,6 +162,9 @@ func (s *Side) add(r schemas.Result) (triplets []schemas.Triplet) {
 	for _, sentence := range r.Sentences {
 		triplets = append(triplets, sentence.Triplets...)
 		s.OverallOpinions += len(sentence.Overall)
+		for _, f := range sentence.Findings() {
+			s.count(f)
+		}
 		if s.Sentences++; len(sentence.Triplets) == 0 {
 			s.SentencesWithoutTriplet++
 		}
@@ -125,6 +173,20 @@ func (s *Side) add(r schemas.Result) (triplets []schemas.Triplet) {
 		s.ReviewsWithoutTriplet++
 	}
 	return triplets
+}
+
+func (s *Side) count(f schemas.Finding) {
+	switch f.Kind {
+	case schemas.Opinion:
+		s.Opinions++
+	case schemas.Fact:
+		s.Facts++
+	case schemas.Request:
+		s.Requests++
+	}
+	if f.Sentiment == schemas.Negative {
+		s.Complaints++
+	}
 }
 
 // match counts the changes by kind. It goes by words, since other text rules give other offsets.
@@ -180,7 +242,7 @@ func (c *Comparison) addExamples(a, b schemas.Result) {
 	}
 }
 
-// Finish picks the top aspects that moved most, and up to that many examples, of each kind in turn.
+// Finish picks the top aspects and categories that moved most, and up to that many examples, of each kind in turn.
 func (c *Comparison) Finish(top int) {
 	c.Aspects, c.Examples = []Moved{}, []Example{}
 	for _, m := range c.aspects {
@@ -189,6 +251,16 @@ func (c *Comparison) Finish(top int) {
 		}
 	}
 	slices.SortFunc(c.Aspects, func(a, b Moved) int { return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect)) })
+	c.Categories = []CategoryChange{}
+	for _, change := range c.categories {
+		if change.distance() > 0 {
+			c.Categories = append(c.Categories, *change)
+		}
+	}
+	slices.SortFunc(c.Categories, func(a, b CategoryChange) int {
+		return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Category, b.Category))
+	})
+	c.Categories = c.Categories[:min(top, len(c.Categories))]
 	for i := range keptExamples {
 		for _, kind := range []string{flipped, lost, gained, changed} {
 			if i < len(c.examples[kind]) {
