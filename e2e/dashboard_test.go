@@ -61,9 +61,12 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.click("#subjects tbody th a")
 	b.shows("h1", names[0]+" Harbour Inn")
 	b.do(chromedp.Focus(chromedp.CSS(".review summary")), chromedp.KeyEvent("\r"))
-	id := strings.TrimPrefix(b.eval(`document.querySelector("details[open] .facts").lastChild.innerText`), "id: ")
+	id := strings.TrimPrefix(b.eval(`document.querySelector("details[open] .about").lastChild.innerText`), "id: ")
 	b.shows("details[open] > .text", testenv.Lines(t, s.db, fmt.Sprintf(`SELECT replaceRegexpAll(text, '\\s+', ' ') FROM reviews WHERE id = '%s'`, id))...)
-	b.shows("details[open] summary mark", testenv.Lines(t, s.db, fmt.Sprintf("SELECT opinion_text FROM triplets WHERE review_id = '%s' AND aspect = '%s'", id, names[0]))...)
+	phrases := testenv.Lines(t, s.db, fmt.Sprintf("SELECT phrase FROM findings WHERE review_id = '%s' AND aspect = '%s'", id, names[0]))
+	if marked := b.eval(`document.querySelector("details[open] summary mark").textContent`); !strings.Contains(strings.Join(phrases, "\n"), marked) {
+		t.Errorf("the quote marks %q, which is none of %q", marked, phrases)
+	}
 
 	b.click("nav [href*=themes]")
 	b.enter(`[aria-label="New theme"]`, "People")
@@ -82,7 +85,9 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 
 	b.click("nav [href*=try]")
 	b.enter("textarea", "😍 Great screen.")
-	b.shows("#result :is(.aspect, p > mark)", "Great", "screen")
+	b.shows("#result p > mark", "Great")
+	b.shows("#result .aspect", "screen")
+	b.shows("#result td mark", "positive opinion")
 	b.click("nav [href*=pipeline]")
 	b.shows(".tile:nth-child(n+3) strong", "0", "1")
 	b.shows("#versions tbody td:nth-child(2)", "active")
@@ -139,10 +144,14 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 		t.Errorf("%q", rows)
 	}
 
-	insighttest.Store(t, s.db, insighttest.Promote(t, s.db), written(1, 1, "Okay", 3)...)
+	insighttest.Store(t, s.db, insighttest.Promote(t, s.db), written(1, 1, "No hot water. Add timer. Okay", 3)...)
 	b.shows("main > .notice button", "Show v2-stand-in")
 	b.click("nav [href*=reviews]")
 	b.shows("#found h2", "200 reviews")
+	b.open(home + "&page=reviews")
+	b.shows(".review mark.negative, .review mark.request", "No hot water", "Add timer")
+	b.shows(".review mark .aspect", "hot water", "timer")
+	b.shows(".review .tag", "facilities negative fact", "features request")
 	b.open(home + "&page=reviews&from=2020-02-02&to=2020-02-01")
 	b.shows("#found [role=alert]", "Cannot answer that: the period starts on 2020-02-02, after its end on 2020-02-01. Try again")
 }

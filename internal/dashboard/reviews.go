@@ -15,6 +15,7 @@ import (
 
 	"opine/internal/insight"
 	"opine/internal/text"
+	"opine/schemas"
 )
 
 const mostExported = 10_000
@@ -65,17 +66,17 @@ func writeReviews(w io.Writer, reviews insight.Reviews) error {
 		if r.Stars != nil {
 			stars = strconv.FormatFloat(*r.Stars, 'f', -1, 64)
 		}
-		var attributes, opinions []string
+		var attributes, findings []string
 		for _, name := range slices.Sorted(maps.Keys(r.Attributes)) {
 			attributes = append(attributes, name+"="+r.Attributes[name])
 		}
 		characters := []rune(r.Text)
 		for _, m := range r.Marks {
-			opinions = append(opinions, strings.TrimPrefix(m.Name+": ", ": ")+string(characters[m.Opinion.Start:m.Opinion.End])+" ("+m.Sentiment+")")
+			findings = append(findings, spellMark(m, characters))
 		}
 		row := []string{
 			r.ID, r.Topic, r.Date, r.Product, r.Source, stars, r.Status,
-			strings.Join(attributes, "\n"), strings.Join(opinions, "\n"), strings.Join(r.Quotes(), "\n"), r.Text,
+			strings.Join(attributes, "\n"), strings.Join(findings, "\n"), strings.Join(r.Quotes(), "\n"), r.Text,
 		}
 		for i := range row {
 			row[i] = text.ForSpreadsheet(row[i])
@@ -86,4 +87,14 @@ func writeReviews(w io.Writer, reviews insight.Reviews) error {
 	}
 	sheet.Flush()
 	return sheet.Error()
+}
+
+// spellMark returns a line such as "parcel: never came (negative fact, delivery)".
+func spellMark(m insight.Mark, characters []rune) string {
+	label := schemas.Finding{Kind: schemas.Kind(m.Kind), Sentiment: schemas.Sentiment(m.Sentiment), Category: m.Category}.Label()
+	line := string(characters[m.Opinion.Start:m.Opinion.End]) + " (" + label + ")"
+	if m.Name == "" {
+		return line
+	}
+	return m.Name + ": " + line
 }

@@ -56,7 +56,7 @@ function tiles({ volume, now, before }) {
 /** @param {Schemas["Overview"]} overview @param {string} by */
 function subjects({ subjects: rows, subject_count: all, now, before, volume }, by) {
   if (!rows.length) {
-    return nothing(by === "theme" ? html`No theme is mentioned here. <a href=${to("themes")}>Edit the themes</a>` : "No opinion was found in these reviews.");
+    return nothing(by === "theme" ? html`No theme is mentioned here. <a href=${to("themes")}>Edit the themes</a>` : "Nothing was found in these reviews.");
   }
   /** @type {Column<Schemas["Subject"]>[]} */
   const columns = [{ title: KINDS[by], cell: (s) => subjectLink(by, s.name) }, ...tallyColumns(rows, (s) => ({ by, subject: s.name }))];
@@ -114,7 +114,7 @@ function coverage(v) {
     { name: "Sentences without a triplet", n: v.sentences_without_triplet, of: v.sentences, holding: "sentence_without_triplet" },
   ];
   return table({
-    name: "Coverage", rows, foot: `Of ${count(v.reviews)} reviews and ${count(v.sentences)} sentences. A triplet is an opinion on a named aspect.`,
+    name: "Coverage", rows, foot: `Of ${count(v.reviews)} reviews and ${count(v.sentences)} sentences. A triplet is a finding that names its aspect.`,
     columns: [
       { title: "What", cell: (r) => r.name },
       { title: "Count", class: "number", cell: (r) => figure(r.n, { holding: r.holding }) },

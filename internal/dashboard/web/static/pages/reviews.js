@@ -12,7 +12,7 @@ const HOLDINGS = [
 ];
 
 /** @type {[string, string][]} */
-const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral", "Neutral"], ["positive", "Positive"]];
+const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral", "Neutral or request"], ["positive", "Positive"]];
 
 export function Reviews() {
   const by = param("by") || "aspect";

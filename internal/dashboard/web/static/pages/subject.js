@@ -22,10 +22,10 @@ export function Subject() {
     ${panel({ title: "Over time", tools: stepMenu(), answer: history, show: (h) => trendCharts(h.trend, plots(search)) })}
     <div class="beside">
       <${Found} search=${{ ...search, sentiment: param("sentiment") }}
-        tools=${tabs("sentiment", param("sentiment"), { "": "All", negative: "Negative", neutral: "Neutral", positive: "Positive" })} />
+        tools=${tabs("sentiment", param("sentiment"), { "": "All", negative: "Negative", neutral: "Neutral or request", positive: "Positive" })} />
       <div>
         ${search.by === "theme" && list("Members", "member", (d) => d.members)}
-        ${search.by !== "overall" && list("Opinion words", "opinion", (d) => d.opinions)}
+        ${search.by !== "overall" && list("Phrases", "opinion", (d) => d.opinions)}
         ${!!details.data?.worst.length && list("Worst products", "product", (d) => d.worst, ranking)}
         ${!!details.data?.best.length && list(details.data.worst.length ? "Best products" : "Products", "product", (d) => d.best, ranking)}
       </div>

@@ -1,5 +1,6 @@
 import { send, Shared } from "../api.js";
 import { html, useContext, useState } from "../libraries.js";
+import { kindLabel, tone } from "../parts/finding.js";
 import { nothing, panel, submitted } from "../parts/panel.js";
 import { UNSCORED, wholeText } from "../parts/review.js";
 import { table } from "../parts/table.js";
@@ -21,27 +22,27 @@ export function Try() {
   return html`
     <form class="panel try" onSubmit=${submitted(score)}>
       <label for="text">Type a sentence or a review</label>
-      <textarea id="text" name="text" rows="3" required maxlength="5000" onKeyDown=${onEnter} placeholder="The screen is gorgeous, but the battery is poor." />
-      <div class="foot"><p class="quiet">Scored by ${state.model}. Nothing is stored.</p><button class="primary">Find the opinions</button></div>
+      <textarea id="text" name="text" rows="3" required maxlength="5000" onKeyDown=${onEnter} placeholder="The screen is gorgeous, but the charger never arrived." />
+      <div class="foot"><p class="quiet">Scored by ${state.model}. Nothing is stored.</p><button class="primary">Show the findings</button></div>
     </form>
     ${answer && panel({ id: "result", title: "What the model finds", answer, show: result })}`;
 }
 
 /** @param {Schemas["Review"]} review */
 function result(review) {
-  if (!review.marks.length) return nothing(review.status in UNSCORED ? `Not scored. ${UNSCORED[review.status]}.` : "No opinion.");
+  if (!review.marks.length) return nothing(review.status in UNSCORED ? `Not scored. ${UNSCORED[review.status]}.` : "No praise, complaint or request.");
   const characters = [...review.text];
-  const opinion = (/** @type {Schemas["Mark"]} */ m) => characters.slice(m.opinion.start, m.opinion.end).join("");
+  const phrase = (/** @type {Schemas["Mark"]} */ m) => characters.slice(m.opinion.start, m.opinion.end).join("");
   return html`
     ${wholeText(review)}
     ${table({
-      name: "Triplets", rows: review.marks,
+      name: "Findings", rows: review.marks,
       columns: [
-        { title: "Aspect", cell: (m) => m.name || html`<span class="quiet">Overall</span>` },
-        { title: "Opinion", cell: opinion },
-        { title: "Sentiment", cell: (m) => html`<mark class=${m.sentiment}>${m.sentiment}</mark>` },
+        { title: "Phrase", cell: phrase },
+        { title: "Aspect", class: "optional", cell: (m) => m.name || html`<span class="quiet">None</span>` },
+        { title: "Finding", cell: (m) => html`${m.category && html`<b>${m.category}</b> `}<mark class=${tone(m)}>${kindLabel(m)}</mark>` },
         { title: "Confidence", class: "number", cell: (m) => `${Math.round(100 * m.confidence)}%` },
       ],
-      record: (m) => ({ aspect: m.name, opinion: opinion(m), sentiment: m.sentiment, confidence: m.confidence }),
+      record: (m) => ({ aspect: m.name, opinion: phrase(m), sentiment: m.sentiment, confidence: m.confidence, kind: m.kind, category: m.category }),
     })}`;
 }

@@ -17,8 +17,8 @@ export function Found({ search, tools }) {
     id: "found", title: answer.data ? counted(answer.data.total, "review") : "Reviews", tools, answer,
     show: ({ total, reviews }) => total === 0 ? nothing("No review matches. Try fewer filters.") : html`
       <p class="quiet">
-        The latest first. Each <b class="aspect">aspect</b> has a <mark class="positive">positive</mark>, <mark class="neutral">neutral</mark> or${" "}
-        <mark class="negative">negative</mark> opinion.
+        The latest first. Marked are <mark class="positive">praise</mark>, <mark class="negative">complaints</mark>,${" "}
+        <mark class="request">requests</mark> and <mark class="neutral">neutral opinions</mark>, with their <b class="aspect">aspects</b>.
       </p>
       ${reviewList(reviews)}
       <div class="foot">

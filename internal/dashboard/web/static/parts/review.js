@@ -1,6 +1,7 @@
 import { day } from "../format.js";
 import { html } from "../libraries.js";
 import { changed, param } from "../route.js";
+import { label, tags, tone } from "./finding.js";
 
 /** @typedef {Schemas["Mark"]} Mark */
 /** @typedef {Schemas["Range"]} Range */
@@ -21,18 +22,34 @@ function searched(characters) {
   });
 }
 
-/** A stretch of text with its aspects and opinions marked. Offsets count code points. @param {string[]} characters @param {Range} range @param {Mark[]} marks */
+/** @param {Range} outer @param {Range} inner */
+const covers = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;
+
+/** Cuts a range wherever one of the spans starts or ends. @param {Range} range @param {Range[]} spans @returns {Range[]} */
+function cut(range, spans) {
+  const inside = spans.flatMap((s) => [s.start, s.end]).filter((edge) => range.start < edge && edge < range.end);
+  const edges = [...new Set([range.start, ...inside, range.end])].sort((a, b) => a - b);
+  return edges.slice(1).map((end, i) => ({ start: edges[i], end }));
+}
+
+/**
+ * A stretch of text with its findings' phrases marked, and their aspects in bold, also inside a phrase.
+ * Where phrases overlap, the shorter shows. Offsets count code points.
+ * @param {string[]} characters @param {Range} range @param {Mark[]} marks
+ */
 function marked(characters, range, marks) {
-  const words = searched(characters);
-  const spans = [...words, ...marks.flatMap((m) => [m.aspect, m.opinion])];
-  const edges = [...new Set([range, ...spans].flatMap((s) => [s.start, s.end]))].filter((e) => range.start <= e && e <= range.end).sort((a, b) => a - b);
-  return edges.slice(1).map((end, i) => {
-    const within = (/** @type {Range} */ span) => span.start <= edges[i] && end <= span.end;
-    const plain = characters.slice(edges[i], end).join("");
-    const text = words.some(within) ? html`<span class="searched">${plain}</span>` : plain;
-    const [opinion, aspect] = [marks.find((m) => within(m.opinion)), marks.find((m) => within(m.aspect))];
-    if (opinion) return html`<mark class=${opinion.sentiment} title=${`${opinion.name || "Overall"}: ${opinion.sentiment}`}>${text}</mark>`;
-    return aspect ? html`<b class="aspect">${text}</b>` : text;
+  const [words, aspects] = [searched(characters), marks.map((m) => m.aspect)];
+  const styled = (/** @type {Range} */ piece) => {
+    const plain = characters.slice(piece.start, piece.end).join("");
+    const text = words.some((word) => covers(word, piece)) ? html`<span class="searched">${plain}</span>` : plain;
+    return aspects.some((aspect) => covers(aspect, piece)) ? html`<b class="aspect">${text}</b>` : text;
+  };
+  const length = (/** @type {Mark} */ m) => m.opinion.end - m.opinion.start;
+  const shortestFirst = [...marks].sort((a, b) => length(a) - length(b));
+  return cut(range, marks.map((m) => m.opinion)).map((stretch) => {
+    const text = cut(stretch, [...words, ...aspects]).map(styled);
+    const mark = shortestFirst.find((m) => covers(m.opinion, stretch));
+    return mark ? html`<mark class=${tone(mark)} title=${mark.name ? `${label(mark)} (${mark.name})` : label(mark)}>${text}</mark>` : text;
   });
 }
 
@@ -63,7 +80,7 @@ function excerpt(review) {
 function card(review) {
   const hits = quotes(review);
   const short = hits.length ? hits : excerpt(review);
-  const facts = [
+  const about = [
     review.stars !== null && html`<span aria-label=${`${review.stars} stars out of 5`}>★ ${Number(review.stars.toFixed(1))}</span>`,
     review.product && html`<a href=${changed({ product: review.product })}><bdi>${review.product}</bdi></a>`,
     review.source && html`<bdi>${review.source}</bdi>`,
@@ -72,14 +89,19 @@ function card(review) {
   ];
   const whole = html`
     ${wholeText(review)}
-    <p class="facts">
+    ${tags(review.marks)}
+    <p class="about">
       ${Object.entries(review.attributes).map(([name, value]) => html`<span><bdi>${name}</bdi>: <bdi>${value}</bdi></span>`)}
       <span>id: <bdi>${review.id}</bdi></span>
     </p>`;
   return html`
     <li class="review" key=${`${review.topic} ${review.id}`}>
-      <p class="facts">${facts.map((fact) => fact && html`<span>${fact}</span>`)}</p>
-      ${short ? html`<details><summary><span class="text" dir="auto">${short}</span></summary>${whole}</details>` : whole}
+      <p class="about">${about.map((item) => item && html`<span>${item}</span>`)}</p>
+      ${!short ? whole : html`
+        <details>
+          <summary><span class="text" dir="auto">${short}</span>${tags(review.marks.filter((m) => m.hit || !hits.length))}</summary>
+          ${whole}
+        </details>`}
     </li>`;
 }
 
