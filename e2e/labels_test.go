@@ -24,9 +24,9 @@ func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
 	reviews := writeFile(t, "id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the décor was awful.\n")
 	sheet := start(t, "score", reviews, "--csv").exits(t, 0).stdout.String()
 	for _, row := range []string{
-		"\ufeffreview,sentence,aspect,opinion,sentiment,confidence\n",
+		"\ufeffreview,sentence,aspect,opinion,sentiment,confidence,kind,category\n",
 		`'=1+1,"Great screen, but the hinge is weak.",hinge,weak,negative,`,
-		"'=1+1,Bought it in May.,,,,\n",
+		"'=1+1,Bought it in May.,,,,,,\n",
 		"b,'@Ann the décor was awful.,décor,awful,negative,",
 	} {
 		if !strings.Contains(sheet, row) {

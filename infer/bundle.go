@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"opine/internal/text"
@@ -22,7 +21,6 @@ import (
 var builtin embed.FS
 
 const (
-	bundleFormat  = 1
 	manifestFile  = "manifest.json"
 	tokenizerFile = "tokenizer.json"
 	canariesFile  = "canaries.json"
@@ -35,8 +33,6 @@ const (
 	maxJSONBytes   = 64 << 20
 )
 
-var modelName = regexp.MustCompile(`^[\pL\pN\pP\pS ]{1,200}$`)
-
 // Bundle is a model: its graphs, weights, tokenizer, manifest and canary sentences.
 type Bundle struct {
 	files     fs.FS
@@ -44,35 +40,6 @@ type Bundle struct {
 	id        string
 	manifest  manifest
 	languages text.Languages
-}
-
-// manifest is the part of manifest.json that serving needs.
-type manifest struct {
-	Format    int      `json:"format"`
-	Name      string   `json:"name"`
-	Languages []string `json:"languages"`
-	Threshold float64  `json:"threshold"`
-	WordRules string   `json:"word_rules"`
-	Sizes     sizes    `json:"sizes"`
-	Special   struct {
-		Start, End, Pad uint32
-	} `json:"special_tokens"`
-	Graphs map[string]string `json:"graphs"`
-	Files  map[string]struct {
-		SHA256 string
-		Bytes  int64
-	} `json:"files"`
-}
-
-type sizes struct {
-	Corners       int `json:"corners"`
-	Regions       int `json:"regions"`
-	MaxWords      int `json:"max_words"`
-	MaxTokens     int `json:"max_tokens"`
-	MaxWordTokens int `json:"max_word_tokens"`
-	OverlapWords  int `json:"overlap_words"`
-	// Argmax decodes as the paper does: every rectangle that is not called invalid is kept.
-	Argmax bool `json:"argmax"`
 }
 
 // Builtin returns the model that is embedded in the program.
@@ -116,8 +83,11 @@ func (b *Bundle) ID() string { return b.id }
 // Name is what results call the model: the name from its manifest, "@", and its ID.
 func (b *Bundle) Name() string { return b.manifest.Name + "@" + b.id }
 
-// Threshold is the least confidence of a triplet that the bundle keeps by default.
+// Threshold is the least confidence of a finding that the bundle keeps by default.
 func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
+
+// ThresholdUnder is the same for either convention.
+func (b *Bundle) ThresholdUnder(c Convention) float64 { return newDecoder(&b.manifest, c, 0).threshold }
 
 // Files returns the content of each of the bundle's files, by name.
 func (b *Bundle) Files() (map[string][]byte, error) {
@@ -130,45 +100,6 @@ func (b *Bundle) Files() (map[string][]byte, error) {
 		files[name] = content.Bytes()
 	}
 	return files, nil
-}
-
-func (m manifest) check() error {
-	s := m.Sizes
-	switch {
-	case m.Format != bundleFormat:
-		return fmt.Errorf("its format is %d, and this opine reads format %d", m.Format, bundleFormat)
-	case m.WordRules != text.WordRules:
-		return fmt.Errorf("its word rules are %q, and this opine has %q", m.WordRules, text.WordRules)
-	case m.Threshold <= 0 || m.Threshold > 1:
-		return errors.New("its threshold must be above 0 and at most 1")
-	case min(s.Corners, s.Regions, s.MaxWords, s.MaxWordTokens) < 1 || s.OverlapWords < 0 ||
-		max(s.Corners, s.Regions, s.MaxWords, s.MaxTokens) > 4096 || s.MaxWordTokens > s.MaxTokens-2:
-		return errors.New("its sizes are out of range")
-	case !modelName.MatchString(m.Name):
-		return errors.New("its name must be 1 to 200 printable characters")
-	case len(m.Files) > maxBundleFiles:
-		return fmt.Errorf("it lists %d files, and the limit is %d", len(m.Files), maxBundleFiles)
-	}
-	left := int64(maxBundleBytes)
-	for name, file := range m.Files {
-		switch {
-		case name != filepath.Base(name) || !filepath.IsLocal(name) || !modelName.MatchString(name):
-			return fmt.Errorf("%q is not a plain file name", name)
-		case file.Bytes < 0 || file.Bytes > left || filepath.Ext(name) == ".json" && file.Bytes > maxJSONBytes:
-			return fmt.Errorf("the size of %s is past the limits: %d GiB in all, and %d MiB for JSON", name, maxBundleBytes>>30, maxJSONBytes>>20)
-		}
-		left -= file.Bytes
-	}
-	required := []string{tokenizerFile, canariesFile}
-	for _, graph := range m.Graphs {
-		required = append(required, graph)
-	}
-	for _, name := range required {
-		if _, ok := m.Files[name]; !ok {
-			return fmt.Errorf("it has no checksum for %s", name)
-		}
-	}
-	return nil
 }
 
 // copyFile writes one of the bundle's files to w, and fails unless it matches the manifest.

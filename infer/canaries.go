@@ -28,31 +28,32 @@ func readCanaries(dir string) (canaries []schemas.Result, _ error) {
 // checkCanaries fails unless each canary sentence gives the answer that it gave at export.
 // That catches a device that runs but computes wrongly.
 func (s *Scorer) checkCanaries() error {
-	m := s.encoder.manifest
+	// They were answered under the bundle's own threshold and convention.
+	encoder, decoder := s.encoder, newDecoder(s.encoder.manifest, Findings, 0)
+	encoder.semeval = false
 	for _, canary := range s.canaries {
-		d := s.encoder.prepare(canary.Review)
+		d := encoder.prepare(canary.Review)
 		for _, w := range slices.Concat(d.windows...) {
 			alone := []*window{w}
-			if err := s.session.run(alone, s.session.current().shape(alone), m.Threshold); err != nil {
+			if err := s.session.run(alone, s.session.current().shape(alone), decoder); err != nil {
 				return err
 			}
 		}
-		if got, want := answers(d.finish(s.model, m.Sizes.Argmax)), answers(canary); !slices.Equal(got, want) {
+		got, want := answers(d.finish(s.model, decoder)), answers(canary)
+		if !slices.Equal(got, want) {
 			return fmt.Errorf("the canary sentence %q gave %q, and the bundle expects %q", canary.Text, got, want)
 		}
 	}
 	return nil
 }
 
-// answers lists what a result says, without the confidences, which differ between devices.
+// answers lists what a result says, without the confidences, kinds and categories,
+// which may differ between devices.
 func answers(result schemas.Result) []string {
 	var said []string
 	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			said = append(said, fmt.Sprintf("%s: %s (%s)", t.Aspect.Text, t.Opinion.Text, t.Sentiment))
-		}
-		for _, o := range sentence.Overall {
-			said = append(said, fmt.Sprintf("%s (%s)", o.Opinion.Text, o.Sentiment))
+		for _, f := range sentence.Findings() {
+			said = append(said, fmt.Sprintf("%s: %s (%s)", f.Aspect.Text, f.Phrase.Text, f.Sentiment))
 		}
 	}
 	slices.Sort(said)

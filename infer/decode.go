@@ -2,91 +2,169 @@ package infer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"opine/internal/text"
 	"opine/schemas"
 )
 
+// Convention says whose idea of a finding a model follows.
+type Convention string
+
+// The conventions. A bundle of format 1 knows only SemEval's, and follows it under either.
+const (
+	// Findings are opinions, facts and requests, as docs/findings.md defines them. It is the default.
+	Findings Convention = "findings"
+	// SemEval is what the papers measure: only opinions, and only on a part of the product.
+	// "The laptop is terrible" has none.
+	SemEval Convention = "semeval"
+)
+
+// Validate returns an error unless c is a convention, or empty.
+func (c Convention) Validate() error {
+	if c != "" && c != Findings && c != SemEval {
+		return fmt.Errorf("the convention must be %s or %s, not %q", Findings, SemEval, c)
+	}
+	return nil
+}
+
 // The graph gives each rectangle four coordinates and four class probabilities.
+// One of format 2 also gives two names: the index of a kind and of a category.
 const (
 	boxSize      = 4
 	classCount   = 4
 	invalidClass = 3
+	nameCount    = 2
 )
 
-// candidate is a triplet, or with an empty aspect an overall opinion. Spans are in the sentence.
+// pooledFloor is the least confidence of a rectangle that adds to a pool.
+const pooledFloor = 0.01
+
+// outputs is what the graph gives for a batch, or for a part of one.
+type outputs struct {
+	boxes         []int64
+	probabilities []float32
+	names         []int64 // Empty under format 1.
+}
+
+// part returns the i-th of n equal parts: a window of a batch, or a rectangle of a window.
+func (o outputs) part(i, n int) outputs {
+	return outputs{partOf(o.boxes, i, n), partOf(o.probabilities, i, n), partOf(o.names, i, n)}
+}
+
+func partOf[T any](all []T, i, n int) []T {
+	size := len(all) / n
+	return all[i*size:][:size]
+}
+
+// candidate is a rectangle that may become a finding. Spans are in the sentence.
 type candidate struct {
-	aspect, opinion text.Span
-	sentiment       schemas.Sentiment
-	confidence      float64
+	aspect, phrase text.Span
+	sentiment      schemas.Sentiment
+	kind           schemas.Kind
+	category       string
+	confidence     float64
 }
 
-func (c candidate) overall() bool { return c.aspect == text.Span{} }
+func (c candidate) hasAspect() bool { return c.aspect != text.Span{} }
 
-// rank halves an overall opinion's confidence, since a triplet has more to get right.
-func (c candidate) rank() float64 {
-	if c.overall() {
-		return c.confidence / 2
+// decoder turns the graph's outputs into findings, as train/opine_train/network/predict.py does.
+type decoder struct {
+	threshold  float64
+	argmax     bool
+	semeval    bool
+	pooling    *pooling // Nil where only the surest of rival rectangles counts.
+	categories []string
+}
+
+// newDecoder takes a threshold of 0 for the bundle's own.
+func newDecoder(m *manifest, convention Convention, threshold float64) decoder {
+	d := decoder{threshold: m.Threshold, argmax: m.Sizes.Argmax, pooling: m.Pooling, categories: m.Categories}
+	if convention == SemEval && m.Format != opinionsFormat {
+		// SemEval asks for exact boundaries, so rectangles that differ in theirs do not add up.
+		d.threshold, d.semeval, d.pooling = m.SemEvalThreshold, true, nil
 	}
-	return c.confidence
+	d.threshold = cmp.Or(threshold, d.threshold)
+	return d
 }
 
-// decode reads one window's rectangles, as train/opine_train/network/predict.py does.
-func decode(w *window, boxes []int64, probabilities []float32, threshold float64, argmax bool) []candidate {
-	var found []candidate
-	last := int64(len(w.words))
-	for i := range len(boxes) / boxSize {
-		classes := probabilities[i*classCount:][:classCount]
+// candidates reads one window's rectangles.
+func (d decoder) candidates(w *window, out outputs) (found []candidate) {
+	floor := d.threshold
+	if d.pooling != nil {
+		floor = pooledFloor
+	}
+	last, count := int64(len(w.words)), len(out.boxes)/boxSize
+	for i := range count {
+		rectangle := out.part(i, count)
+		box, classes := rectangle.boxes, rectangle.probabilities
 		confidence := 1 - float64(classes[invalidClass])
-		box := boxes[i*boxSize:][:boxSize]
 		top, left, bottom, right := box[0], box[1], box[2], box[3]
 		inTable := 0 <= top && top <= bottom && bottom <= last && 1 <= left && left <= right && right <= last
 		// A span at a cut may be part of a longer one, which the neighbouring window sees whole.
 		atCut := w.cutBefore && (top == 1 || left == 1) || w.cutAfter && (bottom == last || right == last)
-		if sure := confidence >= threshold; !sure || !inTable || atCut {
+		sure := confidence >= floor // False for NaN too.
+		if !sure || !inTable || atCut {
 			continue
 		}
 		best := slices.Index(classes, slices.Max(classes[:invalidClass]))
-		if argmax && classes[best] <= classes[invalidClass] {
+		if d.argmax && classes[best] <= classes[invalidClass] {
 			continue
 		}
 		c := candidate{
-			opinion:    text.Span{Start: w.words[left-1].Start, End: w.words[right-1].End},
+			phrase:     text.Span{Start: w.words[left-1].Start, End: w.words[right-1].End},
 			sentiment:  [...]schemas.Sentiment{schemas.Positive, schemas.Neutral, schemas.Negative}[best],
+			kind:       schemas.Opinion,
 			confidence: confidence,
 		}
 		if top > 0 {
 			c.aspect = text.Span{Start: w.words[top-1].Start, End: w.words[bottom-1].End}
 		}
-		found = append(found, c)
+		found = append(found, d.named(c, rectangle.names))
 	}
 	return found
 }
 
-// merge returns the candidates of a sentence's windows in reading order. Of those that overlap
-// it keeps the surest, and an opinion is either overall or about aspects. With overlapping, it
-// drops only those that two windows both found.
-func merge(windows []*window, overlapping bool) []candidate {
+// named gives a candidate its kind and category. A request is neutral, and a fact never is.
+func (d decoder) named(c candidate, names []int64) candidate {
+	if len(names) == 0 {
+		return c
+	}
+	const fact, request = 1, 2
+	kind, category := names[0], names[1]
+	if 0 <= category && category < int64(len(d.categories)) { // A bundle's graph is not trusted.
+		c.category = d.categories[category]
+	}
+	switch {
+	case d.semeval:
+	case kind == request:
+		c.kind, c.sentiment = schemas.Request, schemas.Neutral
+	case kind == fact && c.sentiment != schemas.Neutral:
+		c.kind = schemas.Fact
+	}
+	return c
+}
+
+// findings chooses among the candidates of a sentence's windows, and returns them in reading order.
+func (d decoder) findings(windows []*window) (kept []candidate) {
 	var all []candidate
 	for _, w := range windows {
 		all = append(all, w.found...)
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.rank(), a.rank()) })
-	meet := func(a, b text.Span) bool { return a.Start < b.End && b.Start < a.End }
-	kept := all[:0]
-	for _, c := range all {
-		if !slices.ContainsFunc(kept, func(k candidate) bool {
-			if overlapping {
-				return c.opinion == k.opinion && c.aspect == k.aspect
-			}
-			return meet(c.opinion, k.opinion) && (c.overall() || k.overall() || meet(c.aspect, k.aspect))
-		}) {
-			kept = append(kept, c)
+	for stretch := range stretches(all) {
+		switch {
+		case d.pooling != nil:
+			// What two windows both found must count once.
+			kept = append(kept, d.pooling.pool(surest(stretch, coincide), d.threshold)...)
+		case d.argmax:
+			kept = append(kept, surest(stretch, coincide)...)
+		default:
+			kept = append(kept, surest(stretch, rivals)...)
 		}
 	}
 	slices.SortFunc(kept, func(a, b candidate) int {
-		return cmp.Or(a.aspect.Start-b.aspect.Start, a.opinion.Start-b.opinion.Start)
+		return cmp.Or(a.aspect.Start-b.aspect.Start, a.phrase.Start-b.phrase.Start)
 	})
 	return kept
 }

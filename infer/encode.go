@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/daulet/tokenizers"
@@ -15,7 +16,7 @@ import (
 )
 
 // window is a run of a sentence's words that fits one table. Row 0 of the table is a
-// placeholder for overall opinions, so word i has row i+1.
+// placeholder for findings without an aspect, so word i has row i+1.
 type window struct {
 	words      []text.Span // In the sentence.
 	tokens     []uint32
@@ -32,6 +33,7 @@ type encoder struct {
 	tokenizer *tokenizers.Tokenizer
 	manifest  *manifest
 	languages text.Languages
+	semeval   bool // Whether to ask a model of findings for SemEval's convention.
 }
 
 // windows covers every word of a sentence, with overlapping windows if one is too small.
@@ -41,16 +43,20 @@ func (e encoder) windows(sentence string) ([]*window, error) {
 		return nil, err
 	}
 	sizes, special := e.manifest.Sizes, e.manifest.Special
+	lead := []uint32{special.Start}
+	if e.semeval {
+		lead = append(lead, special.SemEval)
+	}
 	var windows []*window
 	for first := 0; first < len(words); {
-		end, length := first, 2
+		end, length := first, len(lead)+1
 		for end < len(words) && end-first < sizes.MaxWords && length+len(pieces[end]) <= sizes.MaxTokens {
 			length += len(pieces[end])
 			end++
 		}
 		w := &window{
 			words:      words[first:end],
-			tokens:     append(make([]uint32, 0, length), special.Start),
+			tokens:     append(make([]uint32, 0, length), lead...),
 			wordTokens: make([]int32, 1, 1+end-first),
 			cutBefore:  first > 0,
 			cutAfter:   end < len(words),
@@ -71,10 +77,9 @@ func (e encoder) windows(sentence string) ([]*window, error) {
 
 // words gives each token to the first word that ends after its start, and drops words with none.
 func (e encoder) words(sentence string) (words []text.Span, pieces [][]uint32, err error) {
-	// The tokenizer takes a C string, which NUL would end.
-	encoding, err := e.tokenizer.EncodeWithOptionsErr(strings.ReplaceAll(sentence, "\x00", " "), false, tokenizers.WithReturnOffsets())
+	encoding, err := tokenise(e.tokenizer, sentence)
 	if err != nil {
-		return nil, nil, fmt.Errorf("tokenise a sentence: %w", err)
+		return nil, nil, err
 	}
 	all := text.Words(sentence)
 	words, pieces = all[:0], make([][]uint32, 0, len(all))
@@ -90,4 +95,22 @@ func (e encoder) words(sentence string) (words []text.Span, pieces [][]uint32, e
 		}
 	}
 	return words, pieces, nil
+}
+
+func loadTokenizer(dir string) (*tokenizers.Tokenizer, error) {
+	tokenizer, err := tokenizers.FromFile(filepath.Join(dir, tokenizerFile))
+	if err != nil {
+		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
+	}
+	return tokenizer, nil
+}
+
+func tokenise(tokenizer *tokenizers.Tokenizer, s string) (tokenizers.Encoding, error) {
+	// The tokenizer takes a C string, which NUL would end.
+	s = strings.ReplaceAll(s, "\x00", " ")
+	encoding, err := tokenizer.EncodeWithOptionsErr(s, false, tokenizers.WithReturnOffsets())
+	if err != nil {
+		return encoding, fmt.Errorf("tokenise a sentence: %w", err)
+	}
+	return encoding, nil
 }

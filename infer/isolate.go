@@ -17,7 +17,7 @@ func (s *Scorer) settle(windows []*window) error {
 		return s.settleHalves(windows)
 	}
 	padded := p.shape(windows)
-	err := s.session.run(windows, padded, s.threshold)
+	err := s.session.run(windows, padded, s.decoder)
 	switch {
 	case err == nil:
 		s.meter.add(windows, padded, p)
@@ -36,7 +36,7 @@ func (s *Scorer) settle(windows []*window) error {
 		return fmt.Errorf("device %s is broken: %w", s.device, canaryErr)
 	}
 	// The first failure may have been a passing one.
-	if err = s.session.run(windows, padded, s.threshold); errors.Is(err, errHung) || outOfMemory(err) {
+	if err = s.session.run(windows, padded, s.decoder); errors.Is(err, errHung) || outOfMemory(err) {
 		return err
 	}
 	windows[0].err = err
@@ -80,7 +80,7 @@ func (s *Scorer) warm() error {
 			if size >= len(shapes) {
 				continue
 			}
-			err := s.session.run(nil, shapes[size], s.threshold)
+			err := s.session.run(nil, shapes[size], s.decoder)
 			if outOfMemory(err) {
 				if err = s.lowerBudget(shapes[size], err); err == nil {
 					return s.warm()

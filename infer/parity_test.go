@@ -39,7 +39,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		testenv.Check(t, err)
 		for _, w := range windows {
 			got.Windows = append(got.Windows, tokens{w.tokens, w.wordTokens})
-			testenv.Check(t, s.session.run([]*window{w}, s.session.plan.shape([]*window{w}), s.threshold))
+			testenv.Check(t, s.session.run([]*window{w}, s.session.plan.shape([]*window{w}), s.decoder))
 		}
 		if diff := cmp.Diff(python, got); diff != "" {
 			t.Errorf("(-Python +Go):\n%s", diff)
@@ -61,9 +61,9 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		for _, f := range python.Candidates {
 			note(f, 0)
 		}
-		for _, c := range merge(windows, false) {
+		for _, c := range s.decoder.findings(windows) {
 			span := func(s text.Span) [2]int { return [2]int{points.before(s.Start), points.before(s.End)} }
-			note(found{span(c.aspect), span(c.opinion), c.sentiment, c.confidence}, 1)
+			note(found{span(c.aspect), span(c.phrase), c.sentiment, c.confidence}, 1)
 			compared++
 		}
 		for key, both := range confidences {

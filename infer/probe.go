@@ -51,7 +51,7 @@ func countSentences(windows []*window) (n int) {
 
 func (in *inside) batch(windows []*window, padded shape) probe.Batch {
 	return probe.Batch{Sentences: countSentences(windows), Run: func() error {
-		return in.session.invoke(windows, padded, func([]int64, []float32) {})
+		return in.session.invoke(windows, padded, func(outputs) {})
 	}}
 }
 
@@ -142,7 +142,7 @@ func (in *inside) Placement() (map[string]map[string]int, error) {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(profiled.run(nil, p.full(0), 1), profiled.close()); err != nil {
+		if err := errors.Join(profiled.run(nil, p.full(0), in.decoder), profiled.close()); err != nil {
 			return err
 		}
 		paths, _ := filepath.Glob(filepath.Join(dir, "profile_*.json")) // The pattern is well formed.

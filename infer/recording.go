@@ -13,51 +13,53 @@ import (
 // recording holds the graph's outputs for single windows, and gives them again in any batch.
 type recording struct {
 	mutex sync.RWMutex
-	rows  map[string]outputRow
+	rows  map[string]outputs
 }
 
-type outputRow struct {
-	boxes         []int64
-	probabilities []float32
-}
+func newRecording() *recording { return &recording{rows: map[string]outputs{}} }
 
-func newRecording() *recording { return &recording{rows: map[string]outputRow{}} }
-
-func (r *recording) keep(inputs, outputs []ort.Value) {
+func (r *recording) keep(inputs, results []ort.Value) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for key, row := range eachRow(inputs, outputs) {
-		r.rows[string(key)] = outputRow{slices.Clone(row.boxes), slices.Clone(row.probabilities)}
+	for key, row := range eachRow(inputs, results) {
+		r.rows[string(key)] = outputs{slices.Clone(row.boxes), slices.Clone(row.probabilities), slices.Clone(row.names)}
 	}
 }
 
-func (r *recording) play(inputs, outputs []ort.Value) error {
+func (r *recording) play(inputs, results []ort.Value) error {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	for key, row := range eachRow(inputs, outputs) {
+	for key, row := range eachRow(inputs, results) {
 		kept, ok := r.rows[string(key)]
 		if !ok {
 			return errors.New("the sentence was not recorded")
 		}
 		copy(row.boxes, kept.boxes)
 		copy(row.probabilities, kept.probabilities)
+		copy(row.names, kept.names)
 	}
 	return nil
 }
 
 // eachRow yields the input, without padding, and the outputs of each row that holds a window.
-func eachRow(inputs, outputs []ort.Value) iter.Seq2[[]byte, outputRow] {
+func eachRow(inputs, results []ort.Value) iter.Seq2[[]byte, outputs] {
 	tokenCounts, wordCounts := data[int64](inputs[1]), data[int64](inputs[3])
-	return func(yield func([]byte, outputRow) bool) {
+	batch := outputs{boxes: data[int64](results[0]), probabilities: data[float32](results[1])}
+	if len(results) > 2 {
+		batch.names = data[int64](results[2])
+	}
+	return func(yield func([]byte, outputs) bool) {
 		var key []byte
 		for row, rows := 0, len(tokenCounts); row < rows && tokenCounts[row] > 1; row++ {
 			key = binary.AppendVarint(key[:0], tokenCounts[row])
-			for _, part := range [][]int64{rowOf[int64](inputs[0], row, rows)[:tokenCounts[row]], rowOf[int64](inputs[2], row, rows)[:wordCounts[row]]} {
+			tokens := partOf(data[int64](inputs[0]), row, rows)[:tokenCounts[row]]
+			wordTokens := partOf(data[int64](inputs[2]), row, rows)[:wordCounts[row]]
+			for _, part := range [][]int64{tokens, wordTokens} {
 				for _, n := range part {
 					key = binary.AppendVarint(key, n)
 				}
 			}
-			if !yield(key, outputRow{rowOf[int64](outputs[0], row, rows), rowOf[float32](outputs[1], row, rows)}) {
+			if !yield(key, batch.part(row, rows)) {
 				return
 			}
 		}
@@ -65,9 +67,3 @@ func eachRow(inputs, outputs []ort.Value) iter.Seq2[[]byte, outputRow] {
 }
 
 func data[T int64 | float32](value ort.Value) []T { return value.(*ort.Tensor[T]).GetData() }
-
-func rowOf[T int64 | float32](value ort.Value, row, rows int) []T {
-	all := data[T](value)
-	width := len(all) / rows
-	return all[row*width:][:width]
-}

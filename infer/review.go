@@ -52,7 +52,7 @@ func (d draft) failed(cause error) draft {
 }
 
 // finish builds the result once the model has seen every window.
-func (d draft) finish(model string, overlapping bool) schemas.Result {
+func (d draft) finish(model string, decoder decoder) schemas.Result {
 	for _, windows := range d.windows {
 		for _, w := range windows {
 			if w.err != nil {
@@ -70,12 +70,12 @@ func (d draft) finish(model string, overlapping bool) schemas.Result {
 			return schemas.Span{Text: result.Text[start:end], Start: points.before(start), End: points.before(end)}
 		}
 		sentence := schemas.NewSentence(points.before(s.Start), 0)
-		for _, c := range merge(d.windows[i], overlapping) {
+		for _, c := range decoder.findings(d.windows[i]) {
 			f := schemas.Finding{
-				Phrase: span(c.opinion), Kind: schemas.Opinion, Sentiment: c.sentiment,
+				Phrase: span(c.phrase), Kind: c.kind, Sentiment: c.sentiment, Category: c.category,
 				Confidence: math.Round(c.confidence*1000) / 1000,
 			}
-			if !c.overall() {
+			if c.hasAspect() {
 				aspect := span(c.aspect)
 				f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
 			}

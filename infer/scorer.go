@@ -1,4 +1,4 @@
-// Package infer finds the (aspect, opinion, sentiment) triplets in reviews.
+// Package infer finds what reviews praise, complain about and ask for.
 //
 // Load a Bundle, make a Scorer of it, and call Score, or Run for a stream. On a CPU, a review's
 // result is the same alone and in any batch.
@@ -9,12 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
 
-	"github.com/daulet/tokenizers"
 	ort "github.com/yalue/onnxruntime_go"
 	"go.uber.org/zap"
 
@@ -33,11 +31,13 @@ type Config struct {
 	// GPUMemory caps the bytes taken on a GPU, by default 4 GiB, so that it can be shared.
 	GPUMemory int64
 	// AnyLanguage scores every review. By default one in a language that the bundle does not
-	// declare is left unscored, since the model would make up its triplets.
+	// declare is left unscored, since the model would make up its findings.
 	AnyLanguage bool
-	// Threshold is the least confidence of a triplet that is kept, by default the bundle's.
-	// More gives fewer wrong triplets, and misses more.
+	// Threshold is the least confidence of a finding that is kept, by default the bundle's.
+	// More gives fewer wrong findings, and misses more.
 	Threshold float64
+	// Convention is Findings by default. SemEval is for comparing with the papers.
+	Convention Convention
 	// CallTimeout is how long one batch may take before the device counts as hung, by default a minute.
 	CallTimeout time.Duration
 	// Logger is told why the device "auto" did not take CUDA, and when memory runs short. It may be nil.
@@ -46,22 +46,22 @@ type Config struct {
 
 // Scorer runs a bundle on a device. It is safe for concurrent use.
 type Scorer struct {
-	model     string
-	device    Device
-	workers   int
-	maxWait   time.Duration
-	timeout   time.Duration
-	threshold float64
-	encoder   encoder
-	canaries  []schemas.Result
-	session   *session
-	meter     meter
-	log       *zap.Logger
+	model    string
+	device   Device
+	workers  int
+	maxWait  time.Duration
+	timeout  time.Duration
+	encoder  encoder
+	decoder  decoder
+	canaries []schemas.Result
+	session  *session
+	meter    meter
+	log      *zap.Logger
 }
 
 // New loads a bundle on the configured device, and checks it there with its canary sentences.
 func New(config Config, bundle *Bundle) (*Scorer, error) {
-	if err := config.Device.Validate(); err != nil {
+	if err := errors.Join(config.Device.Validate(), config.Convention.Validate()); err != nil {
 		return nil, err
 	}
 	if config.Workers < 0 || config.MaxWait < 0 || config.CallTimeout < 0 || config.GPUMemory < 0 {
@@ -74,13 +74,14 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 		return nil, err
 	}
 	s := &Scorer{
-		model:     bundle.Name(),
-		maxWait:   cmp.Or(config.MaxWait, 200*time.Millisecond),
-		encoder:   encoder{manifest: &bundle.manifest},
-		timeout:   cmp.Or(config.CallTimeout, time.Minute),
-		threshold: cmp.Or(config.Threshold, bundle.Threshold()),
-		log:       cmp.Or(config.Logger, zap.NewNop()),
+		model:   bundle.Name(),
+		maxWait: cmp.Or(config.MaxWait, 200*time.Millisecond),
+		encoder: encoder{manifest: &bundle.manifest},
+		timeout: cmp.Or(config.CallTimeout, time.Minute),
+		decoder: newDecoder(&bundle.manifest, config.Convention, config.Threshold),
+		log:     cmp.Or(config.Logger, zap.NewNop()),
 	}
+	s.encoder.semeval = s.decoder.semeval
 	if !config.AnyLanguage {
 		s.encoder.languages = bundle.languages
 	}
@@ -94,8 +95,8 @@ func (s *Scorer) open(config Config, dir string) (err error) {
 	if s.canaries, err = readCanaries(dir); err != nil {
 		return err
 	}
-	if s.encoder.tokenizer, err = tokenizers.FromFile(filepath.Join(dir, tokenizerFile)); err != nil {
-		return fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
+	if s.encoder.tokenizer, err = loadTokenizer(dir); err != nil {
+		return err
 	}
 	if err := s.chooseDevice(config, dir); err != nil {
 		return errors.Join(err, s.encoder.tokenizer.Close())

@@ -30,6 +30,23 @@ func openSession(dir string, m *manifest, p plan, timeout time.Duration, place f
 	if !ok {
 		return nil, fmt.Errorf("the bundle has no %s graph", p.graph)
 	}
+	outputNames := []string{"boxes", "probabilities"}
+	if m.Format != opinionsFormat {
+		outputNames = append(outputNames, "names")
+	}
+	inputNames := []string{"token_ids", "token_counts", "word_tokens", "word_counts"}
+	onnx, err := loadGraph(filepath.Join(dir, graph), inputNames, outputNames, place)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{onnx: onnx, call: onnx.Run, place: place, plan: p, manifest: m, timeout: timeout}
+	s.budget.Store(int64(p.tokens))
+	return s, nil
+}
+
+func loadGraph(
+	path string, inputs, outputs []string, place func(*ort.SessionOptions) error,
+) (*ort.DynamicAdvancedSession, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -44,15 +61,11 @@ func openSession(dir string, m *manifest, p plan, timeout time.Duration, place f
 	if err != nil {
 		return nil, err
 	}
-	onnx, err := ort.NewDynamicAdvancedSession(filepath.Join(dir, graph),
-		[]string{"token_ids", "token_counts", "word_tokens", "word_counts"},
-		[]string{"boxes", "probabilities"}, options)
+	onnx, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, options)
 	if err != nil {
-		return nil, fmt.Errorf("load %s: %w", graph, err)
+		return nil, fmt.Errorf("load %s: %w", filepath.Base(path), err)
 	}
-	s := &session{onnx: onnx, call: onnx.Run, place: place, plan: p, manifest: m, timeout: timeout}
-	s.budget.Store(int64(p.tokens))
-	return s, nil
+	return onnx, nil
 }
 
 // current returns the plan with today's budget.
@@ -63,14 +76,12 @@ func (s *session) current() plan {
 }
 
 // run leaves the candidates in each window, under a watchdog. Nothing can end a call that hangs, so it is left behind.
-func (s *session) run(windows []*window, padded shape, threshold float64) error {
+func (s *session) run(windows []*window, padded shape, d decoder) error {
 	done := make(chan error, 1)
 	go func() {
-		done <- s.invoke(windows, padded, func(boxes []int64, probabilities []float32) {
-			sizes := s.manifest.Sizes
+		done <- s.invoke(windows, padded, func(out outputs) {
 			for row, w := range windows {
-				w.found = decode(w, boxes[row*sizes.Regions*boxSize:][:sizes.Regions*boxSize],
-					probabilities[row*sizes.Regions*classCount:][:sizes.Regions*classCount], threshold, sizes.Argmax)
+				w.found = d.candidates(w, out.part(row, padded.rows))
 			}
 		})
 	}()
@@ -90,13 +101,19 @@ func (s *session) run(windows []*window, padded shape, threshold float64) error 
 }
 
 // invoke pads windows to a shape and runs the graph. Its outputs last until read returns.
-func (s *session) invoke(windows []*window, padded shape, read func(boxes []int64, probabilities []float32)) error {
+func (s *session) invoke(windows []*window, padded shape, read func(outputs)) error {
 	var tensors tensors
 	defer tensors.destroy()
 	rows, regions := padded.rows, s.manifest.Sizes.Regions
 	tokens, tokenCounts := add[int64](&tensors, rows, padded.tokens), add[int64](&tensors, rows)
 	wordTokens, wordCounts := add[int64](&tensors, rows, padded.side), add[int64](&tensors, rows)
-	boxes, probabilities := add[int64](&tensors, rows, regions, boxSize), add[float32](&tensors, rows, regions, classCount)
+	out := outputs{
+		boxes:         add[int64](&tensors, rows, regions, boxSize),
+		probabilities: add[float32](&tensors, rows, regions, classCount),
+	}
+	if s.manifest.Format != opinionsFormat {
+		out.names = add[int64](&tensors, rows, regions, nameCount)
+	}
 	if tensors.err != nil {
 		return fmt.Errorf("make tensors: %w", tensors.err)
 	}
@@ -119,7 +136,7 @@ func (s *session) invoke(windows []*window, padded shape, read func(boxes []int6
 	if err := s.call(tensors.values[:4], tensors.values[4:]); err != nil {
 		return fmt.Errorf("run the model on %d sentences of %d tokens: %w", rows, padded.tokens, err)
 	}
-	read(boxes, probabilities)
+	read(out)
 	return nil
 }
 

@@ -149,7 +149,7 @@ func (s *Scorer) deliver(ctx context.Context, inOrder <-chan *job, room *semapho
 		}
 		results := make([]schemas.Result, len(j.drafts))
 		for i, d := range j.drafts {
-			results[i] = d.finish(s.model, s.encoder.manifest.Sizes.Argmax)
+			results[i] = d.finish(s.model, s.decoder)
 		}
 		if err := flow.Send(ctx, out, results); err != nil {
 			return err

@@ -31,6 +31,25 @@ type Finding struct {
 // HasAspect tells a triplet from an overall opinion.
 func (f Finding) HasAspect() bool { return f.Aspect.End > 0 }
 
+// Wording returns the aspect and the phrase in the order written, such as "parcel never came".
+func (f Finding) Wording() string {
+	if !f.HasAspect() {
+		return f.Phrase.Text
+	}
+	first, second := f.Aspect.Span, f.Phrase
+	if second.Start < first.Start {
+		first, second = second, first
+	}
+	switch {
+	case first.End < second.Start:
+		return first.Text + " " + second.Text
+	case first.End >= second.End:
+		return first.Text
+	}
+	rest := []rune(second.Text)
+	return first.Text + string(rest[min(first.End-second.Start, len(rest)):])
+}
+
 // NewSentence returns the sentence between two offsets, with its findings in the order given.
 func NewSentence(start, end int, findings ...Finding) Sentence {
 	s := Sentence{Start: start, End: end, Overall: []OverallOpinion{}, Triplets: []Triplet{}}

@@ -39,7 +39,7 @@ func (a *app) checkDevice() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			device, bundle, err := a.openScorer(0)
+			device, bundle, err := a.openScorer(scorerFlags{})
 			if err != nil {
 				return err
 			}

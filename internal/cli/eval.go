@@ -14,12 +14,13 @@ import (
 func (a *app) eval() *cobra.Command {
 	var asJSON, wrong bool
 	var files labelFiles
-	var threshold float64
+	var model scorerFlags
 	cmd := &cobra.Command{
 		Use:   "eval FILE...",
 		Short: "Score the model on labelled reviews",
-		Long: "Prints precision, recall and F1 for triplets and their parts, the kinds of error, and how well confidence\n" +
-			"is calibrated. A file is a corrected sheet from opine score --csv, or JSON lines written as results are.\n" +
+		Long: "Prints precision, recall and F1 for complaints, their categories, praise and requests, where the labels\n" +
+			"have kinds. Then the same for the papers' triplets and their parts, and how well confidence is calibrated.\n" +
+			"A file is a corrected sheet from opine score --csv, or JSON lines written as results are.\n" +
 			"opine-train convert writes the public data in that form.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -27,7 +28,7 @@ func (a *app) eval() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			scorer, _, err := a.openScorer(threshold)
+			scorer, _, err := a.openScorer(model)
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,7 @@ func (a *app) eval() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	cmd.Flags().BoolVar(&wrong, "wrong", false, "also print each sentence that the model got wrong")
-	declareThreshold(cmd, &threshold)
+	model.declare(cmd)
 	files.declare(cmd)
 	return cmd
 }

@@ -23,12 +23,12 @@ func (a *app) score() *cobra.Command {
 	var text string
 	var asJSON, asCSV bool
 	var leastSure int
-	var threshold float64
+	var model scorerFlags
 	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:   "score [FILE...]",
 		Short: "Score reviews without servers",
-		Long:  "Scores review exports, standard input or one text, and prints the triplets in input order.\n\n" + filesHelp,
+		Long:  "Scores review exports, standard input or one text, and prints the findings in input order.\n\n" + filesHelp,
 		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +
 			"  opine score reviews.csv --csv --least-sure 200 > labels.csv",
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -40,11 +40,11 @@ func (a *app) score() *cobra.Command {
 				return err
 			}
 			defer rows.close()
-			floor := threshold
+			threshold := model.threshold
 			if leastSure > 0 && (threshold == 0 || eval.DoubtFloor < threshold && threshold <= 1) {
-				floor = eval.DoubtFloor
+				model.threshold = eval.DoubtFloor
 			}
-			scorer, bundle, err := a.openScorer(floor)
+			scorer, bundle, err := a.openScorer(model)
 			if err != nil {
 				return err
 			}
@@ -56,7 +56,7 @@ func (a *app) score() *cobra.Command {
 			} else if asCSV {
 				sheet := eval.Sheet{LeastSure: leastSure}
 				if leastSure > 0 {
-					sheet.Threshold = cmp.Or(threshold, bundle.Threshold())
+					sheet.Threshold = cmp.Or(threshold, bundle.ThresholdUnder(infer.Convention(model.convention)))
 				}
 				format = &resultSheet{out: out, stderr: a.stderr, sheet: sheet}
 			}
@@ -69,9 +69,9 @@ func (a *app) score() *cobra.Command {
 	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&text, "text", "", "score this text in place of a file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one result per line")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "print a sheet to correct into labels, with a row per triplet or sentence without one")
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print a sheet to correct into labels, with a row per finding or sentence without one")
 	cmd.Flags().IntVar(&leastSure, "least-sure", 0, "put only the `N` sentences that the model is least sure of in the sheet")
-	declareThreshold(cmd, &threshold)
+	model.declare(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }

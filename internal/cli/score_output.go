@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -31,31 +32,30 @@ type resultTable struct {
 }
 
 func (r *resultTable) write(result schemas.Result) (err error) {
-	id, lines := printable(result.ID, 16), 0
-	line := func(id, aspect, opinion, sentiment, confidence string) {
-		text := fmt.Sprintf("%-16s  %-22s  %-22s  %-9s  %s", id, printable(aspect, 22), printable(opinion, 22), sentiment, confidence)
+	id, findings := printable(result.ID, 16), 0
+	line := func(id, aspect, phrase, sentiment, kind, category, confidence string) {
+		text := fmt.Sprintf("%-16s  %-18s  %-28s  %-9s  %-7s  %-13s  %s",
+			id, printable(aspect, 18), printable(phrase, 28), sentiment, kind, category, confidence)
 		_, err = fmt.Fprintln(r.out, strings.TrimRight(text, " "))
 	}
 	if !r.headed {
-		line("REVIEW", "ASPECT", "OPINION", "SENTIMENT", "CONFIDENCE")
+		line("REVIEW", "ASPECT", "PHRASE", "SENTIMENT", "KIND", "CATEGORY", "CONFIDENCE")
 		r.headed = true
 	}
 	for _, sentence := range result.Sentences {
-		for _, t := range sentence.Triplets {
-			line(id, t.Aspect.Text, t.Opinion.Text, string(t.Sentiment), fmt.Sprintf("%.2f", t.Confidence))
+		for _, f := range sentence.Findings() {
+			line(id, cmp.Or(f.Aspect.Text, "(none)"), f.Phrase.Text,
+				string(f.Sentiment), string(f.Kind), f.Category, fmt.Sprintf("%.2f", f.Confidence))
+			findings++
 		}
-		for _, o := range sentence.Overall {
-			line(id, "(overall)", o.Opinion.Text, string(o.Sentiment), fmt.Sprintf("%.2f", o.Confidence))
-		}
-		lines += len(sentence.Triplets) + len(sentence.Overall)
 	}
 	switch {
 	case result.Status == schemas.Failed:
 		_, err = fmt.Fprintf(r.out, "%-16s  (failed: %s)\n", id, printable(result.Reason, 200))
 	case result.Status != schemas.Scored:
-		line(id, "("+string(result.Status)+")", "", "", "")
-	case lines == 0:
-		line(id, "(no triplet)", "", "", "")
+		_, err = fmt.Fprintf(r.out, "%-16s  (%s)\n", id, result.Status)
+	case findings == 0:
+		_, err = fmt.Fprintf(r.out, "%-16s  (no finding)\n", id)
 	}
 	return err
 }

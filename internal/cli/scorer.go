@@ -6,21 +6,32 @@ import (
 	"opine/infer"
 )
 
-func declareThreshold(cmd *cobra.Command, threshold *float64) {
-	cmd.Flags().Float64Var(threshold, "threshold", 0, "least confidence of a triplet, up to 1 (default: the model's own)")
+// scorerFlags say what a command that needs no servers asks of the model.
+type scorerFlags struct {
+	threshold  float64 // 0 is the model's own.
+	convention string
 }
 
-// openScorer loads the model for a command that needs no servers. A threshold of 0 is the model's.
-func (a *app) openScorer(threshold float64) (*infer.Scorer, *infer.Bundle, error) {
-	if inRange := 0 <= threshold && threshold <= 1; !inRange {
-		return nil, nil, misusef("--threshold must be between 0 and 1, not %v", threshold)
+func (f *scorerFlags) declare(cmd *cobra.Command) {
+	cmd.Flags().Float64Var(&f.threshold, "threshold", 0,
+		"least confidence of a finding, up to 1 (default: the model's own)")
+	cmd.Flags().StringVar(&f.convention, "convention", string(infer.Findings),
+		"what to look for: findings, or semeval for only the opinions that the papers count")
+}
+
+func (a *app) openScorer(flags scorerFlags) (*infer.Scorer, *infer.Bundle, error) {
+	config := a.InferConfig(a.log)
+	config.Threshold, config.Convention = flags.threshold, infer.Convention(flags.convention)
+	if inRange := 0 <= flags.threshold && flags.threshold <= 1; !inRange {
+		return nil, nil, misusef("--threshold must be between 0 and 1, not %v", flags.threshold)
+	}
+	if err := config.Convention.Validate(); err != nil {
+		return nil, nil, misusef("--convention: %v", err)
 	}
 	bundle, err := a.Bundle()
 	if err != nil {
 		return nil, nil, err
 	}
-	config := a.InferConfig(a.log)
-	config.Threshold = threshold
 	scorer, err := infer.New(config, bundle)
 	return scorer, bundle, err
 }

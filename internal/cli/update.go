@@ -57,7 +57,8 @@ func (a *app) readGate(ctx context.Context, o *updateOptions) (*versions.Gate, e
 
 func printGateResult(r *versions.GateResult) {
 	if r != nil {
-		fmt.Printf("F1 on the labels: %.2f with the active model, %.2f with the new one.\n", r.Active, r.New)
+		fmt.Printf("F1 on the labels' %s: %.2f with the active model, %.2f with the new one.\n",
+			r.Of, r.Active, r.New)
 	}
 }
 

@@ -2,7 +2,6 @@ package versions
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"opine/infer"
@@ -22,6 +21,8 @@ type Gate struct {
 
 // GateResult is both models' F1 on the labels.
 type GateResult struct {
+	// Of says what was scored: "complaints" where the labels have kinds, and otherwise "triplets".
+	Of     string  `json:"of"`
 	Active float64 `json:"active_f1"`
 	New    float64 `json:"new_f1"`
 }
@@ -31,20 +32,24 @@ func (r *GateResult) objection() string {
 	if r == nil || r.New >= r.Active {
 		return ""
 	}
-	return fmt.Sprintf("its F1 on the labels is %.2f, and the active model's is %.2f", r.New, r.Active)
+	return fmt.Sprintf("its F1 on the labels' %s is %.2f, and the active model's is %.2f", r.Of, r.New, r.Active)
 }
 
-// f1 returns the figure by which the gate compares two models.
-func (g *Gate) f1(ctx context.Context, scorer *infer.Scorer) (float64, error) {
+// f1 returns the figure by which the gate compares two models, and what it is of.
+func (g *Gate) f1(ctx context.Context, scorer *infer.Scorer) (f1 float64, of string, err error) {
 	report, err := eval.Run(ctx, scorer, g.Files, g.Labels, false, g.Progress)
 	if err != nil {
-		return 0, err
+		return 0, "", err
 	}
 	g.Progress(int64(report.Pooled.Reviews), int64(report.Pooled.Reviews))
-	if report.Pooled.Labelled == 0 {
-		return 0, errors.New("the labels of --eval hold no triplet, so no model can be judged")
+	measure, of := report.Pooled.Match, "triplets"
+	if findings := report.Pooled.Findings; findings != nil {
+		measure, of = findings.Complaints, "complaints"
 	}
-	return report.Pooled.F1, nil
+	if measure.Labelled == 0 {
+		return 0, "", fmt.Errorf("the labels of --eval hold no %s, so no model can be judged", of)
+	}
+	return measure.F1, of, nil
 }
 
 // runGate scores the active version's model and a candidate. Without a gate, the result is nil.
@@ -57,15 +62,15 @@ func (w Work) runGate(ctx context.Context, gate *Gate, active store.Version, can
 		return nil, err
 	}
 	defer current.Close()
-	activeF1, err := gate.f1(ctx, current.Scorer)
+	activeF1, of, err := gate.f1(ctx, current.Scorer)
 	if err != nil {
 		return nil, err
 	}
-	newF1, err := gate.f1(ctx, candidate.Scorer)
+	newF1, _, err := gate.f1(ctx, candidate.Scorer)
 	if err != nil {
 		return nil, err
 	}
-	return &GateResult{Active: activeF1, New: newF1}, nil
+	return &GateResult{Of: of, Active: activeF1, New: newF1}, nil
 }
 
 // saveGateResult sets or lifts the objection to a version, so that a later promotion without --eval also heeds it.
