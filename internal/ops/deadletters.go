@@ -95,7 +95,7 @@ func (l Letters) Retry(ctx context.Context, db *store.DB, p *pipeline.Pipeline) 
 			switch {
 			case letter.Shortened:
 				r.Shortened++
-			case pipeline.KillsWorkers(letter.DeadLetter) && len(l.Positions) == 0:
+			case pipeline.CrashesWorkers(letter.DeadLetter) && len(l.Positions) == 0:
 				r.Killers++
 			default:
 				partitions[letter.Partition] = append(partitions[letter.Partition], letter.DeadLetter)

@@ -3,34 +3,93 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"sync"
+	"time"
 
+	"go.uber.org/zap"
+
+	"opine/internal/flow"
 	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/source/wire"
 	"opine/schemas"
 )
 
-// decoder reads batches in the order that they will be stored in.
-//
-// A change event can leave out a long column that did not change, which then comes from the
-// review's latest row. Every record before the event is either stored or has passed through here
-// since the checkpoint, so the later of those two rows is exactly that one.
+// decoder reads records by the mapping of their topic. Give it batches in the order that they will be stored in.
 type decoder struct {
 	topics map[string]Topic
-	// stored looks reviews up in ClickHouse.
-	stored func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error)
-
-	mutex    sync.Mutex
-	unstored map[record.ReviewKey]record.PriorState // The latest rows of change events on their way.
+	prior  *priorStates
+	// took is told how long each batch took.
+	took func(time.Duration)
+	log  *zap.Logger
 }
 
-func newDecoder(topics []Topic, stored func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error)) *decoder {
-	d := &decoder{topics: map[string]Topic{}, stored: stored, unstored: map[record.ReviewKey]record.PriorState{}}
+func newDecoder(topics []Topic, stored lookUpStates, took func(time.Duration), log *zap.Logger) *decoder {
+	d := &decoder{topics: map[string]Topic{}, prior: newPriorStates(stored), took: took, log: log}
 	for _, topic := range topics {
 		d.topics[topic.Client.Topic()] = topic
 	}
 	return d
+}
+
+// decode fills in a batch's rows and dead letters. It waits out an outage of the schema registry or of ClickHouse.
+func (d *decoder) decode(ctx context.Context, batch *record.Batch) error {
+	if len(batch.Records) == 0 {
+		return nil
+	}
+	began := time.Now()
+	defer func() { d.took(time.Since(began)) }()
+	var all []Decoded
+	err := flow.Retry(ctx, d.log, "cannot decode records", func() (err error) {
+		all, err = d.read(ctx, *batch)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, decoded := range all {
+		row := decoded.row()
+		if decoded.hasRow() {
+			batch.Rows = append(batch.Rows, row)
+		}
+		switch {
+		case decoded.Err != nil:
+			letter := record.DeadLetter{Record: decoded.Record, ReviewKey: row.ReviewKey(), Reason: decoded.Err.Error()}
+			batch.DeadLetters = append(batch.DeadLetters, letter)
+		case decoded.Message.Skipped:
+			batch.Skipped++
+		case !decoded.Message.Deleted:
+			for _, unknown := range decoded.Message.Unknown {
+				d.log.Warn("stored a review without a field that could not be read", zap.Error(unknown),
+					zap.Stringer("partition", row.Partition), zap.Int64("offset", row.Offset))
+			}
+		}
+	}
+	return nil
+}
+
+// read applies the mapping to each record. Its error is an outage, after which it can be called again.
+func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, error) {
+	topic := d.topics[batch.Partition.Topic]
+	all := make([]Decoded, len(batch.Records))
+	for i, r := range batch.Records {
+		message, err := topic.Mapping.Read(ctx, r)
+		if errors.Is(err, wire.ErrOutage) {
+			return nil, err
+		}
+		all[i] = Decoded{Record: r, Message: message, Err: err, backfillOf: topic.BackfillOf}
+	}
+	if topic.Mapping.Stateful() {
+		return all, d.prior.fillUnchanged(ctx, topic.Mapping, all)
+	}
+	return all, nil
+}
+
+// forget frees what the decoder remembers of a batch. Call it once the batch is stored, or given up.
+func (d *decoder) forget(batch record.Batch) { d.prior.forget(batch.Rows) }
+
+// backfillOf returns the live topic of a partition's topic, or "" unless that is a backfill.
+func (d *decoder) backfillOf(partition record.Partition) string {
+	return d.topics[partition.Topic].BackfillOf
 }
 
 // Decoded is what one record was read as.
@@ -39,105 +98,32 @@ type Decoded struct {
 	Message source.Message
 	// Err makes the record a dead letter.
 	Err error
+
+	backfillOf string
 }
 
-// row returns what is stored of the review. A row without a status has yet to be scored.
-func (r Decoded) row(topic Topic) (_ record.Row, ok bool) {
+// hasRow reports whether the record changes a review. It does not if it is skipped, if its review is not
+// known, or if it is a change event whose text cannot be found.
+func (d Decoded) hasRow() bool { return d.Message.ID != "" && !errors.Is(d.Err, source.ErrTextLost) }
+
+// row returns what is stored of the review. If the review has text to score, the row has no status yet.
+func (d Decoded) row() record.Row {
 	row := record.Row{
-		Position: r.Record.Position, BackfillOf: topic.BackfillOf, ReceivedAt: r.Record.Time,
-		Columns: r.Message.Columns, Result: schemas.Result{Review: r.Message.Review},
+		Position:   d.Record.Position,
+		BackfillOf: d.backfillOf,
+		ReceivedAt: d.Record.Time,
+		Columns:    d.Message.Columns,
+		Result:     schemas.Result{Review: d.Message.Review},
 	}
 	switch {
-	case r.Err != nil:
-		// The row stops the triplets of the review's earlier text from counting.
-		row.Result.Status, row.Result.Reason = schemas.Failed, r.Err.Error()
+	case d.Err != nil:
+		// The row stops the findings of the review's earlier text from counting.
+		row.Result.Status, row.Result.Reason = schemas.Failed, d.Err.Error()
 		row.Result.Deleted, row.Result.Title, row.Result.Text = false, "", ""
-	case r.Message.Deleted:
+	case d.Message.Deleted:
 		row.Result.Status = schemas.Empty
 	default:
-		row.Body = r.Message.Text
+		row.Body = d.Message.Text
 	}
-	return row, r.Message.ID != "" && !errors.Is(r.Err, source.ErrTextLost)
-}
-
-// read returns a reading for each record. Its error is an outage, after which it can be called again.
-func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, error) {
-	topic := d.topics[batch.Partition.Topic]
-	readings := make([]Decoded, len(batch.Records))
-	var wanted []record.ReviewKey
-	for i, r := range batch.Records {
-		message, err := topic.Mapping.Read(ctx, r)
-		readings[i] = Decoded{Record: r, Message: message, Err: err}
-		if errors.Is(err, wire.ErrOutage) {
-			return nil, err
-		} else if errors.Is(err, source.ErrUnchanged) {
-			row, _ := readings[i].row(topic)
-			wanted = append(wanted, row.ReviewKey())
-		}
-	}
-	if !topic.Mapping.Stateful() {
-		return readings, nil
-	}
-	latest, err := d.latest(ctx, wanted)
-	if err != nil {
-		return nil, err
-	}
-	for i := range readings {
-		r := &readings[i]
-		if errors.Is(r.Err, source.ErrUnchanged) {
-			row, _ := r.row(topic)
-			if earlier, known := latest[row.ReviewKey()]; known && earlier.Order.Cmp(row.Order()) > 0 {
-				// It is delivered again, and a later event has replaced both it and the text that it had.
-				r.Message, r.Err = source.Message{Skipped: true}, nil
-			} else if r.Message, r.Err = topic.Mapping.ReadAfter(ctx, r.Record, earlier); errors.Is(r.Err, wire.ErrOutage) {
-				return nil, r.Err
-			}
-		}
-		if row, ok := r.row(topic); ok {
-			keepLater(latest, row.ReviewKey(), record.PriorState{Order: row.Order(), Columns: row.Columns})
-		}
-	}
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	for _, r := range readings {
-		if row, ok := r.row(topic); ok {
-			keepLater(d.unstored, row.ReviewKey(), record.PriorState{Order: row.Order(), Columns: row.Columns})
-		}
-	}
-	return readings, nil
-}
-
-// latest reads the rows on their way before the stored ones, so that one which arrives meanwhile
-// is seen twice rather than never. It needs both: another worker may have had the partition since.
-func (d *decoder) latest(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
-	latest := map[record.ReviewKey]record.PriorState{}
-	d.mutex.Lock()
-	for _, review := range reviews {
-		if row, ok := d.unstored[review]; ok {
-			latest[review] = row
-		}
-	}
-	d.mutex.Unlock()
-	stored, err := d.stored(ctx, reviews)
-	for review, row := range stored {
-		keepLater(latest, review, row)
-	}
-	return latest, err
-}
-
-func keepLater(rows map[record.ReviewKey]record.PriorState, review record.ReviewKey, row record.PriorState) {
-	if kept, ok := rows[review]; !ok || kept.Order.Cmp(row.Order) <= 0 {
-		rows[review] = row
-	}
-}
-
-// forget drops the rows of a batch that is stored.
-func (d *decoder) forget(batch record.Batch) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	for _, row := range batch.Rows {
-		if kept, ok := d.unstored[row.ReviewKey()]; ok && kept.Order.Cmp(row.Order()) <= 0 {
-			delete(d.unstored, row.ReviewKey())
-		}
-	}
+	return row
 }

@@ -97,13 +97,12 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 			batch := record.Batch{Partition: table.events[0].Partition, Records: table.events[fetched:min(fetched+1+rng.Int64N(20), end)]}
 			fetched += int64(len(batch.Records))
 			batch.Checkpoint.Next = fetched
-			reviews, err := w.decode(t.Context(), &batch)
-			testenv.Check(t, err)
+			testenv.Check(t, w.decoder.decode(t.Context(), &batch))
 			var results []schemas.Result
-			for _, review := range reviews {
+			for _, review := range unscoredReviews(batch) {
 				results = append(results, schemas.Result{Review: review, Status: schemas.Scored})
 			}
-			attach(&batch, results)
+			attachResults(&batch, results)
 			w.queue, skipped = append(w.queue, batch), skipped+batch.Skipped
 		case step < 16:
 			checkpoint = max(checkpoint, store(w, rng.IntN(len(w.queue)+1)))
@@ -117,8 +116,8 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		}
 	}
 	for i := range workers {
-		if store(&workers[i], len(workers[i].queue)); len(workers[i].decoder.unstored) > 0 {
-			t.Errorf("%d rows are still remembered", len(workers[i].decoder.unstored))
+		if store(&workers[i], len(workers[i].queue)); len(workers[i].decoder.prior.unstored) > 0 {
+			t.Errorf("%d rows are still remembered", len(workers[i].decoder.prior.unstored))
 		}
 	}
 	if skipped == 0 || len(table.lost) == 0 {
@@ -143,8 +142,7 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 		r := record.Record{Time: time.Unix(1, 0), Key: []byte("r"), Value: fmt.Appendf(nil, `{"op": %q, "after": {"text": %q}}`, op, text)}
 		r.Partition.Topic, r.Offset = "table", offset
 		batch := record.Batch{Partition: r.Partition, Records: []record.Record{r}}
-		_, err := p.decode(t.Context(), &batch)
-		testenv.Check(t, err)
+		testenv.Check(t, p.decoder.decode(t.Context(), &batch))
 		return batch
 	}
 	stalled, other := fresh(), fresh()

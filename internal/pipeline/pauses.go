@@ -10,7 +10,7 @@ import (
 	"opine/internal/record"
 )
 
-// pausePercent of the watched records must fail.
+// pausePercent is the share of the watched records that must fail before their partition is paused.
 const pausePercent = 95
 
 // pauses stops a partition whose records nearly all fail, as after a field is renamed upstream.
@@ -22,7 +22,8 @@ type pauses struct {
 	recent map[record.Partition][]string
 
 	mutex sync.Mutex
-	at    map[record.Partition]record.Checkpoint
+	// at has the checkpoint of each paused partition.
+	at map[record.Partition]record.Checkpoint
 }
 
 func newPauses(watched int) *pauses {
@@ -36,37 +37,25 @@ func (p *pauses) paused(partition record.Partition) bool {
 	return paused
 }
 
-// hold empties a batch that was on its way when its partition was paused.
-func (p *pauses) hold(batch *record.Batch) bool {
+// emptyIfPaused replaces a batch that was already fetched when its partition was paused.
+// The empty batch in its place leaves the checkpoint where the pause began.
+func (p *pauses) emptyIfPaused(batch record.Batch) (empty record.Batch, paused bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if batch.StartsPartition {
 		delete(p.at, batch.Partition)
 	}
 	at, paused := p.at[batch.Partition]
-	if paused {
-		*batch = record.Batch{Partition: batch.Partition, From: at, Checkpoint: at}
-	}
-	return paused
+	return record.Batch{Partition: batch.Partition, From: at, Checkpoint: at}, paused
 }
 
-// judge looks at a decoded batch. If it pauses the partition, it empties the batch but for an incident.
-func (p *pauses) judge(batch *record.Batch) bool {
+// pauseIfFailing counts a decoded batch's failures. If they are too many, it pauses the partition
+// before the batch, and returns one to store in its place, which holds only the incident.
+func (p *pauses) pauseIfFailing(batch record.Batch) (incidentOnly record.Batch, paused bool) {
 	if p.watched == 0 {
-		return false
+		return record.Batch{}, false
 	}
-	// A dead letter and its failed row are one record, and a skipped record is neither.
-	reasons := map[int64]string{}
-	for _, row := range batch.Rows {
-		reasons[row.Offset] = ""
-	}
-	for _, letter := range batch.DeadLetters {
-		reasons[letter.Offset] = letter.Reason
-	}
-	recent := slices.Clone(p.recent[batch.Partition])
-	for _, offset := range slices.Sorted(maps.Keys(reasons)) {
-		recent = append(recent, reasons[offset])
-	}
+	recent := slices.Concat(p.recent[batch.Partition], failureReasons(batch))
 	recent = recent[max(0, len(recent)-p.watched):]
 	counts, failed := map[string]int{}, 0
 	for _, reason := range recent {
@@ -77,15 +66,36 @@ func (p *pauses) judge(batch *record.Batch) bool {
 	}
 	if len(batch.DeadLetters) == 0 || len(recent) < p.watched || failed*100 < pausePercent*p.watched {
 		p.recent[batch.Partition] = recent
-		return false
+		return record.Batch{}, false
 	}
-	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return cmp.Compare(counts[a], counts[b]) })
-	*batch = record.Batch{Partition: batch.Partition, From: batch.From, Checkpoint: batch.From, Incidents: []record.Incident{{
-		Type: record.Paused, From: batch.From.Next, To: batch.Checkpoint.Next,
-		Detail: fmt.Sprintf("%d of the last %d fail, %d of them so: %s", failed, p.watched, counts[commonest], commonest),
-	}}}
+
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.at[batch.Partition] = batch.From
-	return true
+	byCount := func(a, b string) int { return cmp.Compare(counts[a], counts[b]) }
+	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), byCount)
+	incidentOnly = record.Batch{Partition: batch.Partition, From: batch.From, Checkpoint: batch.From}
+	incidentOnly.Incidents = []record.Incident{{
+		Type:   record.Paused,
+		From:   batch.From.Next,
+		To:     batch.Checkpoint.Next,
+		Detail: fmt.Sprintf("%d of the last %d fail, %d of them so: %s", failed, p.watched, counts[commonest], commonest),
+	}}
+	return incidentOnly, true
+}
+
+// failureReasons returns why each of a batch's records failed, in order, with "" for one that did not.
+// Skipped records are left out.
+func failureReasons(batch record.Batch) (reasons []string) {
+	byOffset := map[int64]string{} // A dead letter and its failed row are one record.
+	for _, row := range batch.Rows {
+		byOffset[row.Offset] = ""
+	}
+	for _, letter := range batch.DeadLetters {
+		byOffset[letter.Offset] = letter.Reason
+	}
+	for _, offset := range slices.Sorted(maps.Keys(byOffset)) {
+		reasons = append(reasons, byOffset[offset])
+	}
+	return reasons
 }

@@ -1,4 +1,5 @@
-// Package pipeline joins the four stages: consumer, infer, aggregate and sink.
+// Package pipeline takes records from Kafka through the model into ClickHouse. It joins the packages consumer,
+// infer, aggregate and sink, and stages.go has the path of a batch from one end to the other.
 package pipeline
 
 import (
@@ -83,14 +84,22 @@ type Pipeline struct {
 
 // New returns a worker that fills the configured version, whose bundle the scorer must hold.
 func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pipeline {
-	p := &Pipeline{config: config, db: db, ledger: db.Ledger(config.Version.ID), scorer: scorer, monitor: cmp.Or(config.Monitor, NewMonitor()), log: log}
-	p.throttle = newThrottle(config.Rate)
+	p := &Pipeline{
+		config:   config,
+		db:       db,
+		ledger:   db.Ledger(config.Version.ID),
+		scorer:   scorer,
+		monitor:  cmp.Or(config.Monitor, NewMonitor()),
+		throttle: newThrottle(config.Rate),
+		log:      log,
+	}
 	for _, topic := range config.Topics {
 		p.clients = append(p.clients, topic.Client)
 	}
-	p.decoder = newDecoder(config.Topics, func(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
-		return db.Earlier(ctx, config.Version.ID, reviews)
-	})
+	stored := func(ctx context.Context, keys []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+		return db.Earlier(ctx, config.Version.ID, keys)
+	}
+	p.decoder = newDecoder(config.Topics, stored, p.monitor.timer("decode"), log)
 	return p
 }
 

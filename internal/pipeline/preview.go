@@ -2,6 +2,9 @@ package pipeline
 
 import (
 	"context"
+	"time"
+
+	"go.uber.org/zap"
 
 	"opine/internal/record"
 )
@@ -13,16 +16,17 @@ func Preview(ctx context.Context, topic Topic, limit int) ([]Decoded, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := newDecoder([]Topic{topic}, func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+	nothingStored := func(context.Context, []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
 		return nil, nil
-	})
+	}
+	d := newDecoder([]Topic{topic}, nothingStored, func(time.Duration) {}, zap.NewNop())
 	var all []Decoded
 	for _, batch := range batches {
-		readings, err := d.read(ctx, batch)
+		decoded, err := d.read(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, readings...)
+		all = append(all, decoded...)
 	}
 	return all, nil
 }

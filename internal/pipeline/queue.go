@@ -2,9 +2,8 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/semaphore"
 
 	"opine/internal/flow"
@@ -12,70 +11,60 @@ import (
 	"opine/schemas"
 )
 
-// scoringBatches bounds the batches between decoding and the sink, however small they are.
-const scoringBatches = 1024
+// maxQueuedBatches bounds the queue however small its batches are.
+const maxQueuedBatches = 1024
 
-// queue takes decoded batches through the model and the sink, in one order from end to end. So when
-// a batch is stored, so is every earlier one of its partition, and its checkpoint can be saved as it is.
+// queue holds decoded batches while the model works on their reviews. It is bounded in bytes.
 type queue struct {
-	*Pipeline
-	room    *semaphore.Weighted
-	scoring chan record.Batch
+	// batches and reviews are in the same order: each batch has one slice of reviews, which may be empty.
+	batches chan record.Batch
 	reviews chan []schemas.Review
+
+	maxBytes int64
+	room     *semaphore.Weighted
+	// unstoredBytes rises here, and falls once a batch is stored.
+	unstoredBytes prometheus.Gauge
 }
 
-func (p *Pipeline) newQueue() *queue {
+func newQueue(maxBytes int64, unstoredBytes prometheus.Gauge) *queue {
+	unstoredBytes.Set(0)
 	return &queue{
-		Pipeline: p, room: semaphore.NewWeighted(p.config.QueueBytes),
-		scoring: make(chan record.Batch, scoringBatches), reviews: make(chan []schemas.Review),
+		batches:       make(chan record.Batch, maxQueuedBatches),
+		reviews:       make(chan []schemas.Review),
+		maxBytes:      maxBytes,
+		room:          semaphore.NewWeighted(maxBytes),
+		unstoredBytes: unstoredBytes,
 	}
 }
 
-func (q *queue) weigh(batch record.Batch) int64 { return min(int64(batch.Size()), q.config.QueueBytes) }
-
-// send waits for room. toScore has a review for each of the batch's rows that has no status yet.
-func (q *queue) send(ctx context.Context, batch record.Batch, toScore []schemas.Review) error {
-	if err := q.room.Acquire(ctx, q.weigh(batch)); err != nil {
+// send waits for room, and then adds a batch.
+func (q *queue) send(ctx context.Context, batch record.Batch) error {
+	if err := q.room.Acquire(ctx, q.weight(batch)); err != nil {
 		return err
 	}
-	q.monitor.queue.Add(float64(batch.Size()))
-	return errors.Join(flow.Send(ctx, q.scoring, batch), flow.Send(ctx, q.reviews, toScore))
-}
-
-// close lets the stages end once all that was sent is stored.
-func (q *queue) close() { close(q.reviews) }
-
-// quiet returns once the model has nothing to do.
-func (q *queue) quiet(ctx context.Context) error {
-	err := q.room.Acquire(ctx, q.config.QueueBytes)
-	if err == nil {
-		q.room.Release(q.config.QueueBytes)
+	q.unstoredBytes.Add(float64(batch.Size()))
+	reviews := unscoredReviews(batch)
+	// The batch goes first, so that results never come back for a batch that is not there.
+	if err := flow.Send(ctx, q.batches, batch); err != nil {
+		return err
 	}
-	return err
+	return flow.Send(ctx, q.reviews, reviews)
 }
 
-// run starts the stages in a group. They call stored for each batch, in order.
-func (q *queue) run(ctx context.Context, group *errgroup.Group, stored func(record.Batch)) {
-	results, scored := make(chan []schemas.Result), make(chan record.Batch)
-	q.monitor.scorer.Store(q.scorer)
-	q.monitor.queue.Set(0)
-	group.Go(func() error { return q.scorer.Run(ctx, q.reviews, results) })
-	group.Go(func() error {
-		defer close(scored)
-		for some := range results {
-			batch := <-q.scoring
-			attach(&batch, some)
-			if err := flow.Send(ctx, scored, batch); err != nil {
-				return err
-			}
-			q.room.Release(q.weigh(batch))
-		}
-		return nil
-	})
-	group.Go(func() error {
-		return q.writer().Run(ctx, scored, func(batch record.Batch) {
-			stored(batch)
-			q.monitor.stored(batch)
-		})
-	})
+// release gives back the room of a batch that has been scored and handed on.
+func (q *queue) release(batch record.Batch) { q.room.Release(q.weight(batch)) }
+
+// weight lets a batch that is larger than the whole queue pass, by itself.
+func (q *queue) weight(batch record.Batch) int64 { return min(int64(batch.Size()), q.maxBytes) }
+
+// awaitEmpty returns once every batch that was sent has been released, and so the model has nothing to do.
+func (q *queue) awaitEmpty(ctx context.Context) error {
+	if err := q.room.Acquire(ctx, q.maxBytes); err != nil {
+		return err
+	}
+	q.room.Release(q.maxBytes)
+	return nil
 }
+
+// close lets the later stages end once all that was sent is stored.
+func (q *queue) close() { close(q.reviews) }

@@ -3,17 +3,11 @@ package pipeline
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"opine/internal/record"
 	"opine/schemas"
 )
-
-// KillsWorkers reports whether a retry of the letter is likely to end the process.
-func KillsWorkers(letter record.DeadLetter) bool {
-	return strings.HasPrefix(letter.Reason, killerReason)
-}
 
 // Retry reads dead letters of one partition again, with today's mapping, and counts those that
 // still fail. Each keeps its position, and so its order: it never overwrites a later edit.
@@ -23,7 +17,7 @@ func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (fail
 	for _, letter := range letters {
 		batch.Records, reviews = append(batch.Records, letter.Record), append(reviews, letter.ReviewKey)
 	}
-	if err := p.score(ctx, &batch); err != nil {
+	if err := decodeAndScore(ctx, p.decoder, p.scorer, &batch); err != nil {
 		return 0, err
 	}
 	defer p.decoder.forget(batch)
@@ -50,7 +44,7 @@ func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (fail
 		}
 		if stands && resolved.ReviewKey != letter.ReviewKey { // The record is another review's now, or none's.
 			withdrawal := record.Row{
-				Position: letter.Position, BackfillOf: p.decoder.topics[letter.Partition.Topic].BackfillOf, ReceivedAt: letter.Time,
+				Position: letter.Position, BackfillOf: p.decoder.backfillOf(letter.Partition), ReceivedAt: letter.Time,
 				Result: schemas.Result{Review: schemas.Review{ID: letter.ReviewKey.ID}},
 			}.Erasure()
 			withdrawal.Erased = false

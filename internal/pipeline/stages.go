@@ -6,61 +6,113 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"opine/consumer"
+	"opine/internal/flow"
 	"opine/internal/record"
 	"opine/schemas"
 )
 
-// runStages feeds the queue from Kafka.
+// runStages takes each batch through four stages, which run side by side: fetch, decode, score and store.
+// Batches keep one order from end to end. So when one is stored, so is every earlier one of its partition,
+// and its checkpoint can be saved as it is.
 func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer, pauses *pauses) error {
-	fetched, queue := make(chan record.Batch), p.newQueue()
-	trials := newTrials(p, queue.quiet)
+	fetched := make(chan record.Batch)
+	decoded := newQueue(p.config.QueueBytes, p.monitor.queue)
+	scored := make(chan record.Batch)
 	var total tally
-
-	group, ctx := errgroup.WithContext(ctx)
-	queue.run(ctx, group, func(batch record.Batch) {
+	acknowledge := func(batch record.Batch) {
 		p.decoder.forget(batch)
 		fetcher.Ack(batch)
 		total.add(batch, p.log)
 		if p.config.Stored != nil {
 			p.config.Stored(batch)
 		}
-	})
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return fetcher.Run(ctx, fetched) })
-	group.Go(func() error {
-		defer queue.close()
-		for batch := range fetched {
-			if p.config.Fetched != nil {
-				p.config.Fetched(batch)
-			}
-			p.throttle.wait(ctx, len(batch.Records))
-			toScore, err := p.admit(ctx, &batch, pauses, trials)
-			if err == nil {
-				err = queue.send(ctx, batch, toScore)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	group.Go(func() error { return p.decode(ctx, fetched, decoded, pauses) })
+	group.Go(func() error { return p.score(ctx, decoded, scored) })
+	group.Go(func() error { return p.store(ctx, scored, acknowledge) })
 	err := group.Wait()
 	total.log(p.log)
 	return err
 }
 
-// admit decodes a batch, or empties it if its partition is paused, and returns the reviews to score.
-func (p *Pipeline) admit(ctx context.Context, batch *record.Batch, pauses *pauses, trials *trials) ([]schemas.Review, error) {
-	if pauses.hold(batch) {
-		return nil, nil
+// decode turns the records of each batch into rows and dead letters.
+func (p *Pipeline) decode(ctx context.Context, in <-chan record.Batch, out *queue, pauses *pauses) error {
+	defer out.close()
+	crashes := newCrashFinder(p.ledger, p.decoder, p.scorer, out.awaitEmpty, p.log)
+	for batch := range in {
+		if p.config.Fetched != nil {
+			p.config.Fetched(batch)
+		}
+		p.throttle.wait(ctx, len(batch.Records))
+		batch, err := p.decodeBatch(ctx, batch, pauses, crashes)
+		if err != nil {
+			return err
+		}
+		logIncidents(batch, p.log)
+		if err := out.send(ctx, batch); err != nil {
+			return err
+		}
 	}
-	toScore, err := trials.decode(ctx, batch)
+	return nil
+}
+
+// decodeBatch only calls the decoder, but for two rare cases: a partition whose records nearly all fail is
+// paused (pauses.go), and a batch on which earlier workers crashed is scored by itself (crashes.go).
+func (p *Pipeline) decodeBatch(ctx context.Context, batch record.Batch, pauses *pauses, crashes *crashFinder) (record.Batch, error) {
+	if empty, paused := pauses.emptyIfPaused(batch); paused {
+		return empty, nil
+	}
+	suspect, err := crashes.suspects(ctx, batch)
 	if err != nil {
-		return nil, err
+		return batch, err
 	}
-	if decoded := *batch; pauses.judge(batch) {
-		p.decoder.forget(decoded)
-		toScore = nil
+
+	if suspect {
+		err = crashes.isolate(ctx, &batch)
+	} else {
+		err = p.decoder.decode(ctx, &batch)
 	}
-	logIncidents(*batch, p.log)
-	return toScore, nil
+	if err != nil {
+		return batch, err
+	}
+
+	if incidentOnly, paused := pauses.pauseIfFailing(batch); paused {
+		p.decoder.forget(batch)
+		return incidentOnly, nil
+	}
+	return batch, nil
+}
+
+// score runs the model on each batch's reviews, and puts the results into their rows.
+// The scorer works on many batches at once, and answers in the order that it was asked.
+func (p *Pipeline) score(ctx context.Context, in *queue, out chan<- record.Batch) error {
+	defer close(out)
+	p.monitor.scorer.Store(p.scorer)
+	results := make(chan []schemas.Result)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return p.scorer.Run(ctx, in.reviews, results) })
+	group.Go(func() error {
+		for ofOneBatch := range results {
+			batch := <-in.batches
+			attachResults(&batch, ofOneBatch)
+			if err := flow.Send(ctx, out, batch); err != nil {
+				return err
+			}
+			in.release(batch)
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// store writes the batches to ClickHouse, and calls stored for each, in order, once its rows and its
+// checkpoint are confirmed.
+func (p *Pipeline) store(ctx context.Context, in <-chan record.Batch, stored func(record.Batch)) error {
+	return p.writer().Run(ctx, in, func(batch record.Batch) {
+		stored(batch)
+		p.monitor.stored(batch)
+	})
 }
