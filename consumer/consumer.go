@@ -71,7 +71,7 @@ func (c *Consumer) Drain() { c.drain() }
 func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 	closeOut := sync.OnceFunc(func() { close(out) })
 	defer closeOut()
-	fetching, stop := until(ctx, c.draining)
+	fetching, stop := untilEither(ctx, c.draining)
 	defer stop()
 
 	var topics []string
@@ -138,7 +138,7 @@ func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (gene
 func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Generation, out chan<- record.Batch) error {
 	var committer sync.WaitGroup
 	defer committer.Wait()
-	ctx, stop := until(ctx, assigned)
+	ctx, stop := untilEither(ctx, assigned)
 	defer stop()
 
 	var partitions []record.Partition
@@ -154,9 +154,9 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 	for {
 		err := c.read(ctx, partitions, out)
 		if errors.Is(err, errBehind) {
-			// What is on its way would find the checkpoints behind too.
+			// Wait for the batches in flight. Acknowledged after a new start, they would look lost again.
 			select {
-			case <-c.offsets.settled():
+			case <-c.offsets.allStored():
 			case <-ctx.Done():
 			}
 		}
@@ -181,12 +181,12 @@ func (c *Consumer) Partitions() ([]record.Partition, bool) {
 // heartbeats stop meanwhile. What is left gets scored twice, harmlessly.
 func (c *Consumer) handOver(ctx, assigned context.Context, generation *kafkago.Generation) {
 	select {
-	case <-c.offsets.settled():
+	case <-c.offsets.allStored():
 	case <-ctx.Done():
 		return
 	case <-assigned.Done():
 		select {
-		case <-c.offsets.settled():
+		case <-c.offsets.allStored():
 		case <-time.After(c.config.SessionTimeout * 7 / 10):
 		case <-ctx.Done():
 			return
@@ -216,8 +216,8 @@ func (c *Consumer) commit(generation *kafkago.Generation) {
 	}
 }
 
-// until returns a context that ends with either of two.
-func until(ctx, other context.Context) (context.Context, func()) {
+// untilEither returns a context that ends with either of two.
+func untilEither(ctx, other context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	release := context.AfterFunc(other, cancel)
 	return ctx, func() {

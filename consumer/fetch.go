@@ -25,9 +25,9 @@ type cursor struct {
 	// started is set if some worker has had the partition before, and readAt is when it was last read.
 	started bool
 	readAt  time.Time
-	// ahead has the watermarks of rows that are stored past at, once keepOrder has looked for them.
-	ahead  []record.Position
-	looked bool
+	// ahead has the watermarks of rows that are stored past at, once loadLaterWatermarks has looked for them.
+	ahead       []record.Position
+	aheadLoaded bool
 }
 
 // fetcher reads one generation's partitions of a topic by raw fetch. kafka-go's Reader delivers aborted
@@ -48,7 +48,7 @@ func (f *fetcher) run(ctx context.Context) error {
 		// A fetch would report a dead broker as a missing topic, so this also tells them apart.
 		leaders, err := f.client.Leaders(ctx)
 		if err == nil && len(f.cursors) > 0 {
-			err = f.meetTopic(ctx)
+			err = f.learnTopic(ctx)
 		}
 		if err != nil {
 			return err
@@ -121,7 +121,7 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartit
 		if err := kafkago.Error(p.ErrorCode); !errors.Is(err, kafkago.OffsetOutOfRange) {
 			return fmt.Errorf("fetch from %s: %w", c.partition, err)
 		}
-		return f.relocate(ctx, c)
+		return f.handleOutOfRange(ctx, c)
 	}
 	batches, compacted, err := kafka.ReadBatches(c.partition, c.at, p)
 	if err != nil {
@@ -140,7 +140,7 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartit
 	return nil
 }
 
-// send passes on the batch that follows a cursor, and moves that past it.
+// send passes on the batch that starts at a cursor, and moves the cursor to the batch's end.
 func (f *fetcher) send(ctx context.Context, c *cursor, batch record.Batch) error {
 	batch.From = c.at
 	ahead := c.raiseWatermarks(&batch)

@@ -15,7 +15,7 @@ import (
 	"opine/internal/record"
 )
 
-// identityInterval is for how long a topic is taken to be the one that it last was.
+// identityInterval is how often a fetcher checks that its topic's id has not changed.
 const identityInterval = time.Second
 
 // topicFacts is what a fetcher knows of its topic, to tell when Kafka has lost something.
@@ -29,8 +29,9 @@ type topicFacts struct {
 	checkedAt time.Time
 }
 
-// meetTopic learns the facts, and fails for good unless the topic is the one that the checkpoints are of.
-func (f *fetcher) meetTopic(ctx context.Context) (err error) {
+// learnTopic reads the topic's retention and id. It fails for good if the checkpoints belong to an earlier
+// topic of the same name.
+func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	t, name := &f.topic, f.client.Topic()
 	if t.retention, err = f.client.Retention(ctx); kafka.Refused(err) {
 		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour} // The worse case, with Kafka's default.
@@ -63,12 +64,12 @@ func (f *fetcher) meetTopic(ctx context.Context) (err error) {
 	}
 	t.id, t.checkedAt = live.ID, time.Now()
 	if t.retention.Compacted {
-		return f.keepOrder(ctx, f.cursors...)
+		return f.loadLaterWatermarks(ctx, f.cursors...)
 	}
 	return nil
 }
 
-// checkTopic fails if a response may be of another topic than meetTopic saw. A worker that was
+// checkTopic fails if a response may be of another topic than learnTopic saw. A worker that was
 // stopped or blocked while its topic was made anew gets no error from Kafka.
 func (f *fetcher) checkTopic(ctx context.Context) error {
 	t := &f.topic
@@ -86,10 +87,11 @@ func (f *fetcher) checkTopic(ctx context.Context) error {
 	return err
 }
 
-// missedDeletes judges offsets from a cursor on, of which compaction has removed some. One may
-// have been the tombstone of a stored review if they have waited for longer than those are kept.
+// missedDeletes is for offsets from a cursor on, of which compaction has removed some. It returns an incident if they
+// went unread for longer than Kafka keeps tombstones, since one of them may then have deleted a stored review.
 func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
-	// The records may be as old as the last that was read, whose clock may be ahead.
+	// The records may be as old as the last one that was read. Its timestamp may be in the future, so also
+	// go by when it was read.
 	waited := min(time.Since(t.since), max(time.Since(time.UnixMilli(c.at.Watermark)), time.Since(c.readAt)))
 	if c.at.Next == 0 || waited <= t.retention.Tombstones {
 		return nil
@@ -100,8 +102,9 @@ func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
 	}}
 }
 
-// relocate deals with a cursor that is outside what its partition holds.
-func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
+// handleOutOfRange skips the records that Kafka has removed, and reports them. It fails for good if the
+// cursor is past the partition's end.
+func (f *fetcher) handleOutOfRange(ctx context.Context, c *cursor) error {
 	extents, err := f.client.Extents(ctx)
 	if err != nil {
 		return err
@@ -114,7 +117,7 @@ func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
 	if c.at.Next >= extent.Start {
 		return fmt.Errorf("fetch from %s: %w", c.partition, kafkago.OffsetOutOfRange)
 	}
-	if err := f.keepOrder(ctx, c); err != nil {
+	if err := f.loadLaterWatermarks(ctx, c); err != nil {
 		return err
 	}
 	skip := record.Batch{Partition: c.partition, Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark}}
@@ -126,12 +129,12 @@ func (f *fetcher) relocate(ctx context.Context, c *cursor) error {
 	return f.send(ctx, c, skip)
 }
 
-// keepOrder looks up the rows that were stored past the cursors before a crash. The record that
+// loadLaterWatermarks looks up the rows that were stored past the cursors before a crash. The record that
 // raised their watermark may be gone from Kafka now, and later edits must still beat them.
-func (f *fetcher) keepOrder(ctx context.Context, cursors ...*cursor) error {
+func (f *fetcher) loadLaterWatermarks(ctx context.Context, cursors ...*cursor) error {
 	from := map[int32]int64{}
 	for _, c := range cursors {
-		if !c.looked {
+		if !c.aheadLoaded {
 			from[c.partition.ID] = c.at.Next
 		}
 	}
@@ -140,14 +143,15 @@ func (f *fetcher) keepOrder(ctx context.Context, cursors ...*cursor) error {
 	}
 	ahead, err := f.config.Ledger.Ahead(ctx, f.client.Topic(), from)
 	for _, c := range cursors {
-		if err == nil && !c.looked {
-			c.ahead, c.looked = ahead[c.partition.ID], true
+		if err == nil && !c.aheadLoaded {
+			c.ahead, c.aheadLoaded = ahead[c.partition.ID], true
 		}
 	}
 	return err
 }
 
-// raiseWatermarks lifts a batch's to those of the rows that keepOrder found, and returns the ones past it.
+// raiseWatermarks lifts a batch's watermarks to those of the rows that loadLaterWatermarks found.
+// It returns the rows that lie past the batch.
 func (c *cursor) raiseWatermarks(batch *record.Batch) []record.Position {
 	ahead, floor := c.ahead, c.at.Watermark
 	reach := func(offset int64) int64 {

@@ -36,20 +36,20 @@ func (o *offsets) track(change int) {
 	}
 }
 
-// settled returns a channel that is closed once nothing is in flight.
-func (o *offsets) settled() <-chan struct{} {
+// allStored returns a channel that is closed once nothing is in flight.
+func (o *offsets) allStored() <-chan struct{} {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	return o.idle
 }
 
 func (o *offsets) ack(b record.Batch) {
-	o.resume(b.Partition, b.Checkpoint.Next)
+	o.setStored(b.Partition, b.Checkpoint.Next)
 	o.track(-1)
 }
 
-// resume notes how far a partition is stored.
-func (o *offsets) resume(partition record.Partition, next int64) {
+// setStored notes how far a partition is stored.
+func (o *offsets) setStored(partition record.Partition, next int64) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.stored[partition], o.uncommitted[partition] = next, next

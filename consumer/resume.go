@@ -19,7 +19,7 @@ var errBehind = errors.New("a checkpoint is behind what was stored")
 
 // read fetches partitions from their checkpoints on, until ctx ends or a checkpoint falls behind.
 func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out chan<- record.Batch) error {
-	acknowledged, stored, err := c.compare(ctx)
+	acknowledged, stored, err := c.readProgress(ctx)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out 
 		if next := acknowledged[partition]; next > at.at.Next {
 			opening.Incidents = []record.Incident{{Type: record.Rewound, From: at.at.Next, To: next}}
 		}
-		c.offsets.resume(partition, at.at.Next)
+		c.offsets.setStored(partition, at.at.Next)
 		// Its checkpoint also records that the partition was started on, even if it is empty.
 		f := fetchers[partition.Topic]
 		if err := f.send(ctx, at, opening); err != nil {
@@ -53,7 +53,7 @@ func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out 
 // audit returns errBehind when ClickHouse has lost what it confirmed, as in a restore.
 func (c *Consumer) audit(ctx context.Context, partitions []record.Partition) error {
 	for flow.Sleep(ctx, auditInterval) == nil {
-		acknowledged, stored, err := c.compare(ctx)
+		acknowledged, stored, err := c.readProgress(ctx)
 		if err != nil {
 			return err
 		}
@@ -66,8 +66,9 @@ func (c *Consumer) audit(ctx context.Context, partitions []record.Partition) err
 	return ctx.Err()
 }
 
-// compare reads the checkpoints after what was acknowledged, so one that is behind is never a race.
-func (c *Consumer) compare(ctx context.Context) (acknowledged map[record.Partition]int64, stored map[record.Partition]store.Stored, err error) {
+// readProgress returns what ClickHouse has confirmed to this worker, and the checkpoints that it holds now.
+// They are read in that order, so a checkpoint that is behind means that ClickHouse has lost it.
+func (c *Consumer) readProgress(ctx context.Context) (acknowledged map[record.Partition]int64, stored map[record.Partition]store.Stored, err error) {
 	err = flow.Retry(ctx, c.log, "cannot read the checkpoints", func() (err error) {
 		acknowledged = c.offsets.snapshot()
 		stored, err = c.config.Ledger.Checkpoints(ctx)

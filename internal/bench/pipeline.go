@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// margin makes a backlog likely to outlast its stage at the first try.
+	// margin makes a backlog larger than the estimate, so that it most often lasts a stage's time at the first try.
 	margin = 1.2
 	// tick is how often the stage of delay publishes.
 	tick = 50 * time.Millisecond

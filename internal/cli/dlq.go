@@ -170,14 +170,14 @@ func printRetried(r ops.Retried, topics []string) {
 		fmt.Printf("No dead letter to retry in %q. --topic names another.\n", topics)
 		return
 	}
-	fmt.Printf("Mended %d of %s.\n", r.Mended, counted(r.Mended+r.Failing+r.Shortened+r.Killers, "dead letter"))
+	fmt.Printf("Mended %d of %s.\n", r.Mended, counted(r.Mended+r.Failing+r.Shortened+r.SetAside, "dead letter"))
 	for _, left := range []struct {
 		n   int
 		why string
 	}{
 		{r.Failing, "Still failing: %d. opine dlq list has the reasons.\n"},
 		{r.Shortened, "Too large to have been kept whole: %d. Publish those again.\n"},
-		{r.Killers, "Left out, since workers died on them: %d. Name their positions to try them.\n"},
+		{r.SetAside, "Left out, since workers died on them: %d. Name their positions to try them.\n"},
 	} {
 		if left.n > 0 {
 			fmt.Printf(left.why, left.n)

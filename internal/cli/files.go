@@ -38,7 +38,7 @@ type fileRows struct {
 	repeated remark
 }
 
-// remark is something to say of rows that went through, with the first of them as an example.
+// remark counts the accepted rows that one warning is about, and keeps the first as an example.
 type remark struct {
 	count   int
 	example string

@@ -11,9 +11,9 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 )
 
-// Retention says what a topic forgets.
+// Retention says when Kafka removes a topic's records.
 type Retention struct {
-	// Age and Bytes are past which a partition's oldest records go. Zero is never.
+	// A partition's oldest records go once they are older than Age, or it is larger than Bytes. Zero is no limit.
 	Age   time.Duration
 	Bytes int64
 	// Compacted topics drop superseded records, and each tombstone once it is as old as Tombstones.
@@ -54,7 +54,7 @@ func (c *Client) Retention(ctx context.Context) (Retention, error) {
 	return r, nil
 }
 
-// DeleteGroup removes a consumer group, and reports whether it could not since that has members.
+// DeleteGroup removes a consumer group, unless it is busy, which means that it still has members.
 func (c *Client) DeleteGroup(ctx context.Context, group string) (busy bool, _ error) {
 	response, err := c.client.DeleteGroups(ctx, &kafkago.DeleteGroupsRequest{GroupIDs: []string{group}})
 	if err == nil {
@@ -85,7 +85,7 @@ func (c *Client) MayJoin(ctx context.Context, group string) error {
 		err = found.Error
 	}
 	if err == nil {
-		// Permission is checked before membership, so a stranger's heartbeat tells.
+		// Permission is checked before membership, so a heartbeat under a made-up member id shows it.
 		var beat *kafkago.HeartbeatResponse
 		if beat, err = c.client.Heartbeat(ctx, &kafkago.HeartbeatRequest{GroupID: group, MemberID: "opine-doctor"}); err == nil {
 			err = beat.Error

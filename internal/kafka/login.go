@@ -51,7 +51,11 @@ func (l Login) SASL() (sasl.Mechanism, error) {
 	case "plain":
 		return plain.Mechanism{Username: l.User, Password: l.Password}, nil
 	case "scram-sha-256", "scram-sha-512":
-		mechanism, err := scram.Mechanism(map[bool]scram.Algorithm{true: scram.SHA256, false: scram.SHA512}[name == "scram-sha-256"], l.User, l.Password)
+		algorithm := scram.SHA256
+		if name == "scram-sha-512" {
+			algorithm = scram.SHA512
+		}
+		mechanism, err := scram.Mechanism(algorithm, l.User, l.Password)
 		if err != nil { // The cause would quote the password.
 			return nil, errors.New("the Kafka user or password has a character that SCRAM forbids")
 		}

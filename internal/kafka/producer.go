@@ -18,7 +18,7 @@ import (
 // MaxRecordBytes is the most that Kafka takes in one record by default, less room for its framing.
 const MaxRecordBytes = 1_000_000
 
-// ProduceBytes of records make a good call to Produce, for one who has many to send.
+// ProduceBytes is how many bytes of records to gather for each call to Produce, when there are many to send.
 const ProduceBytes = 4 << 20
 
 // batchRecords is kept low because the writer sets room for a whole batch aside for each partition.

@@ -32,7 +32,7 @@ type Letters struct {
 	Topics  []string
 	// Positions are spelt as reviews-0@17.
 	Positions []string
-	// Reason is part of theirs, in any letter case.
+	// Reason is text that their reason must hold, in any letter case.
 	Reason string
 }
 
@@ -82,9 +82,10 @@ func scanLetter(rows driver.Rows) (l Letter, _ error) {
 type Retried struct {
 	Mended  int `json:"mended"`
 	Failing int `json:"failing"`
-	// Shortened ones cannot be read again. Killers are retried only when named by their position.
+	// Shortened letters were too large to keep whole, and cannot be read again.
 	Shortened int `json:"shortened"`
-	Killers   int `json:"killers"`
+	// SetAside letters crashed workers, and are retried only when named by their position.
+	SetAside int `json:"killers"`
 }
 
 // Retry passes the letters through a pipeline that has their topics.
@@ -96,7 +97,7 @@ func (l Letters) Retry(ctx context.Context, db *store.DB, p *pipeline.Pipeline) 
 			case letter.Shortened:
 				r.Shortened++
 			case pipeline.CrashesWorkers(letter.DeadLetter) && len(l.Positions) == 0:
-				r.Killers++
+				r.SetAside++
 			default:
 				partitions[letter.Partition] = append(partitions[letter.Partition], letter.DeadLetter)
 			}

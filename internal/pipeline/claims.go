@@ -14,48 +14,59 @@ import (
 	"opine/internal/store"
 )
 
-// claims tells the other processes of a replay which stored rows this one has in hand. Nothing
-// rests on them but speed: a row that two processes score is written twice, which changes nothing.
+// claims tells the other processes of a replay which stored rows this one is working on. They only save work:
+// a row that two processes score is written twice, which changes nothing.
 type claims struct {
 	ledger store.Ledger
 	owner  uuid.UUID
-	lease  time.Duration
-	log    *zap.Logger
+	// lease is how long an announcement holds, and so how long the rows of a killed process wait.
+	lease time.Duration
+	log   *zap.Logger
 
 	mutex  sync.Mutex
 	serial uint64
-	// held is in the order that the rows are stored in.
+	// held is in the order that the rows will be stored in.
 	held []store.Range
 }
 
-// take claims those of a chunk's keys that the version lacks and nobody has in hand,
-// and reports whether it left any that somebody has.
+// take claims those of a chunk's keys that the version lacks and no process is working on.
+// It reports whether it left any to another process.
 func (c *claims) take(ctx context.Context, chunk []store.Key) (mine []store.Key, left bool, _ error) {
-	// A claim ends only once its rows are stored, so in this order one of the two looks sees them.
-	busy, err := c.ledger.Claimed(ctx, c.owner)
+	// A claim ends only once its rows are stored. So with the claims read first, a row that is being
+	// finished shows either as claimed or as stored.
+	claimed, err := c.ledger.Claimed(ctx, c.owner)
 	if err != nil {
 		return nil, false, err
 	}
 	c.mutex.Lock()
-	busy = append(busy, c.held...)
+	claimed = append(claimed, c.held...)
 	c.mutex.Unlock()
-	if mine, err = c.ledger.Lacking(ctx, chunk); err != nil {
+	lacking, err := c.ledger.Lacking(ctx, chunk)
+	if err != nil {
 		return nil, false, err
 	}
-	lacking := len(mine)
-	taken := func(key store.Key) bool {
-		return slices.ContainsFunc(busy, func(r store.Range) bool { return r.Holds(key.ReviewKey) })
-	}
-	if mine = slices.DeleteFunc(mine, taken); len(mine) == 0 {
-		return nil, lacking > 0, nil
+	mine = slices.DeleteFunc(slices.Clone(lacking), within(claimed))
+	left = len(mine) < len(lacking)
+	if len(mine) == 0 {
+		return nil, left, nil
 	}
 	c.announce(ctx, func() { c.held = append(c.held, rangeOf(mine)) })
-	// Of two that claim at once, at least one sees the other now. It steps back, and falls out of step.
-	if busy, err = c.ledger.Claimed(ctx, c.owner); err == nil && slices.ContainsFunc(mine, taken) {
+
+	// If two processes claimed the same rows at once, at least one of them now sees the other's claim.
+	// It withdraws its own, and waits for a random time so that they do not collide on the next chunk too.
+	claimed, err = c.ledger.Claimed(ctx, c.owner)
+	if err == nil && slices.ContainsFunc(mine, within(claimed)) {
 		c.announce(ctx, func() { c.held = c.held[:len(c.held)-1] })
 		return nil, true, flow.Sleep(ctx, rand.N(idlePoll))
 	}
-	return mine, len(mine) < lacking, nil
+	return mine, left, nil
+}
+
+// within returns a test of whether a key is in any of the ranges.
+func within(ranges []store.Range) func(store.Key) bool {
+	return func(key store.Key) bool {
+		return slices.ContainsFunc(ranges, func(r store.Range) bool { return r.Holds(key.ReviewKey) })
+	}
 }
 
 func rangeOf(chunk []store.Key) store.Range {
@@ -79,6 +90,7 @@ func (c *claims) renew(ctx context.Context) {
 	c.announce(ctx, func() { c.held = nil })
 }
 
+// announce changes the held ranges and stores them. A failure is only logged, since claims only save work.
 func (c *claims) announce(ctx context.Context, change func()) {
 	c.mutex.Lock()
 	change()

@@ -62,8 +62,8 @@ func newTable(rng *rand.Rand, events, ids int) table {
 	return t
 }
 
-// worker is a decoder with the batches that it has yet to store.
-type worker struct {
+// process is a decoder with the batches that it has yet to store.
+type process struct {
 	*Pipeline
 	queue []record.Batch
 }
@@ -78,8 +78,8 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	table := newTable(rng, 500, 60)
 
-	workers := [2]worker{{Pipeline: fresh()}, {Pipeline: fresh()}}
-	store := func(w *worker, n int) (next int64) {
+	workers := [2]process{{Pipeline: fresh()}, {Pipeline: fresh()}}
+	store := func(w *process, n int) (next int64) {
 		in := make(chan record.Batch, n)
 		for _, batch := range w.queue[:n] {
 			in <- batch
@@ -112,7 +112,7 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 			owner, fetched = 1-owner, checkpoint
 		default: // A crash between the rows and their checkpoint.
 			store(w, rng.IntN(len(w.queue)+1))
-			*w, fetched = worker{Pipeline: fresh()}, checkpoint
+			*w, fetched = process{Pipeline: fresh()}, checkpoint
 		}
 	}
 	for i := range workers {

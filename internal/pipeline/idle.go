@@ -16,52 +16,73 @@ import (
 )
 
 const (
+	// idlePoll is how often a process looks again at what it is waiting for.
 	idlePoll = 250 * time.Millisecond
-	// lastLap is short enough that what arrives meanwhile is no backlog worth another.
-	lastLap = 3 * time.Second
+	// shortRound is a round of catching up so short that what arrived during it is not worth another.
+	shortRound = 3 * time.Second
 )
 
-// awaitIdle returns once every partition is stored to its end or paused, or ctx ends. Its error
-// names the paused ones. Those of earlier runs get another try first, since the mapping may be mended.
+// goals are the offsets that partitions must be stored up to.
+type goals map[record.Partition]int64
+
+// of returns a partition's goal, which is the first end that it was asked with. In nil goals it is the latest.
+func (g goals) of(partition record.Partition, end int64) int64 {
+	if g == nil {
+		return end
+	}
+	if _, set := g[partition]; !set {
+		g[partition] = end
+	}
+	return g[partition]
+}
+
+// awaitIdle returns once every partition is stored to its end or paused, or ctx ends. Its error names the
+// paused ones. A pause from before this run does not count, since the mapping may have been mended.
 func (p *Pipeline) awaitIdle(ctx context.Context) error {
-	b, _ := p.await(ctx, nil)
+	b, _ := p.awaitGoals(ctx, nil)
 	return b.paused
 }
 
-// CatchUp returns once the version is close to the ends of topics that may never be idle: it goes
-// for the ends as they are, and again while that takes long and less is left each time.
+// CatchUp returns once the version is close to the ends of topics that may never be idle. Each round waits for
+// the ends as they are when it starts. It stops after a short round, or one that left no less than the one before.
 // Call it from the task of RunDuring.
 func (p *Pipeline) CatchUp(ctx context.Context) error {
-	for before := int64(math.MaxInt64); ; {
+	behindBefore := int64(math.MaxInt64)
+	for {
 		began := time.Now()
-		b, err := p.await(ctx, map[record.Partition]int64{})
-		if p.throttle.lift(); err != nil || b.paused != nil || time.Since(began) < lastLap || b.ends == b.stored {
+		b, err := p.awaitGoals(ctx, goals{})
+		p.throttle.lift()
+		behind := b.ends - b.stored
+		if err != nil || b.paused != nil || time.Since(began) < shortRound || behind == 0 {
 			return cmp.Or(err, b.paused)
 		}
-		if b.ends-b.stored >= before {
-			p.log.Warn("records arrive as fast as this process scores them", zap.Int64("behind", b.ends-b.stored))
+		if behind >= behindBefore {
+			p.log.Warn("records arrive as fast as this process scores them", zap.Int64("behind", behind))
 			return nil
 		}
-		before = b.ends - b.stored
+		behindBefore = behind
 	}
 }
 
-// await waits for the partitions' ends. With a map for goals, it keeps there the first that it sees.
-func (p *Pipeline) await(ctx context.Context, goals map[record.Partition]int64) (b backlog, _ error) {
-	for before := int64(-1); ; {
-		if err := flow.Retry(ctx, p.log, "cannot measure the backlog", func() (err error) {
-			b, err = p.backlog(ctx, goals)
+// awaitGoals reports progress until no partition is waited for, and returns the backlog as it is then.
+func (p *Pipeline) awaitGoals(ctx context.Context, goals goals) (b backlog, _ error) {
+	storedAtStart := int64(-1)
+	for {
+		err := flow.Retry(ctx, p.log, "cannot measure the backlog", func() (err error) {
+			b, err = p.measureBacklog(ctx, goals)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return b, err
 		}
-		if before < 0 {
-			before = b.stored
+		if storedAtStart < 0 {
+			storedAtStart = b.stored
 		}
-		p.progress(b.stored-before, b.ends-before)
+		p.progress(b.stored-storedAtStart, b.ends-storedAtStart)
 		if !b.waiting {
 			return b, nil
-		} else if err := flow.Sleep(ctx, idlePoll); err != nil {
+		}
+		if err := flow.Sleep(ctx, idlePoll); err != nil {
 			return b, err
 		}
 	}
@@ -73,16 +94,19 @@ func (p *Pipeline) progress(done, total int64) {
 	}
 }
 
-// backlog sums the offsets of all partitions.
+// backlog is how far all partitions together have come.
 type backlog struct {
+	// stored and ends are sums of offsets.
 	stored, ends int64
-	waiting      bool
-	paused       error
+	// waiting is set while a partition that is not paused has yet to reach its goal.
+	waiting bool
+	// paused names the partitions that were paused during this run, or is nil.
+	paused error
 }
 
-// backlog counts a topic that is not the one of the checkpoints as waiting, which leaves the
-// consumer the time to report it.
-func (p *Pipeline) backlog(ctx context.Context, goals map[record.Partition]int64) (b backlog, _ error) {
+// measureBacklog also counts a topic as waiting if it was created again or has lost records,
+// which leaves the consumer the time to report that.
+func (p *Pipeline) measureBacklog(ctx context.Context, goals goals) (b backlog, _ error) {
 	lags, err := Lags(ctx, p.ledger, p.clients)
 	if err != nil {
 		return b, err
@@ -91,42 +115,49 @@ func (p *Pipeline) backlog(ctx context.Context, goals map[record.Partition]int64
 	if err != nil {
 		return b, err
 	}
-	published := map[string]map[record.Partition]int64{}
+	published := map[string]map[record.Partition]int64{} // By the topic that is read.
 	for topic, output := range p.config.OutputTopics {
 		if published[topic], err = p.db.Published(ctx, output.Topic()); err != nil {
 			return b, err
 		}
 	}
 	for _, lag := range lags {
-		b.stored, b.ends = b.stored+lag.Next, b.ends+lag.End
-		goal, set := goals[lag.Partition]
-		if !set {
-			if goal = lag.End; goals != nil {
-				goals[lag.Partition] = goal
-			}
-		}
-		out, publishes := published[lag.Partition.Topic]
-		if pause, ok := pauses[lag.Partition]; ok && pause.At.After(p.earlierPauses[lag.Partition].At) {
+		b.stored += lag.Next
+		b.ends += lag.End
+		goal := goals.of(lag.Partition, lag.End)
+		out, hasOutput := published[lag.Partition.Topic]
+		pause, paused := pauses[lag.Partition]
+		if paused && pause.At.After(p.earlierPauses[lag.Partition].At) {
 			b.paused = errors.Join(b.paused, fmt.Errorf("%s is paused at offset %d: %s", lag.Partition, pause.From, pause.Detail))
-		} else if lag.Next < goal || lag.Next > lag.End || publishes && out[lag.Partition] < goal {
+		} else if lag.Next < goal || lag.Next > lag.End || hasOutput && out[lag.Partition] < goal {
 			b.waiting = true
 		}
 	}
 	if b.paused != nil {
 		b.paused = fmt.Errorf("%w\nTry: %s", b.paused, record.Paused.Remedy())
 	}
-	for i := 0; i < len(p.clients) && !b.waiting; i++ {
-		known, _, err := p.ledger.TopicID(ctx, p.clients[i].Topic())
-		if err != nil {
-			return b, err
-		}
-		live, err := p.clients[i].Identity(ctx)
-		if err != nil {
-			return b, err
-		}
-		b.waiting = live.ID != "" && live.ID != known
+	if !b.waiting {
+		b.waiting, err = p.anyTopicUnknown(ctx)
 	}
-	return b, nil
+	return b, err
+}
+
+// anyTopicUnknown reports whether a topic's id in Kafka differs from the one that the checkpoints belong to.
+func (p *Pipeline) anyTopicUnknown(ctx context.Context) (bool, error) {
+	for _, client := range p.clients {
+		known, _, err := p.ledger.TopicID(ctx, client.Topic())
+		if err != nil {
+			return false, err
+		}
+		live, err := client.Identity(ctx)
+		if err != nil {
+			return false, err
+		}
+		if live.ID != "" && live.ID != known {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func (p *Pipeline) storedPauses(ctx context.Context) (map[record.Partition]store.Incident, error) {

@@ -21,7 +21,7 @@ type Lag struct {
 }
 
 // Lags returns those of all the clients' partitions, in order. Checkpoints are read first,
-// so one that is past its partition's end is never a race.
+// so one that is past its partition's end means that Kafka has lost records.
 func Lags(ctx context.Context, ledger store.Ledger, clients []*kafka.Client) (lags []Lag, _ error) {
 	checkpoints, err := ledger.Checkpoints(ctx)
 	if err != nil {

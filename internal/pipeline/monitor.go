@@ -25,7 +25,7 @@ type Monitor struct {
 	delay, confidence           prometheus.Histogram
 	queue                       prometheus.Gauge
 	scorer                      atomic.Pointer[infer.Scorer]
-	sighting                    atomic.Pointer[sighting]
+	snapshot                    atomic.Pointer[snapshot]
 }
 
 // The outcomes of a record, beside the statuses of a review.
@@ -38,8 +38,8 @@ const (
 // NewMonitor returns the Monitor of a worker that is starting.
 func NewMonitor() *Monitor {
 	m := &Monitor{Registry: prometheus.NewRegistry()}
-	m.sighting.Store(&sighting{unready: errors.New("starting")})
-	m.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), sightings{m})
+	m.snapshot.Store(&snapshot{unready: errors.New("starting")})
+	m.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), latestSnapshot{m})
 	factory := promauto.With(m.Registry)
 	counters := func(name, help, label string, values ...string) *prometheus.CounterVec {
 		vector := factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
@@ -90,10 +90,10 @@ func NewMonitor() *Monitor {
 }
 
 // Ready returns why the worker cannot do its work now, or nil.
-func (m *Monitor) Ready() error { return m.sighting.Load().unready }
+func (m *Monitor) Ready() error { return m.snapshot.Load().unready }
 
 // Unready says why the worker cannot do its work, until a pipeline runs.
-func (m *Monitor) Unready(why error) { m.sighting.Store(&sighting{unready: why}) }
+func (m *Monitor) Unready(why error) { m.snapshot.Store(&snapshot{unready: why}) }
 
 // CountRetries returns a context under which outages are counted.
 func (m *Monitor) CountRetries(ctx context.Context) context.Context {

@@ -17,8 +17,8 @@ const (
 	paceInterval = time.Minute
 )
 
-// pace fits the roll-ups' interval to the time that they take, until ctx ends. Workers need not
-// agree on who does it, since all arrive at the same interval.
+// pace fits the roll-ups' interval to the time that they take, until ctx ends. Every worker does
+// this, which is harmless, since all arrive at the same interval.
 func (p *Pipeline) pace(ctx context.Context) {
 	warned := false
 	for pause := time.Duration(0); flow.Sleep(ctx, pause) == nil; pause = paceInterval {

@@ -55,7 +55,7 @@ type Config struct {
 	DeadLetterTopic *kafka.Client
 	// OutputTopics get the results, by the topic that is read.
 	OutputTopics map[string]*kafka.Client
-	// UntilIdle stops the pipeline once all of the topics is stored, by this worker or by others.
+	// UntilIdle stops the pipeline once the topics are stored to their ends, by this worker or by others.
 	UntilIdle bool
 	// Rate, if set, is the most reviews to score in a second, until the backlog is done.
 	Rate float64
@@ -67,7 +67,7 @@ type Config struct {
 	Fetched, Stored func(record.Batch)
 }
 
-// Pipeline is one worker. It runs once.
+// Pipeline fills one version in one process. It runs once.
 type Pipeline struct {
 	config   Config
 	db       *store.DB
@@ -78,11 +78,11 @@ type Pipeline struct {
 	monitor  *Monitor
 	throttle *throttle
 	log      *zap.Logger
-	// earlierPauses are those from before this worker started.
+	// earlierPauses were stored before this run started.
 	earlierPauses map[record.Partition]store.Incident
 }
 
-// New returns a worker that fills the configured version, whose bundle the scorer must hold.
+// New returns a Pipeline that fills the configured version, whose bundle the scorer must hold.
 func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pipeline {
 	p := &Pipeline{
 		config:   config,
@@ -111,10 +111,10 @@ var errNotDrained = fmt.Errorf("%w before the topic was drained: the next run go
 // Run works until ctx ends or, under UntilIdle, until the topics are drained and the roll-ups are
 // refreshed. Either way it first stores and commits all that it has fetched.
 func (p *Pipeline) Run(ctx context.Context) error {
-	var stuck error
+	var paused error
 	err := p.RunDuring(ctx, func(ctx context.Context) error {
 		if p.config.UntilIdle {
-			stuck = p.awaitIdle(ctx)
+			paused = p.awaitIdle(ctx)
 		} else {
 			<-ctx.Done()
 		}
@@ -126,7 +126,7 @@ func (p *Pipeline) Run(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return errNotDrained
 	}
-	return cmp.Or(p.Refresh(ctx), stuck)
+	return cmp.Or(p.Refresh(ctx), paused)
 }
 
 // RunDuring works until task returns, and then stores and commits all that it has fetched.
@@ -141,10 +141,11 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 		AcceptTopicIDs: p.config.AcceptTopicIDs,
 		Paused:         pauses.paused,
 	}, p.clients, p.log)
-	if flow.Retry(ctx, p.log, "cannot read the incidents", func() (err error) {
+	err := flow.Retry(ctx, p.log, "cannot read the incidents", func() (err error) {
 		p.earlierPauses, err = p.storedPauses(ctx)
 		return err
-	}) != nil {
+	})
+	if err != nil { // Only the end of ctx stops that retry, so the task returns at once too.
 		return task(ctx)
 	}
 
@@ -154,13 +155,13 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 	watch, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	var watchers sync.WaitGroup
-	var outcome error
+	var taskErr error
 	if p.config.Monitor != nil {
 		watchers.Go(func() { p.watch(watch, fetcher) })
 	}
 	watchers.Go(func() { p.pace(watch) })
 	watchers.Go(func() {
-		outcome = task(watch)
+		taskErr = task(watch)
 		p.throttle.lift()
 		fetcher.Drain()
 		if flow.Sleep(work, p.config.DrainTimeout) == nil {
@@ -168,14 +169,14 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 		}
 	})
 
-	err := p.runStages(work, fetcher, pauses)
+	err = p.runStages(work, fetcher, pauses)
 	if errors.Is(err, context.Canceled) {
 		err = context.Cause(work)
 	}
 	stopWatching()
 	abandon(nil)
 	watchers.Wait()
-	return cmp.Or(err, outcome)
+	return cmp.Or(err, taskErr)
 }
 
 // Refresh returns once the roll-ups hold all that is stored. It waits out an outage.

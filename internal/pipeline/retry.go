@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"math/big"
 	"slices"
 	"time"
 
@@ -12,45 +13,65 @@ import (
 // Retry reads dead letters of one partition again, with today's mapping, and counts those that
 // still fail. Each keeps its position, and so its order: it never overwrites a later edit.
 func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (failing int, _ error) {
-	batch := record.Batch{Partition: letters[0].Partition}
-	var reviews []record.ReviewKey
+	retried := record.Batch{Partition: letters[0].Partition}
+	var keys []record.ReviewKey
 	for _, letter := range letters {
-		batch.Records, reviews = append(batch.Records, letter.Record), append(reviews, letter.ReviewKey)
+		retried.Records = append(retried.Records, letter.Record)
+		keys = append(keys, letter.ReviewKey)
 	}
-	if err := decodeAndScore(ctx, p.decoder, p.scorer, &batch); err != nil {
+	if err := decodeAndScore(ctx, p.decoder, p.scorer, &retried); err != nil {
 		return 0, err
 	}
-	defer p.decoder.forget(batch)
-	orders, err := p.db.Orders(ctx, p.config.Version.ID, reviews)
+	defer p.decoder.forget(retried)
+	latestOrders, err := p.db.Orders(ctx, p.config.Version.ID, keys)
 	if err != nil {
 		return 0, err
 	}
-	mended := record.Batch{Partition: batch.Partition}
+
+	changes := record.Batch{Partition: retried.Partition}
 	for _, letter := range letters {
-		// One that still fails gets only its new reason, since today's mapping may be the wrong one.
-		if at := slices.IndexFunc(batch.DeadLetters, func(l record.DeadLetter) bool { return l.Offset == letter.Offset }); at >= 0 {
-			letter.Reason = batch.DeadLetters[at].Reason
-			mended.DeadLetters, failing = append(mended.DeadLetters, letter), failing+1
+		at := slices.IndexFunc(retried.DeadLetters, func(l record.DeadLetter) bool { return l.Offset == letter.Offset })
+		if at < 0 {
+			p.resolve(&changes, letter, retried.Rows, latestOrders[letter.ReviewKey])
 			continue
 		}
-		resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Resolved: true}
-		stands := letter.IsPositionOf(orders[letter.ReviewKey]) // The failed row that the record left is its review's latest.
-		if at := slices.IndexFunc(batch.Rows, func(row record.Row) bool { return row.Offset == letter.Offset }); at >= 0 {
-			row := batch.Rows[at]
-			if stands && row.ReviewKey() == letter.ReviewKey && row.Order().Cmp(orders[letter.ReviewKey]) < 0 {
-				row.Result.AsOf = time.Time{} // It could not be read before, and would lose to that row.
-			}
-			mended.Rows, resolved.ReviewKey = append(mended.Rows, row), row.ReviewKey()
-		}
-		if stands && resolved.ReviewKey != letter.ReviewKey { // The record is another review's now, or none's.
-			withdrawal := record.Row{
-				Position: letter.Position, BackfillOf: p.decoder.backfillOf(letter.Partition), ReceivedAt: letter.Time,
-				Result: schemas.Result{Review: schemas.Review{ID: letter.ReviewKey.ID}},
-			}.Erasure()
-			withdrawal.Erased = false
-			mended.Rows = append(mended.Rows, withdrawal)
-		}
-		mended.DeadLetters = append(mended.DeadLetters, resolved)
+		// A letter that still fails gets its new reason and no row, since today's mapping may be the wrong one.
+		letter.Reason = retried.DeadLetters[at].Reason
+		changes.DeadLetters = append(changes.DeadLetters, letter)
+		failing++
 	}
-	return failing, p.writer().Mend(ctx, mended)
+	return failing, p.writer().Mend(ctx, changes)
+}
+
+// resolve adds to changes what must be stored for a letter that could now be read: its row from among the
+// retried ones, unless it was skipped, and the mark that it is resolved. latest is the order of the latest
+// row of the review that the letter named.
+func (p *Pipeline) resolve(changes *record.Batch, letter record.DeadLetter, retried []record.Row, latest *big.Int) {
+	resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Resolved: true}
+	// When the record failed, it left a row with the status failed. That row still shows unless a later record came.
+	failureShows := letter.IsPositionOf(latest)
+
+	at := slices.IndexFunc(retried, func(row record.Row) bool { return row.Offset == letter.Offset })
+	if at >= 0 {
+		row := retried[at]
+		if failureShows && row.ReviewKey() == letter.ReviewKey && row.Order().Cmp(latest) < 0 {
+			// The failed row was ranked without as_of, which could not be read then. With it, this row would lose.
+			row.Result.AsOf = time.Time{}
+		}
+		changes.Rows = append(changes.Rows, row)
+		resolved.ReviewKey = row.ReviewKey()
+	}
+	if failureShows && resolved.ReviewKey != letter.ReviewKey {
+		// Today's mapping skips the record, or reads another id from it. So delete the failed row under the old id.
+		changes.Rows = append(changes.Rows, record.Row{
+			Position:   letter.Position,
+			BackfillOf: p.decoder.backfillOf(letter.Partition),
+			ReceivedAt: letter.Time,
+			Result: schemas.Result{
+				Review: schemas.Review{ID: letter.ReviewKey.ID, Deleted: true, Time: schemas.Time{Precision: schemas.Undated}},
+				Status: schemas.Empty,
+			},
+		})
+	}
+	changes.DeadLetters = append(changes.DeadLetters, resolved)
 }

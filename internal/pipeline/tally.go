@@ -30,7 +30,7 @@ func (t *tally) log(log *zap.Logger) {
 		zap.Int("sentences", t.sentences), zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters))
 }
 
-// logIncidents does not wait for them to be stored, since ClickHouse may be down.
+// logIncidents logs a batch's incidents before they are stored, since ClickHouse may be down.
 func logIncidents(batch record.Batch, log *zap.Logger) {
 	for _, i := range batch.Incidents {
 		log.Error(i.Type.Summary(), zap.Stringer("partition", batch.Partition), zap.Int64("from", i.From), zap.Int64("to", i.To),

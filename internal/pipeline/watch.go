@@ -23,14 +23,14 @@ const (
 	IncidentPeriod = 24 * time.Hour
 )
 
-// sighting is what one look at the servers showed. Where one is down, figures are missing and never stale.
-type sighting struct {
+// snapshot is what the servers said at one time. While one is down, its figures are missing and never stale.
+type snapshot struct {
 	unready error
 	gauges  []prometheus.Metric
 }
 
 // gauge adds a figure. Labels are names and values in turn.
-func (s *sighting) gauge(name, help string, value float64, labels ...string) {
+func (s *snapshot) gauge(name, help string, value float64, labels ...string) {
 	fixed := prometheus.Labels{}
 	for pair := range slices.Chunk(labels, 2) {
 		fixed[pair[0]] = pair[1]
@@ -38,15 +38,19 @@ func (s *sighting) gauge(name, help string, value float64, labels ...string) {
 	s.gauges = append(s.gauges, prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, fixed), prometheus.GaugeValue, value))
 }
 
-// sightings gives Prometheus the latest, so that a scrape never waits for a server.
-type sightings struct{ *Monitor }
+// latestSnapshot gives Prometheus the monitor's last snapshot, so that a scrape never waits for a server.
+type latestSnapshot struct{ *Monitor }
 
-func (sightings) Describe(chan<- *prometheus.Desc) {}
+func (latestSnapshot) Describe(chan<- *prometheus.Desc) {}
 
-func (s sightings) Collect(out chan<- prometheus.Metric) {
-	latest := *s.sighting.Load()
+func (s latestSnapshot) Collect(out chan<- prometheus.Metric) {
+	latest := *s.snapshot.Load()
 	latest.gauges = slices.Clip(latest.gauges)
-	latest.gauge("opine_ready", "1 while /readyz passes.", map[bool]float64{true: 1}[latest.unready == nil])
+	ready := 0.0
+	if latest.unready == nil {
+		ready = 1
+	}
+	latest.gauge("opine_ready", "1 while /readyz passes.", ready)
 	for _, gauge := range latest.gauges {
 		out <- gauge
 	}
@@ -54,19 +58,25 @@ func (s sightings) Collect(out chan<- prometheus.Metric) {
 
 // watch keeps the monitor's readiness, lag and incidents up to date until ctx ends.
 func (p *Pipeline) watch(ctx context.Context, fetcher *consumer.Consumer) {
-	defer p.monitor.sighting.Store(&sighting{unready: errors.New("stopping")})
+	defer p.monitor.snapshot.Store(&snapshot{unready: errors.New("stopping")})
 	for pause := time.Duration(0); flow.Sleep(ctx, pause) == nil; {
-		s := &sighting{}
-		if partitions, member := fetcher.Partitions(); !member {
-			s.unready, pause = errors.New("not a member of the consumer group"), idlePoll
-		} else if pause = watchInterval; p.look(ctx, s, partitions) != nil {
-			s.unready = errors.New("cannot reach Kafka or ClickHouse")
+		s := &snapshot{}
+		partitions, member := fetcher.Partitions()
+		if member {
+			pause = watchInterval
+			if err := p.measure(ctx, s, partitions); err != nil {
+				s.unready = errors.New("cannot reach Kafka or ClickHouse")
+			}
+		} else {
+			pause = idlePoll
+			s.unready = errors.New("not a member of the consumer group")
 		}
-		p.monitor.sighting.Store(s)
+		p.monitor.snapshot.Store(s)
 	}
 }
 
-func (p *Pipeline) look(ctx context.Context, s *sighting, assigned []record.Partition) (err error) {
+// measure adds the incidents, the roll-ups' age and the lag of the assigned partitions to a snapshot.
+func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.Partition) (err error) {
 	defer func() { p.log.Debug("looked at the servers", zap.Error(err)) }()
 	ctx, cancel := context.WithTimeout(ctx, watchTimeout)
 	defer cancel()
@@ -78,8 +88,8 @@ func (p *Pipeline) look(ctx context.Context, s *sighting, assigned []record.Part
 	for _, incident := range incidents {
 		counts[incident.Type]++
 	}
-	for _, kind := range record.IncidentTypes() {
-		s.gauge("opine_incident_partitions", "Partitions that are paused, or had an incident of another kind within a day.", counts[kind], "kind", string(kind))
+	for _, incidentType := range record.IncidentTypes() {
+		s.gauge("opine_incident_partitions", "Partitions that are paused, or had an incident of another kind within a day.", counts[incidentType], "kind", string(incidentType))
 	}
 	refreshed, err := aggregate.New(p.db).RefreshedAt(ctx)
 	if err != nil {
@@ -88,15 +98,20 @@ func (p *Pipeline) look(ctx context.Context, s *sighting, assigned []record.Part
 		s.gauge("opine_rollup_age_seconds", "Time since the roll-ups were refreshed.", max(0, time.Since(*refreshed).Seconds()))
 	}
 	lags, err := Lags(ctx, p.ledger, p.clients)
-	for _, lag := range lags {
-		if slices.Contains(assigned, lag.Partition) && err == nil {
-			labels := []string{"topic", lag.Partition.Topic, "partition", fmt.Sprint(lag.Partition.ID)}
-			s.gauge("opine_lag_records", "Offsets that are not stored yet, in this worker's partitions.", float64(lag.Records()), labels...)
-			var age time.Duration
-			if age, err = lag.Age(ctx); err == nil {
-				s.gauge("opine_lag_seconds", "Age of the first record that is not stored yet.", age.Seconds(), labels...)
-			}
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	for _, lag := range lags {
+		if !slices.Contains(assigned, lag.Partition) {
+			continue
+		}
+		labels := []string{"topic", lag.Partition.Topic, "partition", fmt.Sprint(lag.Partition.ID)}
+		s.gauge("opine_lag_records", "Offsets that are not stored yet, in this worker's partitions.", float64(lag.Records()), labels...)
+		age, err := lag.Age(ctx)
+		if err != nil {
+			return err
+		}
+		s.gauge("opine_lag_seconds", "Age of the first record that is not stored yet.", age.Seconds(), labels...)
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ func (e *event) id(deleting bool) (string, error) {
 	case deleting:
 		return "", errors.New("a delete needs an id or a key")
 	case len(paths) > 0 && mapped:
-		// Its position would count each edit of the review again.
+		// With its position as the id, each edit would count as another review.
 		return "", fmt.Errorf("the message has no id at %s", spellings(paths))
 	}
 	return "", nil

@@ -80,7 +80,7 @@ func NewMapping(s Settings, registry *wire.Registry) (*Mapping, error) {
 	m.onlyIf, only = m.conditions("--only-if", s.OnlyIf)
 	m.skipIf, skip = m.conditions("--skip-if", s.SkipIf)
 	m.deleteIf, remove = m.conditions("--delete-if", s.DeleteIf)
-	// A kind of event that deletes is one of ours, without being listed twice.
+	// A value of --delete-if also passes --only-if on the same path, so that it need not be listed in both.
 	for i, only := range m.onlyIf {
 		for _, deleting := range m.deleteIf {
 			if strings.EqualFold(only.spelt, deleting.spelt) {
@@ -185,7 +185,8 @@ func (m *Mapping) conditions(flag string, values map[string][]string) (condition
 	return conditions, nil
 }
 
-// holds takes * for any value that is not empty, and null or nothing for one that is. Of a list, one item is enough.
+// holds reports whether a value meets the condition. * matches any value that is not empty, and null or ""
+// matches an empty one. In a list, one matching item is enough.
 func (c condition) holds(value any) bool {
 	if list, ok := value.([]any); ok {
 		return len(list) == 0 && c.holds(nil) || slices.ContainsFunc(list, c.holds)

@@ -161,7 +161,8 @@ func (e *event) field(name string) (value any, at path, found bool) {
 	return e.first(paths)
 }
 
-// misshapen returns the error for a field of the wrong shape, or nil if it only shares a name with one of ours.
+// misshapen returns the error for a field of the wrong shape. That is nil for an unmapped field of a record
+// that was not written for opine, which only happens to have the name.
 func (e *event) misshapen(name string, at path, want string) error {
 	if _, mapped := e.mapping.paths(name); !mapped && e.mapping.foreign() {
 		return nil
@@ -222,7 +223,7 @@ func (e *event) attributes() (map[string]string, error) {
 	return kept, nil
 }
 
-// readRating takes 0 for a rating in opine's own messages, and for unrated in others.
+// readRating reads 0 as a rating in opine's own messages, and as unrated in any other record.
 func (e *event) readRating(r *schemas.Review) error {
 	value, at, _ := e.field("rating_max")
 	if spelt := strings.TrimSpace(spell(value)); spelt != "" {
@@ -263,7 +264,8 @@ func (e *event) readTime(r *schemas.Review) (err error) {
 	return err
 }
 
-// readAsOf is for deletes and failed reviews too. In another's event the name may mean anything, so it must be mapped.
+// readAsOf is for deletes and failed reviews too. In a record that was not written for opine,
+// a field called as_of may mean anything, so it counts only if it is mapped.
 func (e *event) readAsOf(m *Message) {
 	if _, mapped := e.mapping.paths("as_of"); mapped || !e.mapping.foreign() {
 		asOf, err := e.date("as_of")

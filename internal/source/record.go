@@ -57,7 +57,7 @@ type event struct {
 	scopes []any
 	// removal is set for a tombstone, and for the delete of a table's row.
 	removal bool
-	// fault spoils the record, and still leaves its id readable.
+	// fault makes the record a dead letter, though its id can still be read.
 	fault error
 
 	keyRead bool

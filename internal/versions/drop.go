@@ -19,7 +19,7 @@ import (
 // has it, its bundle. The entry comes first, so nothing is removed that could still be promoted.
 // It returns the version's id, and can be repeated.
 func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (string, error) {
-	h, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+	h, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
 		switch v, err := find(h, id); {
 		case v == nil:
 			return nil, err
@@ -36,7 +36,7 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 	}
 	v := h.Find(id)
 	groupErr := w.deleteGroup(ctx, cluster, v.Group(w.Pipeline.GroupPrefix))
-	err = w.persist(ctx, func() error {
+	err = w.retryOutages(ctx, func() error {
 		if err := w.DB.Free(ctx, v.ID); err != nil {
 			return err
 		}

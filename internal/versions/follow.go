@@ -23,7 +23,7 @@ func (w Work) Follow(ctx context.Context, version store.Version, scorer *infer.S
 	}()
 	for {
 		var next store.Version
-		err := during(ctx, func(ctx context.Context) bool {
+		err := runWhile(ctx, func(ctx context.Context) bool {
 			if active, err := w.DB.ActiveVersion(ctx); err == nil && active != version {
 				next = active
 			}

@@ -24,12 +24,12 @@ var selectFirstOffsets string
 // errOutOfReach means that the topics no longer have what a version needs.
 var errOutOfReach = errors.New("cannot catch up from the topics")
 
-// chooseSource returns the version whose rows a new replay takes, or "" for the topics, and says why.
-func (w Work) chooseSource(ctx context.Context, active *store.State, from string) (string, error) {
+// chooseFilledFrom returns the version whose rows a new replay takes, or "" for the topics, and says why.
+func (w Work) chooseFilledFrom(ctx context.Context, active *store.State, from string) (string, error) {
 	if from == FromStored {
 		return active.ID, nil
 	}
-	gap, err := w.gap(ctx, active.ID, nil)
+	gap, err := w.findGap(ctx, active.ID, nil)
 	switch {
 	case err != nil:
 		return "", err
@@ -42,27 +42,27 @@ func (w Work) chooseSource(ctx context.Context, active *store.State, from string
 	return "", nil
 }
 
-// resumable returns errOutOfReach unless a version can get all that the active one has.
-func (w Work) resumable(ctx context.Context, active, v *store.State) error {
+// checkResumable returns errOutOfReach unless a version can get all that the active one has.
+func (w Work) checkResumable(ctx context.Context, active, v *store.State) error {
 	if v.FilledFrom == active.ID {
 		return nil
 	}
 	checkpoints, err := w.DB.Ledger(v.ID).Checkpoints(ctx)
-	if err != nil || len(checkpoints) == 0 && v.FilledFrom == "" { // Whoever chose the topics was told of a gap.
+	if err != nil || len(checkpoints) == 0 && v.FilledFrom == "" { // It has not begun, and chooseFilledFrom has warned of any gap.
 		return err
 	}
 	gap := fmt.Sprintf("it was being filled from %s, which is no longer active", v.FilledFrom)
 	if len(checkpoints) > 0 {
-		if gap, err = w.gap(ctx, active.ID, checkpoints); err != nil || gap == "" {
+		if gap, err = w.findGap(ctx, active.ID, checkpoints); err != nil || gap == "" {
 			return err
 		}
 	}
 	return fmt.Errorf("version %s %w: %s", v.ID, errOutOfReach, gap)
 }
 
-// gap says what the active version has read that cannot be read again from some checkpoints on,
+// findGap says what the active version has read that cannot be read again from some checkpoints on,
 // or from the start if they are nil. It is empty if the topics have it all.
-func (w Work) gap(ctx context.Context, active string, from map[record.Partition]store.Stored) (string, error) {
+func (w Work) findGap(ctx context.Context, active string, from map[record.Partition]store.Stored) (string, error) {
 	ledger := w.DB.Ledger(active)
 	read, err := ledger.Checkpoints(ctx)
 	if err != nil {
@@ -77,11 +77,11 @@ func (w Work) gap(ctx context.Context, active string, from map[record.Partition]
 		if gap, err := w.topicGap(ctx, ledger, topic, from == nil); gap != "" || err != nil {
 			return gap, err
 		}
-		its, err := topic.Client.Extents(ctx)
+		ofTopic, err := topic.Client.Extents(ctx)
 		if err != nil {
 			return "", err
 		}
-		maps.Copy(extents, its)
+		maps.Copy(extents, ofTopic)
 	}
 	for _, partition := range slices.SortedFunc(maps.Keys(first), record.Partition.Compare) {
 		needed := max(first[partition], from[partition].Next)
@@ -96,6 +96,8 @@ func (w Work) gap(ctx context.Context, active string, from map[record.Partition]
 	return "", nil
 }
 
+// topicGap fails if the topic was created again. For a replay of the whole topic, it also says if compaction may
+// have dropped change events.
 func (w Work) topicGap(ctx context.Context, ledger store.Ledger, topic pipeline.Topic, whole bool) (string, error) {
 	name := topic.Client.Topic()
 	known, _, err := ledger.TopicID(ctx, name)

@@ -79,7 +79,7 @@ func (w Work) saveGateResult(ctx context.Context, v *store.State, result *GateRe
 	if result == nil {
 		return v, nil
 	}
-	h, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+	h, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
 		now, err := find(h, v.ID)
 		if err != nil || now.Objection == result.objection() {
 			return nil, err

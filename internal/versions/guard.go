@@ -23,9 +23,10 @@ var selectLosses string
 
 var errIncomplete = errors.New("is incomplete")
 
-// guard compares a version with the active one, review by review, as far as it has read.
+// checkComplete fails if a version lacks reviews or edits that the active one has, as far as it has read,
+// or finds far fewer triplets.
 // A rollback may find fewer triplets: that can be why it is wanted.
-func (w Work) guard(ctx context.Context, active, version string, action store.Action) error {
+func (w Work) checkComplete(ctx context.Context, active, version string, action store.Action) error {
 	lags, err := w.lags(ctx, version)
 	if err != nil {
 		return err

@@ -26,9 +26,9 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 	if err != nil {
 		return Outcome{}, err
 	} else if v == active {
-		return w.already(ctx, v)
+		return w.alreadyActive(ctx, v)
 	}
-	if err := w.persist(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
+	if err := w.retryOutages(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
 		return Outcome{}, err
 	}
 	model, err := w.load(ctx, v.Version)
@@ -47,9 +47,10 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 	return done, w.activate(ctx, active, v, model.Scorer, store.Promote, force)
 }
 
-// mayCatchUp refuses before anything is written that would spoil the version.
+// mayCatchUp fails if the topics lack records that the version needs, or if this command would read them with
+// another mapping than the version was filled with.
 func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
-	if err := w.resumable(ctx, active, v); errors.Is(err, errOutOfReach) {
+	if err := w.checkResumable(ctx, active, v); errors.Is(err, errOutOfReach) {
 		return fmt.Errorf("%w\nTry: opine replay, which takes the stored text", err)
 	} else if err != nil || v.WasActive || v.MappingHash == w.mappingHash() {
 		return err
@@ -71,7 +72,7 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	}
 	active, v := h.Active(), h.Previous()
 	if v == nil && h.Activation.Action == store.Rollback {
-		return w.already(ctx, active)
+		return w.alreadyActive(ctx, active)
 	} else if v == nil {
 		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list", active.ID)
 	}
@@ -80,14 +81,14 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer model.Close()
-	err = w.persist(ctx, func() error { return w.resumable(ctx, active, v) })
+	err = w.retryOutages(ctx, func() error { return w.checkResumable(ctx, active, v) })
 	if err == nil {
 		err = w.activate(ctx, active, v, model.Scorer, store.Rollback, force)
 	}
 	if errors.Is(err, errOutOfReach) || errors.Is(err, errIncomplete) {
 		because, _, _ := strings.Cut(err.Error(), "\n")
 		w.Log.Warn("replaying the previous model from the stored text", zap.String("because", because))
-		if v, err = w.begin(ctx, active, model.Bundle, FromStored); err != nil {
+		if v, err = w.beginOrResume(ctx, active, model.Bundle, FromStored); err != nil {
 			return Outcome{}, err
 		}
 		err = w.activate(ctx, active, v, model.Scorer, store.Rollback, force)
@@ -95,10 +96,10 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	return Outcome{ID: v.ID, Model: v.Model, Active: true}, err
 }
 
-// already finishes a command that was killed after its entry.
-func (w Work) already(ctx context.Context, active *store.State) (Outcome, error) {
+// alreadyActive only refreshes the roll-ups, which is all that is left if the same command was killed after its switch.
+func (w Work) alreadyActive(ctx context.Context, active *store.State) (Outcome, error) {
 	done := Outcome{ID: active.ID, Model: active.Model, Active: true, Already: true}
-	return done, w.persist(ctx, func() error { return aggregate.New(w.DB).Refresh(ctx) })
+	return done, w.retryOutages(ctx, func() error { return aggregate.New(w.DB).Refresh(ctx) })
 }
 
 // activate switches by one entry in the log, which every view reads. All else comes before it
@@ -111,7 +112,7 @@ func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infe
 	}
 	return w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
 		if !force {
-			if err := w.persist(ctx, func() error { return w.guard(ctx, active.ID, v.ID, action) }); err != nil {
+			if err := w.retryOutages(ctx, func() error { return w.checkComplete(ctx, active.ID, v.ID, action) }); err != nil {
 				return err
 			}
 		}
@@ -121,7 +122,7 @@ func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infe
 		if err := p.CatchUp(ctx); err != nil {
 			return err
 		}
-		if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+		if _, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
 			if now, err := find(h, v.ID); err != nil || now == h.Active() {
 				return nil, err
 			} else if h.Active().ID != active.ID {

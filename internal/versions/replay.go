@@ -12,7 +12,7 @@ import (
 	"opine/internal/store"
 )
 
-// The sources of a replay.
+// Where a replay takes the reviews from.
 const (
 	FromTopic  = "topic"
 	FromStored = "stored"
@@ -47,8 +47,8 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 		return Outcome{}, err
 	}
 	active := h.Active()
-	if r.Bundle != nil && r.Bundle.ID() == active.Bundle && w.made(active, r.From) {
-		return w.already(ctx, active)
+	if r.Bundle != nil && r.Bundle.ID() == active.Bundle && w.sameSettings(active, r.From) {
+		return w.alreadyActive(ctx, active)
 	}
 	model, err := w.loadCandidate(ctx, r.Bundle, active.Version)
 	if err != nil {
@@ -62,7 +62,7 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	v, err := w.begin(ctx, active, model.Bundle, r.From)
+	v, err := w.beginOrResume(ctx, active, model.Bundle, r.From)
 	if err == nil {
 		v, err = w.saveGateResult(ctx, v, gateResult)
 	}
@@ -76,43 +76,43 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 	return done, w.fill(ctx, active, v, model.Scorer, nil)
 }
 
-// made reports whether a version is what a replay with these settings would make.
-func (w Work) made(v *store.State, from string) bool {
+// sameSettings reports whether a version is what a replay with these settings would make.
+func (w Work) sameSettings(v *store.State, from string) bool {
 	return v.MappingHash == w.mappingHash() && (from == "" || (from == FromStored) == (v.FilledFrom != ""))
 }
 
-// begin returns the version to fill: one that was begun with the same bundle and settings and can
+// beginOrResume returns the version to fill: one that was begun with the same bundle and settings and can
 // still be completed, or else a new one.
-func (w Work) begin(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
+func (w Work) beginOrResume(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
 	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, MappingHash: w.mappingHash()}
-	if _, err := w.append(ctx, func(h store.History) (*store.Entry, error) {
+	if _, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
 		for _, v = range slices.Backward(h.Versions) {
-			// One that was promoted since this command started is still its own.
+			// A version that has been active is never resumed, unless another process of this replay has just promoted it.
 			fresh := !v.WasActive || v == h.Active() && v.ID != active.ID
-			if !fresh || v.Dropped || v.Bundle != bundle.ID() || !w.made(v, from) {
+			if !fresh || v.Dropped || v.Bundle != bundle.ID() || !w.sameSettings(v, from) {
 				continue
 			}
-			err := w.resumable(ctx, active, v)
+			err := w.checkResumable(ctx, active, v)
 			if !errors.Is(err, errOutOfReach) {
 				return nil, err
 			}
 			w.Log.Warn("starting anew, and leaving an earlier replay to be dropped", zap.Error(err))
 		}
-		source, err := w.chooseSource(ctx, active, from)
+		filledFrom, err := w.chooseFilledFrom(ctx, active, from)
 		if err == nil { // The files go first, so that no entry names a bundle that is not whole.
-			err = w.save(ctx, bundle)
+			err = w.saveBundle(ctx, bundle)
 		}
-		entry.ID, entry.FilledFrom = h.NextID(bundle.ID()), source
+		entry.ID, entry.FilledFrom = h.NextID(bundle.ID()), filledFrom
 		return &entry, err
 	}); err != nil {
 		return nil, err
 	}
-	// A drop of the bundle's last other version may have come between the files and the entry.
-	return v, w.persist(ctx, func() error { return w.save(ctx, bundle) })
+	// Save it again: dropping another version of this bundle removes the files, and may have come before the entry.
+	return v, w.retryOutages(ctx, func() error { return w.saveBundle(ctx, bundle) })
 }
 
-// save stores a bundle, unless it is there. It gives the memory back, so that it does not add to that of scoring.
-func (w Work) save(ctx context.Context, bundle *infer.Bundle) error {
+// saveBundle stores a bundle, unless it is there. It gives the memory back, so that it does not add to that of scoring.
+func (w Work) saveBundle(ctx context.Context, bundle *infer.Bundle) error {
 	defer debug.FreeOSMemory()
 	files, err := bundle.Files()
 	if err != nil {

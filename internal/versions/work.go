@@ -14,27 +14,27 @@ import (
 	"opine/internal/store"
 )
 
-// logInterval is how soon a process notices a promotion or a drop.
-const logInterval = time.Second
+// checkInterval is how soon a process notices a promotion or a drop.
+const checkInterval = time.Second
 
 // Work is what the workflows of this package run on.
 type Work struct {
 	DB *store.DB
-	// Pipeline has all but the version.
+	// Pipeline needs no version: each workflow sets its own.
 	Pipeline pipeline.Config
 	Infer    infer.Config
 	Log      *zap.Logger
 }
 
-// during runs work, and ends its context once a regular check fails.
-func during(ctx context.Context, holds func(context.Context) bool, work func(context.Context) error) error {
+// runWhile runs work, and ends its context once holds returns false. It asks every checkInterval.
+func runWhile(ctx context.Context, holds func(context.Context) bool, work func(context.Context) error) error {
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	watcher.Go(func() {
 		defer stop()
-		for flow.Sleep(ctx, logInterval) == nil {
+		for flow.Sleep(ctx, checkInterval) == nil {
 			if !holds(ctx) {
 				return
 			}
@@ -43,8 +43,8 @@ func during(ctx context.Context, holds func(context.Context) bool, work func(con
 	return work(ctx)
 }
 
-// persist repeats a step for as long as a server is down.
-func (w Work) persist(ctx context.Context, step func() error) error {
+// retryOutages repeats a step for as long as a server is down.
+func (w Work) retryOutages(ctx context.Context, step func() error) error {
 	return flow.Retry(ctx, w.Log, "waiting for the servers", func() error { return UnlessOutage(step()) })
 }
 
@@ -57,15 +57,16 @@ func UnlessOutage(err error) error {
 }
 
 func (w Work) history(ctx context.Context) (h store.History, _ error) {
-	err := w.persist(ctx, func() (err error) {
+	err := w.retryOutages(ctx, func() (err error) {
 		h, err = w.DB.History(ctx)
 		return err
 	})
 	return h, err
 }
 
-func (w Work) append(ctx context.Context, decide func(store.History) (*store.Entry, error)) (h store.History, _ error) {
-	err := w.persist(ctx, func() (err error) {
+// appendEntry is [store.DB.Append], and waits out an outage.
+func (w Work) appendEntry(ctx context.Context, decide func(store.History) (*store.Entry, error)) (h store.History, _ error) {
+	err := w.retryOutages(ctx, func() (err error) {
 		h, err = w.DB.Append(ctx, decide)
 		return err
 	})

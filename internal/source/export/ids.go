@@ -86,7 +86,7 @@ func (i *identifier) derive(row *Row, c clues) (key digest, byAuthor bool) {
 	switch {
 	case named && dated && row.Time.Precision != schemas.Month:
 		return i.sum("author", c.product, c.author, minute), true
-	case exact && (c.author != "" || c.edited): // Nobody's name, but hardly two write in one second.
+	case exact && (c.author != "" || c.edited): // The author is anonymous, but two rarely write in the same second.
 		return i.sum("moment", c.product, c.author, strconv.FormatInt(at.Unix(), 10)), true
 	case named:
 		minute = "" // "Yesterday" will be a month in the next export.

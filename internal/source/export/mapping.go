@@ -203,7 +203,7 @@ func (c *chooser) pick(role Role, fits func(*column) bool) *column {
 	return nil
 }
 
-// sure fits a column whose name has no other meaning. If its values cannot be read, the summary says so.
+// sure accepts any values, for a column whose name has no other meaning. If its values cannot be read, the summary says so.
 func sure(role Role) func(*column) bool {
 	return func(c *column) bool {
 		m, _ := c.meaning(role)
@@ -309,7 +309,7 @@ func (c *chooser) chooseID() {
 		// In reviews.text beside id, the id is that of what the reviews belong to.
 		code = code || column.is("id") && !strings.Contains(column.name, ".") && strings.HasPrefix(strings.ToLower(m.texts[0].name), "reviews.")
 		switch {
-		case column.is("responseid") && len(column.values) < len(column.cells): // It is that of a seller's reply.
+		case column.is("responseid") && len(column.values) < len(column.cells): // With gaps, it is the id of a seller's reply.
 			return false
 		case !repeats && !code:
 			return true

@@ -79,7 +79,7 @@ func (f *File) survey() error {
 			h.scale.FromZero = h.scale.Max == 10 && namesNPS.MatchString(m.rating.wording())
 		}
 	}
-	f.judge(numbers)
+	f.dropRowNumbers(numbers)
 	return nil
 }
 
@@ -105,9 +105,9 @@ func (n *numbering) add(id string) {
 	n.count, n.lowest, n.highest, n.other = n.count+1, min(n.lowest, number), max(n.highest, number), err != nil
 }
 
-// judge drops an id that only numbers the rows, since the next file would overwrite these reviews.
+// dropRowNumbers drops an id that only numbers the rows, since the next file would overwrite these reviews.
 // A message's id, or a column that is called the review's, may well start at 1, so it gets a warning instead.
-func (f *File) judge(n numbering) {
+func (f *File) dropRowNumbers(n numbering) {
 	m := &f.mapping
 	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || f.options.Columns[ID] != nil || f.options.IDPrefix != "" {
 		return

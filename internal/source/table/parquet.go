@@ -91,11 +91,11 @@ func survive(read func() error) (err error) {
 }
 
 // speller returns what writes a column's values as a CSV file would have them.
-func speller(kind parquet.Type) func(parquet.Value) string {
+func speller(columnType parquet.Type) func(parquet.Value) string {
 	const localTime = "2006-01-02T15:04:05.999999999"
 	var logical format.LogicalTypeValue
-	if kind.LogicalType() != nil {
-		logical = kind.LogicalType().Value
+	if columnType.LogicalType() != nil {
+		logical = columnType.LogicalType().Value
 	}
 	switch logical := logical.(type) {
 	case *format.TimestampType:

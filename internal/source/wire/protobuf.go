@@ -98,16 +98,16 @@ func mapsLast(messages []*descriptorpb.DescriptorProto) {
 
 // decodeProtobuf reads the message type that index leads to, among a file's and their nested ones.
 func decodeProtobuf(file protoreflect.FileDescriptor, data []byte, index []int) (any, error) {
-	var kind protoreflect.MessageDescriptor
+	var descriptor protoreflect.MessageDescriptor
 	choice := file.Messages()
 	for _, i := range index {
 		if i < 0 || i >= choice.Len() {
 			return nil, fmt.Errorf("it has no message type at index %v", index)
 		}
-		kind = choice.Get(i)
-		choice = kind.Messages()
+		descriptor = choice.Get(i)
+		choice = descriptor.Messages()
 	}
-	message := dynamicpb.NewMessage(kind)
+	message := dynamicpb.NewMessage(descriptor)
 	if err := (proto.UnmarshalOptions{DiscardUnknown: true, AllowPartial: true}).Unmarshal(data, message); err != nil {
 		return nil, err
 	}

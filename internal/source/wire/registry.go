@@ -41,7 +41,7 @@ type decoder func(data []byte, index []int) (any, error)
 
 // compiled is a schema that is ready to read with, or why it never will be.
 type compiled struct {
-	kind   sr.SchemaType
+	format sr.SchemaType
 	decode decoder
 	err    error
 }
@@ -120,7 +120,7 @@ func (r *Registry) Decode(ctx context.Context, data, header []byte) (any, error)
 		return nil, schema.err
 	}
 	var index []int
-	if schema.kind == sr.TypeProtobuf {
+	if schema.format == sr.TypeProtobuf {
 		if index, rest, err = format.DecodeIndex(rest, MaxDepth); err != nil {
 			return nil, fmt.Errorf("the record names no message type of %s", name)
 		}
@@ -153,7 +153,7 @@ func (r *Registry) schema(ctx context.Context, id int, guid string) (string, com
 		return name, compiled{err: r.outage(err)}
 	}
 	files = append(files, schemaFile{name, schema.Schema})
-	c := compiled{kind: schema.Type}
+	c := compiled{format: schema.Type}
 	switch schema.Type {
 	case sr.TypeAvro:
 		c.decode, err = compileAvro(files)
