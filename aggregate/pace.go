@@ -33,7 +33,8 @@ func (r Rollups) Pace(ctx context.Context, share float64) error {
 	took, err := store.Gather[*uint64](ctx, r.db, selectLongestRefresh)
 	if err != nil {
 		return fmt.Errorf("read how long the roll-ups take: %w", err)
-	} else if slices.Contains(took, nil) {
+	}
+	if slices.Contains(took, nil) {
 		return nil
 	}
 	var longest time.Duration

@@ -96,7 +96,8 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 		generation, err := c.join(fetching, group)
 		if fetching.Err() != nil {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		served := make(chan error, 1)
@@ -162,7 +163,8 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 		}
 		if ctx.Err() != nil {
 			return nil
-		} else if !errors.Is(err, errBehind) {
+		}
+		if !errors.Is(err, errBehind) {
 			return err
 		}
 	}

@@ -33,7 +33,8 @@ type topicFacts struct {
 // topic of the same name.
 func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	t, name := &f.topic, f.client.Topic()
-	if t.retention, err = f.client.Retention(ctx); kafka.Refused(err) {
+	t.retention, err = f.client.Retention(ctx)
+	if kafka.Refused(err) {
 		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour} // The worse case, with Kafka's default.
 	} else if err != nil {
 		return err

@@ -31,7 +31,8 @@ func (o *offsets) track(change int) {
 	if o.inFlight == 0 {
 		o.idle = make(chan struct{})
 	}
-	if o.inFlight += change; o.inFlight == 0 {
+	o.inFlight += change
+	if o.inFlight == 0 {
 		close(o.idle)
 	}
 }

@@ -83,7 +83,8 @@ var mute = sync.OnceValues(func() (string, error) {
 func (s setup) activeModel(t testing.TB) string {
 	t.Helper()
 	version, err := s.db.ActiveVersion(t.Context())
-	if testenv.Check(t, err); strings.HasPrefix(version.Model, "contrarian@") {
+	testenv.Check(t, err)
+	if strings.HasPrefix(version.Model, "contrarian@") {
 		return contrarian(t)
 	}
 	return builtin()
@@ -108,7 +109,8 @@ func (s setup) expectStates(t testing.TB, want ...string) {
 	var got []string
 	for _, v := range s.versions(t) {
 		short, _, _ := strings.Cut(v.ID, "-")
-		if got = append(got, short+" "+v.State); v.Active != (v.State == "active") {
+		got = append(got, short+" "+v.State)
+		if v.Active != (v.State == "active") {
 			t.Errorf("%+v contradicts itself", v)
 		}
 	}

@@ -117,7 +117,8 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	webhook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { posts <- struct{}{} }))
 	defer webhook.Close()
 	s.run(t, "alerts", "--once", "--webhook", webhook.URL).says(t, "Posted 1 alert.")
-	if s.run(t, "alerts", "--once", "--webhook", webhook.URL).says(t, "Posted 0 alerts."); len(posts) != 1 {
+	s.run(t, "alerts", "--once", "--webhook", webhook.URL).says(t, "Posted 0 alerts.")
+	if len(posts) != 1 {
 		t.Errorf("the webhook got %d posts", len(posts))
 	}
 

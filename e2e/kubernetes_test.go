@@ -145,7 +145,8 @@ func TestThePodsCommandsRunAndPassTheirProbes(t *testing.T) {
 	t.Parallel()
 	all, s := kustomize(t, false), newSetup(t)
 	worker := all.container(t, "Deployment/opine-workers")
-	if worker.expectWorking(t, s); !slices.Contains(worker.probes, "/readyz") {
+	worker.expectWorking(t, s)
+	if !slices.Contains(worker.probes, "/readyz") {
 		t.Errorf("a worker's probes are %v", worker.probes)
 	}
 	all.container(t, "Deployment/opine-dashboard").expectServing(t, s)

@@ -194,7 +194,8 @@ func TestConfigPrintsTheSettingsInForceAndNoSecret(t *testing.T) {
 		"DSN must be like": {"--clickhouse", "clickhouse://u:1/hunter2@db"},
 	} {
 		refused := start(t, append([]string{"config"}, args...)...).exits(t, 2)
-		if refused.says(t, want); strings.Contains(refused.stderr.String(), "hunter2") {
+		refused.says(t, want)
+		if strings.Contains(refused.stderr.String(), "hunter2") {
 			t.Errorf("a secret is shown: %s", &refused.stderr)
 		}
 	}

@@ -194,7 +194,8 @@ func TestMemoryDoesNotGrowWithTheBacklog(t *testing.T) {
 		peak *= 1024
 	}
 	s.expect(t, "SELECT count() FROM reviews", "15000")
-	if t.Logf("peak memory: %d MB", peak/1e6); peak > 600e6 {
+	t.Logf("peak memory: %d MB", peak/1e6)
+	if peak > 600e6 {
 		t.Error("that is over 600 MB")
 	}
 }

@@ -52,7 +52,8 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 	for _, match := range readmeCommand.FindAllStringSubmatch(repositoryFile(t, "README.md"), -1) {
 		line, shown := match[1]+match[2], match[3]
 		p, command := shell(line), strings.Fields(line)[1]
-		switch ran = append(ran, command); command {
+		ran = append(ran, command)
+		switch command {
 		case "demo":
 			expectZip(p, "negative")
 			p.signal(t, os.Interrupt).exits(t, 0)

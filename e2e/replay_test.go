@@ -51,7 +51,8 @@ func lastResults(t *testing.T, output *kafka.Client) map[string]schemas.Result {
 	last := map[string]schemas.Result{}
 	for _, batch := range batches {
 		for _, r := range batch.Records {
-			if delete(last, string(r.Key)); r.Value != nil {
+			delete(last, string(r.Key))
+			if r.Value != nil {
 				var result schemas.Result
 				testenv.Check(t, json.Unmarshal(r.Value, &result))
 				last[string(r.Key)] = result
@@ -76,14 +77,16 @@ func TestAPromotionAndARollbackUnderTrafficEqualCleanRuns(t *testing.T) {
 				t.Helper()
 				load.send(t, 60)
 				command("run", "--until-idle").exits(t, 0)
-				if load.compare(t, s); s.activeModel(t) != model {
+				load.compare(t, s)
+				if s.activeModel(t) != model {
 					t.Errorf("%s is not active", model)
 				}
 				var published []string
 				for id, result := range lastResults(t, output) {
 					published = append(published, join(id, result.Status, result.Text))
 				}
-				if s.expect(t, "SELECT id, status, text FROM reviews", published...); from == "stored" {
+				s.expect(t, "SELECT id, status, text FROM reviews", published...)
+				if from == "stored" {
 					testenv.ProduceFromJava(t, s.brokers, load.streams[0].name, "trim=-1")
 				}
 			}

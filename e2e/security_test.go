@@ -113,7 +113,8 @@ func TestKafkaTakesEachLoginAndEachRefusalNamesItsCause(t *testing.T) {
 	authority, other := newAuthority(t), newAuthority(t)
 	plain, withTLS, mutual, withSASL := securedKafka(t, authority)
 	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if w.Header().Set("Content-Type", "application/json"); r.FormValue("client_secret") != password {
+		w.Header().Set("Content-Type", "application/json")
+		if r.FormValue("client_secret") != password {
 			http.Error(w, `{"error": "invalid_client", "error_description": "`+r.FormValue("client_secret")+`"}`, http.StatusUnauthorized)
 			return
 		}

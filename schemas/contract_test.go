@@ -43,7 +43,8 @@ func (s shape) addGo(path string, t reflect.Type) {
 }
 
 func (s shape) addJSON(path string, schema *jsonschema.Schema) {
-	switch items, _ := schema.Items.(*jsonschema.Schema); {
+	items, _ := schema.Items.(*jsonschema.Schema)
+	switch {
 	case schema.Ref != nil:
 		s.addJSON(path, schema.Ref)
 	case items != nil:

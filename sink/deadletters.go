@@ -54,7 +54,8 @@ func shorten(letter record.DeadLetter) (record.DeadLetter, bool) {
 	letter.Value = letter.Value[:min(len(letter.Value), keptValueBytes)]
 	size := 0
 	for i, h := range letter.Headers {
-		if size += 16 + len(h.Key) + len(h.Value); size > keptHeaderBytes {
+		size += 16 + len(h.Key) + len(h.Value)
+		if size > keptHeaderBytes {
 			letter.Headers = letter.Headers[:i]
 			return letter, true
 		}

@@ -67,7 +67,8 @@ func outputRecord(version string, row record.Row) (out record.Record, err error)
 		return out, nil
 	}
 	result := row.Result
-	if out.Value, err = encode(result); err != nil || out.Size() <= kafka.MaxRecordBytes {
+	out.Value, err = encode(result)
+	if err != nil || out.Size() <= kafka.MaxRecordBytes {
 		return out, err
 	}
 	result.Title, result.Text, result.Attributes, result.Sentences = "", "", nil, nil

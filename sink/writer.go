@@ -79,7 +79,8 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 			if !open {
 				return batches, false
 			}
-			if batches = append(batches, b); due == nil {
+			batches = append(batches, b)
+			if due == nil {
 				due = time.After(w.config.FlushInterval)
 			}
 			size += b.Size()

@@ -105,7 +105,8 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 		examples, err := w.examples(ctx, c, rise.Topic)
 		if err != nil {
 			return posted, err
-		} else if len(examples) == 0 {
+		}
+		if len(examples) == 0 {
 			continue
 		}
 		if err := w.post(ctx, w.alert(c, e, rise, examples)); errors.Is(err, errRefused) {

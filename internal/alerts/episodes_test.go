@@ -21,7 +21,8 @@ const (
 // successes draws from the binomial distribution exactly, by the gaps between them.
 func successes(rng *rand.Rand, trials, chance float64) (n float64) {
 	for at := 0.0; ; n++ {
-		if at += math.Ceil(rng.ExpFloat64() / -math.Log1p(-chance)); at > trials {
+		at += math.Ceil(rng.ExpFloat64() / -math.Log1p(-chance))
+		if at > trials {
 			return n
 		}
 	}
@@ -46,7 +47,8 @@ func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, asp
 				sum[p][a], sum[simulatedProducts][a] = sum[p][a]+uint64(n), sum[simulatedProducts][a]+uint64(n)
 			}
 		}
-		if running = append(running, sum); day < 35 {
+		running = append(running, sum)
+		if day < 35 {
 			continue
 		}
 		weekAgo, first := running[(day-6)*checksPerDay], running[(day-34)*checksPerDay]
@@ -79,7 +81,8 @@ func TestSteadyTrafficRaisesUnderOneFalseAlertAMonth(t *testing.T) {
 		for _, days := range simulate(1, 35+30*months, reviewsPerDay, func(_, _, _ int) float64 { return 1 }) {
 			alerts += len(days)
 		}
-		if t.Logf("%v reviews a day: %d false alerts in %d months", reviewsPerDay, alerts, months); alerts >= months/3 {
+		t.Logf("%v reviews a day: %d false alerts in %d months", reviewsPerDay, alerts, months)
+		if alerts >= months/3 {
 			t.Fail()
 		}
 	}

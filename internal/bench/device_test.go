@@ -17,7 +17,8 @@ func TestADeviceFailsOnDisagreementOnF1AndOnFallbacks(t *testing.T) {
 	device[0] = result(schemas.Negative, 0.9)
 	good := DeviceReport{F1: new(66.0), CPUF1: new(66.5), Nodes: map[string]map[string]int{"CUDAExecutionProvider": {"MemcpyFromHost": 1}}}
 	good.compare(device, cpu)
-	if good.judge(); good.Agreement != 96 || len(good.Problems) > 0 {
+	good.judge()
+	if good.Agreement != 96 || len(good.Problems) > 0 {
 		t.Errorf("at the limits: %+v", good)
 	}
 

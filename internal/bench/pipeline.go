@@ -72,7 +72,8 @@ func (s *scratch) lap(ctx context.Context, sentences float64) (l lap, err error)
 		if began.IsZero() {
 			began, cpuBefore = time.Now(), cpuTime()
 		}
-		if fetched += len(batch.Records); fetched >= l.reviews {
+		fetched += len(batch.Records)
+		if fetched >= l.reviews {
 			reached()
 		}
 	}, func(record.Batch) {

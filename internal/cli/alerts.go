@@ -33,7 +33,8 @@ func (a *app) alerts() *cobra.Command {
 			config.Webhook, webhookErr = webAddress("--webhook", cmp.Or(fromFile, webhook))
 			config.Dashboard, dashboardErr = webAddress("--dashboard-url", dashboardURL)
 			config.By, byErr = aspectOrTheme(by)
-			switch format, err = strings.ToLower(format), cmp.Or(err, webhookErr, dashboardErr, byErr); {
+			format, err = strings.ToLower(format), cmp.Or(err, webhookErr, dashboardErr, byErr)
+			switch {
 			case err != nil:
 				return misuse{err}
 			case format != "" && format != "json" && format != "slack":

@@ -73,7 +73,8 @@ func (a *app) bench() *cobra.Command {
 			report, err := bench.Run(cmd.Context(), config, scorer, bundle, reviews)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return newJSON(os.Stdout).Encode(report)
 			}
 			return writeBench(os.Stdout, report)
@@ -94,7 +95,8 @@ func parseStages(names []string) (stages []bench.Stage, _ error) {
 	}
 	for _, name := range names {
 		stage := bench.Stage(strings.ToLower(strings.TrimSpace(name)))
-		if stages = append(stages, stage); !slices.Contains(bench.Stages(), stage) {
+		stages = append(stages, stage)
+		if !slices.Contains(bench.Stages(), stage) {
 			return nil, misusef("--stages takes %v, not %q", bench.Stages(), name)
 		}
 	}

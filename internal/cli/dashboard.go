@@ -40,7 +40,8 @@ func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
 // check completes the Config.
 func (d *dashboardFlags) check() error {
 	password, err := settings.ReadSecret("--dashboard-password-file", d.passwordFile)
-	switch d.Password = cmp.Or(password, d.Password); {
+	d.Password = cmp.Or(password, d.Password)
+	switch {
 	case err != nil:
 		return misuse{err}
 	case d.QueryTimeout <= 0:

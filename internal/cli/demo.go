@@ -98,7 +98,8 @@ func (a *app) demo() *cobra.Command {
 // serveDemo serves the dashboard until it or one of the servers ends. They are nil where opine local runs them.
 func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local.Servers) error {
 	group, ctx := errgroup.WithContext(ctx)
-	if fmt.Println(); servers != nil {
+	fmt.Println()
+	if servers != nil {
 		printAddresses(servers.Addresses)
 		group.Go(func() error { return servers.Wait(ctx) })
 	}

@@ -51,7 +51,8 @@ func declareTop(cmd *cobra.Command, top *int) {
 func checkComparing(cmd *cobra.Command, sample, top int) error {
 	if cmd.Flags().Changed("sample") && (sample < 1 || sample > mostSampled) {
 		return misusef("--sample must be from 1 to %d", mostSampled)
-	} else if top < 0 {
+	}
+	if top < 0 {
 		return misusef("--top cannot be negative")
 	}
 	return nil

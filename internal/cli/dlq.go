@@ -51,17 +51,20 @@ func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
 				return err
 			}
 			defer db.Close()
-			if letters.Version, letters.Positions = version.ID, args; a.NamesTopics(cmd.Flags()) {
+			letters.Version, letters.Positions = version.ID, args
+			if a.NamesTopics(cmd.Flags()) {
 				letters.Topics = a.TopicNames(cmd.Flags())
 			}
 			out := bufio.NewWriter(os.Stdout)
 			table, listed := newTable(out), 0
 			err = letters.Each(cmd.Context(), db, func(page []ops.Letter) error {
 				for _, l := range page {
-					if listed++; asJSON {
+					listed++
+					if asJSON {
 						_ = newJSON(out).Encode(newListedLetter(l)) // Flush reports it.
 						continue
-					} else if listed == 1 {
+					}
+					if listed == 1 {
 						fmt.Fprintln(table, "POSITION\tID\tREASON\tVALUE")
 					}
 					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.ReviewKey.ID, 24), printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
@@ -153,7 +156,8 @@ func (a *app) dlqRetry(letters *ops.Letters) *cobra.Command {
 			r, err := w.Retry(ctx, *letters)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return newJSON(os.Stdout).Encode(r)
 			}
 			printRetried(r, a.TopicNames(cmd.Flags()))

@@ -26,14 +26,16 @@ func (a *app) doctor() *cobra.Command {
 			failures := 0
 			d := ops.Doctor{AcceptTopicIDs: o.Pipeline.AcceptTopicIDs, GroupPrefix: o.Pipeline.GroupPrefix, Registry: o.Registry, Infer: a.InferConfig(a.log)}
 			d.Report = func(f ops.CheckResult) {
-				if f.Detail = settings.HidePasswords(f.Detail); f.Outcome == ops.Failed {
+				f.Detail = settings.HidePasswords(f.Detail)
+				if f.Outcome == ops.Failed {
 					failures++
 				}
 				if asJSON {
 					_ = newJSON(os.Stdout).Encode(f) // The exit code still tells.
 					return
 				}
-				if fmt.Printf("%-8s %s: %s\n", f.Outcome, f.Check, printable(f.Detail, 600)); f.Fix != "" {
+				fmt.Printf("%-8s %s: %s\n", f.Outcome, f.Check, printable(f.Detail, 600))
+				if f.Fix != "" {
 					fmt.Printf("%-8s Try: %s\n", "", f.Fix)
 				}
 			}
@@ -58,7 +60,8 @@ func (a *app) doctor() *cobra.Command {
 			if d.Chosen, err = a.ChosenBundle(); err != nil {
 				check("--model", "", err)
 			}
-			if d.Run(cmd.Context()); failures > 0 {
+			d.Run(cmd.Context())
+			if failures > 0 {
 				return fmt.Errorf("%s failed", counted(failures, "check"))
 			}
 			return nil

@@ -73,7 +73,8 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 			return err
 		}
 		decoded, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
-		if client.Close(); err != nil {
+		client.Close()
+		if err != nil {
 			return worker.AdviseTopic(err)
 		}
 		lines, counts := make([]previewed, len(decoded)), map[string]int{}
@@ -137,7 +138,8 @@ func writePreview(w io.Writer, lines []previewed) error {
 		for _, name := range slices.Sorted(maps.Keys(r.Attributes)) {
 			attributes = append(attributes, name+"="+r.Attributes[name])
 		}
-		if text = printable(p.Reason, 300); p.Action == actionScore {
+		text = printable(p.Reason, 300)
+		if p.Action == actionScore {
 			layouts := map[schemas.Precision]string{schemas.Instant: "2006-01-02 15:04", schemas.Day: "2006-01-02", schemas.Month: "2006-01"}
 			written, text = r.Time.At.Format(layouts[r.Time.Precision]), printable(strings.TrimPrefix(r.Title+" / "+r.Text, " / "), 48)
 		}

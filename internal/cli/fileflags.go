@@ -80,7 +80,8 @@ func (f *fileFlags) check() (err error) {
 		if err != nil || date.Precision != schemas.Day && date.Precision != schemas.Instant {
 			return misusef("--exported-at must be like 2026-03-04 or 2026-03-04T10:00:00Z, not %q", f.exportedAt)
 		}
-		if o.ExportedAt = date.At.In(o.Zone); date.Precision == schemas.Day { // At noon "5 hours ago" is still that day.
+		o.ExportedAt = date.At.In(o.Zone)
+		if date.Precision == schemas.Day { // At noon "5 hours ago" is still that day.
 			o.ExportedAt = time.Date(date.At.Year(), date.At.Month(), date.At.Day(), 12, 0, 0, 0, o.Zone)
 		}
 	}

@@ -45,7 +45,8 @@ type remark struct {
 }
 
 func (r *remark) add(in exported, line int, value string) {
-	if r.count++; r.count == 1 {
+	r.count++
+	if r.count == 1 {
 		r.example = fmt.Sprintf("%s line %d", in.name, line)
 		if value != "" {
 			r.example += fmt.Sprintf(", %q", printable(value, 60))
@@ -161,7 +162,8 @@ func (r *fileRows) each(ctx context.Context, use func(*export.Row) error) (err e
 
 func (r *fileRows) count(in exported, row *export.Row) error {
 	if row.Err != nil {
-		if r.rejected++; r.rejected <= shownRejects {
+		r.rejected++
+		if r.rejected <= shownRejects {
 			fmt.Fprintf(r.stderr, "%s line %d: %v\n", in.name, row.Line, row.Err)
 		}
 		return r.rejects.add(in, row)

@@ -118,7 +118,8 @@ func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
 	}
 	err = eachMessage(ctx, rows, func(message record.Record) error {
 		waiting = append(waiting, message)
-		if size += message.Size(); size < kafka.ProduceBytes {
+		size += message.Size()
+		if size < kafka.ProduceBytes {
 			return nil
 		}
 		return flush()

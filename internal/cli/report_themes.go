@@ -30,7 +30,8 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 	state, err := reader.State(ctx, "")
 	if err != nil {
 		return report, err
-	} else if state.Themes == 0 {
+	}
+	if state.Themes == 0 {
 		return report, errors.New("there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
 	}
 	f := insight.Filter{Version: state.Version, By: insight.Theme}.Only(scope.Product, scope.Source)
@@ -58,7 +59,8 @@ func (r themeReport) lines() (lines []insight.AspectTotal) {
 func (r themeReport) write(w io.Writer, top int) error {
 	table := newTable(w)
 	writeSides(table, r.lines(), top)
-	if fmt.Fprint(table, "Figures count reviews, each once for a theme"); r.RefreshedAt != nil {
+	fmt.Fprint(table, "Figures count reviews, each once for a theme")
+	if r.RefreshedAt != nil {
 		fmt.Fprintf(table, ", as of %s UTC or later", r.RefreshedAt.UTC().Format(time.DateTime))
 	}
 	fmt.Fprintln(table, ".")

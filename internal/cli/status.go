@@ -34,7 +34,8 @@ func (a *app) status() *cobra.Command {
 			topics, err := ops.TopicsRead(ctx, db, version.ID)
 			if err != nil {
 				return err
-			} else if a.NamesTopics(cmd.Flags()) || len(topics) == 0 {
+			}
+			if a.NamesTopics(cmd.Flags()) || len(topics) == 0 {
 				topics = a.TopicNames(cmd.Flags())
 			}
 			var clients []*kafka.Client
@@ -49,7 +50,8 @@ func (a *app) status() *cobra.Command {
 			status, err := ops.ReadStatus(ctx, db, version.ID, clients, window)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return newJSON(os.Stdout).Encode(status)
 			}
 			return writeStatus(os.Stdout, status)

@@ -22,7 +22,8 @@ func (a *app) themes() *cobra.Command {
 		set, err := themes.Load(ctx, db)
 		if err != nil {
 			return err
-		} else if asJSON {
+		}
+		if asJSON {
 			return newJSON(os.Stdout).Encode(set)
 		}
 		return set.Write(os.Stdout)
@@ -101,7 +102,8 @@ func (a *app) themesSuggest() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if loose = loose[:min(uint(len(loose)), cmp.Or(top, math.MaxUint))]; asJSON {
+		loose = loose[:min(uint(len(loose)), cmp.Or(top, math.MaxUint))]
+		if asJSON {
 			return newJSON(os.Stdout).Encode(loose)
 		}
 		table := newTable(os.Stdout)

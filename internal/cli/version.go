@@ -47,7 +47,8 @@ func (a *app) version() *cobra.Command {
 			report, err := describeBuild()
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return newJSON(os.Stdout).Encode(report)
 			}
 			return report.print()

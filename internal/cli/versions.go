@@ -41,7 +41,8 @@ func (a *app) versionsList() *cobra.Command {
 			list, err := versions.List(cmd.Context(), db)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return newJSON(os.Stdout).Encode(list)
 			}
 			table := newTable(os.Stdout)

@@ -79,7 +79,8 @@ func TestOnlyThoseWhoMayAreLetIn(t *testing.T) {
 		if name, value, has := strings.Cut(c.header, ": "); has {
 			request.Header.Set(name, value)
 		}
-		if guarded.ServeHTTP(response, request); response.Code != c.want || response.Header().Get("Content-Security-Policy") != contentPolicy {
+		guarded.ServeHTTP(response, request)
+		if response.Code != c.want || response.Header().Get("Content-Security-Policy") != contentPolicy {
 			t.Errorf("%+v: %d %.100s", c, response.Code, response.Body)
 		}
 	}

@@ -45,7 +45,8 @@ func (a api) status(ctx context.Context, _ *struct{}) (s pipelineStatus, _ error
 	if err != nil {
 		return s, err
 	}
-	if s.Kafka = "not_set"; a.config.Kafka != nil {
+	s.Kafka = "not_set"
+	if a.config.Kafka != nil {
 		if s.Status, err = a.statusWithLag(ctx, version.ID); err == nil {
 			s.Kafka = "reached"
 			return s, nil

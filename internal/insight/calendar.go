@@ -105,7 +105,8 @@ func (c calendar) byMonth(p Period) bool {
 	var all, coarse uint64
 	for _, w := range c.dated {
 		if w.From <= p.To && p.From <= w.To {
-			if all += w.Reviews; w.From != w.To {
+			all += w.Reviews
+			if w.From != w.To {
 				coarse += w.Reviews
 			}
 		}
@@ -119,7 +120,8 @@ func (c calendar) recent() Period {
 	extent := c.extent()
 	if c.filter.From != "" {
 		return Period{c.filter.From, cmp.Or(c.filter.To, max(extent.To, c.filter.From))}
-	} else if extent.To == "" {
+	}
+	if extent.To == "" {
 		return Period{}
 	}
 	var recent Period
@@ -160,7 +162,8 @@ func (c calendar) trend(step Step) Trend {
 		whole := t.Step.around(day)
 		p := Point{Period: Period{max(whole.From, chosen.From), min(whole.To, chosen.To)}}
 		p.Partial = p.Period != whole || whole.To >= c.today || c.filter.To == "" && whole.To > extent.To
-		if t.Points, day = append(t.Points, p), whole.To.Add(1); whole.To == lastDay {
+		t.Points, day = append(t.Points, p), whole.To.Add(1)
+		if whole.To == lastDay {
 			break
 		}
 	}

@@ -43,7 +43,8 @@ func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
 		return changes, err
 	}
 	now := c.recent()
-	if changes.Periods = c.periods(now, now.before(BaselineTimes)); changes.Now == nil {
+	changes.Periods = c.periods(now, now.before(BaselineTimes))
+	if changes.Now == nil {
 		return changes, nil
 	}
 	all, err := q.complaints(ctx, now, changes.Before.Period)

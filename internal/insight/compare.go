@@ -53,7 +53,8 @@ func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int)
 	err = q.by(Aspect).with("first", wanted).with("limit", columns).each(ctx, "sides.sql", []any{&column.Name, &column.Reviews, &column.Rated, &column.StarsSum}, func() {
 		c.Columns, names = append(c.Columns, column), append(names, column.Name)
 	})
-	if *named = names; err != nil || len(names) == 0 {
+	*named = names
+	if err != nil || len(names) == 0 {
 		return c, err
 	}
 

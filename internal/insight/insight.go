@@ -53,8 +53,10 @@ func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
 	v := history.Active()
 	if v == nil {
 		return s, store.ErrNoVersion
-	} else if version != "" {
-		if v = history.Find(version); v == nil || v.Dropped {
+	}
+	if version != "" {
+		v = history.Find(version)
+		if v == nil || v.Dropped {
 			return s, ErrVersionGone
 		}
 	}

@@ -70,7 +70,8 @@ func mixed(n int) (reviews []review) {
 		for range rng.IntN(5) {
 			said = append(said, one("Good", "Okay", "Bad", "Poor", "No", "Add", "Bought")+one(" screen", " fan", " lid", " "+hostile, "")+".")
 		}
-		if r.Says = strings.Join(said, " "); r.Says == "" {
+		r.Says = strings.Join(said, " ")
+		if r.Says == "" {
 			r.Status = schemas.Status(one("empty", "failed", "unsupported_language"))
 		}
 		reviews = append(reviews, r)

@@ -18,7 +18,8 @@ func traffic() (reviews []review) {
 	for i := range 35 * 150 {
 		day, r := i/150, review{Product: []string{"a", "b", "c"}[i%3], Stars: 4, Attributes: map[string]string{"app": fmt.Sprint(1 + i%2)}}
 		late, fan, lid := day >= 28, 0.1, 0.05
-		if r.Day = string(Day("2025-03-03").Add(day)); late && r.Product == "b" {
+		r.Day = string(Day("2025-03-03").Add(day))
+		if late && r.Product == "b" {
 			fan = 0.35
 		}
 		if rng.Float64() < fan {
@@ -33,7 +34,8 @@ func traffic() (reviews []review) {
 		if late && rng.Float64() < 0.2 {
 			r.Attributes["app"], r.Stars = "3", r.Stars-1
 		}
-		if r.Stars += rng.Float64() - 0.5; rng.IntN(2) == 0 {
+		r.Stars += rng.Float64() - 0.5
+		if rng.IntN(2) == 0 {
 			r.Says += fmt.Sprintf("Bad part%d.", rng.IntN(100))
 		}
 		reviews = append(reviews, r)

@@ -81,7 +81,8 @@ func (r Reader) ask(ctx context.Context, f Filter) (q query, err error) {
 	f.By = cmp.Or(f.By, Aspect)
 	if !slices.Contains([]Kind{Aspect, Theme, Overall}, f.By) {
 		return q, badQuestion("subjects are by aspect, theme or overall, not by %q", f.By)
-	} else if err := f.chosen().check(); err != nil {
+	}
+	if err := f.chosen().check(); err != nil {
 		return q, err
 	}
 	q = query{Filter: f, db: r.db}
@@ -127,7 +128,8 @@ func (q query) by(kind Kind) query {
 
 // across sets a column side by side. It is the one name that enters the SQL, so it is checked here.
 func (q query) across(column string) (query, error) {
-	if q.Across = column; column != "product" && column != "source" {
+	q.Across = column
+	if column != "product" && column != "source" {
 		return q, badQuestion("products or sources can be set side by side, but not %q", column)
 	}
 	return q, nil

@@ -112,7 +112,8 @@ func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
 	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
 		// An id weighs more, since it goes into the query's text.
 		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
-		if room -= size; room < 0 {
+		room -= size
+		if room < 0 {
 			fetches, room = append(fetches, nil), fetchedBytes-size
 		}
 		fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)

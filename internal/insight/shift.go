@@ -89,7 +89,8 @@ func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error
 // subjectParts gives each subject the effects of its complaints and praise, times the changes in their shares.
 func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part, _ error) {
 	m, err := q.model(ctx)
-	if all = (stats.Group{Now: m.now.all, Before: m.before.all}); err != nil || min(all.Now.Count, all.Before.Count) == 0 {
+	all = (stats.Group{Now: m.now.all, Before: m.before.all})
+	if err != nil || min(all.Now.Count, all.Before.Count) == 0 {
 		return all, nil, err
 	}
 	for i, subject := range m.subjects {

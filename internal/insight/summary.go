@@ -54,7 +54,8 @@ func (r Reader) Summary(ctx context.Context, scope Scope) (Summary, error) {
 	q, err := r.ask(ctx, Filter{}.Only(scope.Product, scope.Source))
 	if errors.Is(err, store.ErrNoVersion) {
 		return s, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return s, err
 	}
 	// The time is read before the figures, so that they are never older than it says.

@@ -47,7 +47,8 @@ func (c *Client) Retention(ctx context.Context) (Retention, error) {
 		Tombstones: time.Duration(min(number("delete.retention.ms"), century)) * time.Millisecond,
 	}
 	if strings.Contains(settings["cleanup.policy"], "delete") {
-		if r.Bytes = number("retention.bytes"); number("retention.ms") < century {
+		r.Bytes = number("retention.bytes")
+		if number("retention.ms") < century {
 			r.Age = time.Duration(number("retention.ms")) * time.Millisecond
 		}
 	}
@@ -60,7 +61,8 @@ func (c *Client) DeleteGroup(ctx context.Context, group string) (busy bool, _ er
 	if err == nil {
 		err = response.Errors[group]
 	}
-	if busy = errors.Is(err, kafkago.NonEmptyGroup); err == nil || busy || errors.Is(err, kafkago.GroupIdNotFound) {
+	busy = errors.Is(err, kafkago.NonEmptyGroup)
+	if err == nil || busy || errors.Is(err, kafkago.GroupIdNotFound) {
 		return busy, nil
 	}
 	return false, fmt.Errorf("delete group %s: %w", group, c.cluster.advise(err))

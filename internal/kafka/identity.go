@@ -38,7 +38,8 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 	if err == nil && len(response.Topics) != 1 {
 		err = ErrNoTopic
 	} else if err == nil && response.Topics[0].ErrorCode != 0 {
-		if err = kafkago.Error(response.Topics[0].ErrorCode); errors.Is(err, kafkago.UnknownTopicOrPartition) {
+		err = kafkago.Error(response.Topics[0].ErrorCode)
+		if errors.Is(err, kafkago.UnknownTopicOrPartition) {
 			err = ErrNoTopic
 		}
 	}

@@ -46,7 +46,8 @@ func (c *Client) TimeAt(ctx context.Context, partition record.Partition, offset,
 			return time.Time{}, fmt.Errorf("read %s at offset %d: %w", partition, at.Next, err)
 		}
 		for _, batch := range batches {
-			if at = batch.Checkpoint; len(batch.Records) > 0 {
+			at = batch.Checkpoint
+			if len(batch.Records) > 0 {
 				return batch.Records[0].Time, nil
 			}
 		}

@@ -73,7 +73,8 @@ func (r *reader) read(records protocol.RecordReader, deliver bool) error {
 		raw, err := records.ReadRecord()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		key, keyErr := take(raw.Key)

@@ -26,7 +26,8 @@ const (
 
 // Set makes Broker a flag's value.
 func (b *Broker) Set(name string) error {
-	if *b = Broker(name); *b != Apache && *b != Embedded && *b != Auto {
+	*b = Broker(name)
+	if *b != Apache && *b != Embedded && *b != Auto {
 		return errors.New("it must be auto, apache or embedded")
 	}
 	return nil

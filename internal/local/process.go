@@ -36,7 +36,8 @@ func spawn(name, log string, cmd *exec.Cmd) (*process, error) {
 		// The signal for a parent's death is sent when the thread that started the child ends.
 		runtime.LockOSThread()
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait() // ProcessState keeps the outcome.
 			close(p.exited)
 		}
@@ -55,7 +56,8 @@ func (p *process) await(ctx context.Context, ready func(context.Context) error) 
 		cancel()
 		if err == nil {
 			return nil
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			return fmt.Errorf("%s did not answer within %s: %w\nTry: read %s", p.name, startTimeout, err, p.log)
 		}
 		select {

@@ -59,7 +59,8 @@ func (d Doctor) Check(ctx context.Context, name, fix string, check func(context.
 	result := CheckResult{Check: name, Outcome: Passed, Detail: detail}
 	if err != nil {
 		var advised bool
-		if result.Detail, result.Fix, advised = strings.Cut(err.Error(), "\nTry: "); !advised {
+		result.Detail, result.Fix, advised = strings.Cut(err.Error(), "\nTry: ")
+		if !advised {
 			result.Fix = fix
 		}
 		result.Outcome = Failed

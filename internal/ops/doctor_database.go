@@ -34,7 +34,8 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 	migrated := false
 	d.Check(ctx, "migrations", "opine migrate", func(ctx context.Context) (string, error) {
 		err := d.DB.CheckMigrated(ctx)
-		if migrated = err == nil; errors.Is(err, store.ErrNotMigrated) {
+		migrated = err == nil
+		if errors.Is(err, store.ErrNotMigrated) {
 			err = warning{fmt.Errorf("%w, or opine run without --no-migrate", err)}
 		}
 		return fmt.Sprintf("database %s is up to date", d.DB.Name()), err
@@ -43,7 +44,8 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return version
 	}
 	d.Check(ctx, "version", "", func(ctx context.Context) (_ string, err error) {
-		if version, err = d.DB.ActiveVersion(ctx); errors.Is(err, store.ErrNoVersion) {
+		version, err = d.DB.ActiveVersion(ctx)
+		if errors.Is(err, store.ErrNoVersion) {
 			return "none yet: the first opine run registers one", nil
 		}
 		return version.ID + " is active", err
@@ -52,7 +54,8 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
 		if store.Refused(err) {
 			return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
-		} else if failures := slices.Concat(byServer...); len(failures) > 0 {
+		}
+		if failures := slices.Concat(byServer...); len(failures) > 0 {
 			err = errors.New(strings.Join(failures, "; "))
 		}
 		return "no refresh has failed", err

@@ -58,7 +58,8 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	identity, err := client.Identity(ctx)
 	if err != nil {
 		return "", err
-	} else if !identity.MayRead {
+	}
+	if !identity.MayRead {
 		return "", fmt.Errorf("the login may not read it\nTry: %s", aclFix)
 	}
 	extents, err := client.Extents(ctx)
@@ -91,7 +92,8 @@ func checkRetention(ctx context.Context, client *kafka.Client) (string, error) {
 	retention, err := client.Retention(ctx)
 	if kafka.Refused(err) {
 		return "", warnf("the login may not read the topic's settings\nTry: %s", aclFix)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	extents, err := client.Extents(ctx)

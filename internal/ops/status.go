@@ -108,7 +108,8 @@ func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*ka
 	refreshed, err := aggregate.New(db).RefreshedAt(ctx)
 	if err != nil {
 		return s, err
-	} else if refreshed != nil {
+	}
+	if refreshed != nil {
 		s.RollupAgeSeconds = new(max(0, time.Since(*refreshed).Seconds()))
 	}
 	incidents, err := ledger.Incidents(ctx, pipeline.IncidentPeriod)

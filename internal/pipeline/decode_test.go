@@ -92,7 +92,8 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	}
 	var owner, skipped int
 	for fetched, checkpoint, end := int64(0), int64(0), int64(len(table.events)); checkpoint < end; {
-		switch w, step := &workers[owner], rng.IntN(20); {
+		w, step := &workers[owner], rng.IntN(20)
+		switch {
 		case step < 12 && fetched < end:
 			batch := record.Batch{Partition: table.events[0].Partition, Records: table.events[fetched:min(fetched+1+rng.Int64N(20), end)]}
 			fetched += int64(len(batch.Records))
@@ -116,7 +117,8 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		}
 	}
 	for i := range workers {
-		if store(&workers[i], len(workers[i].queue)); len(workers[i].decoder.prior.unstored) > 0 {
+		store(&workers[i], len(workers[i].queue))
+		if len(workers[i].decoder.prior.unstored) > 0 {
 			t.Errorf("%d rows are still remembered", len(workers[i].decoder.prior.unstored))
 		}
 	}

@@ -94,7 +94,8 @@ func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.P
 	refreshed, err := aggregate.New(p.db).RefreshedAt(ctx)
 	if err != nil {
 		return err
-	} else if refreshed != nil {
+	}
+	if refreshed != nil {
 		s.gauge("opine_rollup_age_seconds", "Time since the roll-ups were refreshed.", max(0, time.Since(*refreshed).Seconds()))
 	}
 	lags, err := Lags(ctx, p.ledger, p.clients)

@@ -83,7 +83,8 @@ func (c certificateFiles) load(prefix string) (*tls.Config, error) {
 	}
 	if (c.certificate == "") != (c.key == "") {
 		return nil, fmt.Errorf("%[1]s-cert and %[1]s-key go together", prefix)
-	} else if c.key != "" {
+	}
+	if c.key != "" {
 		pair, err := tls.LoadX509KeyPair(c.certificate, c.key)
 		if err != nil {
 			return nil, fmt.Errorf("%[1]s-cert and %[1]s-key: %w", prefix, err)

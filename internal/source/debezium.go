@@ -96,7 +96,8 @@ func (e *event) restore(m *Message) (textLost bool, _ error) {
 			if err != nil {
 				return false, err
 			}
-			if row[column] = value; value == nil {
+			row[column] = value
+			if value == nil {
 				textLost = textLost || leadsInto(text, column)
 				m.Unknown = append(m.Unknown, fmt.Errorf("the change event leaves out %q, and no earlier value is known", column))
 			}

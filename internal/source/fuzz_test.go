@@ -38,7 +38,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, value []byte) {
 		m, err := Parse(value)
-		if fit(t, m, err); err != nil {
+		fit(t, m, err)
+		if err != nil {
 			return
 		}
 		// What publish writes, run must read the same.

@@ -95,7 +95,8 @@ func Lines(file io.Reader) iter.Seq2[Line, error] {
 				}
 				return
 			}
-			if text = bytes.TrimSpace(text); len(text) > 0 && !yield(Line{Number: number, Text: text}, nil) {
+			text = bytes.TrimSpace(text)
+			if len(text) > 0 && !yield(Line{Number: number, Text: text}, nil) {
 				return
 			}
 		}

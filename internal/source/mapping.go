@@ -97,7 +97,8 @@ func (m *Mapping) Settings() Settings { return m.settings }
 // FieldName returns the one spelling of what Settings.Map is keyed by. An attribute's own name is kept.
 func FieldName(spelt string) string {
 	name, attribute, dotted := strings.Cut(spelt, ".")
-	if name = strings.ToLower(strings.ReplaceAll(name, "-", "_")); dotted {
+	name = strings.ToLower(strings.ReplaceAll(name, "-", "_"))
+	if dotted {
 		return name + "." + attribute
 	}
 	return name

@@ -53,7 +53,8 @@ func Parse(value []byte) (Message, error) {
 		return m, err
 	}
 	e.readAsOf(&m)
-	if m.Deleted, err = e.deleted(); cmp.Or(e.fault, err) != nil || m.Deleted {
+	m.Deleted, err = e.deleted()
+	if cmp.Or(e.fault, err) != nil || m.Deleted {
 		return m, cmp.Or(e.fault, err)
 	}
 	return m, e.readFields(&m)
@@ -132,7 +133,8 @@ func (e *event) text() (string, error) {
 			line, ok := part.(string)
 			if !ok && part != nil {
 				return "", fmt.Errorf("%q must be a string", p.spelt)
-			} else if line != "" {
+			}
+			if line != "" {
 				lines = append(lines, line)
 			}
 		}
@@ -147,7 +149,8 @@ func (e *event) text() (string, error) {
 func (e *event) first(paths []path) (value any, at path, found bool) {
 	for _, p := range paths {
 		if next, ok := e.lookUp(p); ok {
-			if value, at, found = next, p, true; next != nil && next != "" {
+			value, at, found = next, p, true
+			if next != nil && next != "" {
 				break
 			}
 		}
@@ -247,11 +250,13 @@ func (e *event) readRating(r *schemas.Review) error {
 	rating, err := field.Scale{Max: r.RatingMax, FromZero: !mapped && !e.mapping.foreign()}.Parse(spelt)
 	if errors.Is(err, field.ErrOffScale) {
 		return fmt.Errorf(`%q must be between 0 and "rating_max", which is 5 unless it is given`, at.spelt)
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%q must be a number", at.spelt)
 	}
 	if rating.Rated() {
-		if r.Rating = &rating.Value; rating.Max != r.Scale() {
+		r.Rating = &rating.Value
+		if rating.Max != r.Scale() {
 			r.RatingMax = rating.Max
 		}
 	}
@@ -269,7 +274,8 @@ func (e *event) readTime(r *schemas.Review) (err error) {
 func (e *event) readAsOf(m *Message) {
 	if _, mapped := e.mapping.paths("as_of"); mapped || !e.mapping.foreign() {
 		asOf, err := e.date("as_of")
-		if m.AsOf = asOf.At; err != nil {
+		m.AsOf = asOf.At
+		if err != nil {
 			m.Unknown = append(m.Unknown, err)
 		}
 	}

@@ -35,13 +35,15 @@ type path struct {
 func parsePath(spelt string) (path, error) {
 	p := path{spelt: spelt}
 	prefix, rest, prefixed := strings.Cut(spelt, ":")
-	switch rest = strings.TrimSpace(rest); {
+	rest = strings.TrimSpace(rest)
+	switch {
 	case prefixed && strings.EqualFold(prefix, "fixed"):
 		return path{spelt: spelt, origin: fixed, name: rest}, nil
 	case prefixed && strings.EqualFold(prefix, "header") && rest != "":
 		return path{spelt: spelt, origin: inHeader, name: rest}, nil
 	case prefixed && strings.EqualFold(prefix, "key"):
-		if p.origin = inKey; rest == "." || rest == "" {
+		p.origin = inKey
+		if rest == "." || rest == "" {
 			return p, nil
 		}
 	default:
@@ -87,7 +89,8 @@ func find(tree any, steps []string) (any, bool) {
 
 // member takes a name in another letter case where it is not there as written.
 func member(object map[string]any, name string) (value any, found bool) {
-	if value, found = object[name]; found {
+	value, found = object[name]
+	if found {
 		return value, true
 	}
 	var first string

@@ -103,7 +103,8 @@ func (e *event) read() (m Message, err error) {
 	}
 	if e.removal {
 		m.Deleted = true
-		if m.ID, err = e.id(true); err != nil && e.mapping.Stateful() && len(e.scopes) == 0 && e.key() != nil {
+		m.ID, err = e.id(true)
+		if err != nil && e.mapping.Stateful() && len(e.scopes) == 0 && e.key() != nil {
 			return m, errSkipped // Debezium sends the delete event before its tombstone.
 		}
 		return m, cmp.Or(err, e.fault)
@@ -127,7 +128,8 @@ func (e *event) read() (m Message, err error) {
 			return c.holds(value)
 		})
 	m.ID, err = e.id(m.Deleted)
-	if err = cmp.Or(e.fault, err, flagErr); err != nil || m.Deleted {
+	err = cmp.Or(e.fault, err, flagErr)
+	if err != nil || m.Deleted {
 		return m, err
 	}
 	if textLost {
@@ -161,7 +163,8 @@ func (e *event) open() (err error) {
 		return err
 	}
 	var tree any
-	switch text := e.mapping.format == FormatText; {
+	text := e.mapping.format == FormatText
+	switch {
 	case wire.Framed(value, header):
 		tree, err = e.mapping.registry.Decode(e.ctx, value, header)
 		e.fault = wire.CheckDepth(tree)
@@ -178,13 +181,15 @@ func (e *event) open() (err error) {
 		return nil
 	}
 	payload := wire.Payload(tree)
-	if e.removal = payload == nil; e.removal { // Kafka Connect's other spelling of a tombstone.
+	e.removal = payload == nil
+	if e.removal { // Kafka Connect's other spelling of a tombstone.
 		return nil
 	}
 	if _, ok := payload.(map[string]any); !ok {
 		return errors.New("the message has no fields: plain text needs --value-format text")
 	}
-	if e.scopes = []any{payload, tree}; e.mapping.format == FormatDebezium {
+	e.scopes = []any{payload, tree}
+	if e.mapping.format == FormatDebezium {
 		return e.openChange()
 	}
 	return nil
@@ -199,7 +204,8 @@ func (e *event) decodeJSON() (any, error) {
 		return nil, errors.New("the message is not a JSON object")
 	}
 	tree, err := wire.JSON(value)
-	if e.fault = wire.CheckDepth(tree); !utf8.Valid(value) {
+	e.fault = wire.CheckDepth(tree)
+	if !utf8.Valid(value) {
 		e.fault = wire.ErrNotUTF8
 	}
 	return tree, err
@@ -213,7 +219,8 @@ func (e *event) key() any {
 	}
 	e.keyRead = true
 	key, header := e.record.Key, e.header("__key_schema_id")
-	if e.keyErr = wire.CheckSize("key", key); e.keyErr != nil || len(key) == 0 {
+	e.keyErr = wire.CheckSize("key", key)
+	if e.keyErr != nil || len(key) == 0 {
 		return nil
 	}
 	var tree any = string(key)
@@ -224,7 +231,8 @@ func (e *event) key() any {
 			tree = decoded
 		}
 	}
-	if e.keyErr = cmp.Or(e.keyErr, wire.CheckDepth(tree)); e.keyErr != nil {
+	e.keyErr = cmp.Or(e.keyErr, wire.CheckDepth(tree))
+	if e.keyErr != nil {
 		e.keyErr = fmt.Errorf("read the key: %w", e.keyErr)
 		return nil
 	}

@@ -60,7 +60,8 @@ func (db *DB) EachServer(ctx context.Context, do func(share *DB) error) error {
 	l, members, err := db.locate(ctx)
 	if err != nil {
 		return err
-	} else if l.Cluster == "" {
+	}
+	if l.Cluster == "" {
 		return do(db)
 	}
 	return db.visit(members, db.Name()+shardSuffix, func(share *DB, _ member) error { return do(share) })

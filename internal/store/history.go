@@ -57,10 +57,12 @@ type History struct {
 }
 
 func (h *History) apply(e Entry) {
-	if h.last = e; e.sequence == 1 {
+	h.last = e
+	if e.sequence == 1 {
 		h.database = e.id.String()[:8]
 	}
-	if e.database = h.database; e.Action == Register {
+	e.database = h.database
+	if e.Action == Register {
 		h.Versions = append(h.Versions, &State{Entry: e})
 	}
 	v := h.Find(e.ID)

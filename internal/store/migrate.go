@@ -80,7 +80,8 @@ func (db *DB) Drop(ctx context.Context) error {
 	l, members, err := db.locate(ctx)
 	if err != nil {
 		return err
-	} else if l.Cluster == "" {
+	}
+	if l.Cluster == "" {
 		return db.execOnServer(ctx, dropDatabase)
 	}
 	drop := func(server *DB, _ member) error { return server.execOnServer(ctx, dropDatabase) }
@@ -154,7 +155,8 @@ func (db *DB) createHere(ctx context.Context, l layout) error {
 		return err
 	}
 	comment := clickhouse.Named("layout", string(spelt))
-	if err = db.Exec(ctx, createMigrations, comment); hasCode(err, unknownDatabase) {
+	err = db.Exec(ctx, createMigrations, comment)
+	if hasCode(err, unknownDatabase) {
 		if err = db.execOnServer(ctx, createDatabase); err == nil {
 			err = db.Exec(ctx, createMigrations, comment)
 		}

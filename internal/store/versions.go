@@ -61,7 +61,8 @@ func (db *DB) RegisterFirst(ctx context.Context, v Version, files map[string][]b
 		return Version{}, err
 	}
 	history, err := db.Append(ctx, func(h History) (*Entry, error) {
-		if v.ID = h.NextID(v.Bundle); len(h.Versions) > 0 {
+		v.ID = h.NextID(v.Bundle)
+		if len(h.Versions) > 0 {
 			return nil, nil
 		}
 		return &Entry{Action: Register, Version: v}, nil

@@ -39,7 +39,8 @@ func TestOfAPromotionAndADropExactlyOneIsToldThatItWon(t *testing.T) {
 					done := [2]bool{h.Active().ID == v.ID, h.Find(v.ID).Dropped}
 					if done[1-i] {
 						return nil, errLost
-					} else if done[i] {
+					}
+					if done[i] {
 						return nil, nil
 					}
 					return &store.Entry{Action: action, Version: v}, nil
@@ -84,7 +85,8 @@ func TestRollbacksGoBackOneVersionEachAndPassOverDroppedOnes(t *testing.T) {
 			return entry, nil
 		})
 		active, activeErr := db.ActiveVersion(t.Context())
-		if testenv.Check(t, errors.Join(err, activeErr)); active != h.Active().Version {
+		testenv.Check(t, errors.Join(err, activeErr))
+		if active != h.Active().Version {
 			t.Errorf("the view has %v, and Go has %v", active, h.Active().Version)
 		}
 		got = append(got, fmt.Sprintf("%.2s>%.2s", active.ID, cmp.Or(h.Previous(), &store.State{}).ID))

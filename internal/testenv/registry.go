@@ -82,7 +82,8 @@ func NewRegistry(t testing.TB) *Registry {
 	})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		r.Requests.Add(1)
-		switch user, password, _ := req.BasicAuth(); {
+		user, password, _ := req.BasicAuth()
+		switch {
 		case r.FailWith.Load() != 0:
 			w.WriteHeader(int(r.FailWith.Load()))
 		case user+":"+password != RegistryLogin:

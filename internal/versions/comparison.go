@@ -165,11 +165,13 @@ func (s *Side) add(r schemas.Result) (triplets []schemas.Triplet) {
 		for _, f := range sentence.Findings() {
 			s.count(f)
 		}
-		if s.Sentences++; len(sentence.Triplets) == 0 {
+		s.Sentences++
+		if len(sentence.Triplets) == 0 {
 			s.SentencesWithoutTriplet++
 		}
 	}
-	if s.Triplets += len(triplets); len(triplets) == 0 {
+	s.Triplets += len(triplets)
+	if len(triplets) == 0 {
 		s.ReviewsWithoutTriplet++
 	}
 	return triplets

@@ -69,7 +69,8 @@ func (w Work) compareStored(ctx context.Context, c *Comparison, a, b store.Versi
 		byReview[other.ReviewKey()] = other
 	}
 	for _, row := range rows {
-		switch other, has := byReview[row.ReviewKey()]; {
+		other, has := byReview[row.ReviewKey()]
+		switch {
 		case row.Result.Deleted:
 		case has && !other.Result.Deleted && other.Partition == row.Partition && other.Offset == row.Offset:
 			c.add(row.Result, other.Result)
@@ -95,7 +96,8 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, gate *Gat
 	keys, err := w.DB.Sample(ctx, active.ID, n)
 	if err != nil {
 		return nil, err
-	} else if len(keys) == 0 {
+	}
+	if len(keys) == 0 {
 		return nil, errors.New("there is no stored review to take a sample of\nTry: opine eval FILE --model DIR")
 	}
 
@@ -114,7 +116,8 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, gate *Gat
 		}
 		began := time.Now()
 		results, err := model.Score(ctx, reviews...)
-		if took += time.Since(began); err != nil {
+		took += time.Since(began)
+		if err != nil {
 			return nil, err
 		}
 		for i, row := range rows {

@@ -20,7 +20,8 @@ import (
 // It returns the version's id, and can be repeated.
 func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (string, error) {
 	h, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
-		switch v, err := find(h, id); {
+		v, err := find(h, id)
+		switch {
 		case v == nil:
 			return nil, err
 		case v == h.Active():
@@ -60,7 +61,8 @@ func (w Work) deleteGroup(ctx context.Context, cluster *kafka.Client, group stri
 	ctx, cancel := context.WithTimeout(ctx, w.Pipeline.DrainTimeout+w.Pipeline.SessionTimeout)
 	defer cancel()
 	for {
-		switch busy, err := cluster.DeleteGroup(ctx, group); {
+		busy, err := cluster.DeleteGroup(ctx, group)
+		switch {
 		case kafka.Refused(err):
 			w.Log.Warn("leaving the consumer group, which Kafka expires by itself", zap.Error(err))
 			return nil

@@ -59,7 +59,8 @@ func (w Work) fill(ctx context.Context, active, v *store.State, scorer *infer.Sc
 			w.Log.Warn("cannot remove what was stored after the drop: drop the version again", zap.Error(err))
 		}
 		return dropped
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return p.Refresh(ctx)
@@ -84,7 +85,8 @@ func (w Work) fillFromStored(ctx context.Context, p *pipeline.Pipeline, from sto
 	h, err := w.history(ctx)
 	if err != nil {
 		return err
-	} else if _, err := find(h, from.ID); err != nil {
+	}
+	if _, err := find(h, from.ID); err != nil {
 		return fmt.Errorf("the source of the replay is gone: %w", err)
 	}
 	return w.retryOutages(ctx, func() error { return w.DB.Ledger(version).Adopt(ctx, from.ID, noted) })
@@ -103,7 +105,8 @@ func (w Work) markComplete(ctx context.Context, v *store.State) error {
 
 // find returns a version, with an error if it is unknown or was dropped. A dropped one is still returned.
 func find(h store.History, id string) (*store.State, error) {
-	switch v := h.Find(id); {
+	v := h.Find(id)
+	switch {
 	case v == nil:
 		return nil, fmt.Errorf("there is no version %q\nTry: opine versions list", id)
 	case v.Dropped:

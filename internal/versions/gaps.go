@@ -53,7 +53,8 @@ func (w Work) checkResumable(ctx context.Context, active, v *store.State) error 
 	}
 	gap := fmt.Sprintf("it was being filled from %s, which is no longer active", v.FilledFrom)
 	if len(checkpoints) > 0 {
-		if gap, err = w.findGap(ctx, active.ID, checkpoints); err != nil || gap == "" {
+		gap, err = w.findGap(ctx, active.ID, checkpoints)
+		if err != nil || gap == "" {
 			return err
 		}
 	}
@@ -85,7 +86,8 @@ func (w Work) findGap(ctx context.Context, active string, from map[record.Partit
 	}
 	for _, partition := range slices.SortedFunc(maps.Keys(first), record.Partition.Compare) {
 		needed := max(first[partition], from[partition].Next)
-		switch extent, named := extents[partition]; {
+		extent, named := extents[partition]
+		switch {
 		case needed >= read[partition].Next:
 		case !named && from == nil:
 			return fmt.Sprintf("reviews came from %s, which is not among the topics to read", partition), nil
@@ -107,7 +109,8 @@ func (w Work) topicGap(ctx context.Context, ledger store.Ledger, topic pipeline.
 	live, err := topic.Client.Identity(ctx)
 	if err != nil {
 		return "", err
-	} else if known != "" && known != live.ID && !slices.Contains(w.Pipeline.AcceptTopicIDs, live.ID) {
+	}
+	if known != "" && known != live.ID && !slices.Contains(w.Pipeline.AcceptTopicIDs, live.ID) {
 		return "", kafka.Replaced(name, known, live.ID)
 	}
 	if !whole || !topic.Mapping.Stateful() {

@@ -25,7 +25,8 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 	v, err := find(h, id)
 	if err != nil {
 		return Outcome{}, err
-	} else if v == active {
+	}
+	if v == active {
 		return w.alreadyActive(ctx, v)
 	}
 	if err := w.retryOutages(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
@@ -73,7 +74,8 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	active, v := h.Active(), h.Previous()
 	if v == nil && h.Activation.Action == store.Rollback {
 		return w.alreadyActive(ctx, active)
-	} else if v == nil {
+	}
+	if v == nil {
 		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list", active.ID)
 	}
 	model, err := w.load(ctx, v.Version)

@@ -58,7 +58,8 @@ func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 func Promote(t testing.TB, db *store.DB) (id string) {
 	t.Helper()
 	_, err := db.Append(t.Context(), func(h store.History) (*store.Entry, error) {
-		switch id = cmp.Or(id, h.NextID("stand-in")); {
+		id = cmp.Or(id, h.NextID("stand-in"))
+		switch {
 		case h.Find(id) == nil:
 			return &store.Entry{Action: store.Register, Version: store.Version{ID: id, Bundle: "stand-in"}}, nil
 		case h.Active().ID != id:

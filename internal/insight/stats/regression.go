@@ -107,7 +107,8 @@ func (r *Regression) Effect(factors map[int]float64) *Estimate {
 	for feature, factor := range factors {
 		asked.SetVec(feature, factor)
 	}
-	if seen.MulVec(&r.seen, asked); !mat.EqualApprox(&seen, asked, 1e-6) {
+	seen.MulVec(&r.seen, asked)
+	if !mat.EqualApprox(&seen, asked, 1e-6) {
 		return nil
 	}
 	return new(estimate(mat.Dot(asked, &r.weights), max(mat.Inner(asked, &r.robust, asked), mat.Inner(asked, &r.plain, asked)), r.freedom))

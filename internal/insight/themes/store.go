@@ -109,7 +109,8 @@ func Save(ctx context.Context, db *store.DB, s Set) (Set, error) {
 	}
 	if err != nil {
 		return s, fmt.Errorf("store the themes: %w", err)
-	} else if winner != entry {
+	}
+	if winner != entry {
 		return s, ErrConflict
 	}
 	return s, nil

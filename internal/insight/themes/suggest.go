@@ -57,7 +57,8 @@ func starterNeighbours(homes map[string]string) (map[string]string, error) {
 			best, shared := "", map[string]int{}
 			for _, member := range append([]string{text.AspectName(t.Name)}, t.Aspects...) {
 				if home := homes[joined(member)]; home != "" {
-					if shared[home]++; shared[home] > shared[best] {
+					shared[home]++
+					if shared[home] > shared[best] {
 						best = home
 					}
 				}

@@ -45,9 +45,11 @@ func (s Set) Checked() (Set, error) {
 	names, aspects, phrases := claims{}, claims{}, claims{}
 	var err error
 	for _, t := range s.Themes {
-		if t.Name = spaced(t.Name); t.Name == "" || utf8.RuneCountInString(t.Name) > maxCharacters {
+		t.Name = spaced(t.Name)
+		if t.Name == "" || utf8.RuneCountInString(t.Name) > maxCharacters {
 			return s, invalid("a theme's name must have 1 to %d characters, unlike %.120q", maxCharacters, t.Name)
-		} else if names[strings.ToLower(t.Name)] != "" {
+		}
+		if names[strings.ToLower(t.Name)] != "" {
 			return s, invalid("two themes are called %q", t.Name)
 		}
 		place := fmt.Sprintf("in %q", t.Name)
@@ -81,10 +83,12 @@ type claims map[string]string
 func (c claims) take(members []string, place string, spell, key func(string) string) ([]string, error) {
 	taken := []string{}
 	for _, member := range members {
-		if member = spaced(member); member == "" {
+		member = spaced(member)
+		if member == "" {
 			continue
 		}
-		switch k := key(member); {
+		k := key(member)
+		switch {
 		case utf8.RuneCountInString(member) > maxCharacters:
 			return nil, invalid("%.40q... is %s, and has over %d characters", member, place, maxCharacters)
 		case k == "":

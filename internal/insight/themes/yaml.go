@@ -18,7 +18,8 @@ func Read(file io.Reader) (s Set, err error) {
 	content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err != nil {
 		return s, err
-	} else if len(content) > maxFileBytes {
+	}
+	if len(content) > maxFileBytes {
 		return s, fmt.Errorf("a file of themes can have at most %d bytes", maxFileBytes)
 	}
 	var document, second yaml.Node

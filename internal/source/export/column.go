@@ -32,7 +32,8 @@ func readColumns(t *table.Table) ([]*column, error) {
 	columns := make([]*column, len(t.Header))
 	for i, name := range t.Header {
 		c := &column{index: i, name: name, label: table.Row{Cells: t.Labels}.Cell(i)}
-		if c.meanings = meaningsOf(name); c.meanings == nil && name != "" && !strings.Contains(strings.ToLower(c.label), "response") {
+		c.meanings = meaningsOf(name)
+		if c.meanings == nil && name != "" && !strings.Contains(strings.ToLower(c.label), "response") {
 			c.meanings = meaningsOf(c.label)
 		}
 		columns[i] = c
@@ -48,12 +49,14 @@ func readColumns(t *table.Table) ([]*column, error) {
 		for i, c := range columns {
 			cell := strings.TrimSpace(row.Cell(i))
 			cell = strings.Clone(cell[:min(len(cell), cellBytes)])
-			if c.cells = append(c.cells, cell); !field.Blank(cell) {
+			c.cells = append(c.cells, cell)
+			if !field.Blank(cell) {
 				c.values = append(c.values, cell)
 			}
 			size += len(cell) + 32
 		}
-		if rows++; rows == sampleRows || size > sampleBytes {
+		rows++
+		if rows == sampleRows || size > sampleBytes {
 			break
 		}
 	}

@@ -34,7 +34,8 @@ func (f *File) Choices() (choices []Choice) {
 	add := func(field, remark string, columns ...*column) {
 		var names []string
 		for _, c := range columns {
-			if used[c] = true; c != nil {
+			used[c] = true
+			if c != nil {
 				names = append(names, strconv.Quote(c.title()))
 			}
 		}
@@ -56,7 +57,8 @@ func (f *File) Choices() (choices []Choice) {
 	add("updated", "", m.updated)
 	given("product", f.options.Product, m.product)
 	given("source", f.options.Source, m.source)
-	if add("id", "", m.id); m.id == nil {
+	add("id", "", m.id)
+	if m.id == nil {
 		choices = append(choices, Choice{"id", "derived from " + m.describeClues()})
 		used[m.link], used[m.author], used[m.guest] = true, true, true
 	}
@@ -74,7 +76,8 @@ func (m *mapping) describeClues() string {
 	if m.link != nil {
 		clues = append(clues, strconv.Quote(m.link.title()))
 	}
-	switch stable := m.time != nil && m.time != m.updated; {
+	stable := m.time != nil && m.time != m.updated
+	switch {
 	case stable && m.author != nil:
 		clues = append(clues, fmt.Sprintf("product, %q and time", m.author.title()))
 	case stable && m.updated != nil:
@@ -106,7 +109,8 @@ func (f *File) describeHabit(describe func(*habits) string) (words string) {
 	}
 	commonFirst := func(a, b string) int { return cmp.Or(len(sources[b])-len(sources[a]), strings.Compare(a, b)) }
 	for i, habit := range slices.SortedFunc(maps.Keys(sources), commonFirst) {
-		if words += ", " + habit; i > 0 {
+		words += ", " + habit
+		if i > 0 {
 			words += fmt.Sprintf(" for %q", sources[habit][:min(len(sources[habit]), mostListed)])
 		}
 	}

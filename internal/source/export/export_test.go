@@ -145,7 +145,8 @@ func TestAFileThatCannotBeReadRightIsRefusedWithItsCause(t *testing.T) {
 	if noText, _ := errors.AsType[NoTextError](err); noText.Likeliest != "'my msg'" {
 		t.Errorf("got %#v", err)
 	}
-	if _, err = open(t, "a.csv", "text,b\nGood,1\n", Options{Columns: map[Role][]string{Rating: {"c"}}}); err == nil ||
+	_, err = open(t, "a.csv", "text,b\nGood,1\n", Options{Columns: map[Role][]string{Rating: {"c"}}})
+	if err == nil ||
 		err.Error() != `--rating-column: there is no column "c" (found: text, b)` {
 		t.Errorf("got %v", err)
 	}
@@ -206,7 +207,8 @@ func FuzzColumnMapping(f *testing.F) {
 		rows := 0
 		for row, err := range file.Rows() {
 			testenv.Check(t, err)
-			if rows++; row.Err == nil {
+			rows++
+			if row.Err == nil {
 				checkMessage(t, row)
 			}
 		}

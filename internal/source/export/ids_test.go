@@ -119,7 +119,8 @@ func TestMemoryDoesNotGrowWithTheRows(t *testing.T) {
 	go func() {
 		chunk := []byte("text,stars\n")
 		for i := range rows {
-			if chunk = fmt.Appendf(chunk, "Review %d,4\n", i); len(chunk) > 1<<16 || i == rows-1 {
+			chunk = fmt.Appendf(chunk, "Review %d,4\n", i)
+			if len(chunk) > 1<<16 || i == rows-1 {
 				_, _ = writer.Write(chunk) // A reader that stopped fails the test.
 				chunk = chunk[:0]
 			}

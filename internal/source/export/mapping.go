@@ -51,7 +51,8 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 		return mapping{}, err
 	}
 	m := &c.m
-	if c.messages = format == table.JSON && c.named("text") != nil; c.messages {
+	c.messages = format == table.JSON && c.named("text") != nil
+	if c.messages {
 		for _, column := range columns {
 			if len(column.name) > len(nested) && strings.EqualFold(column.name[:len(nested)], nested) && !c.taken[column] {
 				c.keep(column.name[len(nested):], column)
@@ -111,7 +112,8 @@ func (c *chooser) followFlags(options Options) error {
 	for _, kept := range options.Keep {
 		found, err := c.find(kept)
 		name, spelt, renamed := strings.Cut(kept, "=")
-		if renamed = renamed && err != nil; renamed {
+		renamed = renamed && err != nil
+		if renamed {
 			found, err = c.find(spelt)
 		}
 		if err != nil && kept != "*" {

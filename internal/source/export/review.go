@@ -155,7 +155,8 @@ func (f *File) readRating(row *Row, h *habits) {
 		row.Unknown = append(row.Unknown, unreadable(m.rating, spelt, err))
 	}
 	if rating.Rated() {
-		if row.Rating = &rating.Value; rating.Max != 5 {
+		row.Rating = &rating.Value
+		if rating.Max != 5 {
 			row.RatingMax = rating.Max
 		}
 	}

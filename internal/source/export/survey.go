@@ -45,7 +45,8 @@ func (f *File) survey() error {
 		if err != nil {
 			return err
 		}
-		if f.rows++; row.Err != nil {
+		f.rows++
+		if row.Err != nil {
 			continue
 		}
 		h := f.habitsOf(m.source.of(row))
@@ -54,7 +55,8 @@ func (f *File) survey() error {
 		}
 		for _, date := range [...]string{m.time.of(row), m.updated.of(row)} {
 			if date != "" && f.options.DateOrder == "" && !startsWithYear(date) {
-				if h.dateColumn.Observe(date, row.Line); m.source != nil {
+				h.dateColumn.Observe(date, row.Line)
+				if m.source != nil {
 					all.Observe(date, row.Line)
 				}
 			}
@@ -68,7 +70,8 @@ func (f *File) survey() error {
 		order, err := h.dateColumn.Order()
 		if err != nil || order == "" {
 			whole, wholeErr := all.Order()
-			if order = cmp.Or(whole, m.statedOrder()); order == "" && err != nil && wholeErr != nil {
+			order = cmp.Or(whole, m.statedOrder())
+			if order == "" && err != nil && wholeErr != nil {
 				return fmt.Errorf("column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
 					cmp.Or(m.time, m.updated).name, wholeErr)
 			}

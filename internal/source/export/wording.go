@@ -36,7 +36,8 @@ var (
 // the customer wrote: what they liked and disliked, and their answers to open questions.
 func (c *chooser) chooseTexts() error {
 	m := &c.m
-	if m.texts = c.flagged[Text]; m.texts != nil {
+	m.texts = c.flagged[Text]
+	if m.texts != nil {
 		return nil
 	}
 	wordsOrNothing := func(column *column) bool { return len(column.values) == 0 || column.holdsWords() }

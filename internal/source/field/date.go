@@ -61,7 +61,8 @@ func (d Dates) Parse(s string) (Date, error) {
 
 // parse also returns the parts that it found, if the date is written in parts.
 func (d Dates) parse(s string) (Date, parts, error) {
-	switch s = narrow(s); {
+	s = narrow(s)
+	switch {
 	case Blank(s) || s == "0" || strings.HasPrefix(s, "0000-00-00"):
 		return undated, parts{}, nil
 	case len(s) > maxValueBytes:
@@ -74,7 +75,8 @@ func (d Dates) parse(s string) (Date, parts, error) {
 	tokens := tokenise(room[:0], s)
 	for rest := tokens; len(rest) > 0; {
 		var p parts
-		if rest = p.read(rest); p.complete() {
+		rest = p.read(rest)
+		if p.complete() {
 			date, err := d.fromParts(p)
 			return date, p, err
 		}

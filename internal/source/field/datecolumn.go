@@ -24,7 +24,8 @@ type evidence struct {
 }
 
 func (e *evidence) add(value string, line int) {
-	if e.count++; e.count == 1 {
+	e.count++
+	if e.count == 1 {
 		e.value, e.line = strings.Clone(value), line
 	}
 }
@@ -39,7 +40,8 @@ func (s *spread) add(n int) { s.low, s.high = min(cmp.Or(s.low, n+1), n+1), max(
 func (c *DateColumn) Observe(value string, line int) bool {
 	date, p, err := Dates{}.parse(value)
 	if p.ordered() {
-		switch order := p.provenOrder(); {
+		order := p.provenOrder()
+		switch {
 		case order == DayFirst:
 			c.dayFirst.add(value, line)
 		case order == MonthFirst:
@@ -64,7 +66,8 @@ func (c *DateColumn) Order() (Order, error) {
 	// Reviews of a few days of the month over this many years are less likely than the reverse.
 	const years = 8
 	day, month := c.dayFirst.count, c.monthFirst.count
-	switch last := c.last.high - c.last.low; {
+	last := c.last.high - c.last.low
+	switch {
 	case !c.notYearFirst && day > 0 && last >= years && last > c.first.high-c.first.low:
 		return "", fmt.Errorf("%s could have its day or its year first", c.dayFirst)
 	case day > 0 && day >= month*strays:

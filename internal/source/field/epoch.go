@@ -22,7 +22,8 @@ func (d Dates) fromNumber(s string) (Date, bool) {
 		return undated, false
 	}
 	part, _ := strconv.ParseFloat("0."+fraction, 64)
-	switch digits := len(whole); {
+	digits := len(whole)
+	switch {
 	case digits == 5 && n >= 30000 && n < 70000:
 		day := time.Date(1899, 12, 30+int(n), 0, 0, 0, 0, time.UTC)
 		var p parts

@@ -103,7 +103,8 @@ func (p *parts) readOffset(t, next token, sign string) (taken int) {
 		minutes, taken = next.value, 1
 	}
 	p.broken = p.broken || hours > 14 || minutes > 59
-	if p.zoned, p.offset = true, hours*60+minutes; sign == "-" {
+	p.zoned, p.offset = true, hours*60+minutes
+	if sign == "-" {
 		p.offset = -p.offset
 	}
 	return taken

@@ -48,7 +48,8 @@ func (d Dates) fromRelative(tokens []token) (Date, error) {
 		case units[t.text] != 0 && (t.text != "y" || i > 0 && tokens[i-1].numeric) && (t.text != "an" || i == len(tokens)-1):
 			unit = units[t.text]
 		}
-		if past = past || pastMarkers[t.text] != 0; past && unit != 0 {
+		past = past || pastMarkers[t.text] != 0
+		if past && unit != 0 {
 			break
 		}
 	}

@@ -18,7 +18,8 @@ const maxValueBytes = 200
 
 // Blank reports whether s is empty, or is how a tool writes a missing value.
 func Blank(s string) bool {
-	if s = strings.TrimSpace(s); len(s) > len("undefined") {
+	s = strings.TrimSpace(s)
+	if len(s) > len("undefined") {
 		return false
 	}
 	switch strings.ToLower(s) {
@@ -30,7 +31,8 @@ func Blank(s string) bool {
 
 // narrow trims a value, and folds the wide digits of East Asian keyboards.
 func narrow(s string) string {
-	if s = strings.TrimSpace(s); utf8.RuneCountInString(s) == len(s) || len(s) > maxValueBytes {
+	s = strings.TrimSpace(s)
+	if utf8.RuneCountInString(s) == len(s) || len(s) > maxValueBytes {
 		return s
 	}
 	return width.Fold.String(s)
@@ -53,7 +55,8 @@ func tokenise(into []token, s string) []token {
 	for at, end := 0, 0; at < len(s); {
 		t, start := token{}, at
 		for ; at < len(s) && isDigit(s[at]); at++ {
-			if t.numeric = true; at-start < 9 {
+			t.numeric = true
+			if at-start < 9 {
 				t.value = t.value*10 + int(s[at]-'0')
 			}
 		}

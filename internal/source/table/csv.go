@@ -24,7 +24,8 @@ func scanCSV(text io.Reader, separator rune, skip, width int, yield func(Row) bo
 		cells, err := strict.Read()
 		if errors.Is(err, csv.ErrBareQuote) { // As in: 5" screen.
 			f.giveBack(0)
-			if cells, err = lenient.Read(); err == nil && width > 0 && len(cells) != width {
+			cells, err = lenient.Read()
+			if err == nil && width > 0 && len(cells) != width {
 				err = csv.ErrQuote
 			}
 		}
@@ -62,7 +63,8 @@ func mend(line string, separator rune, width int) ([]string, error) {
 		return cells, nil
 	}
 	// Many writers of TSV never quote, so a review there may start with a quote of its own.
-	if cells = strings.Split(line, mark); width == 0 || len(cells) == width && (paired || separator == '\t') {
+	cells = strings.Split(line, mark)
+	if width == 0 || len(cells) == width && (paired || separator == '\t') {
 		for i, cell := range cells {
 			if len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' {
 				cells[i] = cell[1 : len(cell)-1]
@@ -90,7 +92,8 @@ func (f *feed) Read(p []byte) (int, error) {
 			return 0, csv.ErrQuote
 		}
 		line, err := f.next()
-		if f.line++; len(f.taken) == 0 {
+		f.line++
+		if len(f.taken) == 0 {
 			f.first = f.line
 		}
 		switch {

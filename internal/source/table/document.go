@@ -29,7 +29,8 @@ func findList(head []byte, names func(string) Familiarity) (path []string) {
 		gjson.ForEachLine(text, collect)
 	}
 	for _, value := range values {
-		if path = listIn(value, names, len(values) == 1 && !arrayStart.Match(head), 0); path != nil {
+		path = listIn(value, names, len(values) == 1 && !arrayStart.Match(head), 0)
+		if path != nil {
 			break
 		}
 	}
@@ -134,7 +135,8 @@ func (d *document) walk(path, around []string) error {
 	if _, nested := token.(json.Delim); err != nil || !nested {
 		return err
 	}
-	if d.depth++; d.depth > 4*maxDepth {
+	d.depth++
+	if d.depth > 4*maxDepth {
 		return errors.New("the JSON is nested too deeply")
 	}
 	for err == nil && d.decoder.More() {
@@ -168,7 +170,8 @@ func (d *document) field(path, around []string) ([]string, error) {
 		return around, d.walk(path[1:], around)
 	}
 	var value json.RawMessage
-	if err = d.decoder.Decode(&value); err == nil && value[0] != '[' && len(around) < maxColumns {
+	err = d.decoder.Decode(&value)
+	if err == nil && value[0] != '[' && len(around) < maxColumns {
 		flatten("parent."+key, gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
 			around = append(around, name, value)
 		})

@@ -54,7 +54,8 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 	}
 	if sheet == "" && options.Sheet != "" {
 		return fmt.Errorf("it has no sheet %q (found: %q)", options.Sheet, used)
-	} else if sheet == "" {
+	}
+	if sheet == "" {
 		return errors.New("every sheet of it is empty")
 	}
 	t.Format, t.Description = Excel, fmt.Sprintf("Excel, sheet %q", sheet)

@@ -68,7 +68,8 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 				return
 			}
 			column, seen := columns[strings.ToLower(name)]
-			if name = strings.Clone(name); !seen {
+			name = strings.Clone(name)
+			if !seen {
 				column, t.Header = len(t.Header), append(t.Header, name)
 			}
 			columns[name], columns[strings.ToLower(name)] = column, column

@@ -57,7 +57,8 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 			}
 			if errors.Is(err, io.EOF) {
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return brokenOff(row.Line+1, err)
 			}
 		}

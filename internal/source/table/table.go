@@ -142,7 +142,8 @@ func refuseOtherFormats(head []byte, options Options) error {
 	// Text may hold a stray NUL. Compressed data has one in 256 bytes.
 	const strays = 8
 	start := bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 100)]))
-	switch zeros := bytes.Count(head, []byte{0}); {
+	zeros := bytes.Count(head, []byte{0})
+	switch {
 	case options.Format != "":
 	case zeros*4 > len(head), bytes.HasPrefix(start, []byte("%pdf")),
 		zeros > 0 && !utf8.Valid(head[:len(head)*3/4]) && (zeros > strays || len(head) < strays*256):

@@ -118,7 +118,8 @@ func decodeProtobuf(file protoreflect.FileDescriptor, data []byte, index []int) 
 func protoTree(message protoreflect.Message) any {
 	fields := message.Descriptor().Fields()
 	named := func(name protoreflect.Name) protoreflect.Value { return message.Get(fields.ByName(name)) }
-	switch name := message.Descriptor().FullName(); {
+	name := message.Descriptor().FullName()
+	switch {
 	case name == "google.protobuf.Timestamp":
 		return instant(time.Unix(named("seconds").Int(), named("nanos").Int()))
 	case name == "google.type.Date":

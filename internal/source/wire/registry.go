@@ -88,7 +88,8 @@ func (r *Registry) Reach(ctx context.Context) error {
 func (r *Registry) outage(err error) error {
 	// An answer's body is left out, since a proxy may put anything there.
 	if answer, ok := errors.AsType[*sr.ResponseError](err); ok {
-		if err = fmt.Errorf("it answers %d %s", answer.StatusCode, http.StatusText(answer.StatusCode)); answer.StatusCode == http.StatusUnauthorized {
+		err = fmt.Errorf("it answers %d %s", answer.StatusCode, http.StatusText(answer.StatusCode))
+		if answer.StatusCode == http.StatusUnauthorized {
 			err = ErrRefused
 		}
 	}
