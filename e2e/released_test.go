@@ -145,6 +145,13 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			s, stop := onReleasedFolder(t, folder)
 			defer stop()
+			if filepath.Base(folder) == "0.1.0" {
+				dashboard := s.start(t, "dashboard", "--listen", ":0")
+				if _, answer := dashboardEndpoints(t, dashboard).get(t, "/api/reviews"); !strings.Contains(answer, "Run opine migrate") {
+					t.Errorf("before migrating, the dashboard answers %s", answer)
+				}
+				dashboard.signal(t, syscall.SIGINT).exits(t, 0)
+			}
 			s.expectReleasedSample(t, folder)
 			s.run(t, "replay", "--from", "topic")
 		})

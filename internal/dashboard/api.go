@@ -65,6 +65,8 @@ func (a api) explain(ctx context.Context, err error) error {
 		return huma.Error410Gone(err.Error())
 	case ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded):
 		return huma.Error504GatewayTimeout(fmt.Sprintf("there was no answer within %s. Narrow the filters, or raise --query-timeout", a.config.QueryTimeout))
+	case a.outdated(ctx, err):
+		return huma.Error503ServiceUnavailable(fmt.Sprintf("database %s is of an earlier release. Run opine migrate", a.db.Name()))
 	case a.unused(ctx, err):
 		return huma.Error503ServiceUnavailable(fmt.Sprintf("nothing has run on database %s yet. Start opine run", a.db.Name()))
 	}
@@ -73,6 +75,15 @@ func (a api) explain(ctx context.Context, err error) error {
 		return huma.Error503ServiceUnavailable("ClickHouse is out of reach or overloaded")
 	}
 	return huma.Error500InternalServerError("the request failed. The dashboard's log says why")
+}
+
+// outdated reports whether an error comes of a database that is in use, but lacks a migration.
+func (a api) outdated(ctx context.Context, err error) bool {
+	if !a.unused(ctx, err) {
+		return false
+	}
+	_, versionErr := a.db.ActiveVersion(ctx)
+	return versionErr == nil && !errors.Is(err, store.ErrNoVersion)
 }
 
 // unused reports whether an error comes of a database on which no worker has run.

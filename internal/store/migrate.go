@@ -98,7 +98,7 @@ var ErrNotMigrated = errors.New("is not set up")
 func (db *DB) CheckMigrated(ctx context.Context) error {
 	pending, err := db.pending(ctx)
 	if err == nil && len(pending) > 0 {
-		return fmt.Errorf("database %s %w (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0].name)
+		return fmt.Errorf("database %s %w for this release (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0].name)
 	}
 	return err
 }
