@@ -26,9 +26,10 @@ var intervals = []time.Duration{
 	time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour,
 }
 
-// Pace sets the shortest interval of which the last refresh would take no more than a share. All
-// roll-ups on all servers get the same, so they start together and show the same moment. It leaves
-// alone a schedule that it would never set, since that is an operator's.
+// Pace sets how often the roll-ups refresh, so that refreshing takes at most a share of the time. At a
+// share of 0.2, a refresh that took 84 seconds runs every 10 minutes. All roll-ups on all servers get
+// the same interval, so they show the same moment. A schedule that is none of the intervals above was
+// set by an operator, and stays.
 func (r Rollups) Pace(ctx context.Context, share float64) error {
 	took, err := store.Gather[*uint64](ctx, r.db, selectLongestRefresh)
 	if err != nil {

@@ -19,7 +19,7 @@ func (w *Writer) publishMissed(ctx context.Context, batches []record.Batch) erro
 		if !b.StartsPartition || output == nil {
 			continue
 		}
-		var after record.ReviewKey // It outlasts an outage.
+		var after record.ReviewKey // After an outage, publishing goes on from here.
 		if err := flow.Retry(ctx, w.log, "cannot publish stored results", func() error {
 			published, err := w.db.Published(ctx, output.Topic())
 			missed := store.Offsets{Partition: b.Partition, From: published[b.Partition], To: b.Checkpoint.Next}

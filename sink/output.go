@@ -16,8 +16,8 @@ import (
 // of its review has already beaten, as a backfill's or a redelivered one may be, so that the last
 // record of each id is what ClickHouse holds.
 //
-// Call it before the rows are inserted. Then whatever is stored has been published, and beats
-// nothing unseen.
+// Call it before the rows are inserted. Then every stored row has been published, so a row is left
+// out only in favour of one that the topic has.
 func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	rows := rowsOf(batches)
 	var reviews []record.ReviewKey
@@ -56,8 +56,8 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	return nil
 }
 
-// outputRecord returns a row's result, or its tombstone. A result that Kafka would refuse for
-// ever goes without its bulk, and says so.
+// outputRecord returns a row's result, or its tombstone. A result that is too large for Kafka
+// goes without its text and sentences, and says so.
 func outputRecord(version string, row record.Row) (out record.Record, err error) {
 	out = record.Record{Key: []byte(row.Result.ID), Headers: []record.Header{
 		{Key: "opine-topic", Value: []byte(row.ReviewKey().Topic)},

@@ -16,7 +16,7 @@ import (
 	"opine/internal/store"
 )
 
-// flushBytes of records force an insert, which bounds memory.
+// flushBytes is how many bytes of records are inserted without waiting for more, which bounds memory.
 const flushBytes = 4 << 20
 
 // Config holds a Writer's settings.
@@ -48,7 +48,7 @@ func New(config Config, db *store.DB, log *zap.Logger) *Writer {
 
 // Run stores the batches from in until it is closed, and calls stored for each, in order, once
 // ClickHouse has confirmed its rows and its checkpoint. It waits out an outage, and takes no
-// batches meanwhile. A batch of no partition has rows of any, and moves no checkpoint.
+// batches meanwhile. A replay of stored rows sends batches without a partition, which move no checkpoint.
 func (w *Writer) Run(ctx context.Context, in <-chan record.Batch, stored func(record.Batch)) error {
 	for open := true; open; {
 		var batches []record.Batch
@@ -85,7 +85,7 @@ func (w *Writer) gather(ctx context.Context, in <-chan record.Batch) (batches []
 			}
 			size += b.Size()
 			for _, row := range b.Rows {
-				size += len(row.Columns) // It can come from an earlier record.
+				size += len(row.Columns) // These may come from an earlier record, which b.Size does not count.
 			}
 		case <-due:
 			return batches, true
@@ -122,7 +122,8 @@ func (w *Writer) persist(ctx context.Context, batches []record.Batch, steps ...f
 		defer cancel()
 		err := w.honourErasures(attempt, batches)
 		for err == nil && len(steps) > 0 {
-			if err = steps[0](attempt, batches); err == nil {
+			err = steps[0](attempt, batches)
+			if err == nil {
 				steps = steps[1:]
 			}
 		}

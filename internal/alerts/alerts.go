@@ -23,8 +23,9 @@ const (
 	checkTimeout = 10 * time.Minute
 	// retryAfter is the longest wait after a check that failed.
 	retryAfter = time.Minute
-	// soundBaseline is how many promptly received reviews it takes to judge a rise without the others.
-	soundBaseline = 100
+	// leastTimelyReviews is how many reviews of the earlier period must have arrived within a week of being
+	// written, for a rise to be checked again without the late ones.
+	leastTimelyReviews = 100
 )
 
 // Config says what to watch and whom to tell.
@@ -34,8 +35,8 @@ type Config struct {
 	Slack bool
 	// Dashboard is where links lead.
 	Dashboard *url.URL
-	// By is Aspect or Theme.
-	By insight.Kind
+	// By is ByAspect or ByTheme.
+	By insight.Grouping
 	// Product and Source are empty for all.
 	Product, Source string
 }
@@ -63,7 +64,8 @@ func hash(parts ...string) string {
 func (w *Watcher) Run(ctx context.Context, every time.Duration) {
 	for wait := time.Duration(0); flow.Sleep(ctx, wait) == nil; {
 		wait = every
-		if _, err := w.Check(ctx); err != nil && ctx.Err() == nil {
+		_, err := w.Check(ctx)
+		if err != nil && ctx.Err() == nil {
 			wait = min(every, retryAfter)
 			w.log.Warn("cannot finish a check", zap.Error(err), zap.Duration("retry_in", wait))
 		}
@@ -92,25 +94,26 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 			return 0, err
 		}
 	}
-	worth, err := w.withoutLateLoads(ctx, c, rises(all))
+	candidates, err := w.withoutLateLoads(ctx, c, rises(all))
 	if err != nil {
 		return 0, err
 	}
 	var refusals error
-	for _, rise := range worth {
-		e, isNews := known.next(rise.Topic, c.now.To)
+	for _, rise := range candidates {
+		e, isNews := known.next(rise.Target, c.now.To)
 		if !isNews {
 			continue
 		}
-		examples, err := w.examples(ctx, c, rise.Topic)
+		examples, err := w.examples(ctx, c, rise.Target)
 		if err != nil {
 			return posted, err
 		}
 		if len(examples) == 0 {
 			continue
 		}
-		if err := w.post(ctx, w.alert(c, e, rise, examples)); errors.Is(err, errRefused) {
-			refusals = err // It may take the others.
+		err = w.post(ctx, w.alert(c, e, rise, examples))
+		if errors.Is(err, errRefused) {
+			refusals = err // The webhook may still accept the other alerts.
 			continue
 		} else if err != nil {
 			return posted, err
@@ -128,8 +131,8 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 type check struct {
 	filter      insight.Filter
 	now, before insight.Period
-	// switched is when the model last changed, or zero.
-	switched time.Time
+	// modelChangedAt is zero if the first model is still active.
+	modelChangedAt time.Time
 }
 
 func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
@@ -142,7 +145,7 @@ func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
 		return c, err
 	}
 	if history.Activation.Action != store.Register {
-		c.switched = history.Activation.At
+		c.modelChangedAt = history.Activation.At
 	}
 	c.filter = insight.Filter{Version: state.Version, By: w.config.By}.Only(w.config.Product, w.config.Source)
 	c.now = insight.Period{From: state.Today.Add(1 - recentDays), To: state.Today}
@@ -151,25 +154,25 @@ func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
 }
 
 // withoutLateLoads drops rises that are there only because old reviews have been loaded since.
-func (w *Watcher) withoutLateLoads(ctx context.Context, c check, worth []stats.Complaints) ([]stats.Complaints, error) {
-	if len(worth) == 0 {
+func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []stats.Complaints) ([]stats.Complaints, error) {
+	if len(candidates) == 0 {
 		return nil, nil
 	}
-	c.filter.Prompt = true
-	prompt, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
-	confirmed, _ := stats.Rises(prompt, 10*alpha)
-	return slices.DeleteFunc(worth, func(rise stats.Complaints) bool {
-		i := slices.IndexFunc(prompt, func(p stats.Complaints) bool { return p.Topic == rise.Topic })
-		return i >= 0 && prompt[i].Before.Of >= soundBaseline &&
-			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool { return p.Kind == rise.Kind && p.Subject == rise.Subject })
+	c.filter.SkipLateArrivals = true
+	timely, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
+	confirmed, _ := stats.Rises(timely, 10*alpha)
+	return slices.DeleteFunc(candidates, func(rise stats.Complaints) bool {
+		i := slices.IndexFunc(timely, func(p stats.Complaints) bool { return p.Target == rise.Target })
+		return i >= 0 && timely[i].Before.Of >= leastTimelyReviews &&
+			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool { return p.By == rise.By && p.Subject == rise.Subject })
 	}), err
 }
 
 // examples returns the latest complaints. After a change of model it takes only those that have
 // arrived since, so that a replay alone gives none.
-func (w *Watcher) examples(ctx context.Context, c check, topic stats.Topic) ([]insight.Review, error) {
-	f := c.filter.Only(topic.Product, "")
-	f.From, f.To, f.By = c.now.From, c.now.To, insight.Kind(topic.Kind)
-	found, err := w.reader.Reviews(ctx, f, insight.Search{Subject: topic.Subject, Sentiment: "negative", ReceivedAfter: c.switched}, 0, examplesShown)
+func (w *Watcher) examples(ctx context.Context, c check, target stats.Target) ([]insight.Review, error) {
+	f := c.filter.Only(target.Product, "")
+	f.From, f.To, f.By = c.now.From, c.now.To, insight.Grouping(target.By)
+	found, err := w.reader.Reviews(ctx, f, insight.Search{Subject: target.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt}, 0, examplesShown)
 	return found.Reviews, err
 }

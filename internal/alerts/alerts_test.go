@@ -61,7 +61,7 @@ func newHook(t *testing.T, db *store.DB) *hook {
 	}))
 	t.Cleanup(server.Close)
 	h.Webhook, _ = url.Parse(server.URL + "/secret")
-	h.Dashboard, h.By = &url.URL{Scheme: "https", Host: "reviews.example.com", Path: "/opine/"}, insight.Aspect
+	h.Dashboard, h.By = &url.URL{Scheme: "https", Host: "reviews.example.com", Path: "/opine/"}, insight.ByAspect
 	return h
 }
 

@@ -31,50 +31,50 @@ var (
 	insertEpisode string
 )
 
-// episode is a time for which the complaints on a topic stay high.
+// episode is a time for which the complaints on a target stay high.
 type episode struct {
-	stats.Topic
+	stats.Target
 	number uint32
 	opened insight.Day
 	closed bool
 }
 
-// episodes has the latest of each topic.
-type episodes map[stats.Topic]episode
+// episodes has the latest of each target.
+type episodes map[stats.Target]episode
 
 // rises returns the complaints that are worth an alert, if they are news.
-func rises(all []stats.Complaints) (worth []stats.Complaints) {
+func rises(all []stats.Complaints) (large []stats.Complaints) {
 	found, _ := stats.Rises(all, alpha)
 	for _, c := range found {
 		if c.Ratio() >= leastRatio {
-			worth = append(worth, c)
+			large = append(large, c)
 		}
 	}
-	return worth
+	return large
 }
 
 // next returns the episode that a rise would open, unless it is part of an open one. A rise
 // across products and a rise in one product are the same news.
-func (e episodes) next(topic stats.Topic, today insight.Day) (_ episode, isNews bool) {
+func (e episodes) next(target stats.Target, today insight.Day) (_ episode, isNews bool) {
 	for _, open := range e {
-		if !open.closed && open.Kind == topic.Kind && open.Subject == topic.Subject &&
-			(open.Product == topic.Product || open.Product == "" || topic.Product == "") {
+		if !open.closed && open.By == target.By && open.Subject == target.Subject &&
+			(open.Product == target.Product || open.Product == "" || target.Product == "") {
 			return episode{}, false
 		}
 	}
-	return episode{Topic: topic, number: e[topic].number + 1, opened: today}, true
+	return episode{Target: target, number: e[target].number + 1, opened: today}, true
 }
 
 // ended returns the open episodes that are over, as closed ones.
 func (e episodes) ended(all []stats.Complaints, today insight.Day) (over []episode) {
-	high := map[stats.Topic]bool{}
+	high := map[stats.Target]bool{}
 	for _, c := range all {
-		if _, known := e[c.Topic]; known {
-			high[c.Topic] = c.P() <= calmLevel
+		if _, known := e[c.Target]; known {
+			high[c.Target] = c.P() <= calmLevel
 		}
 	}
 	for _, open := range e {
-		if !open.closed && !high[open.Topic] && open.opened.Add(recentDays) <= today {
+		if !open.closed && !high[open.Target] && open.opened.Add(recentDays) <= today {
 			open.closed = true
 			over = append(over, open)
 		}
@@ -86,8 +86,8 @@ func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 	all := episodes{}
 	err := w.db.Each(ctx, selectEpisodes, []any{clickhouse.Named("audience", w.audience)}, func(rows driver.Rows) error {
 		var e episode
-		err := rows.Scan(&e.Kind, &e.Subject, &e.Product, &e.number, (*string)(&e.opened), &e.closed)
-		all[e.Topic] = e
+		err := rows.Scan(&e.By, &e.Subject, &e.Product, &e.number, (*string)(&e.opened), &e.closed)
+		all[e.Target] = e
 		return err
 	})
 	if err != nil {
@@ -97,9 +97,9 @@ func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 }
 
 func (w *Watcher) record(ctx context.Context, known episodes, e episode) error {
-	if err := w.db.Insert(ctx, insertEpisode, [][]any{{w.audience, e.Kind, e.Subject, e.Product, e.number, string(e.opened), e.closed}}); err != nil {
+	if err := w.db.Insert(ctx, insertEpisode, [][]any{{w.audience, e.By, e.Subject, e.Product, e.number, string(e.opened), e.closed}}); err != nil {
 		return fmt.Errorf("store an episode: %w", err)
 	}
-	known[e.Topic] = e
+	known[e.Target] = e
 	return nil
 }

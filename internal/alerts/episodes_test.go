@@ -30,11 +30,11 @@ func successes(rng *rand.Rand, trials, chance float64) (n float64) {
 
 // simulate returns the day of each alert. Aspect i draws complaints from 0.1/(i+1) of a product's
 // reviews, times a factor. Volume swings threefold within a week.
-func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, aspect, product int) float64) (alerted map[stats.Topic][]int) {
+func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, aspect, product int) float64) (alerted map[stats.Target][]int) {
 	source := rand.NewPCG(seed, 1)
 	type totals [simulatedProducts + 1][simulatedAspects + 1]uint64 // The last of each stands for all.
 	running, known := []totals{{}}, episodes{}
-	alerted = map[stats.Topic][]int{}
+	alerted = map[stats.Target][]int{}
 	for step := range days * checksPerDay {
 		day, sum := step/checksPerDay, running[step]
 		for p := range simulatedProducts {
@@ -58,16 +58,16 @@ func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, asp
 				return stats.Share{Reviews: to[p][a] - from[p][a], Of: to[p][simulatedAspects] - from[p][simulatedAspects]}
 			}
 			for a := range simulatedAspects {
-				all = append(all, stats.Complaints{Topic: stats.Topic{Subject: fmt.Sprint(a), Product: product}, Now: share(sum, weekAgo, a), Before: share(weekAgo, first, a)})
+				all = append(all, stats.Complaints{Target: stats.Target{Subject: fmt.Sprint(a), Product: product}, Now: share(sum, weekAgo, a), Before: share(weekAgo, first, a)})
 			}
 		}
 		today := insight.Day("2020-01-01").Add(day)
 		for _, over := range known.ended(all, today) {
-			known[over.Topic] = over
+			known[over.Target] = over
 		}
 		for _, rise := range rises(all) {
-			if e, isNews := known.next(rise.Topic, today); isNews {
-				known[e.Topic], alerted[e.Topic] = e, append(alerted[e.Topic], day)
+			if e, isNews := known.next(rise.Target, today); isNews {
+				known[e.Target], alerted[e.Target] = e, append(alerted[e.Target], day)
 			}
 		}
 	}
@@ -96,7 +96,7 @@ func TestEachPlantedJumpIsOneEpisode(t *testing.T) {
 			}
 			return 1
 		})
-		days := slices.Concat(alerted[stats.Topic{Subject: "1", Product: "2"}], alerted[stats.Topic{Subject: "1"}])
+		days := slices.Concat(alerted[stats.Target{Subject: "1", Product: "2"}], alerted[stats.Target{Subject: "1"}])
 		if len(days) != 2 || days[0]%100 < 50 || days[0]%100 > 55 || days[1]%100 < 50 || days[1]%100 > 55 {
 			t.Errorf("seed %d: alerts on days %v", seed, alerted)
 		}

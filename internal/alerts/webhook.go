@@ -29,7 +29,7 @@ var errRefused = errors.New("the webhook refused the alert")
 type alert struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
-	stats.Topic
+	stats.Target
 	Now      counted  `json:"now"`
 	Before   counted  `json:"before"`
 	Examples []string `json:"examples"`
@@ -46,17 +46,17 @@ func (c counted) String() string {
 }
 
 func (w *Watcher) id(e episode) string {
-	return hash(w.audience, e.Kind, e.Subject, e.Product, fmt.Sprint(e.number))
+	return hash(w.audience, e.By, e.Subject, e.Product, fmt.Sprint(e.number))
 }
 
 func (w *Watcher) alert(c check, e episode, rise stats.Complaints, examples []insight.Review) alert {
-	a := alert{ID: w.id(e), Topic: rise.Topic, Now: counted{c.now, rise.Now}, Before: counted{c.before, rise.Before}}
+	a := alert{ID: w.id(e), Target: rise.Target, Now: counted{c.now, rise.Now}, Before: counted{c.before, rise.Before}}
 	a.Product = cmp.Or(a.Product, w.config.Product)
 	for _, review := range examples {
 		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
 	}
 	query := url.Values{
-		"page": {"subject"}, "by": {a.Kind}, "subject": {a.Subject}, "sentiment": {"negative"}, "from": {string(c.now.From)}, "to": {string(c.now.To)},
+		"page": {"subject"}, "by": {a.By}, "subject": {a.Subject}, "sentiment": {"negative"}, "from": {string(c.now.From)}, "to": {string(c.now.To)},
 		"product": c.filter.Only(a.Product, "").Products, "source": c.filter.Sources,
 	}
 	link := *w.config.Dashboard

@@ -80,10 +80,10 @@ func webAddress(flag, address string) (*url.URL, error) {
 	return parsed, nil
 }
 
-func aspectOrTheme(by string) (insight.Kind, error) {
-	kind := insight.Kind(strings.TrimSuffix(strings.ToLower(by), "s"))
-	if kind != insight.Aspect && kind != insight.Theme {
+func aspectOrTheme(by string) (insight.Grouping, error) {
+	grouping := insight.Grouping(strings.TrimSuffix(strings.ToLower(by), "s"))
+	if grouping != insight.ByAspect && grouping != insight.ByTheme {
 		return "", misusef("--by must be aspect or theme, not %q", by)
 	}
-	return kind, nil
+	return grouping, nil
 }

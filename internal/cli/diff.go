@@ -117,7 +117,7 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n", printable(m.Category, 27), m.ComplaintsA, m.ComplaintsB, m.ComplaintsB-m.ComplaintsA)
 	}
 	for _, e := range c.Examples {
-		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n", e.Kind, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
+		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n", e.Change, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
 	}
 	if e := c.Estimate; e != nil {
 		fmt.Fprintf(table, "\nA replay of all %s would take about %s on this machine.\n",

@@ -34,7 +34,7 @@ func (a *app) report() *cobra.Command {
 			if scope.Top < 0 {
 				return misusef("--top cannot be negative")
 			}
-			kind, err := aspectOrTheme(by)
+			grouping, err := aspectOrTheme(by)
 			if err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (a *app) report() *cobra.Command {
 				}
 			}
 			var report printedReport
-			if kind == insight.Theme {
+			if grouping == insight.ByTheme {
 				report, err = reportThemes(cmd.Context(), db, scope)
 			} else {
 				report, err = reportAspects(cmd.Context(), db, scope)
@@ -153,14 +153,17 @@ func ranked(lines []insight.AspectTotal, count func(insight.AspectTotal) uint64,
 }
 
 func writeSides(table io.Writer, lines []insight.AspectTotal, top int) {
-	for i, side := range [][]insight.AspectTotal{ranked(lines, praised, top), ranked(lines, complainedAbout, top)} {
-		fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", []string{"PRAISED", "COMPLAINED ABOUT"}[i])
-		for _, a := range side {
-			fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)
-		}
-		if len(side) == 0 {
-			fmt.Fprintln(table, "(nothing)")
-		}
-		fmt.Fprintln(table)
+	writeSide(table, "PRAISED", ranked(lines, praised, top))
+	writeSide(table, "COMPLAINED ABOUT", ranked(lines, complainedAbout, top))
+}
+
+func writeSide(table io.Writer, title string, lines []insight.AspectTotal) {
+	fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", title)
+	for _, a := range lines {
+		fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)
 	}
+	if len(lines) == 0 {
+		fmt.Fprintln(table, "(nothing)")
+	}
+	fmt.Fprintln(table)
 }

@@ -34,7 +34,7 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 	if state.Themes == 0 {
 		return report, errors.New("there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
 	}
-	f := insight.Filter{Version: state.Version, By: insight.Theme}.Only(scope.Product, scope.Source)
+	f := insight.Filter{Version: state.Version, By: insight.ByTheme}.Only(scope.Product, scope.Source)
 	subjects, err := reader.Subjects(ctx, f, insight.Ranking{Limit: state.Themes})
 	for _, s := range subjects {
 		report.Themes = append(report.Themes, themeTotal{s.Name, s.Tally})

@@ -98,7 +98,7 @@ func (a *app) themesSuggest() *cobra.Command {
 	var asJSON bool
 	var top uint
 	cmd := a.onThemes("suggest", "List the largest aspects in no theme, and where they may belong", cobra.NoArgs, func(ctx context.Context, db *store.DB, _ []string) error {
-		loose, err := insight.New(db).Loose(ctx, "")
+		loose, err := insight.New(db).Unthemed(ctx, "")
 		if err != nil {
 			return err
 		}

@@ -45,7 +45,7 @@ func (a api) figures() {
 	}) (insight.History, error) {
 		return a.reader.History(ctx, in.Filter, in.Subject, in.Step)
 	})
-	route(a, "GET /api/subject/details", "A subject's opinion words, and its best and worst products",
+	route(a, "GET /api/subject/details", "A subject's phrases, and its best and worst products",
 		func(ctx context.Context, in *OfSubject) (insight.Details, error) {
 			return a.reader.Details(ctx, in.Filter, in.Subject)
 		})

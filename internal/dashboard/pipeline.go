@@ -15,9 +15,9 @@ import (
 const (
 	// rateWindow is for how long the rates are measured.
 	rateWindow = time.Second
-	// kafkaPatience is how long Kafka may take before the page does without the lag.
-	kafkaPatience = 8 * time.Second
-	lettersShown  = 100
+	// kafkaTimeout is how long Kafka may take before the page does without the lag.
+	kafkaTimeout = 8 * time.Second
+	lettersShown = 100
 )
 
 type pipelineStatus struct {
@@ -47,7 +47,8 @@ func (a api) status(ctx context.Context, _ *struct{}) (s pipelineStatus, _ error
 	}
 	s.Kafka = "not_set"
 	if a.config.Kafka != nil {
-		if s.Status, err = a.statusWithLag(ctx, version.ID); err == nil {
+		s.Status, err = a.statusWithLag(ctx, version.ID)
+		if err == nil {
 			s.Kafka = "reached"
 			return s, nil
 		}
@@ -59,7 +60,7 @@ func (a api) status(ctx context.Context, _ *struct{}) (s pipelineStatus, _ error
 }
 
 func (a api) statusWithLag(ctx context.Context, version string) (ops.Status, error) {
-	ctx, cancel := context.WithTimeout(ctx, kafkaPatience)
+	ctx, cancel := context.WithTimeout(ctx, kafkaTimeout)
 	defer cancel()
 	topics, err := ops.TopicsRead(ctx, a.db, version)
 	if err != nil {

@@ -25,7 +25,9 @@ func (a api) themes() {
 		return themes.Add(ctx, a.db, starter)
 	})
 	route(a, "GET /api/themes/suggestions", "The largest aspects in no theme, and where they may belong",
-		func(ctx context.Context, in *Pinned) ([]insight.Loose, error) { return a.reader.Loose(ctx, in.Version) })
+		func(ctx context.Context, in *Pinned) ([]insight.Unthemed, error) {
+			return a.reader.Unthemed(ctx, in.Version)
+		})
 }
 
 type starterChoice struct {

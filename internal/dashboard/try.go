@@ -11,13 +11,13 @@ import (
 	"opine/schemas"
 )
 
-type trial struct {
+type textToTry struct {
 	Text string `json:"text" maxLength:"5000"`
 }
 
 func (a api) try() {
 	route(a, "POST /api/try", "Score a text with the active version's model, and store nothing",
-		func(ctx context.Context, in *struct{ Body trial }) (insight.Review, error) {
+		func(ctx context.Context, in *struct{ Body textToTry }) (insight.Review, error) {
 			result, err := a.model.score(ctx, in.Body.Text)
 			return insight.FromResult(result), err
 		})

@@ -18,7 +18,7 @@ type Volume struct {
 	Reviews                 uint64  `json:"reviews"`
 	Rated                   uint64  `json:"rated"`
 	StarsSum                float64 `json:"stars_sum" doc:"Over rated, this is the mean rating"`
-	Praising                uint64  `json:"praising" doc:"Reviews with a positive triplet or overall opinion"`
+	Praising                uint64  `json:"praising" doc:"Reviews with a positive finding"`
 	Complaining             uint64  `json:"complaining"`
 	WithoutTriplet          uint64  `json:"without_triplet"`
 	Empty                   uint64  `json:"empty"`
@@ -43,15 +43,15 @@ func (v *Volume) add(o Volume) {
 	}
 }
 
-// written is the volume of one day, or of the reviews that name only one month.
-type written struct {
+// datedVolume is the volume of one day, or of the reviews that name only one month.
+type datedVolume struct {
 	Period
 	Volume
 }
 
 // calendar says when the reviews were written that pass a filter's other conditions.
 type calendar struct {
-	dated   []written
+	dated   []datedVolume
 	undated Volume
 	filter  Filter
 	today   Day
@@ -59,9 +59,9 @@ type calendar struct {
 
 func (q query) calendar(ctx context.Context) (calendar, error) {
 	c := calendar{filter: q.Filter, today: q.state.Today}
-	var w written
-	q.Dated = false
-	err := q.by(Aspect).each(ctx, "calendar.sql", append([]any{(*string)(&w.From), (*string)(&w.To)}, w.fields()...), func() {
+	var w datedVolume
+	q.HasPeriod = false
+	err := q.by(ByAspect).each(ctx, "calendar.sql", append([]any{(*string)(&w.From), (*string)(&w.To)}, w.fields()...), func() {
 		if w.From == "" {
 			c.undated = w.Volume
 		} else {
@@ -102,16 +102,16 @@ func (c calendar) extent() (p Period) {
 
 // byMonth reports whether so many of a period's reviews name only their month that days would mislead.
 func (c calendar) byMonth(p Period) bool {
-	var all, coarse uint64
+	var all, monthOnly uint64
 	for _, w := range c.dated {
 		if w.From <= p.To && p.From <= w.To {
 			all += w.Reviews
 			if w.From != w.To {
-				coarse += w.Reviews
+				monthOnly += w.Reviews
 			}
 		}
 	}
-	return coarse > 0 && 5*coarse >= all
+	return monthOnly > 0 && 5*monthOnly >= all
 }
 
 // recent returns the period that is compared with the time before: the chosen one, or else the
@@ -162,10 +162,11 @@ func (c calendar) trend(step Step) Trend {
 		whole := t.Step.around(day)
 		p := Point{Period: Period{max(whole.From, chosen.From), min(whole.To, chosen.To)}}
 		p.Partial = p.Period != whole || whole.To >= c.today || c.filter.To == "" && whole.To > extent.To
-		t.Points, day = append(t.Points, p), whole.To.Add(1)
+		t.Points = append(t.Points, p)
 		if whole.To == lastDay {
 			break
 		}
+		day = whole.To.Add(1)
 	}
 	for _, w := range c.dated {
 		if p := t.at(w.Period); p != nil {

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	// BaselineTimes is how much longer the earlier period is, which makes its share the surer one.
+	// BaselineTimes is how many times as long as the recent period the earlier one is. A longer one gives a steadier share.
 	BaselineTimes = 4
 	// changesAlpha is the chance that the page shows a rise where nothing has changed.
 	changesAlpha = 0.05
-	// maxTopics bounds the tests of one kind, which keep the topics with the most complaints.
-	maxTopics = 20_000
-	maxRises  = 50
+	// maxTargets bounds how many subjects and products one grouping tests. Those with the most complaints are kept.
+	maxTargets = 20_000
+	maxRises   = 50
 )
 
 // Rise is a subject whose complaints rose beyond chance.
@@ -34,7 +34,7 @@ type Changes struct {
 // Changes tests each subject, in all products and in each, for a rise in its share of complaints.
 func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
 	changes := Changes{Rises: []Rise{}}
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return changes, err
 	}
@@ -58,24 +58,25 @@ func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
 
 // Complaints counts what Changes tests, for two given periods.
 func (r Reader) Complaints(ctx context.Context, f Filter, now, before Period) ([]stats.Complaints, error) {
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	return q.complaints(ctx, now, before)
 }
 
-// complaints by theme include those on aspects in no theme, which is where a new one shows.
+// complaints counts them in two periods. By theme it also counts the aspects in no theme, since a new
+// complaint has none yet.
 func (q query) complaints(ctx context.Context, now, before Period) (all []stats.Complaints, _ error) {
-	q = q.comparing(now, before).with("limit", maxTopics)
-	kinds := []query{q.leavingOut(false)}
-	if q.By == Theme {
-		kinds = append(kinds, q.by(Aspect).leavingOut(true))
+	q = q.comparing(now, before).with("limit", maxTargets)
+	queries := []query{q.withoutHidden()}
+	if q.By == ByTheme {
+		queries = append(queries, q.by(ByAspect).onlyUnthemed())
 	}
 	volumes := map[string][2]uint64{"": {}}
-	for _, kind := range kinds {
-		c := stats.Complaints{Topic: stats.Topic{Kind: string(kind.By)}}
-		if err := kind.each(ctx, "complaints.sql", []any{&c.Subject, &c.Product, &c.Now.Reviews, &c.Before.Reviews}, func() {
+	for _, grouped := range queries {
+		c := stats.Complaints{Target: stats.Target{By: string(grouped.By)}}
+		if err := grouped.each(ctx, "complaints.sql", []any{&c.Subject, &c.Product, &c.Now.Reviews, &c.Before.Reviews}, func() {
 			all, volumes[c.Product] = append(all, c), [2]uint64{}
 		}); err != nil {
 			return nil, err
@@ -83,7 +84,7 @@ func (q query) complaints(ctx context.Context, now, before Period) (all []stats.
 	}
 	var product string
 	var volume [2]uint64
-	err := q.by(Aspect).with("named", slices.Collect(maps.Keys(volumes))).each(ctx, "product_volumes.sql", []any{&product, &volume[0], &volume[1]}, func() {
+	err := q.by(ByAspect).with("named", slices.Collect(maps.Keys(volumes))).each(ctx, "product_volumes.sql", []any{&product, &volume[0], &volume[1]}, func() {
 		volumes[product] = volume
 	})
 	for i, c := range all {

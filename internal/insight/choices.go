@@ -13,7 +13,7 @@ type Choice struct {
 // Choices returns the most frequent values that hold some text. They are of products, sources,
 // attributes as NAME=VALUE, or the attributes' keys.
 func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice, error) {
-	q, err := r.ask(ctx, Filter{Version: version})
+	q, err := r.newQuery(ctx, Filter{Version: version})
 	if err == nil && of != "attribute" && of != "key" {
 		q, err = q.across(of)
 	}

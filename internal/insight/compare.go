@@ -33,7 +33,7 @@ type Comparison struct {
 // Compare returns the subjects that are mentioned most in the columns together.
 func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int) (Comparison, error) {
 	c := Comparison{Columns: []Column{}, Lines: []Line{}}
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err == nil {
 		q, err = q.across(across)
 	}
@@ -50,7 +50,7 @@ func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int)
 	}
 	var column Column
 	var names []string
-	err = q.by(Aspect).with("first", wanted).with("limit", columns).each(ctx, "sides.sql", []any{&column.Name, &column.Reviews, &column.Rated, &column.StarsSum}, func() {
+	err = q.by(ByAspect).with("first", wanted).with("limit", columns).each(ctx, "sides.sql", []any{&column.Name, &column.Reviews, &column.Rated, &column.StarsSum}, func() {
 		c.Columns, names = append(c.Columns, column), append(names, column.Name)
 	})
 	*named = names
@@ -60,7 +60,7 @@ func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int)
 
 	var subject, side string
 	var t Tally
-	err = q.leavingOut(false).with("limit", limit*len(names)).each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
+	err = q.withoutHidden().with("limit", limit*len(names)).each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
 		if len(c.Lines) == 0 || c.Lines[len(c.Lines)-1].Name != subject {
 			c.Lines = append(c.Lines, Line{subject, make([]Tally, len(names))})
 		}

@@ -29,7 +29,7 @@ type Reader struct{ db *store.DB }
 // New returns the reader of a database.
 func New(db *store.DB) Reader { return Reader{db: db} }
 
-// State is what every answer rests on.
+// State says which version and themes the answers are about, and how fresh they are.
 type State struct {
 	Version        string     `json:"version" doc:"The active version, or the one that was asked for"`
 	Model          string     `json:"model"`
@@ -40,8 +40,8 @@ type State struct {
 	ThemesRevision uint64     `json:"themes_revision"`
 
 	set themes.Set
-	// rolledRevision is that of the themes in their roll-up.
-	rolledRevision uint64
+	// rollupRevision is the revision of the themes that their roll-up was computed with.
+	rollupRevision uint64
 }
 
 // State reads that of a version, or of the active one if none is named.
@@ -64,5 +64,5 @@ func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
 		return s, err
 	}
 	s.Version, s.Model, s.Themes, s.ThemesRevision = v.ID, v.Model, len(s.set.Themes), s.set.Revision
-	return s, query{db: r.db, state: s}.each(ctx, "state.sql", []any{(*string)(&s.Today), &s.rolledRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
+	return s, query{db: r.db, state: s}.each(ctx, "state.sql", []any{(*string)(&s.Today), &s.rollupRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
 }

@@ -66,9 +66,9 @@ type Overview struct {
 	SubjectCount uint64 `json:"subject_count"`
 }
 
-// Overview ranks the subjects, and compares the recent period with the like one before it.
+// Overview ranks the subjects, and compares the recent period with one of the same length before it.
 func (r Reader) Overview(ctx context.Context, f Filter, ranking Ranking, step Step) (o Overview, _ error) {
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return o, err
 	}
@@ -84,7 +84,7 @@ func (r Reader) Overview(ctx context.Context, f Filter, ranking Ranking, step St
 
 // Subjects ranks them without comparing periods.
 func (r Reader) Subjects(ctx context.Context, f Filter, ranking Ranking) ([]Subject, error) {
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +95,17 @@ func (r Reader) Subjects(ctx context.Context, f Filter, ranking Ranking) ([]Subj
 func (q query) subjects(ctx context.Context, ranking Ranking, now Period) (subjects []Subject, count uint64, _ error) {
 	before := now.before(1)
 	if now == (Period{}) {
-		now = Period{lastDay, firstDay}
+		now = Period{lastDay, firstDay} // It ends before it starts, so it holds no review.
 		before = now
 	}
 	if q.Ranged() {
-		q = q.reading(Period{min(q.chosen().From, before.From), q.chosen().To})
+		q = q.limitedTo(Period{min(q.chosen().From, before.From), q.chosen().To})
 	}
 	q = q.during("chosen", q.chosen()).during("now", now).during("before", before).
-		leavingOut(ranking.Unthemed).with("rank", ranking.Rank).with("limit", ranking.Limit)
+		withoutHidden().with("rank", ranking.Rank).with("limit", ranking.Limit)
+	if ranking.Unthemed {
+		q = q.onlyUnthemed()
+	}
 	var s Subject
 	subjects = []Subject{}
 	err := q.each(ctx, "subjects.sql", slices.Concat([]any{&s.Name}, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {

@@ -39,7 +39,7 @@ func TestFiguresEqualIndependentSQLAndLeadToTheirReviews(t *testing.T) {
 			same(t, "volume", []string{fmt.Sprintf("%d|%d|%v|%d", o.Volume.Reviews, o.Volume.Rated, o.Volume.StarsSum, o.Volume.Sentences)},
 				testenv.Lines(t, db, "SELECT count(), count(stars), sum(stars), sum(sentence_count) FROM reviews WHERE "+where))
 			overall := f
-			overall.By = Overall
+			overall.By = ByOverall
 			same(t, "overall opinions", lines(must(r.Subjects(t.Context(), overall, all))),
 				testenv.Lines(t, db, "SELECT lower(opinion_text) AS words, "+tally+" FROM overall_opinions WHERE "+chosen+" GROUP BY words"))
 
@@ -100,18 +100,18 @@ func TestThemesCoverAllHistoryAtOnce(t *testing.T) {
 	want := []string{"Power|1|0|0|1|1", "Service|2|2|0|1|4"}
 	setThemes(t, db, "themes:\n  Service: [Staff, waiters]\n  Power: {phrases: [wont turn on]}\nhidden: [thing]")
 	for _, source := range []string{"the rows", "the roll-up"} {
-		same(t, source, lines(must(r.Subjects(t.Context(), Filter{By: Theme}, all))), want)
+		same(t, source, lines(must(r.Subjects(t.Context(), Filter{By: ByTheme}, all))), want)
 		testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 	}
 	same(t, "the view", testenv.Lines(t, db, "SELECT theme, sum(reviews), sum(positive), sum(neutral), sum(negative), sum(mentions) FROM theme_daily GROUP BY theme"), want)
 	same(t, "hidden", len(must(r.Subjects(t.Context(), Filter{}, all))), 3)
-	same(t, "in no theme", must(r.Loose(t.Context(), ""))[0].Name, "soup")
+	same(t, "in no theme", must(r.Unthemed(t.Context(), ""))[0].Name, "soup")
 
-	found := must(r.Reviews(t.Context(), Filter{By: Theme}, Search{Subject: "Power"}, 0, 10)).Reviews
+	found := must(r.Reviews(t.Context(), Filter{By: ByTheme}, Search{Subject: "Power"}, 0, 10)).Reviews
 	same(t, "the phrase", []any{found[0].Quotes(), found[0].Marks[0].Opinion}, []any{[]string{"😍 It WON’T  turn on."}, Range{5, 19}})
 
 	setThemes(t, db, "themes:\n  Service: [staff]")
-	same(t, "after a change", lines(must(r.Subjects(t.Context(), Filter{By: Theme}, all))), []string{"Service|2|1|0|1|2"})
+	same(t, "after a change", lines(must(r.Subjects(t.Context(), Filter{By: ByTheme}, all))), []string{"Service|2|1|0|1|2"})
 }
 
 func TestAReviewShowsEachFindingAndWhichOfThemASearchAsksFor(t *testing.T) {
@@ -129,10 +129,10 @@ func TestAReviewShowsEachFindingAndWhichOfThemASearchAsksFor(t *testing.T) {
 	same(t, "complaints", marks(Filter{}, Search{Sentiment: "negative"}), []string{
 		"water|No water|fact|facilities|true", "timer|Add timer|request|features|false", "|Poor|opinion||true", "water|Good|opinion||false",
 	})
-	same(t, "a theme's sure praise", marks(Filter{By: Theme, Confidence: 0.6}, Search{Subject: "Tap", Sentiment: "positive"}), []string{
+	same(t, "a theme's sure praise", marks(Filter{By: ByTheme, Confidence: 0.6}, Search{Subject: "Tap", Sentiment: "positive"}), []string{
 		"water|No water|fact|facilities|false", "timer|Add timer|request|features|false", "water|Good|opinion||true",
 	})
-	same(t, "an overall opinion", marks(Filter{By: Overall}, Search{Subject: "poor"})[2], "|Poor|opinion||true")
+	same(t, "an overall opinion", marks(Filter{By: ByOverall}, Search{Subject: "poor"})[2], "|Poor|opinion||true")
 }
 
 func TestSearchFindsWordsAndPhrasesInAnyCase(t *testing.T) {
@@ -186,7 +186,7 @@ func TestAQuestionKeepsToItsVersion(t *testing.T) {
 
 func TestAnEmptyDatabaseAnswersEveryQuestion(t *testing.T) {
 	r, _ := stored(t)
-	for _, f := range []Filter{{}, {By: Theme, From: "1900-01-01"}, {By: Overall, To: "2299-12-31", Stars: []int{1}}} {
+	for _, f := range []Filter{{}, {By: ByTheme, From: "1900-01-01"}, {By: ByOverall, To: "2299-12-31", Stars: []int{1}}} {
 		ctx := t.Context()
 		same(t, fmt.Sprint(f), []int{
 			len(must(r.Overview(ctx, f, all, daily)).Subjects), len(must(r.History(ctx, f, "fan", "")).Trend.Points), len(must(r.Details(ctx, f, "fan")).Best),

@@ -25,14 +25,14 @@ var (
 	queries  = template.Must(template.ParseFS(sqlFiles, "sql/*.sql"))
 )
 
-// Kind says what a subject is: an aspect, a theme, or the words of an overall opinion.
-type Kind string
+// Grouping says what figures are grouped by, and so what their subjects are.
+type Grouping string
 
-// The kinds.
+// The groupings. ByOverall groups the findings that name no aspect, by their phrases.
 const (
-	Aspect  Kind = "aspect"
-	Theme   Kind = "theme"
-	Overall Kind = "overall"
+	ByAspect  Grouping = "aspect"
+	ByTheme   Grouping = "theme"
+	ByOverall Grouping = "overall"
 )
 
 // Filter picks the reviews that a question is about. An empty field stands for all.
@@ -44,10 +44,10 @@ type Filter struct {
 	Sources    []string `query:"source,explode" maxItems:"50"`
 	Stars      []int    `query:"stars,explode" maxItems:"5" minimum:"1" maximum:"5" doc:"The rating out of 5, rounded"`
 	Attributes []string `query:"attribute,explode" maxItems:"50" doc:"Each is NAME=VALUE, and all must hold"`
-	Confidence float64  `query:"confidence" minimum:"0" maximum:"1" doc:"Leaves out opinions that the model is less sure of"`
-	By         Kind     `query:"by" enum:"aspect,theme,overall" default:"aspect"`
-	// Prompt leaves out reviews that reached Kafka over a week after they were written.
-	Prompt bool
+	Confidence float64  `query:"confidence" minimum:"0" maximum:"1" doc:"Leaves out findings that the model is less sure of"`
+	By         Grouping `query:"by" enum:"aspect,theme,overall" default:"aspect"`
+	// SkipLateArrivals leaves out reviews that reached Kafka over a week after they were written.
+	SkipLateArrivals bool
 }
 
 // Only narrows the filter to a product and a source, where they are not empty.
@@ -67,19 +67,19 @@ type query struct {
 	Search Search
 	// Across is the column whose values are set side by side: product or source.
 	Across string
-	// Dated is set if only the period that is bound as "read" is read.
-	Dated bool
-	// Sized asks for an estimate of the bytes of each review that is found.
-	Sized bool
+	// HasPeriod is set once limitedTo has named the only days to read.
+	HasPeriod bool
+	// WithSizes asks for an estimate of the bytes of each review that is found.
+	WithSizes bool
 
 	db    *store.DB
 	state State
 	args  map[string]any
 }
 
-func (r Reader) ask(ctx context.Context, f Filter) (q query, err error) {
-	f.By = cmp.Or(f.By, Aspect)
-	if !slices.Contains([]Kind{Aspect, Theme, Overall}, f.By) {
+func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
+	f.By = cmp.Or(f.By, ByAspect)
+	if !slices.Contains([]Grouping{ByAspect, ByTheme, ByOverall}, f.By) {
 		return q, badQuestion("subjects are by aspect, theme or overall, not by %q", f.By)
 	}
 	if err := f.chosen().check(); err != nil {
@@ -90,14 +90,15 @@ func (r Reader) ask(ctx context.Context, f Filter) (q query, err error) {
 		return q, err
 	}
 	if q.Ranged() {
-		q = q.reading(f.chosen())
+		q = q.limitedTo(f.chosen())
 	}
 	return q, nil
 }
 
-// chosen is the filter's range, as wide as can be where it is open.
+// chosen is the filter's range. An open end becomes the first or last day that ClickHouse knows.
 func (f Filter) chosen() Period { return Period{cmp.Or(f.From, firstDay), cmp.Or(f.To, lastDay)} }
 
+// with binds a value, which the SQL calls @name.
 func (q query) with(name string, value any) query {
 	args := map[string]any{}
 	maps.Copy(args, q.args)
@@ -105,28 +106,29 @@ func (q query) with(name string, value any) query {
 	return q
 }
 
+// during binds a period, which the SQL tests with {{template "in" "NAME"}}.
 func (q query) during(name string, p Period) query {
 	return q.with(name+"_from", string(p.From)).with(name+"_to", string(p.To))
 }
 
-// reading sets the period that is read, in place of the filter's.
-func (q query) reading(p Period) query {
-	q.Dated = true
+// limitedTo reads only the reviews of a period, in place of the filter's range.
+func (q query) limitedTo(p Period) query {
+	q.HasPeriod = true
 	return q.during("read", p)
 }
 
 // comparing reads two periods, which the SQL calls now and before.
 func (q query) comparing(now, before Period) query {
 	q.From, q.To = min(now.From, before.From), max(now.To, before.To)
-	return q.reading(q.chosen()).during("now", now).during("before", before)
+	return q.limitedTo(q.chosen()).during("now", now).during("before", before)
 }
 
-func (q query) by(kind Kind) query {
-	q.By = kind
+func (q query) by(grouping Grouping) query {
+	q.By = grouping
 	return q
 }
 
-// across sets a column side by side. It is the one name that enters the SQL, so it is checked here.
+// across compares the values of a column. Its name goes into the SQL's text, so it is checked here.
 func (q query) across(column string) (query, error) {
 	q.Across = column
 	if column != "product" && column != "source" {
@@ -135,16 +137,22 @@ func (q query) across(column string) (query, error) {
 	return q, nil
 }
 
-// leavingOut names the subjects that lists skip: hidden aspects, and also those in a theme if so asked.
-func (q query) leavingOut(themed bool) query {
-	var names []string
-	if q.By == Aspect {
-		names = slices.Clone(q.state.set.Hidden)
-		for _, t := range q.state.set.Themes {
-			if themed {
-				names = append(names, t.Aspects...)
-			}
-		}
+// withoutHidden makes lists skip the aspects that the user has hidden.
+func (q query) withoutHidden() query {
+	if q.By != ByAspect {
+		return q.with("left_out", []string{})
+	}
+	return q.with("left_out", q.state.set.Hidden)
+}
+
+// onlyUnthemed makes lists skip the aspects that are hidden or in a theme.
+func (q query) onlyUnthemed() query {
+	if q.By != ByAspect {
+		return q.withoutHidden()
+	}
+	names := slices.Clone(q.state.set.Hidden)
+	for _, t := range q.state.set.Themes {
+		names = append(names, t.Aspects...)
 	}
 	return q.with("left_out", names)
 }
@@ -152,38 +160,49 @@ func (q query) leavingOut(themed bool) query {
 // Ranged reports whether the filter names a range of days.
 func (q query) Ranged() bool { return q.From != "" || q.To != "" }
 
-// Rolled reports whether the daily roll-ups hold all that the query asks about.
-func (q query) Rolled() bool {
-	return len(q.Products)+len(q.Stars)+len(q.Attributes) == 0 && q.Confidence == 0 && !q.Prompt && q.Across != "product"
+// RollupsSuffice reports whether the daily roll-ups can answer the query. They know only days and sources.
+func (q query) RollupsSuffice() bool {
+	byOtherColumns := len(q.Products) > 0 || len(q.Stars) > 0 || len(q.Attributes) > 0 || q.Across == "product"
+	return !byOtherColumns && q.Confidence == 0 && !q.SkipLateArrivals
 }
 
-// RolledSubjects reports whether they also hold its subjects.
-func (q query) RolledSubjects() bool {
-	return q.Rolled() && (q.By == Aspect || q.By == Theme && q.state.rolledRevision == q.state.ThemesRevision)
+// RollupsHaveSubjects reports whether they also hold its subjects. After a change to the themes, they
+// lack those until the next refresh.
+func (q query) RollupsHaveSubjects() bool {
+	themesAreCurrent := q.state.rollupRevision == q.state.ThemesRevision
+	return q.RollupsSuffice() && (q.By == ByAspect || q.By == ByTheme && themesAreCurrent)
 }
 
-// Sure returns the SQL for a nested column's values, of the opinions that are confident enough.
-func (q query) Sure(nest, column string) string {
+// Confident returns the SQL for an array such as triplets.sentence, less the findings that the filter's
+// confidence leaves out.
+func (q query) Confident(list, column string) string {
 	if q.Confidence == 0 {
-		return nest + "." + column
+		return list + "." + column
 	}
-	return fmt.Sprintf("arrayFilter((x, c) -> c >= @confidence, %[1]s.%[2]s, %[1]s.confidence)", nest, column)
+	return fmt.Sprintf("arrayFilter((x, c) -> c >= @confidence, %[1]s.%[2]s, %[1]s.confidence)", list, column)
 }
 
-// Mentions is Sure for the mentions of the query's kind of subject.
+// Mentions is Confident for the list that holds the mentions of the query's subjects.
 func (q query) Mentions(column string) string {
-	return q.Sure(map[Kind]string{Aspect: "triplets", Theme: "themed", Overall: "overall"}[q.By], column)
+	switch q.By {
+	case ByTheme:
+		return q.Confident("themed", column)
+	case ByOverall:
+		return q.Confident("overall", column)
+	default:
+		return q.Confident("triplets", column)
+	}
 }
 
 // TextColumns returns the SQL for the columns of a review's text, sentences and findings.
 func (query) TextColumns() string { return store.ColumnsOf[store.TextColumns]() }
 
-// each runs a template's query, scans each row into fields, and then calls took.
-func (q query) each(ctx context.Context, name string, fields []any, took func()) error {
+// each runs a template's query, scans each row into fields, and then calls afterRow.
+func (q query) each(ctx context.Context, name string, fields []any, afterRow func()) error {
 	return q.run(ctx, name, func(rows driver.Rows) error {
 		err := rows.Scan(fields...)
 		if err == nil {
-			took()
+			afterRow()
 		}
 		return err
 	})

@@ -44,7 +44,8 @@ type Review struct {
 func (r Review) Quotes() (quotes []string) {
 	text := []rune(r.Text)
 	for _, m := range r.Marks {
-		if quote := string(text[m.Sentence.Start:m.Sentence.End]); m.Hit && !slices.Contains(quotes, quote) {
+		quote := string(text[m.Sentence.Start:m.Sentence.End])
+		if m.Hit && !slices.Contains(quotes, quote) {
 			quotes = append(quotes, quote)
 		}
 	}

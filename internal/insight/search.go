@@ -14,7 +14,7 @@ import (
 // Each fetch reads much of a large table, so it takes as many reviews as memory allows.
 const (
 	fetchedBytes = 48 << 20
-	// fewReviews fit in that however long they are.
+	// fewReviews always fit in fetchedBytes, so their sizes need not be asked for.
 	fewReviews = 100
 )
 
@@ -24,8 +24,8 @@ var searchTerm = regexp.MustCompile(`["“][^"“”]+["”]|[^\s"“”]+`)
 type Search struct {
 	Subject   string   `query:"subject" doc:"An aspect, a theme or an overall opinion, as by says"`
 	Except    []string `query:"except,explode" maxItems:"100" doc:"Asks for any subject but these"`
-	Sentiment string   `query:"sentiment" enum:"positive,neutral,negative" doc:"On the subject, or else of any triplet or overall opinion"`
-	Opinion   string   `query:"opinion" doc:"The opinion's words, in lower case"`
+	Sentiment string   `query:"sentiment" enum:"positive,neutral,negative" doc:"On the subject, or else of any finding"`
+	Opinion   string   `query:"opinion" doc:"A finding's phrase, in lower case"`
 	Member    string   `query:"member" doc:"One aspect or phrase of the theme"`
 	Text      string   `query:"q" maxLength:"500" doc:"Words that the text must all have, in any letter case. Quotes keep words together"`
 	Holding   string   `query:"holding" enum:"triplet,no_triplet,sentence_without_triplet,overall,empty,failed,unsupported_language"`
@@ -93,9 +93,9 @@ func (r Reader) AllReviews(ctx context.Context, f Filter, s Search, limit int) (
 
 func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error) {
 	if !s.OfMentions() {
-		f.By = Aspect
+		f.By = ByAspect
 	}
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	q.Search = s
 	for i, word := range s.Words() {
 		q = q.with(fmt.Sprint("word", i), word)
@@ -108,9 +108,9 @@ func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
 	var fetches [][]key
 	var k key
 	var size, room int64
-	q.Sized = limit > fewReviews
+	q.WithSizes = limit > fewReviews
 	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
-		// An id weighs more, since it goes into the query's text.
+		// Ids go into the text of the query, where each byte costs far more memory than in a row.
 		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
 		room -= size
 		if room < 0 {

@@ -47,7 +47,7 @@ type Shift struct {
 // Shift says what accounts for the change in rating between two periods.
 func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error) {
 	s := Shift{Parts: []Part{}}
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return s, err
 	}
@@ -88,16 +88,19 @@ func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error
 
 // subjectParts gives each subject the effects of its complaints and praise, times the changes in their shares.
 func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part, _ error) {
-	m, err := q.model(ctx)
-	all = (stats.Group{Now: m.now.all, Before: m.before.all})
+	m, err := q.fitRatings(ctx)
+	all = stats.Group{Now: m.now.all, Before: m.before.all}
 	if err != nil || min(all.Now.Count, all.Before.Count) == 0 {
 		return all, nil, err
 	}
 	for i, subject := range m.subjects {
-		side := func(r rated) Side { return Side{Negative: uint64(r.having[2*i]), Positive: uint64(r.having[2*i+1])} }
-		grown := func(bit int) float64 { return m.now.having[bit]/all.Now.Count - m.before.having[bit]/all.Before.Count }
+		side := func(r ratedReviews) Side {
+			return Side{Negative: uint64(r.having[2*i]), Positive: uint64(r.having[2*i+1])}
+		}
+		shareChange := func(bit int) float64 { return m.now.having[bit]/all.Now.Count - m.before.having[bit]/all.Before.Count }
 		part := Part{Name: subject, Now: side(m.now), Before: side(m.before)}
-		if effect := m.Effect(map[int]float64{2 * i: grown(2 * i), 2*i + 1: grown(2*i + 1)}); effect != nil && (part.Now != Side{} || part.Before != Side{}) {
+		effect := m.Effect(map[int]float64{2 * i: shareChange(2 * i), 2*i + 1: shareChange(2*i + 1)})
+		if effect != nil && (part.Now != Side{} || part.Before != Side{}) {
 			part.Estimate = *effect
 			parts = append(parts, part)
 		}
@@ -121,7 +124,7 @@ func (q query) groupParts(ctx context.Context, e Explaining) (all stats.Group, p
 	var name string
 	var g stats.Group
 	fields := []any{&name, &g.Now.Count, &g.Now.Sum, &g.Now.Squares, &g.Before.Count, &g.Before.Sum, &g.Before.Squares}
-	err = q.by(Aspect).with("key", e.Key).with("limit", groupsShown).each(ctx, "groups.sql", fields, func() {
+	err = q.by(ByAspect).with("key", e.Key).with("limit", groupsShown).each(ctx, "groups.sql", fields, func() {
 		groups, parts = append(groups, g), append(parts, Part{Name: name, Now: side(g.Now), Before: side(g.Before)})
 	})
 	all, estimates := stats.Split(groups)

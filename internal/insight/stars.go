@@ -9,9 +9,11 @@ import (
 )
 
 const (
-	// starSubjects get an effect each. With the others' two and a period, they fill a regression.
+	// starSubjects is how many subjects get effects of their own. A regression has 63 features: two for
+	// each of these, two for all other subjects together, and recentBit.
 	starSubjects = 30
-	laterBit     = stats.Features - 1
+	// recentBit is the feature of the reviews in the recent period.
+	recentBit = stats.Features - 1
 	// leastRatings is what an effect needs to be shown.
 	leastRatings = 5
 )
@@ -35,11 +37,11 @@ type Stars struct {
 // Stars fits the ratings of the chosen reviews to their complaints and praise.
 func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
 	s := Stars{Effects: []Effect{}}
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return s, err
 	}
-	m, err := q.during("now", f.chosen()).during("before", f.chosen()).model(ctx)
+	m, err := q.during("now", f.chosen()).during("before", f.chosen()).fitRatings(ctx)
 	if err != nil || m.now.all.Count == 0 {
 		return s, err
 	}
@@ -47,36 +49,41 @@ func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
 	for bit, reviews := range m.now.having[:2*len(m.subjects)] {
 		perReview, onMean := m.Effect(map[int]float64{bit: 1}), m.Effect(map[int]float64{bit: reviews / m.now.all.Count})
 		if reviews >= leastRatings && perReview != nil {
-			s.Effects = append(s.Effects, Effect{m.subjects[bit/2], []string{"negative", "positive"}[bit%2], uint64(reviews), *perReview, *onMean})
+			sentiment := "negative"
+			if bit%2 == 1 {
+				sentiment = "positive"
+			}
+			s.Effects = append(s.Effects, Effect{m.subjects[bit/2], sentiment, uint64(reviews), *perReview, *onMean})
 		}
 	}
 	slices.SortStableFunc(s.Effects, func(a, b Effect) int { return cmp.Compare(a.OnMean.Stars, b.OnMean.Stars) })
 	return s, nil
 }
 
-// model is a regression on two features for each subject: a complaint, and praise.
-type model struct {
+// ratingFit is a regression on two features for each subject. The subject at place i has bit 2i for a
+// complaint, and bit 2i+1 for praise.
+type ratingFit struct {
 	*stats.Regression
 	// subjects ends with "", for all others.
 	subjects    []string
-	now, before rated
+	now, before ratedReviews
 }
 
-type rated struct {
+type ratedReviews struct {
 	all stats.Ratings
 	// having counts the reviews with each feature.
 	having [stats.Features]float64
 }
 
-func (r *rated) add(p stats.Pattern) {
+func (r *ratedReviews) add(p stats.Pattern) {
 	r.all.Add(p.Ratings)
 	for bit := range r.having {
 		r.having[bit] += float64(p.Features>>bit&1) * p.Count
 	}
 }
 
-// model reads the periods that the query has bound as now and before.
-func (q query) model(ctx context.Context) (m model, _ error) {
+// fitRatings reads the periods that the query has bound as now and before.
+func (q query) fitRatings(ctx context.Context) (m ratingFit, _ error) {
 	top, _, err := q.subjects(ctx, Ranking{Limit: starSubjects}, Period{})
 	if err != nil {
 		return m, err
@@ -89,7 +96,7 @@ func (q query) model(ctx context.Context) (m model, _ error) {
 	var recent bool
 	err = q.with("named", m.subjects).each(ctx, "patterns.sql", []any{&p.Features, &recent, &p.Count, &p.Sum, &p.Squares}, func() {
 		if recent {
-			p.Features |= 1 << laterBit
+			p.Features |= 1 << recentBit
 			m.now.add(p)
 		} else {
 			m.before.add(p)

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// detailLimit is how many opinion words, products and members are read, the most frequent first.
+	// detailLimit is how many phrases, products and members are read, the most frequent first.
 	detailLimit = 200
 	// productsShown is how many are named as best, and as worst.
 	productsShown = 5
@@ -24,7 +24,7 @@ type History struct {
 
 // History returns a subject's trend.
 func (r Reader) History(ctx context.Context, f Filter, subject string, step Step) (h History, _ error) {
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return h, err
 	}
@@ -60,15 +60,15 @@ type Details struct {
 
 // Details reads the reviews that mention a subject.
 func (r Reader) Details(ctx context.Context, f Filter, subject string) (Details, error) {
-	q, err := r.ask(ctx, f)
+	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return Details{}, err
 	}
-	var kind string
+	var list string
 	var n Named
 	lists := map[string][]Named{"opinion": {}, "member": {}, "product": {}}
-	err = q.with("subject", subject).with("limit", detailLimit).each(ctx, "details.sql", append([]any{&kind, &n.Name}, n.fields()...), func() {
-		lists[kind] = append(lists[kind], n)
+	err = q.with("subject", subject).with("limit", detailLimit).each(ctx, "details.sql", append([]any{&list, &n.Name}, n.fields()...), func() {
+		lists[list] = append(lists[list], n)
 	})
 	d := Details{Opinions: lists["opinion"], Members: lists["member"]}
 	d.Best, d.Worst = bestAndWorst(lists["product"])

@@ -51,7 +51,7 @@ func (r Reader) Summary(ctx context.Context, scope Scope) (Summary, error) {
 	if scope.Product == "" {
 		s.Coverage = &Coverage{}
 	}
-	q, err := r.ask(ctx, Filter{}.Only(scope.Product, scope.Source))
+	q, err := r.newQuery(ctx, Filter{}.Only(scope.Product, scope.Source))
 	if errors.Is(err, store.ErrNoVersion) {
 		return s, nil
 	}
@@ -63,7 +63,7 @@ func (r Reader) Summary(ctx context.Context, scope Scope) (Summary, error) {
 
 	var a AspectTotal
 	fields := []any{&a.Aspect, &a.Positive, &a.Neutral, &a.Negative}
-	err = q.leavingOut(false).with("top", scope.Top).each(ctx, "mentions.sql", fields, func() {
+	err = q.withoutHidden().with("top", scope.Top).each(ctx, "mentions.sql", fields, func() {
 		a.Mentions = a.Positive + a.Neutral + a.Negative
 		s.Aspects = append(s.Aspects, a)
 	})

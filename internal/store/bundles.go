@@ -37,7 +37,8 @@ func (db *DB) SaveBundle(ctx context.Context, bundle string, files map[string][]
 	var rows [][]any
 	for name, content := range files {
 		for i, chunk := range slices.Collect(slices.Chunk(content, chunkBytes)) {
-			if sum := checksum(chunk); !slices.Contains(whole, fmt.Sprintf("%s/%d/%s", name, i, sum)) {
+			sum := checksum(chunk)
+			if !slices.Contains(whole, fmt.Sprintf("%s/%d/%s", name, i, sum)) {
 				rows = append(rows, []any{bundle, name, uint32(i), sum, chunk})
 			}
 		}

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// shardSuffix names the database that holds a server's share. The database itself then holds
-	// no rows, and reaches every shard under the names that one server has.
+	// shardSuffix names a server's shard database, which holds its own rows. The main database
+	// holds none, and reads from all shards under the same table names.
 	shardSuffix = "_shard"
-	// mostReplicas is the most of which a majority is all, so that none lacks a confirmed write.
+	// mostReplicas is 2 because a write waits for a majority. Of three replicas, one could lack it.
 	mostReplicas = 2
 )
 
@@ -53,10 +53,9 @@ func (db *DB) Cluster(ctx context.Context) (string, error) {
 	return l.Cluster, err
 }
 
-// EachServer calls do for every server's share of the database, all at once. It is for what a
-// server does only to its own tables: ALTER, SYSTEM, and the system tables. On one server, the
-// share is the database.
-func (db *DB) EachServer(ctx context.Context, do func(share *DB) error) error {
+// EachServer calls do with every server's shard database, all at once. It is for what a server
+// does only to its own tables: ALTER, SYSTEM, and the system tables. Without a cluster, do gets db.
+func (db *DB) EachServer(ctx context.Context, do func(server *DB) error) error {
 	l, members, err := db.locate(ctx)
 	if err != nil {
 		return err
@@ -64,15 +63,15 @@ func (db *DB) EachServer(ctx context.Context, do func(share *DB) error) error {
 	if l.Cluster == "" {
 		return do(db)
 	}
-	return db.visit(members, db.Name()+shardSuffix, func(share *DB, _ member) error { return do(share) })
+	return db.visit(members, db.Name()+shardSuffix, func(server *DB, _ member) error { return do(server) })
 }
 
-// Gather runs a query of one value on every server's share.
+// Gather runs a query of one value on every server, as EachServer does.
 func Gather[T any](ctx context.Context, db *DB, query string) (values []T, _ error) {
 	var mutex sync.Mutex
-	err := db.EachServer(ctx, func(share *DB) error {
+	err := db.EachServer(ctx, func(server *DB) error {
 		var value T
-		err := share.QueryRow(ctx, query).Scan(&value)
+		err := server.QueryRow(ctx, query).Scan(&value)
 		mutex.Lock()
 		defer mutex.Unlock()
 		values = append(values, value)
@@ -110,22 +109,22 @@ func (db *DB) visit(members []member, database string, do func(*DB, member) erro
 // locate returns the database's layout, or the configured one if it is not made yet. It fails
 // where the two differ, or where the cluster is not as it was.
 func (db *DB) locate(ctx context.Context) (l layout, members []member, _ error) {
-	kept, made, err := db.keptLayout(ctx)
+	stored, made, err := db.storedLayout(ctx)
 	if err != nil {
 		return l, nil, err
 	}
-	if name := cmp.Or(db.cluster, kept.Cluster); name != "" {
+	if name := cmp.Or(db.cluster, stored.Cluster); name != "" {
 		if l, members, err = db.readCluster(ctx, name); err != nil {
 			return l, nil, err
 		}
 	}
 	if made {
-		err = l.agree(db.Name(), kept)
+		err = l.mustMatch(db.Name(), stored)
 	}
 	return l, members, err
 }
 
-func (db *DB) keptLayout(ctx context.Context) (l layout, made bool, _ error) {
+func (db *DB) storedLayout(ctx context.Context) (l layout, made bool, _ error) {
 	var comment *string
 	err := db.QueryRow(ctx, selectLayout).Scan(&comment)
 	if err == nil && comment != nil {
@@ -137,18 +136,18 @@ func (db *DB) keptLayout(ctx context.Context) (l layout, made bool, _ error) {
 	return l, made, nil
 }
 
-// agree fails unless a database was made with this layout.
-func (l layout) agree(database string, kept layout) error {
+// mustMatch fails unless a database was made with this layout.
+func (l layout) mustMatch(database string, stored layout) error {
 	switch {
-	case kept.Cluster == "" && l.Cluster != "":
+	case stored.Cluster == "" && l.Cluster != "":
 		return fmt.Errorf("database %s was made for one server, not for cluster %s\nTry: name a new database in --clickhouse, or leave out --clickhouse-cluster", database, l.Cluster)
-	case kept.Cluster != l.Cluster:
-		return fmt.Errorf("database %s is on cluster %s\nTry: --clickhouse-cluster %[2]s", database, kept.Cluster)
-	case kept.Database != l.Database:
-		return fmt.Errorf("database %s is a part of database %s\nTry: name %[2]s in --clickhouse", database, kept.Database)
-	case !slices.Equal(kept.Weights, l.Weights):
+	case stored.Cluster != l.Cluster:
+		return fmt.Errorf("database %s is on cluster %s\nTry: --clickhouse-cluster %[2]s", database, stored.Cluster)
+	case stored.Database != l.Database:
+		return fmt.Errorf("database %s is a part of database %s\nTry: name %[2]s in --clickhouse", database, stored.Database)
+	case !slices.Equal(stored.Weights, l.Weights):
 		return fmt.Errorf("database %s was made on shards of weights %v, and cluster %s now has %v\nTry: put its shards back as they were, and fill a new database on a cluster of another name",
-			database, kept.Weights, l.Cluster, l.Weights)
+			database, stored.Weights, l.Cluster, l.Weights)
 	}
 	return nil
 }

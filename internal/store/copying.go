@@ -32,16 +32,16 @@ func (r Range) Holds(review record.ReviewKey) bool {
 	return review.Topic == r.Topic && r.First <= review.ID && review.ID <= r.Last
 }
 
-// Claim says which ranges an owner works on from now until the lease ends, or until it makes a
-// claim with a higher serial.
+// Claim tells the other processes of a replay which ranges an owner is scoring, so that they skip those.
+// It holds until the lease ends, or until the owner makes a claim with a higher serial.
 func (l Ledger) Claim(ctx context.Context, owner uuid.UUID, serial uint64, lease time.Duration, ranges []Range) error {
-	topics, firsts, lasts := []string{}, []string{}, []string{}
+	topics, firstIDs, lastIDs := []string{}, []string{}, []string{}
 	for _, r := range ranges {
-		topics, firsts, lasts = append(topics, r.Topic), append(firsts, r.First), append(lasts, r.Last)
+		topics, firstIDs, lastIDs = append(topics, r.Topic), append(firstIDs, r.First), append(lastIDs, r.Last)
 	}
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
-	ctx, err := withTable(ctx, "held", [][]any{{topics, firsts, lasts}}, "topics Array(String)", "firsts Array(String)", "lasts Array(String)")
+	ctx, err := withTable(ctx, "held", [][]any{{topics, firstIDs, lastIDs}}, "topics Array(String)", "first_ids Array(String)", "last_ids Array(String)")
 	if err == nil {
 		err = l.db.Exec(ctx, insertClaims, clickhouse.Named("version", l.version), clickhouse.Named("owner", owner.String()),
 			clickhouse.Named("serial", serial), clickhouse.Named("lease", lease.Milliseconds()))
@@ -52,7 +52,7 @@ func (l Ledger) Claim(ctx context.Context, owner uuid.UUID, serial uint64, lease
 	return nil
 }
 
-// Claimed returns the ranges that others than an owner work on.
+// Claimed returns the ranges that all other owners have claimed.
 func (l Ledger) Claimed(ctx context.Context, owner uuid.UUID) (ranges []Range, err error) {
 	err = l.each(ctx, "the claims", selectClaims, func(rows driver.Rows) error {
 		var r Range
@@ -63,7 +63,7 @@ func (l Ledger) Claimed(ctx context.Context, owner uuid.UUID) (ranges []Range, e
 	return ranges, err
 }
 
-// Lacking returns those of another version's keys for which this one has no row, or only a lesser one.
+// Lacking returns those of another version's keys for which this one has no row, or only an older one.
 func (l Ledger) Lacking(ctx context.Context, keys []Key) (lacking []Key, _ error) {
 	rows := make([][]any, len(keys))
 	for i, key := range keys {

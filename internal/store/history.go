@@ -22,7 +22,7 @@ const (
 	Drop     Action = "drop"
 )
 
-// Entry is one of the version log.
+// Entry is one line of the version log.
 type Entry struct {
 	Action Action
 	Version
@@ -50,7 +50,7 @@ type History struct {
 	Versions []*State
 	// Activation is the entry that made the active version so.
 	Activation Entry
-	// trail ends with the active version. A rollback goes one step back on it.
+	// trail has the versions that were active, ending with the one that is. A rollback goes one step back on it.
 	trail    []*State
 	database string
 	last     Entry
@@ -69,7 +69,7 @@ func (h *History) apply(e Entry) {
 	if v == nil {
 		return
 	}
-	leave := func() { h.trail = slices.DeleteFunc(h.trail, func(other *State) bool { return other == v }) }
+	removeFromTrail := func() { h.trail = slices.DeleteFunc(h.trail, func(other *State) bool { return other == v }) }
 	switch {
 	case e.Action == Complete:
 		v.Complete = true
@@ -77,12 +77,12 @@ func (h *History) apply(e Entry) {
 		v.Objection = e.Objection
 	case e.Action == Drop:
 		v.Dropped = true
-		leave()
+		removeFromTrail()
 	case e.Action == Rollback: // To the previous version, or to a replay of its bundle that takes its place.
 		h.trail = h.trail[:max(0, len(h.trail)-2)]
 		fallthrough
 	case e.Action == Promote, e.sequence == 1:
-		leave()
+		removeFromTrail()
 		h.trail, h.Activation = append(h.trail, v), e
 		v.Complete, v.WasActive = true, true
 	}
@@ -104,7 +104,8 @@ func (h History) back(steps int) *State {
 // Find returns the version with an id such as v2-1a2b3c4d, for which v2 is enough, or nil.
 func (h History) Find(id string) *State {
 	for _, v := range h.Versions {
-		if short, _, _ := strings.Cut(v.ID, "-"); strings.EqualFold(id, v.ID) || strings.EqualFold(id, short) {
+		short, _, _ := strings.Cut(v.ID, "-")
+		if strings.EqualFold(id, v.ID) || strings.EqualFold(id, short) {
 			return v
 		}
 	}

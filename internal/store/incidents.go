@@ -18,7 +18,7 @@ var (
 	selectIncidents string
 )
 
-// Incident sums up a partition's incidents of one kind.
+// Incident sums up a partition's incidents of one type.
 type Incident struct {
 	record.Incident
 	Partition record.Partition

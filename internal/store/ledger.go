@@ -76,7 +76,8 @@ func (l Ledger) Checkpoints(ctx context.Context) (map[record.Partition]Stored, e
 	})
 }
 
-// span is batches of a partition that follow on from each other, with the last of what they wrote.
+// span is a run of one partition's batches without a gap. review and order name its last row, and letter
+// is the offset of its last dead letter, or -1.
 type span struct {
 	partition record.Partition
 	from      int64
@@ -86,9 +87,9 @@ type span struct {
 	letter    int64
 }
 
-// Advance moves checkpoints over batches whose rows and dead letters are stored. It leaves alone
-// a checkpoint that is further on, and one from which the database has a gap up to the batch's end,
-// as after a restore. The consumer then finds it behind, and reads from there again.
+// Advance moves checkpoints over batches whose rows and dead letters are stored. It never moves one back,
+// nor over records that the database lacks, as it may after a restore. The consumer then finds the
+// checkpoint behind, and reads from there again.
 func (l Ledger) Advance(ctx context.Context, batches []record.Batch) error {
 	var spans []*span
 	open := map[record.Partition]*span{}

@@ -136,7 +136,7 @@ func (db *DB) pending(ctx context.Context) ([]migration, error) {
 	return slices.DeleteFunc(known, func(m migration) bool { return slices.Contains(applied, m.name) }), nil
 }
 
-// create makes the database, and on a cluster each server's share of it.
+// create makes the database, and on a cluster each server's shard database.
 func (db *DB) create(ctx context.Context, l layout, members []member) error {
 	if l.Cluster == "" {
 		return db.createHere(ctx, l)
@@ -157,15 +157,16 @@ func (db *DB) createHere(ctx context.Context, l layout) error {
 	comment := clickhouse.Named("layout", string(spelt))
 	err = db.Exec(ctx, createMigrations, comment)
 	if hasCode(err, unknownDatabase) {
-		if err = db.execOnServer(ctx, createDatabase); err == nil {
-			err = db.Exec(ctx, createMigrations, comment)
+		if err := db.execOnServer(ctx, createDatabase); err != nil {
+			return err
 		}
+		err = db.Exec(ctx, createMigrations, comment)
 	}
 	if err != nil {
 		return err
 	}
-	kept, _, err := db.keptLayout(ctx)
-	return cmp.Or(err, l.agree(db.Name(), kept))
+	stored, _, err := db.storedLayout(ctx)
+	return cmp.Or(err, l.mustMatch(db.Name(), stored))
 }
 
 // execOnServer runs a statement about the database, which need not exist.

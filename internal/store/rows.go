@@ -82,8 +82,8 @@ func (db *DB) eachReview(ctx context.Context, query, version string, reviews []r
 func withTable(ctx context.Context, name string, rows [][]any, columns ...string) (context.Context, error) {
 	var declared []func(*ext.Table) error
 	for _, spelt := range columns {
-		name, kind, _ := strings.Cut(spelt, " ")
-		declared = append(declared, ext.Column(name, column.Type(kind)))
+		name, columnType, _ := strings.Cut(spelt, " ")
+		declared = append(declared, ext.Column(name, column.Type(columnType)))
 	}
 	table, err := ext.NewTable(name, declared...)
 	for i := 0; i < len(rows) && err == nil; i++ {

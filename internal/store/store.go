@@ -1,5 +1,5 @@
-// Package store connects to ClickHouse and keeps what steers the pipeline there: migrations,
-// checkpoints, the version log and bundles.
+// Package store connects to ClickHouse and keeps what the pipeline needs there: reviews, checkpoints,
+// the version log and bundles. It also applies migrations, on one server or on a cluster.
 package store
 
 import (
@@ -69,12 +69,12 @@ func Open(config Config) (*DB, error) {
 	dsn, err := url.Parse(config.DSN)
 	var options *clickhouse.Options
 	if err == nil {
-		if dsn.Scheme == "https" && !dsn.Query().Has("secure") { // The driver wants it said twice.
+		if dsn.Scheme == "https" && !dsn.Query().Has("secure") { // The driver needs this even with https.
 			dsn.RawQuery += "&secure=true"
 		}
 		options, err = clickhouse.ParseDSN(dsn.String())
 	}
-	// An @ after the host is the end of a password whose start was taken for a port.
+	// In "user:12/ab@host", the unescaped slash makes "user:12" the host, and leaves the @ in the path.
 	if err != nil || strings.Contains(dsn.Path+dsn.Fragment, "@") {
 		// The cause would quote the DSN, password and all.
 		return nil, errors.New("the ClickHouse DSN must be like clickhouse://user:password@host:9000/database, with any / ? # % in the password escaped")

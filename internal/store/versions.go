@@ -61,10 +61,10 @@ func (db *DB) RegisterFirst(ctx context.Context, v Version, files map[string][]b
 		return Version{}, err
 	}
 	history, err := db.Append(ctx, func(h History) (*Entry, error) {
-		v.ID = h.NextID(v.Bundle)
 		if len(h.Versions) > 0 {
 			return nil, nil
 		}
+		v.ID = h.NextID(v.Bundle)
 		return &Entry{Action: Register, Version: v}, nil
 	})
 	if err != nil {
@@ -89,9 +89,9 @@ func (db *DB) History(ctx context.Context) (h History, _ error) {
 	return h, nil
 }
 
-// Append adds what decide makes of the history, and asks again for as long as it returns an entry.
-// So an entry counts only on the very history that it was decided on, and decide must return nil
-// once it sees its effect. The result is the history on which it did.
+// Append reads the history, appends the entry that decide returns for it, and repeats until decide
+// returns nil. If another process appends first, the entry is void and decide gets the newer history.
+// So decide must return nil once it sees its entry's effect. Append returns that last history.
 func (db *DB) Append(ctx context.Context, decide func(History) (*Entry, error)) (History, error) {
 	for {
 		h, err := db.History(ctx)
@@ -125,11 +125,11 @@ func (db *DB) FreeBundle(ctx context.Context, bundle string) error {
 }
 
 func (db *DB) dropPartition(ctx context.Context, partition string, tables ...string) error {
-	// The server's limit of 50 GB guards against slips, and this is none.
+	// The server's limit of 50 GB is there to prevent accidents, and this drop is meant.
 	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_partition_size_to_drop": 0}))
 	for _, table := range tables {
-		if err := db.EachServer(ctx, func(share *DB) error {
-			return share.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition)
+		if err := db.EachServer(ctx, func(server *DB) error {
+			return server.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition)
 		}); err != nil {
 			return fmt.Errorf("remove %s from %s: %w", partition, table, err)
 		}

@@ -51,7 +51,11 @@ func TestOfAPromotionAndADropExactlyOneIsToldThatItWon(t *testing.T) {
 		testenv.Check(t, errors.Join(racers.Wait(), db.Exec(t.Context(), "OPTIMIZE TABLE version_log FINAL")))
 		active, err := db.ActiveVersion(t.Context())
 		testenv.Check(t, err)
-		if want := map[bool][2]error{true: {nil, errLost}, false: {errLost, nil}}[active.ID == v.ID]; outcomes != want {
+		want := [2]error{errLost, nil}
+		if active.ID == v.ID {
+			want = [2]error{nil, errLost}
+		}
+		if outcomes != want {
 			t.Fatalf("%s is active after %v on %s", active.ID, outcomes, v.ID)
 		}
 	}

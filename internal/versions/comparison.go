@@ -10,10 +10,10 @@ import (
 	"opine/schemas"
 )
 
-// keptExamples is how many of each kind a Comparison holds.
+// keptExamples is how many examples of each change a Comparison holds.
 const keptExamples = 100
 
-// The kinds of change, from A to B.
+// What can happen to a sentence's triplets, from A to B.
 const (
 	flipped = "flipped"
 	lost    = "lost"
@@ -29,11 +29,11 @@ type Comparison struct {
 	// LeftOut counts the reviews of A that B lacks, or has in another state.
 	LeftOut int `json:"left_out"`
 	// Triplets are alike if their words are. A flipped one has the same words and another sentiment.
-	Kept    int     `json:"kept"`
-	Gained  int     `json:"gained"`
-	Lost    int     `json:"lost"`
-	Flipped int     `json:"flipped"`
-	Aspects []Moved `json:"aspects"`
+	Kept    int            `json:"kept"`
+	Gained  int            `json:"gained"`
+	Lost    int            `json:"lost"`
+	Flipped int            `json:"flipped"`
+	Aspects []AspectChange `json:"aspects"`
 	// Categories has the most changed first. It is empty where neither model has categories.
 	Categories []CategoryChange `json:"categories"`
 	Examples   []Example        `json:"examples"`
@@ -41,7 +41,7 @@ type Comparison struct {
 	// Eval is nil unless there was a gate.
 	Eval *GateResult `json:"eval,omitempty"`
 
-	aspects    map[string]*Moved
+	aspects    map[string]*AspectChange
 	categories map[string]*CategoryChange
 	examples   map[string][]Example
 }
@@ -64,8 +64,8 @@ type Side struct {
 	SentencesWithoutTriplet int `json:"sentences_without_triplet"`
 }
 
-// Moved is an aspect's mentions, and its positive less its negative ones.
-type Moved struct {
+// AspectChange is an aspect's mentions, and its positive less its negative ones.
+type AspectChange struct {
 	Aspect    string `json:"aspect"`
 	MentionsA int    `json:"mentions_a"`
 	MentionsB int    `json:"mentions_b"`
@@ -73,7 +73,7 @@ type Moved struct {
 	NetB      int    `json:"net_b"`
 }
 
-func (m Moved) distance() int { return max(m.NetA-m.NetB, m.NetB-m.NetA) }
+func (m AspectChange) distance() int { return max(m.NetA-m.NetB, m.NetB-m.NetA) }
 
 // CategoryChange is how many complaints each model puts in a category.
 type CategoryChange struct {
@@ -88,14 +88,15 @@ func (c CategoryChange) distance() int {
 
 // Example is a sentence on which the models differ.
 type Example struct {
-	// Kind is flipped, lost, gained, or changed where triplets were both lost and gained.
-	Kind     string            `json:"kind"`
+	// Change is flipped, lost, gained, or changed where triplets were both lost and gained. It was released
+	// under the key "kind".
+	Change   string            `json:"kind"`
 	ID       string            `json:"id"`
 	Sentence string            `json:"sentence"`
 	A        []schemas.Triplet `json:"a"`
 	B        []schemas.Triplet `json:"b"`
 
-	lot uint32
+	hash uint32
 }
 
 // Estimate is how long a whole replay would take on this machine.
@@ -107,25 +108,25 @@ type Estimate struct {
 func newComparison(a, b store.Version) *Comparison {
 	return &Comparison{
 		A: Side{ID: a.ID, Model: a.Model}, B: Side{ID: b.ID, Model: b.Model},
-		aspects: map[string]*Moved{}, categories: map[string]*CategoryChange{}, examples: map[string][]Example{},
+		aspects: map[string]*AspectChange{}, categories: map[string]*CategoryChange{}, examples: map[string][]Example{},
 	}
 }
 
 func (c *Comparison) add(a, b schemas.Result) {
 	c.Reviews++
 	before, after := c.A.add(a), c.B.add(b)
-	counts := match(before, after)
+	counts := countChanges(before, after)
 	c.Flipped, c.Lost, c.Gained = c.Flipped+counts[flipped], c.Lost+counts[lost], c.Gained+counts[gained]
 	c.Kept += len(before) - counts[flipped] - counts[lost]
-	for i, t := range slices.Concat(before, after) {
-		m := cmp.Or(c.aspects[t.Aspect.Name], &Moved{Aspect: t.Aspect.Name})
-		c.aspects[t.Aspect.Name] = m
-		mentions, net := &m.MentionsA, &m.NetA
-		if i >= len(before) {
-			mentions, net = &m.MentionsB, &m.NetB
-		}
-		*mentions++
-		*net += map[schemas.Sentiment]int{schemas.Positive: 1, schemas.Negative: -1}[t.Sentiment]
+	for _, t := range before {
+		aspect := c.aspect(t.Aspect.Name)
+		aspect.MentionsA++
+		aspect.NetA += sign(t.Sentiment)
+	}
+	for _, t := range after {
+		aspect := c.aspect(t.Aspect.Name)
+		aspect.MentionsB++
+		aspect.NetB += sign(t.Sentiment)
 	}
 	for _, category := range complaintCategories(a) {
 		c.category(category).ComplaintsA++
@@ -136,6 +137,25 @@ func (c *Comparison) add(a, b schemas.Result) {
 	if len(counts) > 0 {
 		c.addExamples(a, b)
 	}
+}
+
+// sign is 1 for praise, -1 for a complaint, and otherwise 0.
+func sign(sentiment schemas.Sentiment) int {
+	switch sentiment {
+	case schemas.Positive:
+		return 1
+	case schemas.Negative:
+		return -1
+	default:
+		return 0
+	}
+}
+
+func (c *Comparison) aspect(name string) *AspectChange {
+	if c.aspects[name] == nil {
+		c.aspects[name] = &AspectChange{Aspect: name}
+	}
+	return c.aspects[name]
 }
 
 func (c *Comparison) category(name string) *CategoryChange {
@@ -191,18 +211,21 @@ func (s *Side) count(f schemas.Finding) {
 	}
 }
 
-// match counts the changes by kind. It goes by words, since other text rules give other offsets.
-func match(a, b []schemas.Triplet) map[string]int {
+// countChanges counts the flipped, lost and gained triplets. It goes by words, since other text rules give other offsets.
+func countChanges(a, b []schemas.Triplet) map[string]int {
+	// surplus says how many more times a has each aspect, phrase and sentiment than b has.
 	surplus := map[[2]string]map[schemas.Sentiment]int{}
-	for sign, triplets := range map[int][]schemas.Triplet{1: a, -1: b} {
+	add := func(triplets []schemas.Triplet, step int) {
 		for _, t := range triplets {
 			pair := [2]string{t.Aspect.Text, t.Opinion.Text}
 			if surplus[pair] == nil {
 				surplus[pair] = map[schemas.Sentiment]int{}
 			}
-			surplus[pair][t.Sentiment] += sign
+			surplus[pair][t.Sentiment] += step
 		}
 	}
+	add(a, 1)
+	add(b, -1)
 	counts := map[string]int{}
 	for _, bySentiment := range surplus {
 		var onlyA, onlyB int
@@ -224,35 +247,36 @@ func (c *Comparison) addExamples(a, b schemas.Result) {
 	}
 	text = []rune(a.Text)
 	for _, s := range a.Sentences {
-		e := Example{Kind: changed, ID: a.ID, Sentence: string(text[s.Start:s.End]), A: s.Triplets}
+		e := Example{Change: changed, ID: a.ID, Sentence: string(text[s.Start:s.End]), A: s.Triplets}
 		var same bool
 		e.B, same = after[e.Sentence]
-		counts := match(e.A, e.B)
+		counts := countChanges(e.A, e.B)
 		if !same || len(counts) == 0 {
 			continue
 		}
-		for kind := range counts {
-			if len(counts) == 1 || kind == flipped {
-				e.Kind = kind
+		for change := range counts {
+			if len(counts) == 1 || change == flipped {
+				e.Change = change
 			}
 		}
-		e.lot = crc32.ChecksumIEEE([]byte(e.Sentence))
-		kept := c.examples[e.Kind]
-		if at, known := slices.BinarySearchFunc(kept, e.lot, func(e Example, lot uint32) int { return cmp.Compare(e.lot, lot) }); !known {
-			c.examples[e.Kind] = slices.Insert(kept, at, e)[:min(len(kept)+1, keptExamples)]
+		e.hash = crc32.ChecksumIEEE([]byte(e.Sentence))
+		kept := c.examples[e.Change]
+		at, known := slices.BinarySearchFunc(kept, e.hash, func(e Example, hash uint32) int { return cmp.Compare(e.hash, hash) })
+		if !known {
+			c.examples[e.Change] = slices.Insert(kept, at, e)[:min(len(kept)+1, keptExamples)]
 		}
 	}
 }
 
-// Finish picks the top aspects and categories that moved most, and up to that many examples, of each kind in turn.
+// Finish picks the top aspects and categories that moved most, and up to that many examples, of each change in turn.
 func (c *Comparison) Finish(top int) {
-	c.Aspects, c.Examples = []Moved{}, []Example{}
+	c.Aspects, c.Examples = []AspectChange{}, []Example{}
 	for _, m := range c.aspects {
 		if m.distance() > 0 {
 			c.Aspects = append(c.Aspects, *m)
 		}
 	}
-	slices.SortFunc(c.Aspects, func(a, b Moved) int { return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect)) })
+	slices.SortFunc(c.Aspects, func(a, b AspectChange) int { return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect)) })
 	c.Categories = []CategoryChange{}
 	for _, change := range c.categories {
 		if change.distance() > 0 {
@@ -264,9 +288,9 @@ func (c *Comparison) Finish(top int) {
 	})
 	c.Categories = c.Categories[:min(top, len(c.Categories))]
 	for i := range keptExamples {
-		for _, kind := range []string{flipped, lost, gained, changed} {
-			if i < len(c.examples[kind]) {
-				c.Examples = append(c.Examples, c.examples[kind][i])
+		for _, change := range []string{flipped, lost, gained, changed} {
+			if i < len(c.examples[change]) {
+				c.Examples = append(c.Examples, c.examples[change][i])
 			}
 		}
 	}

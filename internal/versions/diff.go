@@ -42,7 +42,10 @@ func (w Work) Diff(ctx context.Context, a, b string, sample int) (*Comparison, e
 	if sample > 0 {
 		keys, err = w.DB.Sample(ctx, first.ID, sample)
 		total = uint64(len(keys))
-	} else if err = w.DB.QueryRow(ctx, countRows, clickhouse.Named("version", first.ID)).Scan(&total); err == nil {
+	} else {
+		if err := w.DB.QueryRow(ctx, countRows, clickhouse.Named("version", first.ID)).Scan(&total); err != nil {
+			return nil, err
+		}
 		keys, err = w.DB.Keys(ctx, first.ID, record.ReviewKey{}, store.Offsets{})
 	}
 	for err == nil && len(keys) > 0 {

@@ -68,7 +68,8 @@ func (w Work) deleteGroup(ctx context.Context, cluster *kafka.Client, group stri
 			return nil
 		case !busy:
 			return err
-		case flow.Sleep(ctx, 250*time.Millisecond) != nil:
+		}
+		if err := flow.Sleep(ctx, 250*time.Millisecond); err != nil {
 			return fmt.Errorf("group %s still has members", group)
 		}
 	}

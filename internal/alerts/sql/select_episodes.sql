@@ -1,3 +1,4 @@
+-- The column kind holds the grouping: aspect or theme.
 SELECT kind, subject, product, number, toString(opened), closed
 FROM alert_episodes FINAL
 WHERE audience = @audience

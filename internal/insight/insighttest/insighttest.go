@@ -95,14 +95,15 @@ func sentence(text string, start int) schemas.Sentence {
 	s := schemas.NewSentence(start, start+utf8.RuneCountInString(text))
 	words := strings.TrimSuffix(text, ".")
 	first, aspect, _ := strings.Cut(words, " ")
-	f, found := map[string]schemas.Finding{
+	byFirstWord := map[string]schemas.Finding{
 		"Good": {Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 0.9},
 		"Okay": {Kind: schemas.Opinion, Sentiment: schemas.Neutral, Confidence: 0.9},
 		"Bad":  {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.9},
 		"Poor": {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.5},
 		"No":   {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9},
 		"Add":  {Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.9},
-	}[first]
+	}
+	f, found := byFirstWord[first]
 	if !found {
 		return s
 	}

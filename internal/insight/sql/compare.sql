@@ -1,6 +1,6 @@
 SELECT subject, {{.Across}} AS side, {{template "tally" "true"}}
-FROM {{template "facts" .}}
+FROM {{template "mention_counts" .}}
 GROUP BY subject, side
 HAVING subject NOT IN @left_out
-ORDER BY sum(sum(firsts)) OVER (PARTITION BY subject) DESC, subject
+ORDER BY sum(sum(distinct_reviews)) OVER (PARTITION BY subject) DESC, subject
 LIMIT @limit

@@ -1,4 +1,4 @@
--- Which topics are left out depends on both periods together, and so says nothing of a rise.
+-- Subjects are kept by their complaints in both periods together, so the choice favours none that rose.
 SELECT subject, product, countIf({{template "in" "now"}}) AS recent, countIf({{template "in" "before"}}) AS earlier
 FROM {{template "rows" .}}
 ARRAY JOIN arrayDistinct(arrayFilter((s, sentiment) -> sentiment = 'negative', subjects, sentiments)) AS subject

@@ -1,6 +1,6 @@
--- One pass gives a subject's opinion words, products and members.
+-- One pass gives a subject's phrases, products and members.
 SELECT
-    part.1 AS kind, part.2 AS name,
+    part.1 AS list, part.2 AS name,
     uniqExact(review) AS reviews, uniqExactIf(review, sentiment = 'positive'),
     uniqExactIf(review, sentiment = 'neutral'), uniqExactIf(review, sentiment = 'negative'), count()
 FROM
@@ -14,6 +14,6 @@ FROM
 )
 ARRAY JOIN [('opinion', opinion), ('product', product), ('member', member)] AS part
 WHERE name != ''
-GROUP BY kind, name
+GROUP BY list, name
 ORDER BY reviews DESC, name
-LIMIT @limit BY kind
+LIMIT @limit BY list

@@ -7,7 +7,7 @@ SELECT
 -- This roll-up has no days, which a summary of all time does not need. It spares reading the reviews.
 FROM (SELECT aspect AS subject, sentiment, mentions FROM product_aspect_monthly_rollup WHERE {{template "filters" .}})
 {{else}}
-FROM {{template "facts" .}}
+FROM {{template "mention_counts" .}}
 {{end}}
 WHERE subject NOT IN @left_out
 GROUP BY subject

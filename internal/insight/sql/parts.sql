@@ -3,18 +3,19 @@
 {{/* Whether a row lies wholly in the period that is bound under this name. */}}
 {{define "in"}}(day >= toDate32(@{{.}}_from) AND last_day <= toDate32(@{{.}}_to)){{end}}
 
-{{define "rolled_filters"}}
+{{/* The filters that the daily roll-ups have columns for. */}}
+{{define "rollup_filters"}}
 version = @version
-{{if .Dated}} AND {{template "in" "read"}}{{end}}
+{{if .HasPeriod}} AND {{template "in" "read"}}{{end}}
 {{if .Sources}} AND source IN @sources{{end}}
 {{end}}
 
 {{define "filters"}}
-{{template "rolled_filters" .}}
+{{template "rollup_filters" .}}
 {{if .Products}} AND product IN @products{{end}}
 {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
 {{if .Attributes}} AND hasAll(arrayMap((k, v) -> concat(k, '=', v), mapKeys(attributes), mapValues(attributes)), @attributes){{end}}
-{{if .Prompt}} AND toDate32(received_at) <= last_day + 7{{end}}
+{{if .SkipLateArrivals}} AND toDate32(received_at) <= last_day + 7{{end}}
 {{end}}
 
 {{/* The chosen reviews, with an array element for each of their mentions. */}}
@@ -23,9 +24,9 @@ version = @version
     SELECT
         topic, id, product, source, stars, time, time_precision, day, last_day, received_at, attributes, status, language,
         {{.TextColumns}},
-        {{.Sure "triplets" "sentence"}} AS triplet_sentences,
-        {{.Sure "overall" "sentence"}} AS overall_sentences,
-        {{.Sure "findings" "sentiment"}} AS all_sentiments,
+        {{.Confident "triplets" "sentence"}} AS triplet_sentences,
+        {{.Confident "overall" "sentence"}} AS overall_sentences,
+        {{.Confident "findings" "sentiment"}} AS all_sentiments,
         {{.Mentions "sentiment"}} AS sentiments,
         {{.Mentions "sentence"}} AS in_sentences,
         {{.Mentions "confidence"}} AS confidences,
@@ -44,15 +45,18 @@ version = @version
 )
 {{end}}
 
-{{/* Rows to sum by subject and sentiment. Summed by subject alone, firsts counts a review once. */}}
-{{define "facts"}}
+{{/*
+    Rows to sum by subject and sentiment. A review that both praises and complains about a subject is in
+    the reviews of each sentiment, but in the distinct_reviews of only one, so those add up to each review once.
+*/}}
+{{define "mention_counts"}}
 (
-    {{if .RolledSubjects}}
-    SELECT day, last_day, source, {{.By}} AS subject, sentiment, mentions, reviews, firsts
+    {{if .RollupsHaveSubjects}}
+    SELECT day, last_day, source, {{.By}} AS subject, sentiment, mentions, reviews, firsts AS distinct_reviews
     FROM {{.By}}_daily_rollup
-    WHERE {{template "rolled_filters" .}}
+    WHERE {{template "rollup_filters" .}}
     {{else}}
-    SELECT day, last_day, source, product, subject, sentiment, 1 AS mentions, place_in_sentiment = 1 AS reviews, place = 1 AS firsts
+    SELECT day, last_day, source, product, subject, sentiment, 1 AS mentions, place_in_sentiment = 1 AS reviews, place = 1 AS distinct_reviews
     FROM {{template "rows" .}}
     ARRAY JOIN
         subjects AS subject, sentiments AS sentiment,
@@ -64,16 +68,16 @@ version = @version
 {{/* Rows to sum for all reviews. The roll-up is a sum of review_coverage, so the two agree. */}}
 {{define "volume"}}
 (
-    {{if .Rolled}}
-    SELECT * FROM coverage_daily_rollup WHERE {{template "rolled_filters" .}}
+    {{if .RollupsSuffice}}
+    SELECT * FROM coverage_daily_rollup WHERE {{template "rollup_filters" .}}
     {{else}}
     SELECT * FROM review_coverage(confidence = @confidence) WHERE {{template "filters" .}}
     {{end}}
 )
 {{end}}
 
-{{/* A Tally of the facts that meet a condition. */}}
+{{/* A Tally of the mention_counts that meet a condition. */}}
 {{define "tally"}}
-sumIf(firsts, {{.}}), sumIf(reviews, {{.}} AND sentiment = 'positive'),
+sumIf(distinct_reviews, {{.}}), sumIf(reviews, {{.}} AND sentiment = 'positive'),
 sumIf(reviews, {{.}} AND sentiment = 'neutral'), sumIf(reviews, {{.}} AND sentiment = 'negative'), sumIf(mentions, {{.}})
 {{end}}

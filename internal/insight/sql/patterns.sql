@@ -5,8 +5,8 @@ SELECT
             toUInt64(sentiment != 'neutral'),
             2 * transform(subject, CAST(@named, 'Array(String)'), range(toUInt64(length(@named))), toUInt64(length(@named))) + (sentiment = 'positive')),
         subjects, sentiments)) AS features,
-    {{if .Dated}}toBool(ifNull({{template "in" "now"}}, false)){{else}}true{{end}} AS recent,
+    {{if .HasPeriod}}toBool(ifNull({{template "in" "now"}}, false)){{else}}true{{end}} AS recent,
     toFloat64(count()), sum(assumeNotNull(stars)), sum(assumeNotNull(stars * stars))
 FROM {{template "rows" .}}
-WHERE stars IS NOT NULL {{if .Dated}} AND ({{template "in" "now"}} OR {{template "in" "before"}}){{end}}
+WHERE stars IS NOT NULL {{if .HasPeriod}} AND ({{template "in" "now"}} OR {{template "in" "before"}}){{end}}
 GROUP BY features, recent

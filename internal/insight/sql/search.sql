@@ -30,7 +30,7 @@ WHERE true
 {{/* Sorting keys alone spares reading every review's text. */}}
 {{define "keys"}}
 SELECT topic, id,
-    toInt64({{if .Sized}}byteSize(attributes, product) + if(empty(sentences.end) AND status = 'unsupported_language', 262144, 4 * sentences.end[-1]){{else}}0{{end}})
+    toInt64({{if .WithSizes}}byteSize(attributes, product) + if(empty(sentences.end) AND status = 'unsupported_language', 262144, 4 * sentences.end[-1]){{else}}0{{end}})
 {{template "found" .}} ORDER BY time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
 {{end}}
 

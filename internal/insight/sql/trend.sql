@@ -1,4 +1,4 @@
 SELECT ifNull(toString(day), ''), ifNull(toString(last_day), ''), {{template "tally" "true"}}
-FROM {{template "facts" .}}
+FROM {{template "mention_counts" .}}
 WHERE subject = @subject
 GROUP BY day, last_day

@@ -31,7 +31,8 @@ func Split(groups []Group) (all Group, parts []Estimate) {
 		}
 	}
 	slices.Sort(moves)
-	if n := len(moves); n > 0 { // Of the changes that half of the groups reach, the one nearest to none.
+	if n := len(moves); n > 0 {
+		// The median move. Of two middle values, whatever between them is nearest to zero.
 		unexplained = min(max(0, moves[(n-1)/2]), moves[n/2])
 	} else if !slices.ContainsFunc(groups, func(g Group) bool { return g.turnedOver(all) }) {
 		unexplained = all.Now.Mean() - all.Before.Mean()

@@ -15,19 +15,20 @@ const restLevel = 0.01
 // Share is some reviews out of all.
 type Share struct {
 	Reviews uint64 `json:"reviews"`
-	Of      uint64 `json:"of" doc:"All reviews of the period, with or without an opinion"`
+	Of      uint64 `json:"of" doc:"All reviews of the period, with or without a finding"`
 }
 
-// Topic is what complaints are about.
-type Topic struct {
-	Kind    string `json:"kind" enum:"aspect,theme,overall"`
+// Target is what complaints are about: a subject, in one product or in all.
+type Target struct {
+	// By is how subjects are grouped. It was released under the key "kind".
+	By      string `json:"kind" enum:"aspect,theme,overall"`
 	Subject string `json:"subject"`
 	Product string `json:"product" doc:"Empty for all products"`
 }
 
-// Complaints are those on a topic in two periods.
+// Complaints are those on a target in two periods.
 type Complaints struct {
-	Topic
+	Target
 	Now    Share `json:"now"`
 	Before Share `json:"before"`
 }
@@ -71,9 +72,9 @@ func (c Complaints) testable(alpha float64) bool {
 // A subject is returned either for the products that its rise lies in, or once for all products.
 func Rises(all []Complaints, alpha float64) (rises []Complaints, tested int) {
 	all = slices.DeleteFunc(slices.Clone(all), func(c Complaints) bool { return !c.testable(alpha) })
-	general, particular := map[Topic]Complaints{}, map[Topic][]Complaints{}
+	general, particular := map[Target]Complaints{}, map[Target][]Complaints{}
 	for _, c := range all {
-		subject := Topic{Kind: c.Kind, Subject: c.Subject}
+		subject := Target{By: c.By, Subject: c.Subject}
 		switch {
 		case c.P()*float64(len(all)) >= alpha:
 		case c.Product == "":

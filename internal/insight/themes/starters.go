@@ -18,7 +18,7 @@ func StarterNames() (names []string) {
 	return names
 }
 
-// Starter returns the set of one kind of business.
+// Starter returns the set of one trade, such as hotels.
 func Starter(name string) (Set, error) {
 	file, err := starterFiles.Open("starters/" + strings.ToLower(name) + ".yaml")
 	if err != nil {

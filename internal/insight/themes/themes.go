@@ -42,10 +42,10 @@ func (s Set) Checked() (Set, error) {
 	if len(s.Themes) > maxThemes {
 		return s, invalid("there are %d, and the limit is %d", len(s.Themes), maxThemes)
 	}
-	names, aspects, phrases := claims{}, claims{}, claims{}
+	names, aspects, phrases := places{}, places{}, places{}
 	var err error
 	for _, t := range s.Themes {
-		t.Name = spaced(t.Name)
+		t.Name = singleSpaced(t.Name)
 		if t.Name == "" || utf8.RuneCountInString(t.Name) > maxCharacters {
 			return s, invalid("a theme's name must have 1 to %d characters, unlike %.120q", maxCharacters, t.Name)
 		}
@@ -57,7 +57,7 @@ func (s Set) Checked() (Set, error) {
 		if t.Aspects, err = aspects.take(t.Aspects, place, text.AspectName, text.AspectName); err != nil {
 			return s, err
 		}
-		if t.Phrases, err = phrases.take(t.Phrases, place, spaced, words); err != nil {
+		if t.Phrases, err = phrases.take(t.Phrases, place, singleSpaced, words); err != nil {
 			return s, err
 		}
 		checked.Themes = append(checked.Themes, t)
@@ -75,15 +75,18 @@ func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
 }
 
-func spaced(s string) string { return strings.Join(strings.Fields(strings.ToValidUTF8(s, "")), " ") }
+func singleSpaced(s string) string {
+	return strings.Join(strings.Fields(strings.ToValidUTF8(s, "")), " ")
+}
 
-// claims says where each member is, by its key.
-type claims map[string]string
+// places says where each member is, such as `in "Staff"`, so that none is put in two.
+type places map[string]string
 
-func (c claims) take(members []string, place string, spell, key func(string) string) ([]string, error) {
+// take puts members in a place, and returns them as spell writes them. Two with the same key are one.
+func (c places) take(members []string, place string, spell, key func(string) string) ([]string, error) {
 	taken := []string{}
 	for _, member := range members {
-		member = spaced(member)
+		member = singleSpaced(member)
 		if member == "" {
 			continue
 		}

@@ -76,7 +76,7 @@ export function useTicks(seconds) {
 }
 
 /** What subjects are: themes once the user has some, unless the address says otherwise. */
-export function useKind() {
+export function useGrouping() {
   const { state } = useContext(Shared);
   return param("by") || (state.themes ? "theme" : "aspect");
 }

@@ -2,7 +2,7 @@
 export const FEW = 10;
 
 /** @type {Record<string, string>} */
-export const KINDS = { aspect: "Aspect", theme: "Theme", overall: "Overall opinion" };
+export const GROUPINGS = { aspect: "Aspect", theme: "Theme", overall: "Overall opinion" };
 
 /** @param {number} n */
 export const count = (n) => n.toLocaleString("en");

@@ -1,8 +1,8 @@
-import { useAnswer, useKind } from "../api.js";
+import { useAnswer, useGrouping } from "../api.js";
 import { count, counted, percent, period } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, subjectLink } from "../parts/figures.js";
-import { KindTabs, nothing, panel } from "../parts/panel.js";
+import { GroupingTabs, nothing, panel } from "../parts/panel.js";
 import { reviewList } from "../parts/review.js";
 import { exportButton } from "../parts/table.js";
 import { during, to } from "../route.js";
@@ -15,7 +15,7 @@ const WITH_EXAMPLES = 5;
 
 export function Changes() {
   return panel({
-    id: "rises", title: "Complaints that rose beyond chance", tools: html`<${KindTabs} />`, answer: useAnswer("changes", { by: useKind() }),
+    id: "rises", title: "Complaints that rose beyond chance", tools: html`<${GroupingTabs} />`, answer: useAnswer("changes", { by: useGrouping() }),
     show: (changes) => withRises(changes, (periods) => html`
       <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. Choose a time above to test another period.</p>
       ${changes.rises.map((rise, i) => html`
@@ -37,7 +37,7 @@ export function Changes() {
 
 /** The overview's short list. */
 export function LatestRises() {
-  const by = useKind();
+  const by = useGrouping();
   return panel({
     id: "rises", title: "What changed", answer: useAnswer("changes", { by }),
     show: (changes) => withRises(changes, (periods) => html`

@@ -1,8 +1,8 @@
-import { useAnswer, useKind } from "../api.js";
-import { counted, KINDS, meanStars } from "../format.js";
+import { useAnswer, useGrouping } from "../api.js";
+import { counted, GROUPINGS, meanStars } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, netFigure, subjectLink, tallyRecord } from "../parts/figures.js";
-import { KindTabs, nothing, panel, tabs } from "../parts/panel.js";
+import { GroupingTabs, nothing, panel, tabs } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { changed, param } from "../route.js";
 
@@ -10,16 +10,16 @@ const LISTED = 20;
 const MOST_LISTED = 1000;
 
 export function Compare() {
-  const [by, across, limit] = [useKind(), param("across") || "product", Number(param("limit")) || LISTED];
+  const [by, across, limit] = [useGrouping(), param("across") || "product", Number(param("limit")) || LISTED];
   return panel({
     id: "comparison", title: "Side by side", answer: useAnswer("compare", { by, across, limit }),
-    tools: html`${tabs("across", across, { product: "Products", source: "Sources" })}<${KindTabs} />`,
+    tools: html`${tabs("across", across, { product: "Products", source: "Sources" })}<${GroupingTabs} />`,
     show: ({ columns, lines }) => !columns.length ? nothing(`None of these reviews names a ${across}.`) : html`
       <p class="quiet">To choose the columns, add two to eight ${across}s in the filter above.</p>
       ${table({
         name: "Comparison", rows: lines,
         columns: [
-          { title: KINDS[by], cell: (line) => subjectLink(by, line.name) },
+          { title: GROUPINGS[by], cell: (line) => subjectLink(by, line.name) },
           ...columns.map((column, i) => ({
             class: "compared",
             title: html`

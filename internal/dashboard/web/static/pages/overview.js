@@ -1,8 +1,8 @@
-import { useAnswer, useKind } from "../api.js";
-import { count, KINDS, meanStars, percent, period, ratio } from "../format.js";
+import { useAnswer, useGrouping } from "../api.js";
+import { count, GROUPINGS, meanStars, percent, period, ratio } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, subjectLink, tallyColumns, tallyRecord } from "../parts/figures.js";
-import { KindTabs, menu, nothing, panel, tile } from "../parts/panel.js";
+import { GroupingTabs, menu, nothing, panel, tile } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { stepMenu, trendCharts } from "../parts/trend.js";
 import { change, changed, during, param, to } from "../route.js";
@@ -12,7 +12,7 @@ const LISTED = 15;
 const MOST_LISTED = 10_000;
 
 export function Overview() {
-  const by = useKind();
+  const by = useGrouping();
   const answer = useAnswer("overview", { by, rank: param("rank"), limit: param("limit") || LISTED, step: param("step") });
   if (answer.data?.volume.reviews === 0) return html`<section class="panel">${nothing("No reviews match. Try a longer time, or fewer filters.")}</section>`;
   /** @type {[string, string][]} */
@@ -22,7 +22,7 @@ export function Overview() {
     <div class="beside">
       ${panel({
         id: "subjects", title: "What customers say", answer, show: (o) => subjects(o, by),
-        tools: html`<${KindTabs} />${menu("Order", param("rank"), ranks, (rank) => change({ rank }))}`,
+        tools: html`<${GroupingTabs} />${menu("Order", param("rank"), ranks, (rank) => change({ rank }))}`,
       })}
       <div>
         <${LatestRises} />
@@ -59,7 +59,7 @@ function subjects({ subjects: rows, subject_count: all, now, before, volume }, b
     return nothing(by === "theme" ? html`No theme is mentioned here. <a href=${to("themes")}>Edit the themes</a>` : "Nothing was found in these reviews.");
   }
   /** @type {Column<Schemas["Subject"]>[]} */
-  const columns = [{ title: KINDS[by], cell: (s) => subjectLink(by, s.name) }, ...tallyColumns(rows, (s) => ({ by, subject: s.name }))];
+  const columns = [{ title: GROUPINGS[by], cell: (s) => subjectLink(by, s.name) }, ...tallyColumns(rows, (s) => ({ by, subject: s.name }))];
   if (now && before?.volume.reviews) {
     const share = (/** @type {string} */ subject, /** @type {Tally} */ tally, /** @type {Schemas["Stretch"]} */ when) =>
       figure(tally.negative, { by, subject, sentiment: "negative", ...during(when) }, percent(tally.negative, when.volume.reviews));
@@ -69,7 +69,7 @@ function subjects({ subjects: rows, subject_count: all, now, before, volume }, b
     });
   }
   return table({
-    name: `${KINDS[by]}s`, rows, columns,
+    name: `${GROUPINGS[by]}s`, rows, columns,
     foot: html`
       ${rows.length < Math.min(all, MOST_LISTED) && html`<a href=${changed({ limit: Math.min(MOST_LISTED, 10 * rows.length) })}>Show more of ${count(all)}</a>. `}
       ${NET_NOTE} ${FEW_NOTE}`,

@@ -19,7 +19,7 @@ export function Reviews() {
   return html`
     <div class="search">
       <form role="search" onSubmit=${submitted((q) => change({ q }))}>
-        <input type="search" name="text" key=${param("q")} defaultValue=${param("q")} maxlength="500" aria-label="Search the reviews" placeholder='Search for words, or "a phrase"' />
+        <input type="search" name="text" key=${param("q")} defaultValue=${param("q")} maxlength="500" aria-label="Search the reviews" placeholder='Search for words, or "words together"' />
         <button>Search</button>
       </form>
       ${menu("Holding", param("holding"), HOLDINGS, (holding) => change({ holding }))}

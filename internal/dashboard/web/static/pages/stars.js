@@ -1,9 +1,9 @@
-import { useAnswer, useKind } from "../api.js";
-import { count, counted, KINDS, meanStars, period, signed } from "../format.js";
+import { useAnswer, useGrouping } from "../api.js";
+import { count, counted, GROUPINGS, meanStars, period, signed } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, subjectLink, tone } from "../parts/figures.js";
 import { Chooser, dayField } from "../parts/filters.js";
-import { KindTabs, menu, nothing, panel } from "../parts/panel.js";
+import { GroupingTabs, menu, nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { change, changed, during, param, picked } from "../route.js";
 
@@ -13,13 +13,13 @@ const LISTED = 10;
 const INTERVAL_NOTE = `Lines are 95% intervals. A grey one includes zero, so it may be chance. ${FEW_NOTE}`;
 
 export function Stars() {
-  const [by, across] = [useKind(), param("across")];
+  const [by, across] = [useGrouping(), param("across")];
   const shift = useAnswer("stars/shift", { by, ...picked("across", "key", "before_from", "before_to") });
   /** @type {[string, string][]} */
-  const ways = [["", `By ${KINDS[by]?.toLowerCase()}`], ["product", "By product"], ["source", "By source"], ["attribute", "By attribute"]];
+  const ways = [["", `By ${GROUPINGS[by]?.toLowerCase()}`], ["product", "By product"], ["source", "By source"], ["attribute", "By attribute"]];
   return html`
     <p class="notice">These figures are associations. They say what goes with a low rating, and do not prove what caused it.</p>
-    ${panel({ id: "effects", title: "Effect on the mean rating", tools: html`<${KindTabs} />`, answer: useAnswer("stars", { by }), show: (s) => effects(s, by) })}
+    ${panel({ id: "effects", title: "Effect on the mean rating", tools: html`<${GroupingTabs} />`, answer: useAnswer("stars", { by }), show: (s) => effects(s, by) })}
     ${panel({
       id: "shift", title: "What accounts for the change in rating", answer: shift, show: (s) => parts(s, by, across),
       tools: html`
@@ -104,7 +104,7 @@ function parts({ now, before, change: moved, parts: all, unexplained }, by, acro
     ${table({
       name: "Change in rating", rows,
       columns: [
-        { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : KINDS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name)) },
+        { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : GROUPINGS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name)) },
         ...sides, ...estimateColumns("Accounts for", rows, (p) => p),
       ],
       foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${INTERVAL_NOTE}`,

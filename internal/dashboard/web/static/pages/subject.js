@@ -1,4 +1,4 @@
-import { useAnswer, useKind } from "../api.js";
+import { useAnswer, useGrouping } from "../api.js";
 import { net, percent, ratio, signed } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, tallyColumns, tallyRecord } from "../parts/figures.js";
@@ -10,8 +10,11 @@ import { changed, param } from "../route.js";
 
 const LISTED = 8;
 
+/** @type {Record<string, string>} */
+const ROW_TITLES = { member: "Member", opinion: "Phrase", product: "Product" };
+
 export function Subject() {
-  const search = { by: useKind(), subject: param("subject") };
+  const search = { by: useGrouping(), subject: param("subject") };
   const history = useAnswer("subject/history", { ...search, step: param("step") });
   const details = useAnswer("subject/details", search);
   const list = (/** @type {string} */ title, /** @type {string} */ key, /** @type {(d: Schemas["Details"]) => Schemas["Named"][]} */ pick, note = "") =>
@@ -68,7 +71,7 @@ function named(title, key, all, search, note) {
   const [, bars, netColumn] = tallyColumns(rows, (row) => ({ ...search, [key]: row.name }));
   return table({
     name: title, rows,
-    columns: [{ title: key[0].toUpperCase() + key.slice(1), cell: (row) => figure(row.reviews, { ...search, [key]: row.name }, html`<bdi>${row.name}</bdi>`) }, bars, ...(note ? [netColumn] : [])],
+    columns: [{ title: ROW_TITLES[key], cell: (row) => figure(row.reviews, { ...search, [key]: row.name }, html`<bdi>${row.name}</bdi>`) }, bars, ...(note ? [netColumn] : [])],
     foot: html`${rows.length < all.length && html`<a href=${changed({ all: key })}>Show more</a>`}${note && `${note} ${NET_NOTE} ${FEW_NOTE}`}`,
     record: (row) => ({ [key]: row.name, ...tallyRecord(row) }),
   });

@@ -79,7 +79,7 @@ function find(set, name) {
   return theme;
 }
 
-/** @param {Theme} theme @param {Schemas["Loose"][]} suggested @param {Edit} edit */
+/** @param {Theme} theme @param {Schemas["Unthemed"][]} suggested @param {Edit} edit */
 function card({ name, aspects, phrases }, suggested, edit) {
   const rename = (/** @type {{target: HTMLInputElement}} */ { target: { value } }) => edit((set) => (find(set, name).name = value));
   return html`
@@ -117,7 +117,7 @@ function members(label, noun, list, edit) {
     </div>`;
 }
 
-/** @param {Schemas["Loose"][]} all @param {Theme[]} themes @param {Edit} edit */
+/** @param {Schemas["Unthemed"][]} all @param {Theme[]} themes @param {Edit} edit */
 function unthemed(all, themes, edit) {
   if (!all.length) return nothing("There are none.");
   const rows = param("all") ? all : all.slice(0, LISTED);

@@ -1,5 +1,5 @@
-import { useKind } from "../api.js";
-import { KINDS } from "../format.js";
+import { useGrouping } from "../api.js";
+import { GROUPINGS } from "../format.js";
 import { html } from "../libraries.js";
 import { changed } from "../route.js";
 
@@ -29,7 +29,7 @@ export const tabs = (name, chosen, options) => html`
     ${Object.entries(options).map(([value, label]) => html`<a href=${changed({ [name]: value })} aria-current=${value === chosen}>${label}</a>`)}
   </div>`;
 
-export const KindTabs = () => tabs("by", useKind(), Object.fromEntries(Object.entries(KINDS).map(([kind, name]) => [kind, `${name}s`])));
+export const GroupingTabs = () => tabs("by", useGrouping(), Object.fromEntries(Object.entries(GROUPINGS).map(([by, name]) => [by, `${name}s`])));
 
 /** @param {string} label @param {string} chosen @param {[string, string][]} options @param {(value: string) => void} choose */
 export const menu = (label, chosen, options, choose) => html`
