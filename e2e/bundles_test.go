@@ -14,10 +14,28 @@ import (
 	"sync"
 	"testing"
 
+	"opine/infer"
 	"opine/internal/testenv"
 )
 
 func builtin() string { return filepath.Join(testenv.Root(), "infer", "builtin") }
+
+func builtinBundle(t testing.TB) *infer.Bundle {
+	t.Helper()
+	bundle, err := infer.Builtin()
+	testenv.Check(t, err)
+	return bundle
+}
+
+// expectNewerModelAdvice checks that a command has named a newer built-in model, or with "" that it has named none.
+func expectNewerModelAdvice(t testing.TB, p *process, newer string) {
+	t.Helper()
+	if newer != "" {
+		p.says(t, "A newer model is built in: "+newer, "opine replay --model builtin --promote")
+	} else if strings.Contains(p.stdout.String(), "newer model") {
+		t.Errorf("%v says:\n%s", p.Args[1:], &p.stdout)
+	}
+}
 
 // derive writes a bundle that is the built-in one with changes to its manifest and files.
 func derive(name string, change func(manifest map[string]any, files map[string][]byte) error) (string, error) {

@@ -173,6 +173,7 @@ func TestTheDatabaseKeepsItsModel(t *testing.T) {
 	s.run(t, "publish", writeLines(t, reviews[10:]))
 	s.start(t, "run", "--until-idle", "--model", builtin).exits(t, 1).says(t, "replay")
 	s.run(t, "run", "--until-idle")
+	expectNewerModelAdvice(t, s.run(t, "status", "--window", "1ms"), "") // A user's own bundle is no older one.
 	s.expectScored(t, reviews)
 	s.expect(t, "SELECT uniqExact(version), (SELECT uniqExact(bundle) FROM bundle_chunks) AS bundles FROM review_rows", "1|1")
 }

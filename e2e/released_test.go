@@ -18,6 +18,7 @@ import (
 	"opine/internal/local"
 	"opine/internal/store"
 	"opine/internal/testenv"
+	"opine/internal/versions"
 )
 
 // released has a folder for each release, which is never edited. `make reference` adds the current one's.
@@ -74,6 +75,9 @@ func onFolder(t *testing.T, dir, broker string) (_ setup, stop func()) {
 
 // writeReleased stores some of everything, on the embedded broker: Apache Kafka keeps its own promises.
 func writeReleased(t *testing.T, folder string) {
+	if id := builtinBundle(t).ID(); !slices.Contains(versions.ReleasedBuiltins(), id) {
+		t.Fatalf("later releases could not tell that their model is newer than this one's\nTry: add %q to ReleasedBuiltins", id)
+	}
 	dir := t.TempDir()
 	s, stop := onFolder(t, dir, "embedded")
 	s.produce(t,
@@ -107,9 +111,14 @@ func releases(t *testing.T) (folders []string) {
 
 // onReleasedFolder runs opine local on a copy of a release's sample, until stop is called.
 func onReleasedFolder(t *testing.T, folder string) (_ setup, stop func()) {
+	return onFolder(t, unpackReleased(t, folder), "auto")
+}
+
+// unpackReleased returns a data folder with a copy of a release's sample.
+func unpackReleased(t *testing.T, folder string) string {
 	dir := t.TempDir()
 	tool(t, dir, nil, "tar", "-xzf", filepath.Join(folder, "local.tar.gz"))
-	return onFolder(t, dir, "auto")
+	return dir
 }
 
 // expectReleasedSample starts a worker on a release's sample, and checks that all of it is there and still works.

@@ -83,6 +83,9 @@ func (b *Bundle) ID() string { return b.id }
 // Name is what results call the model: the name from its manifest, "@", and its ID.
 func (b *Bundle) Name() string { return b.manifest.Name + "@" + b.id }
 
+// Format is the version of the bundle's layout. A later format tells more about a review.
+func (b *Bundle) Format() int { return b.manifest.Format }
+
 // Threshold is the least confidence of a finding that the bundle keeps by default.
 func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
 

@@ -16,6 +16,7 @@ import (
 	"opine/internal/local"
 	"opine/internal/settings"
 	"opine/internal/source"
+	"opine/internal/versions"
 	"opine/internal/worker"
 )
 
@@ -125,7 +126,7 @@ func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 	if err := a.runWorker(ctx, options); err != nil {
 		return err
 	}
-	db, err := a.OpenDB()
+	db, active, err := a.OpenActive(ctx)
 	if err != nil {
 		return err
 	}
@@ -135,5 +136,13 @@ func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 		return err
 	}
 	fmt.Println()
-	return report.write(os.Stdout, defaultTop)
+	if err := report.write(os.Stdout, defaultTop); err != nil {
+		return err
+	}
+	newer, err := versions.NewerBuiltin(ctx, db, active)
+	writeNewerModel(os.Stdout, newer)
+	if newer != "" {
+		fmt.Println("Run that in another terminal, while this demo serves or opine local runs.")
+	}
+	return err
 }

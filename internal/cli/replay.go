@@ -18,8 +18,9 @@ func (a *app) replay() *cobra.Command {
 		Long: "Fills a new version with --model, or with the active model after a change of mapping or text rules.\n" +
 			"The active version stays live. It takes the topics and their mapping as opine run does.\n" +
 			"The same command resumes after a kill, and shares the work when run on more machines.",
-		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n  opine replay --model my-model --promote",
-		Args:    cobra.NoArgs,
+		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n  opine replay --model my-model --promote\n" +
+			"  opine replay --model builtin --promote",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			switch {
 			case r.From != "" && r.From != versions.FromTopic && r.From != versions.FromStored:

@@ -11,6 +11,7 @@ import (
 	"opine/internal/kafka"
 	"opine/internal/ops"
 	"opine/internal/record"
+	"opine/internal/versions"
 )
 
 func (a *app) status() *cobra.Command {
@@ -47,14 +48,17 @@ func (a *app) status() *cobra.Command {
 				defer client.Close()
 				clients = append(clients, client)
 			}
-			status, err := ops.ReadStatus(ctx, db, version.ID, clients, window)
-			if err != nil {
+			var report statusReport
+			if report.Status, err = ops.ReadStatus(ctx, db, version.ID, clients, window); err != nil {
+				return err
+			}
+			if report.NewerModel, err = versions.NewerBuiltin(ctx, db, version); err != nil {
 				return err
 			}
 			if asJSON {
-				return newJSON(os.Stdout).Encode(status)
+				return newJSON(os.Stdout).Encode(report)
 			}
-			return writeStatus(os.Stdout, status)
+			return writeStatus(os.Stdout, report)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
@@ -62,7 +66,22 @@ func (a *app) status() *cobra.Command {
 	return cmd
 }
 
-func writeStatus(w io.Writer, s ops.Status) error {
+// statusReport is what `opine status --json` prints.
+type statusReport struct {
+	ops.Status
+	// NewerModel names the built-in model if it is newer than the active one.
+	NewerModel string `json:"newer_model"`
+}
+
+// writeNewerModel writes nothing unless a newer model is named.
+func writeNewerModel(w io.Writer, name string) {
+	if name != "" {
+		fmt.Fprintf(w, "\nA newer model is built in: %s. This database keeps its own until you switch.\n", name)
+		fmt.Fprintln(w, "Try: opine replay --model builtin --promote")
+	}
+}
+
+func writeStatus(w io.Writer, s statusReport) error {
 	seconds := func(n float64) time.Duration { return time.Duration(n * float64(time.Second)).Round(time.Second) }
 	table := newTable(w)
 	fmt.Fprintln(table, "PARTITION\tCHECKPOINT\tEND\tLAG\tOLDEST WAITING")
@@ -99,5 +118,6 @@ func writeStatus(w io.Writer, s ops.Status) error {
 		}
 		fmt.Fprintln(table, "Try:", incident.Remedy())
 	}
+	writeNewerModel(table, s.NewerModel)
 	return table.Flush()
 }

@@ -25,6 +25,10 @@ type pipelineStatus struct {
 	Kafka string `json:"kafka" enum:"reached,unreachable,not_set" doc:"Lag and rates mean nothing unless it was reached"`
 }
 
+type newerModel struct {
+	Name string `json:"newer_model" doc:"The built-in model if it is newer than the active one, and otherwise empty"`
+}
+
 type deadLetter struct {
 	Position   string    `json:"position" doc:"As opine dlq takes it"`
 	ReviewID   string    `json:"review_id"`
@@ -35,6 +39,7 @@ type deadLetter struct {
 func (a api) pipeline() {
 	route(a, "GET /api/status", "The active version's lag, rates and incidents", a.status)
 	route(a, "GET /api/dead-letters", "The active version's first 100 dead letters", a.deadLetters)
+	route(a, "GET /api/newer-model", "Whether opine replay --model builtin --promote would bring a newer model", a.newerModel)
 	route(a, "GET /api/versions", "The versions, with the progress of replays", func(ctx context.Context, _ *struct{}) ([]versions.Listed, error) {
 		return versions.List(ctx, a.db)
 	})
@@ -76,6 +81,15 @@ func (a api) statusWithLag(ctx context.Context, version string) (ops.Status, err
 		clients = append(clients, client)
 	}
 	return ops.ReadStatus(ctx, a.db, version, clients, rateWindow)
+}
+
+func (a api) newerModel(ctx context.Context, _ *struct{}) (newerModel, error) {
+	version, err := a.db.ActiveVersion(ctx)
+	if err != nil {
+		return newerModel{}, err
+	}
+	name, err := versions.NewerBuiltin(ctx, a.db, version)
+	return newerModel{Name: name}, err
 }
 
 func (a api) deadLetters(ctx context.Context, _ *struct{}) ([]deadLetter, error) {

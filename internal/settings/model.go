@@ -3,22 +3,36 @@ package settings
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"go.uber.org/zap"
 
 	"opine/infer"
 )
 
+// builtinName is what --model calls the built-in bundle.
+const builtinName = "builtin"
+
 // ChosenBundle returns the bundle that --model names, or nil if it is not set.
+// A user's own bundle in a folder called builtin comes before the built-in one.
 func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
 	if s.model == "" {
 		return nil, nil
 	}
+	if s.model == builtinName && !holdsBundle(s.model) {
+		return infer.Builtin()
+	}
 	bundle, err := infer.OpenBundle(os.DirFS(s.model))
 	if err != nil {
-		return nil, fmt.Errorf("--model %s: %w\nTry: the folder of a bundle, as opine-train writes it", s.model, err)
+		return nil, fmt.Errorf("--model %s: %w\nTry: builtin, or the folder of a bundle as opine-train writes it", s.model, err)
 	}
 	return bundle, nil
+}
+
+// holdsBundle reports whether a folder is meant as a bundle, though that may be damaged.
+func holdsBundle(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, "manifest.json"))
+	return err == nil
 }
 
 // Bundle returns the bundle that --model names, or else the built-in one. It is for commands that use no database.

@@ -48,7 +48,7 @@ func (s *Settings) Declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Topic, "topic", "reviews", "Kafka topic of the reviews; run takes several, with commas between")
 	flags.StringVar(&s.ClickHouse, "clickhouse", "", "ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
 	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "", "`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
-	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle (default: the built-in model)")
+	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle, or builtin (default: the database's active model, or else the built-in one)")
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
 	flags.IntVar(&s.parallelBatches, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
 	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")

@@ -61,7 +61,7 @@ func BundleToRun(ctx context.Context, db *store.DB, active store.Version, chosen
 		return chosen, nil
 	}
 	return nil, fmt.Errorf("--model holds %s, but the active version %s of database %s uses bundle %s\n"+
-		"Try: leave --model out. To change the model: opine replay --model DIR --promote",
+		"Try: leave --model out. To change the model: opine replay --promote, with this --model",
 		chosen.Name(), active.ID, db.Name(), active.Bundle)
 }
 

@@ -38,6 +38,7 @@ function App() {
   kept.state = answer.data ?? kept.state;
   kept.version ||= kept.state?.version;
   const { state, version } = kept;
+  const newerModel = useRequest("newer-model", version ? {} : null, state?.version).data?.newer_model;
 
   const page = pages.find(({ name }) => name === param("page")) ?? pages[0];
   const title = page.title ?? param("subject");
@@ -77,6 +78,11 @@ function App() {
           <p>Send some with <code>opine publish FILE</code>, and score them with <code>opine run</code>. This page then fills by itself.</p>
         </section>`}
       ${state?.stored_at && !state.refreshed_at && html`<p class="notice" role="status">Reviews have arrived. Their totals follow within a minute.</p>`}
+      ${newerModel && ["", "pipeline"].includes(page.name) && html`
+        <p class="notice" id="newer-model">
+          These results come from an older model. To score all reviews with the one that is built in now,
+          run <code>opine replay --model builtin --promote</code>.
+        </p>`}
       ${version && html`
         <${Shared.Provider} value=${{ state, version, poll }}>
           ${!page.unfiltered && html`<${Filters} />`}
