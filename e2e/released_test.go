@@ -143,7 +143,7 @@ func (s setup) expectReleasedSample(t *testing.T, folder string) {
 func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 	t.Parallel()
 	current := filepath.Join(testenv.Root(), released, release(t))
-	if _, err := os.Stat(current); errors.Is(err, fs.ErrNotExist) && *rewrite {
+	if _, err := os.Stat(filepath.Join(current, "local.tar.gz")); errors.Is(err, fs.ErrNotExist) && *rewrite {
 		writeReleased(t, current)
 	}
 	if !slices.Contains(releases(t), current) {

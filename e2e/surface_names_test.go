@@ -12,14 +12,9 @@ import (
 	"opine/internal/testenv"
 )
 
-// addGoNames adds what the packages that another module can import export.
+// addGoNames adds what is exported by the packages that the manual offers to other programs.
 func (s surface) addGoNames(t testing.TB) {
-	var public []string
-	for _, path := range strings.Fields(tool(t, testenv.Root(), nil, "go", "list", "-f", `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}`, "./...")) {
-		if !strings.Contains(path, "/internal/") {
-			public = append(public, path)
-		}
-	}
+	public := []string{"opine/infer", "opine/schemas", "opine/schemas/clickhouse"}
 	exports := map[string]string{}
 	for line := range strings.Lines(tool(t, testenv.Root(), nil, append([]string{"go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")

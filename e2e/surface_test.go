@@ -14,14 +14,17 @@ import (
 	"opine/internal/testenv"
 )
 
+// surfaceList has what the manual shows today. Each release keeps a copy, and that is what was promised.
 const surfaceList = "e2e/testdata/surface.txt"
 
-// surface holds what users may rely on, one promise a line. To change one is to lose its line.
+// surface holds the names that the manual shows, one a line. A name that changes loses its line.
 type surface map[string]bool
 
 func (s surface) add(format string, args ...any) { s[fmt.Sprintf(format, args...)+"\n"] = true }
 
-func TestNothingLeavesThePublicSurface(t *testing.T) {
+// A program that follows the released manual keeps working, so redesign around the names that it shows.
+// Break one only where users gain, with the upgrade step in CHANGELOG.md. Everything else changes freely.
+func TestNothingLeavesThePublicSurfaceUnlessTheChangelogSaysSo(t *testing.T) {
 	t.Parallel()
 	now, s := surface{}, newSetup(t)
 	now.addCommands(t)
@@ -36,20 +39,27 @@ func TestNothingLeavesThePublicSurface(t *testing.T) {
 		now.addSchema("schema "+name+" ", schema, schema, nil)
 	}
 
-	var lost string
-	for line := range strings.Lines(repositoryFile(t, surfaceList)) {
-		if !now[line] {
-			lost += line
-		}
-	}
 	if *rewrite {
-		testenv.Check(t, os.WriteFile(filepath.Join(testenv.Root(), surfaceList), []byte(strings.Join(slices.Sorted(maps.Keys(now)), "")), 0o644))
-		if lost != "" {
-			t.Logf("no longer promised:\n%s", lost)
-		}
-	} else if lost != "" {
-		t.Errorf("removed or changed:\n%sTry: put it back, or if users may lose it, make reference", lost)
+		now.write(t, filepath.Join(testenv.Root(), surfaceList))
 	}
+	if gone := now.lacks(repositoryFile(t, surfaceList)); len(gone) > 0 {
+		t.Errorf("%s lists what the program no longer has:\n%s\nTry: make reference", surfaceList, strings.Join(gone, "\n"))
+	}
+	now.expectPromisesKept(t)
+}
+
+func (s surface) write(t testing.TB, path string) {
+	testenv.Check(t, os.WriteFile(path, []byte(strings.Join(slices.Sorted(maps.Keys(s)), "")), 0o644))
+}
+
+// lacks returns the lines of a list that are not in the surface.
+func (s surface) lacks(list string) (gone []string) {
+	for line := range strings.Lines(list) {
+		if !s[line] {
+			gone = append(gone, strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return gone
 }
 
 func (s surface) addCommands(t testing.TB) {
