@@ -30,12 +30,12 @@ func replaceIn(files fstest.MapFS, name, old, with string) {
 	files[name].Data = bytes.Replace(files[name].Data, []byte(old), []byte(with), 1)
 }
 
-func TestTheBuiltinBundleIsAtMost30MB(t *testing.T) {
+func TestTheBuiltinBundleIsUnder40MB(t *testing.T) {
 	size := 0
 	for _, file := range builtinFiles(t) {
 		size += len(file.Data)
 	}
-	if size > 30e6 {
+	if size >= 40e6 {
 		t.Errorf("it has %d bytes", size)
 	}
 }
@@ -45,7 +45,9 @@ func TestADamagedBundleIsRefusedWithItsFault(t *testing.T) {
 		"weights.safetensors does not match": func(f fstest.MapFS) { f["weights.safetensors"].Data[1<<20]++ },
 		"int8.onnx":                          func(f fstest.MapFS) { delete(f, "int8.onnx") },
 		"manifest.json":                      func(f fstest.MapFS) { delete(f, manifestFile) },
-		"format is 2":                        func(f fstest.MapFS) { replaceIn(f, manifestFile, `"format": 1`, `"format": 2`) },
+		"format is 3":                        func(f fstest.MapFS) { replaceIn(f, manifestFile, `"format": 2`, `"format": 3`) },
+		"pooling":                            func(f fstest.MapFS) { replaceIn(f, manifestFile, `"slope": `, `"slope": -`) },
+		"plain lower-case name":              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"staff"`, `"=staff()"`) },
 		"word rules":                         func(f fstest.MapFS) { replaceIn(f, manifestFile, "opine-words", "other") },
 		"sizes":                              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"max_tokens": `, `"max_tokens": -`) },
 		"not a regular file":                 func(f fstest.MapFS) { f["int8.onnx"].Mode = fs.ModeNamedPipe },

@@ -16,6 +16,8 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 	type found struct {
 		Aspect, Opinion [2]int
 		Sentiment       schemas.Sentiment
+		Kind            schemas.Kind
+		Category        string
 		Confidence      float64
 	}
 	type tokens struct {
@@ -50,7 +52,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		points := codePoints{text: python.Text}
 		confidences := map[found][2]float64{}
 		note := func(f found, side int) {
-			key := found{f.Aspect, f.Opinion, f.Sentiment, 0}
+			key := found{f.Aspect, f.Opinion, f.Sentiment, f.Kind, f.Category, 0}
 			both, seen := confidences[key]
 			if !seen {
 				both = [2]float64{threshold, threshold}
@@ -63,7 +65,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		}
 		for _, c := range s.decoder.findings(windows) {
 			span := func(s text.Span) [2]int { return [2]int{points.before(s.Start), points.before(s.End)} }
-			note(found{span(c.aspect), span(c.phrase), c.sentiment, c.confidence}, 1)
+			note(found{span(c.aspect), span(c.phrase), c.sentiment, c.kind, c.category, c.confidence}, 1)
 			compared++
 		}
 		for key, both := range confidences {
