@@ -43,7 +43,9 @@ func (r Rollups) Pace(ctx context.Context, share float64) error {
 		longest = max(longest, time.Duration(*milliseconds)*time.Millisecond)
 	}
 	wanted := schedule(intervalFor(longest, share))
-	if err := r.db.EachServer(ctx, func(server *store.DB) error { return reschedule(ctx, server, wanted) }); err != nil {
+	if err := r.db.EachServer(ctx, func(server *store.DB) error {
+		return reschedule(ctx, server, wanted)
+	}); err != nil {
 		return fmt.Errorf("make the roll-ups refresh %s: %w", strings.ToLower(wanted), err)
 	}
 	return nil
@@ -53,7 +55,9 @@ func reschedule(ctx context.Context, server *store.DB, wanted string) error {
 	var schedules map[string]string
 	err := server.QueryRow(ctx, selectSchedules).Scan(&schedules)
 	for view, current := range schedules {
-		ours := slices.ContainsFunc(intervals, func(interval time.Duration) bool { return schedule(interval) == current })
+		ours := slices.ContainsFunc(intervals, func(interval time.Duration) bool {
+			return schedule(interval) == current
+		})
 		if err == nil && ours && current != wanted {
 			err = server.Exec(ctx, fmt.Sprintf(modifyRefresh, view, wanted))
 		}

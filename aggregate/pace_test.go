@@ -38,7 +38,10 @@ func TestPaceSlowsAndQuickensEveryRollupButAnOperatorsOwn(t *testing.T) {
 		var got map[string]string
 		testenv.Check(t, db.QueryRow(t.Context(), selectSchedules).Scan(&got))
 		if !maps.Equal(got, map[string]string{
-			"aspect_daily_rollup": step.want, "product_aspect_monthly_rollup": step.want, "coverage_daily_rollup": step.want, "theme_daily_rollup": "AFTER 1 MINUTE",
+			"aspect_daily_rollup":           step.want,
+			"product_aspect_monthly_rollup": step.want,
+			"coverage_daily_rollup":         step.want,
+			"theme_daily_rollup":            "AFTER 1 MINUTE",
 		}) {
 			t.Errorf("with a share of %g: %v", step.share, got)
 		}

@@ -16,7 +16,9 @@ func (evenBalancer) ProtocolName() string { return "opine-even" }
 func (evenBalancer) UserData() ([]byte, error) { return nil, nil }
 
 // AssignGroups gives each partition to whichever reader of its topic has the fewest so far.
-func (evenBalancer) AssignGroups(members []kafkago.GroupMember, partitions []kafkago.Partition) kafkago.GroupMemberAssignments {
+func (evenBalancer) AssignGroups(
+	members []kafkago.GroupMember, partitions []kafkago.Partition,
+) kafkago.GroupMemberAssignments {
 	assignments, counts := kafkago.GroupMemberAssignments{}, map[string]int{}
 	for _, member := range members {
 		assignments[member.ID] = map[string][]int{}

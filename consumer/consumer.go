@@ -124,7 +124,8 @@ func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (gene
 		generation, err = group.Next(ctx)
 		// These are routine: a new cluster makes its coordinator on the first request.
 		for tries := 0; tries < 20 && (errors.Is(err, kafkago.GroupCoordinatorNotAvailable) ||
-			errors.Is(err, kafkago.GroupLoadInProgress) || errors.Is(err, kafkago.NotCoordinatorForGroup) || errors.Is(err, kafkago.RebalanceInProgress)); tries++ {
+			errors.Is(err, kafkago.GroupLoadInProgress) || errors.Is(err, kafkago.NotCoordinatorForGroup) ||
+			errors.Is(err, kafkago.RebalanceInProgress)); tries++ {
 			generation, err = group.Next(ctx)
 		}
 		if errors.Is(err, kafkago.InvalidSessionTimeout) {

@@ -34,9 +34,14 @@ func start(t *testing.T, client *kafka.Client, from checkpoints) member {
 	db, version := servers.Migrated(t)
 	config := Config{Group: client.Topic(), Ledger: db.Ledger(version.ID)}
 	for partition, checkpoint := range from {
-		testenv.Check(t, config.Ledger.Advance(t.Context(), []record.Batch{{Partition: partition, Checkpoint: checkpoint}}))
+		testenv.Check(t, config.Ledger.Advance(t.Context(), []record.Batch{
+			{Partition: partition, Checkpoint: checkpoint},
+		}))
 	}
-	m := member{New(config, []*kafka.Client{client}, zap.NewNop()), make(chan record.Batch), make(chan error, 1), new([]record.Incident)}
+	m := member{
+		New(config, []*kafka.Client{client}, zap.NewNop()), make(chan record.Batch), make(chan error, 1),
+		new([]record.Incident),
+	}
 	go func() { m.done <- m.Run(t.Context(), m.out) }()
 	return m
 }
@@ -81,7 +86,9 @@ func values(records []record.Record) string {
 func committed(t *testing.T, topic string) int64 {
 	t.Helper()
 	client := kafkago.Client{Addr: kafkago.TCP(servers.Brokers), Transport: &kafkago.Transport{}}
-	response, err := client.OffsetFetch(t.Context(), &kafkago.OffsetFetchRequest{GroupID: topic, Topics: map[string][]int{topic: {0}}})
+	response, err := client.OffsetFetch(t.Context(), &kafkago.OffsetFetchRequest{
+		GroupID: topic, Topics: map[string][]int{topic: {0}},
+	})
 	testenv.Check(t, err)
 	return response.Topics[topic][0].CommittedOffset
 }
@@ -90,7 +97,9 @@ func TestEveryRecordOfManyPartitionsComesOnceAndInOrder(t *testing.T) {
 	client := servers.Topic(t, 40)
 	var sent []record.Record
 	for i := range 4000 {
-		sent = append(sent, record.Record{Key: fmt.Append(nil, i), Value: []byte(testenv.Name() + strings.Repeat("x", i))})
+		sent = append(sent, record.Record{
+			Key: fmt.Append(nil, i), Value: []byte(testenv.Name() + strings.Repeat("x", i)),
+		})
 	}
 	testenv.Check(t, client.Produce(t.Context(), sent))
 	next := map[record.Partition]int64{}
@@ -109,7 +118,13 @@ func TestEveryRecordOfManyPartitionsComesOnceAndInOrder(t *testing.T) {
 func TestReadingResumesAtTheCheckpointWithAWatermarkThatNeverFalls(t *testing.T) {
 	client := servers.Topic(t, 1)
 	now := time.Now().UnixMilli()
-	writer := kafkago.Writer{Addr: kafkago.TCP(servers.Brokers), Transport: &kafkago.Transport{}, Topic: client.Topic(), RequiredAcks: kafkago.RequireAll, BatchSize: 4}
+	writer := kafkago.Writer{
+		Addr:         kafkago.TCP(servers.Brokers),
+		Transport:    &kafkago.Transport{},
+		Topic:        client.Topic(),
+		RequiredAcks: kafkago.RequireAll,
+		BatchSize:    4,
+	}
 	defer writer.Close()
 	testenv.Check(t, writer.WriteMessages(t.Context(),
 		kafkago.Message{Value: []byte("stored"), Time: time.UnixMilli(now)},
@@ -121,7 +136,9 @@ func TestReadingResumesAtTheCheckpointWithAWatermarkThatNeverFalls(t *testing.T)
 	for _, r := range start(t, client, checkpoints{{Topic: client.Topic()}: {Next: 1, Watermark: now}}).readToEnd(t) {
 		got = append(got, fmt.Sprintf("%d %q tombstone=%t %+d", r.Offset, r.Value, r.Value == nil, r.Watermark-now))
 	}
-	if want := []string{`1 "" tombstone=true +0`, `2 "" tombstone=false +5`, `3 "late" tombstone=false +5`}; !slices.Equal(got, want) {
+	if want := []string{
+		`1 "" tombstone=true +0`, `2 "" tombstone=false +5`, `3 "late" tombstone=false +5`,
+	}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -161,7 +178,8 @@ func TestAbortedAndRemovedRecordsAreNotDelivered(t *testing.T) {
 		if got := values(m.readToEnd(t)); got != want {
 			t.Errorf("from offset %d: got %q, want %q", next, got, want)
 		}
-		if loud := slices.Equal(*m.incidents, []record.Incident{{Type: record.RemovedUnread, From: next, To: 4}}); loud != (next == 0 || next == 2) {
+		if loud := slices.Equal(*m.incidents,
+			[]record.Incident{{Type: record.RemovedUnread, From: next, To: 4}}); loud != (next == 0 || next == 2) {
 			t.Errorf("from offset %d: reported %v", next, *m.incidents)
 		}
 	}

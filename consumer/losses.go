@@ -35,7 +35,8 @@ func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	t, name := &f.topic, f.client.Topic()
 	t.retention, err = f.client.Retention(ctx)
 	if kafka.Refused(err) {
-		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour} // The worse case, with Kafka's default.
+		// The worse case, with Kafka's default.
+		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour}
 	} else if err != nil {
 		return err
 	}
@@ -52,7 +53,8 @@ func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 			return err
 		}
 		for partition, checkpoint := range checkpoints {
-			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" && !slices.Contains(f.config.AcceptTopicIDs, live.ID) {
+			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" &&
+				!slices.Contains(f.config.AcceptTopicIDs, live.ID) {
 				return flow.Permanent(kafka.Replaced(name, t.id, live.ID))
 			}
 		}
@@ -99,7 +101,8 @@ func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
 	}
 	return []record.Incident{{
 		Type: record.DeletesMissed, From: c.at.Next, To: to,
-		Detail: fmt.Sprintf("unread for up to %s, and tombstones are kept for %s", waited.Round(time.Second), t.retention.Tombstones),
+		Detail: fmt.Sprintf("unread for up to %s, and tombstones are kept for %s",
+			waited.Round(time.Second), t.retention.Tombstones),
 	}}
 }
 
@@ -112,7 +115,8 @@ func (f *fetcher) handleOutOfRange(ctx context.Context, c *cursor) error {
 	}
 	extent := extents[c.partition]
 	if c.at.Next > extent.End {
-		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: the topic was deleted and created again, or lost records\n"+
+		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: "+
+			"the topic was deleted and created again, or lost records\n"+
 			"Try: a topic of another name, or another database in --clickhouse", c.partition, extent.End, c.at.Next))
 	}
 	if c.at.Next >= extent.Start {
@@ -121,11 +125,14 @@ func (f *fetcher) handleOutOfRange(ctx context.Context, c *cursor) error {
 	if err := f.loadLaterWatermarks(ctx, c); err != nil {
 		return err
 	}
-	skip := record.Batch{Partition: c.partition, Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark}}
+	skip := record.Batch{
+		Partition: c.partition, Checkpoint: record.Checkpoint{Next: extent.Start, Watermark: c.at.Watermark},
+	}
 	if c.started || c.at.Next > 0 {
 		skip.Incidents = []record.Incident{{Type: record.RemovedUnread, From: c.at.Next, To: extent.Start}}
 	} else {
-		f.log.Warn("starting on a partition whose first records Kafka has removed", zap.Stringer("partition", c.partition), zap.Int64("offset", extent.Start))
+		f.log.Warn("starting on a partition whose first records Kafka has removed",
+			zap.Stringer("partition", c.partition), zap.Int64("offset", extent.Start))
 	}
 	return f.send(ctx, c, skip)
 }

@@ -19,7 +19,9 @@ type offsets struct {
 }
 
 func newOffsets() *offsets {
-	o := &offsets{idle: make(chan struct{}), stored: map[record.Partition]int64{}, uncommitted: map[record.Partition]int64{}}
+	o := &offsets{
+		idle: make(chan struct{}), stored: map[record.Partition]int64{}, uncommitted: map[record.Partition]int64{},
+	}
 	close(o.idle)
 	return o
 }
@@ -64,7 +66,9 @@ func (o *offsets) snapshot() map[record.Partition]int64 {
 }
 
 // commit sends the offsets of the assigned partitions that have moved.
-func (o *offsets) commit(assigned map[string][]kafkago.PartitionAssignment, send func(map[string]map[int]int64) error) error {
+func (o *offsets) commit(
+	assigned map[string][]kafkago.PartitionAssignment, send func(map[string]map[int]int64) error,
+) error {
 	moved := map[string]map[int]int64{}
 	o.mutex.Lock()
 	for topic, assignments := range assigned {

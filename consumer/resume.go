@@ -68,7 +68,9 @@ func (c *Consumer) audit(ctx context.Context, partitions []record.Partition) err
 
 // readProgress returns what ClickHouse has confirmed to this worker, and the checkpoints that it holds now.
 // They are read in that order, so a checkpoint that is behind means that ClickHouse has lost it.
-func (c *Consumer) readProgress(ctx context.Context) (acknowledged map[record.Partition]int64, stored map[record.Partition]store.Stored, err error) {
+func (c *Consumer) readProgress(
+	ctx context.Context,
+) (acknowledged map[record.Partition]int64, stored map[record.Partition]store.Stored, err error) {
 	err = flow.Retry(ctx, c.log, "cannot read the checkpoints", func() (err error) {
 		acknowledged = c.offsets.snapshot()
 		stored, err = c.config.Ledger.Checkpoints(ctx)

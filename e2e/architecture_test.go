@@ -11,7 +11,8 @@ import (
 
 func TestTheArchitecturePageNamesFilesThatExistEachOnce(t *testing.T) {
 	named := map[string]bool{}
-	for _, match := range regexp.MustCompile("`([\\w/]+/\\w+\\.(?:go|sql|js))`").FindAllStringSubmatch(repositoryFile(t, "docs/architecture.md"), -1) {
+	for _, match := range regexp.MustCompile("`([\\w/]+/\\w+\\.(?:go|sql|js))`").
+		FindAllStringSubmatch(repositoryFile(t, "docs/architecture.md"), -1) {
 		path := match[1]
 		if _, err := os.Stat(filepath.Join(testenv.Root(), path)); err != nil {
 			t.Error(err)

@@ -12,12 +12,16 @@ import (
 func TestTheManualsBackupRestoresEverything(t *testing.T) {
 	t.Parallel()
 	s, reviews := newSetup(t), testenv.SampleReviews(t)[:40]
-	d := newDatabase(t, map[string]string{"config.d/backups.xml": "<clickhouse><backups><allowed_path>" + t.TempDir() + "</allowed_path></backups></clickhouse>"})
+	d := newDatabase(t, map[string]string{
+		"config.d/backups.xml": "<clickhouse><backups><allowed_path>" + t.TempDir() +
+			"</allowed_path></backups></clickhouse>",
+	})
 	s.db, s.dsn = d.db, d.DSN
 	server, err := s.db.Server()
 	testenv.Check(t, err)
 	defer server.Close()
-	blocks := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(repositoryFile(t, "docs/operations.md"), -1)
+	blocks := regexp.MustCompile("(?s)```sql\n(.*?)```").
+		FindAllStringSubmatch(repositoryFile(t, "docs/operations.md"), -1)
 	follow := func(block int) {
 		for statement := range strings.Lines(blocks[block][1]) {
 			testenv.Check(t, server.Exec(t.Context(), statement))

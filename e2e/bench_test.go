@@ -33,7 +33,8 @@ func (s setup) benchLeftovers(t *testing.T) (names []string) {
 func TestBenchReportsEveryFigureAndLeavesNothingBehind(t *testing.T) {
 	s, file := newSetup(t), writeLines(t, testenv.SampleReviews(t))
 	var report map[string]any
-	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "bench", file, "--seconds", "0.5", "--json").stdout.String()), &report))
+	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "bench", file, "--seconds", "0.5", "--json").stdout.String()),
+		&report))
 	for _, key := range []string{
 		"model", "pipeline", "feed", "unbucketed", "feed_per_cpu_second", "cpu_hours_per_million_reviews",
 		"delay_median_seconds", "delay_p99_seconds", "peak_memory_bytes",
@@ -71,9 +72,11 @@ func TestBenchOfTheModelNeedsNoServersAndRefusesWhatItCannotMeasure(t *testing.T
 
 func TestCheckDeviceSaysWhenItRanTheGPUsGraphOnTheCPU(t *testing.T) {
 	t.Parallel()
-	file := writeFile(t, `{"text": "The screen is beautiful. We arrived on a Tuesday."}`+"\n"+`{"text": "The service was slow."}`)
+	file := writeFile(t,
+		`{"text": "The screen is beautiful. We arrived on a Tuesday."}`+"\n"+`{"text": "The service was slow."}`)
 	labels := writeFile(t, start(t, "score", file, "--json").exits(t, 0).stdout.String())
 	start(t, "check-device", file, "--labels", labels).exits(t, 0).
-		says(t, "No GPU was used", "100.0% of 3 sentences", "100.00, and 100.00 in int8", "CPUExecutionProvider", " Attention 6")
+		says(t, "No GPU was used", "100.0% of 3 sentences",
+			"100.00, and 100.00 in int8", "CPUExecutionProvider", " Attention 6")
 	start(t, "check-device", file, "--device", "cuda:999").exits(t, 1).says(t, "cuda:999")
 }

@@ -22,7 +22,9 @@ var dashboardLine = regexp.MustCompile(`Dashboard +(http://\S+)\n`)
 // dashboardOf waits until a process serves one, and returns its address.
 func dashboardOf(t testing.TB, p *process) string {
 	t.Helper()
-	testenv.Eventually(t, "the dashboard is served", func() bool { return dashboardLine.MatchString(p.stdout.String()) })
+	testenv.Eventually(t, "the dashboard is served", func() bool {
+		return dashboardLine.MatchString(p.stdout.String())
+	})
 	return dashboardLine.FindStringSubmatch(p.stdout.String())[1]
 }
 
@@ -37,23 +39,26 @@ type browser struct {
 func newBrowser(t *testing.T) browser {
 	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1300, 900),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	ctx, cancel = chromedp.NewExecAllocator(ctx,
+		append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1300, 900),
+			chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	b := browser{t, ctx, t.TempDir()}
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatalf("start Chromium: %v\nTry: apt-get install chromium", err)
 	}
-	_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads})
+	_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads})
 	testenv.Check(t, err)
 	console, done := chromedp.Console(ctx), make(chan struct{})
 	t.Cleanup(func() { cancel(); <-done })
 	go func() {
 		defer close(done)
 		for message, err := range console {
-			if err == nil && message.Source != "network" && (message.IsException() || message.Type == chromedp.ConsoleError) {
+			if err == nil && message.Source != "network" &&
+				(message.IsException() || message.Type == chromedp.ConsoleError) {
 				t.Errorf("%s at %s:%d", message, message.URL, message.Line+1)
 			}
 		}
@@ -108,7 +113,8 @@ func (b browser) enter(selector, text string) {
 func (b browser) shows(selector string, want ...string) {
 	b.t.Helper()
 	var got string
-	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => [...(e.cells ?? [e])].map((c) => c.innerText.trim().replace(/\s+/g, " ")).join("|")).join("\n")`, selector)
+	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].map((e) => [...(e.cells ?? [e])].map((c) => `+
+		`c.innerText.trim().replace(/\s+/g, " ")).join("|")).join("\n")`, selector)
 	defer func() {
 		if b.t.Failed() {
 			b.t.Logf("%s shows:\n%s\nwant:\n%s", selector, got, strings.Join(want, "\n"))

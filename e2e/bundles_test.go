@@ -84,7 +84,8 @@ var deriveContrarian = sync.OnceValues(func() (string, error) {
 			copy(classes[0], classes[2])
 			copy(classes[2], positive)
 		}
-		files["canaries.json"] = []byte(strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"positive"`).Replace(string(files["canaries.json"])))
+		files["canaries.json"] = []byte(strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"positive"`).
+			Replace(string(files["canaries.json"])))
 		return err
 	})
 })
@@ -117,7 +118,8 @@ type listed struct {
 
 func (s setup) versions(t testing.TB) (list []listed) {
 	t.Helper()
-	testenv.Check(t, json.Unmarshal([]byte(start(t, "versions", "list", "--json", "--clickhouse", s.dsn).exits(t, 0).stdout.String()), &list))
+	testenv.Check(t, json.Unmarshal([]byte(start(t, "versions", "list", "--json", "--clickhouse", s.dsn).exits(t, 0).
+		stdout.String()), &list))
 	return list
 }
 

@@ -29,8 +29,12 @@ func (c credential) issue(t testing.TB, name string) credential {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	testenv.Check(t, err)
 	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: name}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: c.key == nil, BasicConstraintsValid: true,
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+		Subject:               pkix.Name{CommonName: name},
+		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
+		IsCA:                  c.key == nil,
+		BasicConstraintsValid: true,
+		NotBefore:             time.Now().Add(-time.Hour),
+		NotAfter:              time.Now().Add(time.Hour),
 	}
 	if c.key == nil {
 		c.certificate, c.key = template, key
@@ -42,5 +46,8 @@ func (c credential) issue(t testing.TB, name string) credential {
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	testenv.Check(t, err)
 	public := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}))
-	return credential{certificate, key, writeFile(t, public), writeFile(t, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))+public)}
+	return credential{
+		certificate, key, writeFile(t, public),
+		writeFile(t, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))+public),
+	}
 }

@@ -39,7 +39,8 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 func TestLocalServersAreFoundAndGuarded(t *testing.T) {
 	start(t, "migrate", "--time-zone", "Europe/Paris").exits(t, 0).says(t, "Database opine is up to date")
 	start(t, "report").exits(t, 0).says(t, "no reviews yet")
-	start(t, "local", "--dir", filepath.Join(os.Getenv("XDG_DATA_HOME"), "servers")).exits(t, 1).says(t, "another opine is using it")
+	start(t, "local", "--dir", filepath.Join(os.Getenv("XDG_DATA_HOME"), "servers")).exits(t, 1).
+		says(t, "another opine is using it")
 
 	address, err := url.Parse(servers.ClickHouseHTTP + "/?query=SELECT+count()+FROM+opine.reviews")
 	testenv.Check(t, err)
@@ -55,18 +56,21 @@ func TestLocalServersAreFoundAndGuarded(t *testing.T) {
 }
 
 func TestScorePrintsTheDocumentedResult(t *testing.T) {
-	file := writeFile(t, `{"id": "r1", "text": "Great screen. Bought it in May.", "product": "x1", "rating": 4, "time": "2026-03"}`)
+	file := writeFile(t,
+		`{"id": "r1", "text": "Great screen. Bought it in May.", "product": "x1", "rating": 4, "time": "2026-03"}`)
 	var got map[string]any
 	testenv.Check(t, json.Unmarshal([]byte(start(t, "score", file, "--json").exits(t, 0).stdout.String()), &got))
 	triplet := got["sentences"].([]any)[0].(map[string]any)["triplets"].([]any)[0].(map[string]any)
-	if confidence := triplet["confidence"].(float64); confidence < 0.5 || confidence > 1 || !strings.Contains(got["model"].(string), "@") {
+	if confidence := triplet["confidence"].(float64); confidence < 0.5 || confidence > 1 ||
+		!strings.Contains(got["model"].(string), "@") {
 		t.Errorf("got %v", got)
 	}
 	delete(triplet, "confidence")
 	delete(got, "model")
 	want := `{"id":"r1","product":"x1","rating":4,"sentences":[{"end":13,"overall":[],"start":0,"triplets":[` +
 		`{"aspect":{"end":12,"name":"screen","start":6,"text":"screen"},"opinion":{"end":5,"start":0,"text":"Great"},"sentiment":"positive"}]},` +
-		`{"end":31,"overall":[],"start":14,"triplets":[]}],"status":"scored","text":"Great screen. Bought it in May.","time":"2026-03"}`
+		`{"end":31,"overall":[],"start":14,"triplets":[]}],"status":"scored","text":"Great screen. ` +
+		`Bought it in May.","time":"2026-03"}`
 	if rest, _ := json.Marshal(got); string(rest) != want {
 		t.Errorf("got  %s\nwant %s", rest, want)
 	}
@@ -74,15 +78,18 @@ func TestScorePrintsTheDocumentedResult(t *testing.T) {
 }
 
 func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
-	file := writeFile(t, `{"id": "a", "text": "Nice case."}`+"\n\n"+`{"id": "b"}`+"\n"+`{"id": "c", "text": "", "time": "soon"}`)
+	file := writeFile(t,
+		`{"id": "a", "text": "Nice case."}`+"\n\n"+`{"id": "b"}`+"\n"+`{"id": "c", "text": "", "time": "soon"}`)
 	s := newSetup(t)
-	s.start(t, "publish", file).exits(t, 1).says(t, `line 3: the message has no "text"`, "Published 2 reviews", "left unknown in 1 review")
+	s.start(t, "publish", file).exits(t, 1).
+		says(t, `line 3: the message has no "text"`, "Published 2 reviews", "left unknown in 1 review")
 	want := `{"id":"a","text":"Nice case."}` + "\n" + `{"id":"c","text":"","time":null}` + "\n"
 	if got := start(t, "publish", file, "--dry-run", "--json").exits(t, 1).stdout.String(); got != want {
 		t.Errorf("a dry run printed:\n%s", got)
 	}
 	var statuses []string
-	for _, r := range testenv.JSONLines[struct{ ID, Status string }](t, writeFile(t, start(t, "score", file, "--json").exits(t, 1).stdout.String())) {
+	for _, r := range testenv.JSONLines[struct{ ID, Status string }](t,
+		writeFile(t, start(t, "score", file, "--json").exits(t, 1).stdout.String())) {
 		statuses = append(statuses, r.ID, r.Status)
 	}
 	if got := strings.Join(statuses, " "); got != "a scored b failed c empty" {
@@ -105,7 +112,8 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 	start(t, "score", "missing.jsonl").exits(t, 1).says(t, "missing.jsonl")
 	start(t, "score", "--text", "a", "--model", t.TempDir()).exits(t, 1).says(t, "--model", "manifest.json")
 	start(t, "score", "--text", "a", "--device", "cuda:999").exits(t, 1).says(t, "cuda:999")
-	start(t, "publish", "--dry-run", writeFile(t, "id,msg\n1,Nice")).exits(t, 1).says(t, "found: id, msg", "--text-column msg")
+	start(t, "publish", "--dry-run", writeFile(t, "id,msg\n1,Nice")).exits(t, 1).
+		says(t, "found: id, msg", "--text-column msg")
 	s.start(t, "run", "--no-migrate").exits(t, 1).says(t, "opine migrate")
 	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "does not exist", "opine publish")
 }
@@ -113,12 +121,14 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
 	s := newSetup(t)
 	s.run(t, "publish", writeLines(t, backlog(t, 5)))
-	cmd := exec.CommandContext(t.Context(), binary, "run", "--until-idle", "--topic", s.topic.Topic(), "--clickhouse", s.dsn)
+	cmd := exec.CommandContext(t.Context(), binary, "run", "--until-idle", "--topic", s.topic.Topic(), "--clickhouse",
+		s.dsn)
 	terminal, err := pty.Start(cmd)
 	testenv.Check(t, err)
 	defer terminal.Close()
 	screen, _ := io.ReadAll(terminal) // A terminal ends with an error.
-	if err := cmd.Wait(); err != nil || !strings.Contains(string(screen), "Scoring") || !strings.Contains(string(screen), "/1100") {
+	if err := cmd.Wait(); err != nil || !strings.Contains(string(screen), "Scoring") ||
+		!strings.Contains(string(screen), "/1100") {
 		t.Errorf("%v\n%s", err, screen)
 	}
 }

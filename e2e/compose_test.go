@@ -44,7 +44,8 @@ func composeServices(t *testing.T) map[string]composeService {
 		passwords = append(passwords, name+"="+localPassword(t))
 	}
 	var project struct{ Services map[string]composeService }
-	rendered := tool(t, filepath.Join(testenv.Root(), "deploy"), passwords, append(compose, "--profile", "gpu", "config", "--format", "json")...)
+	rendered := tool(t, filepath.Join(testenv.Root(), "deploy"), passwords,
+		append(compose, "--profile", "gpu", "config", "--format", "json")...)
 	testenv.Check(t, json.Unmarshal([]byte(rendered), &project))
 	return project.Services
 }
@@ -76,7 +77,8 @@ func TestComposesServicesFitTogetherAndItsCommandsRun(t *testing.T) {
 			}
 		}
 	}
-	for _, variable := range regexp.MustCompile(`\$(\w+)`).FindAllStringSubmatch(repositoryFile(t, "deploy/grafana/provisioning/datasources/opine.yml"), -1) {
+	for _, variable := range regexp.MustCompile(`\$(\w+)`).
+		FindAllStringSubmatch(repositoryFile(t, "deploy/grafana/provisioning/datasources/opine.yml"), -1) {
 		if services["grafana"].Environment[variable[1]] == "" {
 			t.Errorf("Grafana lacks %s", variable[1])
 		}
@@ -86,7 +88,8 @@ func TestComposesServicesFitTogetherAndItsCommandsRun(t *testing.T) {
 	s := newSetup(t)
 	for _, name := range []string{"pipeline", "pipeline-gpu"} {
 		service := services[name]
-		if !slices.Contains(strings.Split(services["kafka"].Environment["KAFKA_ADVERTISED_LISTENERS"], ","), "INTERNAL://"+service.Environment["OPINE_BROKERS"]) {
+		if !slices.Contains(strings.Split(services["kafka"].Environment["KAFKA_ADVERTISED_LISTENERS"], ","),
+			"INTERNAL://"+service.Environment["OPINE_BROKERS"]) {
 			t.Errorf("Kafka does not advertise the address that %s uses", name)
 		}
 		target := fmt.Sprintf("{names: %v, type: A, port: %d}", service.Networks.Default.Aliases, metricsPort)
@@ -105,13 +108,16 @@ func TestGrafanasUserCanReadTheViewsAndChangeNothing(t *testing.T) {
 	t.Setenv("GRAFANA_PASSWORD", password)
 	d := newDatabase(t, map[string]string{"users.d/grafana.xml": repositoryFile(t, "deploy/compose/grafana-user.xml")})
 	start(t, "migrate", "--clickhouse", d.DSN).exits(t, 0)
-	db, err := store.Open(store.Config{DSN: fmt.Sprintf("clickhouse://%s@%s/opine", url.UserPassword("grafana", password), d.address())})
+	db, err := store.Open(store.Config{
+		DSN: fmt.Sprintf("clickhouse://%s@%s/opine", url.UserPassword("grafana", password), d.address()),
+	})
 	testenv.Check(t, err)
 	defer db.Close()
 	for _, query := range grafanaQueries(t) {
 		testenv.Lines(t, db, strings.ReplaceAll(query, "$__dateFilter(day)", "1"))
 	}
-	if err := db.Exec(t.Context(), "TRUNCATE TABLE checkpoints"); err == nil || !strings.Contains(err.Error(), "Not enough privileges") {
+	if err := db.Exec(t.Context(), "TRUNCATE TABLE checkpoints"); err == nil ||
+		!strings.Contains(err.Error(), "Not enough privileges") {
 		t.Errorf("emptying a table: %v", err)
 	}
 }

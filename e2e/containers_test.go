@@ -55,7 +55,8 @@ func (c container) launch(t *testing.T, s setup, args ...string) (*process, endp
 		}
 		return changed
 	}
-	return startProgram(t, binary, each(c.variables), append(each(args), "--topic", s.topic.Topic())...), endpoints(address)
+	return startProgram(t, binary, each(c.variables),
+		append(each(args), "--topic", s.topic.Topic())...), endpoints(address)
 }
 
 // expectWorking runs a worker until it has stored one more record and passed its probes.
@@ -72,7 +73,8 @@ func (c container) expectWorking(t *testing.T, s setup) {
 	worker.signal(t, syscall.SIGTERM).exits(t, 0).knowsItsVariables(t)
 
 	config, _ := c.launch(t, s, append([]string{"config"}, c.args[1:]...)...)
-	drain, err := time.ParseDuration(regexp.MustCompile(`drain-timeout: (\S+)`).FindStringSubmatch(config.exits(t, 0).stdout.String())[1])
+	drain, err := time.ParseDuration(regexp.MustCompile(`drain-timeout: (\S+)`).
+		FindStringSubmatch(config.exits(t, 0).stdout.String())[1])
 	if err != nil || c.grace <= drain {
 		t.Errorf("a worker may drain for %s, and is killed after %s: %v", drain, c.grace, err)
 	}

@@ -47,12 +47,16 @@ func BenchmarkDashboard(b *testing.B) {
 			}
 		}
 	}
-	view, overview := median(5, func() { testenv.Lines(b, s.db, onTriplets) }), median(5, fetch("overview?"+timeAndSource))
+	view, overview := median(5, func() { testenv.Lines(b, s.db, onTriplets) }),
+		median(5, fetch("overview?"+timeAndSource))
 	fmt.Printf("%7.3f s  the triplets view\n%7.3f s  overview?%s\n", view, overview, timeAndSource)
 	for _, request := range []string{
-		"overview", "overview?by=theme", "overview?by=overall", "overview?product=product+9", "overview?stars=1", "subject/history?subject=part00009",
-		"subject/details?subject=part00009", "changes", "changes?by=theme", "stars", "stars?by=theme", "stars/shift", "stars/shift?across=attribute&key=app",
-		"compare?across=source", "compare?across=product", "reviews", "reviews?subject=part00009&" + timeAndSource, "reviews?q=froze", "reviews.csv",
+		"overview", "overview?by=theme", "overview?by=overall", "overview?product=product+9", "overview?stars=1",
+		"subject/history?subject=part00009",
+		"subject/details?subject=part00009", "changes", "changes?by=theme", "stars", "stars?by=theme", "stars/shift",
+		"stars/shift?across=attribute&key=app",
+		"compare?across=source", "compare?across=product", "reviews", "reviews?subject=part00009&" + timeAndSource,
+		"reviews?q=froze", "reviews.csv",
 		"choices?of=product", "themes/suggestions", "versions", "try",
 	} {
 		fmt.Printf("%7.3f s  %s\n", median(1, fetch(request)), request)
@@ -81,10 +85,13 @@ func (s setup) generate(b *testing.B) {
 	s.run(b, "themes", "set", writeFile(b, themes))
 	for first := 0; first < reviews; first += atOnce {
 		testenv.Check(b, s.db.Exec(b.Context(), repositoryFile(b, "e2e/testdata/generate.sql"),
-			clickhouse.Named("version", version.ID), clickhouse.Named("first", first), clickhouse.Named("count", min(atOnce, reviews-first))))
+			clickhouse.Named("version", version.ID), clickhouse.Named("first", first),
+			clickhouse.Named("count", min(atOnce, reviews-first))))
 	}
 	testenv.Check(b, s.db.Exec(b.Context(), "OPTIMIZE TABLE review_rows FINAL"))
-	fmt.Printf("%7.3f s  refreshing the roll-ups\n", median(1, func() { testenv.Check(b, aggregate.New(s.db).Refresh(b.Context())) }))
+	fmt.Printf("%7.3f s  refreshing the roll-ups\n", median(1, func() {
+		testenv.Check(b, aggregate.New(s.db).Refresh(b.Context()))
+	}))
 }
 
 func median(runs int, run func()) float64 {

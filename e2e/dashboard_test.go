@@ -34,7 +34,8 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 
 	// ranked is the first rows of the overview, as independent SQL has them.
 	ranked := func(where string) (names, bars []string) {
-		for _, line := range testenv.Lines(t, s.db, `SELECT row_number() OVER (ORDER BY uniqExact(review_id) DESC, aspect) AS place, aspect,
+		for _, line := range testenv.Lines(t, s.db,
+			`SELECT row_number() OVER (ORDER BY uniqExact(review_id) DESC, aspect) AS place, aspect,
 			uniqExactIf(review_id, sentiment = 'negative'), uniqExactIf(review_id, sentiment = 'positive')
 			FROM triplets WHERE `+where+` GROUP BY aspect ORDER BY place LIMIT 5`) {
 			cells := strings.Split(line, "|")
@@ -51,7 +52,8 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.open(b.eval("location.href"))
 	b.shows("h1", "Overview Harbour Inn")
 	names, bars := ranked("product = 'Harbour Inn' AND stars >= 4")
-	if rows := b.export("#subjects", "aspects.csv"); rows[0][2] != "positive" || rows[1][0] != names[0] || rows[1][2] != bars[1] {
+	if rows := b.export("#subjects", "aspects.csv"); rows[0][2] != "positive" || rows[1][0] != names[0] ||
+		rows[1][2] != bars[1] {
 		t.Errorf("the export starts with %q", rows[:2])
 	}
 
@@ -62,9 +64,12 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.shows("h1", names[0]+" Harbour Inn")
 	b.do(chromedp.Focus(chromedp.CSS(".review summary")), chromedp.KeyEvent("\r"))
 	id := strings.TrimPrefix(b.eval(`document.querySelector("details[open] .about").lastChild.innerText`), "id: ")
-	b.shows("details[open] > .text", testenv.Lines(t, s.db, fmt.Sprintf(`SELECT replaceRegexpAll(text, '\\s+', ' ') FROM reviews WHERE id = '%s'`, id))...)
-	phrases := testenv.Lines(t, s.db, fmt.Sprintf("SELECT phrase FROM findings WHERE review_id = '%s' AND aspect = '%s'", id, names[0]))
-	if marked := b.eval(`document.querySelector("details[open] summary mark").textContent`); !strings.Contains(strings.Join(phrases, "\n"), marked) {
+	b.shows("details[open] > .text", testenv.Lines(t, s.db,
+		fmt.Sprintf(`SELECT replaceRegexpAll(text, '\\s+', ' ') FROM reviews WHERE id = '%s'`, id))...)
+	phrases := testenv.Lines(t, s.db,
+		fmt.Sprintf("SELECT phrase FROM findings WHERE review_id = '%s' AND aspect = '%s'", id, names[0]))
+	if marked := b.eval(`document.querySelector("details[open] summary ` +
+		`mark").textContent`); !strings.Contains(strings.Join(phrases, "\n"), marked) {
 		t.Errorf("the quote marks %q, which is none of %q", marked, phrases)
 	}
 
@@ -106,11 +111,16 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	testenv.Check(t, err)
 	written := func(n, daysAgo int, says string, stars float64) []insighttest.Review {
 		return slices.Repeat([]insighttest.Review{{
-			Says: says + " " + markup + ".", Stars: stars, Day: time.Now().UTC().AddDate(0, 0, -daysAgo).Format(time.DateOnly),
-			Product: markup, Source: markup, Attributes: map[string]string{"app": markup},
+			Says:       says + " " + markup + ".",
+			Stars:      stars,
+			Day:        time.Now().UTC().AddDate(0, 0, -daysAgo).Format(time.DateOnly),
+			Product:    markup,
+			Source:     markup,
+			Attributes: map[string]string{"app": markup},
 		}}, n)
 	}
-	insighttest.Store(t, s.db, version.ID, slices.Concat(written(100, 9, "Good", 5), written(70, 1, "Good", 4), written(30, 1, "Bad", 1))...)
+	insighttest.Store(t, s.db, version.ID,
+		slices.Concat(written(100, 9, "Good", 5), written(70, 1, "Good", 4), written(30, 1, "Bad", 1))...)
 	s.run(t, "themes", "set", writeFile(t, fmt.Sprintf("themes: {%q: {phrases: [%[1]q]}}", markup)))
 
 	posts := make(chan struct{}, 10)
@@ -127,17 +137,24 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	home := strings.Replace(address, "://", "://reader:sesame@", 1) + "?by=aspect&product=" + url.QueryEscape(markup)
 	b.do(chromedp.EmulateViewport(390, 800))
 	for page, shown := range map[string]string{
-		"": "#subjects tbody th", "changes": ".rise h3 a", "stars&across=attribute&key=app": "#shift tbody th", "compare&across=source": "thead bdi",
-		"reviews": ".review:first-child .aspect", "subject&subject=" + url.QueryEscape(markup): "h1 > bdi", "themes": "#themes span.chip bdi",
+		"":                               "#subjects tbody th",
+		"changes":                        ".rise h3 a",
+		"stars&across=attribute&key=app": "#shift tbody th",
+		"compare&across=source":          "thead bdi",
+		"reviews":                        ".review:first-child .aspect",
+		"subject&subject=" + url.QueryEscape(markup): "h1 > bdi",
+		"themes": "#themes span.chip bdi",
 	} {
 		b.open(home + "&page=" + page)
 		b.shows(shown, markup)
-		if flaws := b.eval(`[document.querySelector("main img, [role=alert]")?.outerHTML, document.documentElement.scrollWidth > innerWidth]`); flaws != ",false" {
+		if flaws := b.eval(`[document.querySelector("main img, [role=alert]")?.outerHTML, ` +
+			`document.documentElement.scrollWidth > innerWidth]`); flaws != ",false" {
 			t.Errorf("page %q has markup or an error, or is too wide: %s", page, flaws)
 		}
 	}
 	b.open(home + "&page=reviews&sentiment=negative")
-	if rows := b.export("#found", "reviews.csv"); len(rows) != 31 || rows[1][3] != "'"+markup || rows[1][10] != "Bad "+markup+"." {
+	if rows := b.export("#found", "reviews.csv"); len(rows) != 31 || rows[1][3] != "'"+markup ||
+		rows[1][10] != "Bad "+markup+"." {
 		t.Errorf("%d rows, such as %q", len(rows), rows[1])
 	}
 	b.open(home)
@@ -154,5 +171,6 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	b.shows(".review mark .aspect", "hot water", "timer")
 	b.shows(".review .tag", "facilities negative fact", "features request")
 	b.open(home + "&page=reviews&from=2020-02-02&to=2020-02-01")
-	b.shows("#found [role=alert]", "Cannot answer that: the period starts on 2020-02-02, after its end on 2020-02-01. Try again")
+	b.shows("#found [role=alert]",
+		"Cannot answer that: the period starts on 2020-02-02, after its end on 2020-02-01. Try again")
 }

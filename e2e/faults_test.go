@@ -28,8 +28,16 @@ type fault struct {
 func faults() []fault {
 	return []fault{
 		{"a worker is killed", func(s *storm) { s.stopWorker(syscall.SIGKILL); s.startWorker() }},
-		{"a worker leaves", func(s *storm) { s.stopWorker(syscall.SIGTERM); s.meanwhile(time.Second); s.startWorker() }},
-		{"a worker joins", func(s *storm) { s.startWorker(); s.meanwhile(2 * time.Second); s.stopWorker(syscall.SIGKILL) }},
+		{"a worker leaves", func(s *storm) {
+			s.stopWorker(syscall.SIGTERM)
+			s.meanwhile(time.Second)
+			s.startWorker()
+		}},
+		{"a worker joins", func(s *storm) {
+			s.startWorker()
+			s.meanwhile(2 * time.Second)
+			s.stopWorker(syscall.SIGKILL)
+		}},
 		{"a worker is paused past its session", (*storm).pauseWorker},
 		{"workers are killed with rows in hand", (*storm).killBeforeInsert},
 		{"ClickHouse is killed, and a worker starts without it", func(s *storm) { s.restart(s.database) }},
@@ -45,14 +53,18 @@ func faults() []fault {
 		}},
 		{"ClickHouse has too many parts", func(s *storm) { s.refuseRows("Too many parts", tooManyParts, fewParts) }},
 		{"ClickHouse is out of memory", func(s *storm) {
-			s.refuseRows("memory limit exceeded", "ADD CONSTRAINT greedy CHECK randomString(900000000 + kafka_partition) != ''", "DROP CONSTRAINT greedy")
+			s.refuseRows("memory limit exceeded",
+				"ADD CONSTRAINT greedy CHECK randomString(900000000 + kafka_partition) != ''", "DROP CONSTRAINT greedy")
 		}},
 		{"transactions are aborted", func(s *storm) { s.load.transact(s.t, s.kafka.direct) }},
 		{"a partition is added", func(s *storm) { s.load.addPartition(s.t) }},
 		{"the group's offsets expire", (*storm).forgetGroup},
 		{"an older backup is restored", (*storm).restore},
 		{"a replay from the topics and its promotion are killed", func(s *storm) { s.update("topic") }},
-		{"a replay from stored text, its promotion and a rollback are killed", func(s *storm) { s.update("stored"); s.killOnce("filling", "versions", "rollback") }},
+		{"a replay from stored text, its promotion and a rollback are killed", func(s *storm) {
+			s.update("stored")
+			s.killOnce("filling", "versions", "rollback")
+		}},
 	}
 }
 
@@ -119,7 +131,9 @@ func (s *storm) awaitReplicas() {
 	testenv.Eventually(s.t, "both brokers are in sync", func() bool {
 		metadata, err := s.load.client.Metadata(s.t.Context(), &kafkago.MetadataRequest{})
 		return err == nil && !slices.ContainsFunc(metadata.Topics, func(topic kafkago.Topic) bool {
-			return slices.ContainsFunc(topic.Partitions, func(p kafkago.Partition) bool { return len(p.Isr) < len(p.Replicas) })
+			return slices.ContainsFunc(topic.Partitions, func(p kafkago.Partition) bool {
+				return len(p.Isr) < len(p.Replicas)
+			})
 		})
 	})
 }
@@ -150,8 +164,10 @@ func (s *storm) forgetGroup() {
 	group := version.Group("opine")
 	s.replaceWorkers(syscall.SIGTERM, func() {
 		testenv.Eventually(s.t, "the group is deleted", func() bool {
-			response, err := s.load.client.DeleteGroups(s.t.Context(), &kafkago.DeleteGroupsRequest{GroupIDs: []string{group}})
-			return err == nil && (response.Errors[group] == nil || errors.Is(response.Errors[group], kafkago.GroupIdNotFound))
+			response, err := s.load.client.DeleteGroups(s.t.Context(),
+				&kafkago.DeleteGroupsRequest{GroupIDs: []string{group}})
+			return err == nil &&
+				(response.Errors[group] == nil || errors.Is(response.Errors[group], kafkago.GroupIdNotFound))
 		})
 	})
 }
@@ -163,7 +179,8 @@ func (s *storm) update(from string) {
 		model = builtin()
 	}
 	var filled struct{ ID string }
-	testenv.Check(s.t, json.Unmarshal([]byte(s.killOnce("filling", "replay", "--model", model, "--from", from, "--json").stdout.String()), &filled))
+	testenv.Check(s.t, json.Unmarshal([]byte(s.killOnce("filling", "replay", "--model", model, "--from", from,
+		"--json").stdout.String()), &filled))
 	s.killOnce([]string{"filling", "switched"}[s.rng.IntN(2)], "versions", "promote", filled.ID)
 	for _, v := range s.direct().versions(s.t) {
 		if v.State == "retired" {

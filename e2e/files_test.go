@@ -19,13 +19,19 @@ import (
 
 func TestExportsInAnyOrderLeaveEachReviewOnceInItsLatestState(t *testing.T) {
 	march := writeFile(t, "Product,Reviewer,Date,Last updated,Stars,Review,Votes\n"+
-		"Kettle,Ann,04/03/2025,,5,Great lid.,0\nKettle,Bo,21/03/2025,22/03/2025,4,Nice handle.,0\nKettle,,22/03/2025,,5,Great!,0\nKettle,,22/03/2025,,5,Great!,0\n")
+		"Kettle,Ann,04/03/2025,,5,Great lid.,0\nKettle,Bo,21/03/2025,22/03/2025,4,Nice handle.,0\n"+
+		"Kettle,,22/03/2025,,5,Great!,0\nKettle,,22/03/2025,,5,Great!,0\n")
 	april := writeFile(t, "Export for April\n\nvotes;review;stars;last updated;date;reviewer;product\n"+
-		"0;Loud whistle.;3,0;;01.04.2025;Cy;Kettle\n2;Great!;5,0;;22.03.2025;;Kettle\n9;Awful handle.;1,0;09.04.2025;21.03.2025;Bo;Kettle\n")
-	want := []string{"2025-03-04|5|Great lid.", "2025-03-21|1|Awful handle.", "2025-03-22|5|Great!", "2025-03-22|5|Great!", "2025-04-01|3|Loud whistle."}
+		"0;Loud whistle.;3,0;;01.04.2025;Cy;Kettle\n2;Great!;5,0;;22.03.2025;;Kettle\n"+
+		"9;Awful handle.;1,0;09.04.2025;21.03.2025;Bo;Kettle\n")
+	want := []string{
+		"2025-03-04|5|Great lid.", "2025-03-21|1|Awful handle.", "2025-03-22|5|Great!", "2025-03-22|5|Great!",
+		"2025-04-01|3|Loud whistle.",
+	}
 
 	s := newSetup(t)
-	s.run(t, "publish", march).says(t, "CSV with commas, 4 rows", `"Stars", out of 5`, `"Date", day first`, `derived from product, "Reviewer" and time`, "Votes")
+	s.run(t, "publish", march).says(t, "CSV with commas, 4 rows", `"Stars", out of 5`, `"Date", day first`,
+		`derived from product, "Reviewer" and time`, "Votes")
 	s.run(t, "publish", april)
 	s.run(t, "publish", march)
 	s.run(t, "run", "--until-idle")
@@ -35,14 +41,17 @@ func TestExportsInAnyOrderLeaveEachReviewOnceInItsLatestState(t *testing.T) {
 }
 
 func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
-	file := writeFile(t, "id,text,stars\na,Nice case.,4\nb,=Too, many,4\nc,,5\na,Weak case.,Like\nd,"+strings.Repeat("x", 1_000_000)+",1\n")
+	file := writeFile(t, "id,text,stars\na,Nice case.,4\nb,=Too, many,4\nc,,5\na,Weak case.,Like\nd,"+
+		strings.Repeat("x", 1_000_000)+",1\n")
 	p := newSetup(t).start(t, "publish", file, "--json").exits(t, 1)
-	p.says(t, `"published":3,"read":5,"rejected":2`, "line 3: the row has 4 cells", "an id is repeated in 1 row", `line 5, "Like"`, file+".rejects")
+	p.says(t, `"published":3,"read":5,"rejected":2`, "line 3: the row has 4 cells", "an id is repeated in 1 row",
+		`line 5, "Like"`, file+".rejects")
 	rejects := testenv.JSONLines[struct {
 		Line        int
 		Reason, Row string
 	}](t, file+".rejects")
-	if len(rejects) != 2 || rejects[0].Line != 3 || rejects[0].Row != "b,=Too, many,4" || rejects[1].Line != 6 || !strings.Contains(rejects[1].Reason, "limit") {
+	if len(rejects) != 2 || rejects[0].Line != 3 || rejects[0].Row != "b,=Too, many,4" || rejects[1].Line != 6 ||
+		!strings.Contains(rejects[1].Reason, "limit") {
 		t.Errorf("the rejects are %.200v", rejects)
 	}
 	start(t, "publish", "--dry-run", file, "--rejects", file).exits(t, 2).says(t, "would overwrite")
@@ -51,12 +60,14 @@ func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
 
 func TestAFileThatNeedsAFlagStopsAllBeforeAnythingIsSent(t *testing.T) {
 	s := newSetup(t)
-	good, unclear := writeFile(t, "Nice case."), writeFile(t, "text,date\nNice case.,03/04/2025\nWeak case.,2 weeks ago\n")
+	good, unclear := writeFile(t, "Nice case."),
+		writeFile(t, "text,date\nNice case.,03/04/2025\nWeak case.,2 weeks ago\n")
 	s.start(t, "publish", good, unclear).exits(t, 1).says(t, `"03/04/2025" on line 2`, "--date-order")
 	if _, err := s.topic.Leaders(t.Context()); err == nil {
 		t.Error("the topic was made")
 	}
-	s.run(t, "publish", unclear, "--date-order", "dmy", "--exported-at", "2025-04-15", "--dry-run", "--json").says(t, `"2025-04-03"`, `"2025-04-01"`)
+	s.run(t, "publish", unclear, "--date-order", "dmy", "--exported-at", "2025-04-15", "--dry-run", "--json").
+		says(t, `"2025-04-03"`, `"2025-04-01"`)
 }
 
 func TestScoreAnswersAPipeOfMessagesAtOnceAndTakesAnyOtherFormatWhole(t *testing.T) {
@@ -82,7 +93,8 @@ func TestScoreAnswersAPipeOfMessagesAtOnceAndTakesAnyOtherFormatWhole(t *testing
 	output, err := cmd.Output()
 	testenv.Check(t, err)
 	results := testenv.JSONLines[schemas.Result](t, writeFile(t, string(output)))
-	if len(results) != 2 || results[0].RatingMax != 10 || results[0].Status != schemas.Scored || results[1].Status != schemas.Empty {
+	if len(results) != 2 || results[0].RatingMax != 10 || results[0].Status != schemas.Scored ||
+		results[1].Status != schemas.Empty {
 		t.Errorf("got %s", output)
 	}
 }
@@ -111,7 +123,8 @@ func writeExport(b *testing.B, n int, named bool, text func(i int) string) strin
 // measure reports the speed and the most memory of the binary alone.
 func measure(b *testing.B, rows int, args ...string) {
 	for b.Loop() {
-		cmd := exec.CommandContext(b.Context(), binary, append(args, "--brokers", servers.Brokers, "--topic", testenv.Name())...)
+		cmd := exec.CommandContext(b.Context(), binary,
+			append(args, "--brokers", servers.Brokers, "--topic", testenv.Name())...)
 		var stdout output
 		cmd.Stdout = &stdout
 		testenv.Check(b, cmd.Start())
@@ -119,7 +132,8 @@ func measure(b *testing.B, rows int, args ...string) {
 		if err := cmd.Wait(); err != nil || !strings.Contains(stdout.String(), fmt.Sprint(rows, " reviews")) {
 			b.Fatalf("%v: %s", err, &stdout)
 		}
-		b.ReportMetric(float64(rows)/(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds(), "rows/CPU-s")
+		b.ReportMetric(float64(rows)/(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds(),
+			"rows/CPU-s")
 		b.ReportMetric(peak, "peak-MiB")
 	}
 }
@@ -143,7 +157,9 @@ func BenchmarkPublishCSV(b *testing.B) {
 	reviews := testenv.RealReviews(b, 49_141)
 	for _, idsFrom := range []string{"author", "content"} {
 		b.Run("ids from "+idsFrom, func(b *testing.B) {
-			measure(b, rows, "publish", writeExport(b, rows, idsFrom == "author", func(i int) string { return reviews[i%len(reviews)].Text }))
+			measure(b, rows, "publish", writeExport(b, rows, idsFrom == "author", func(i int) string {
+				return reviews[i%len(reviews)].Text
+			}))
 		})
 	}
 }
@@ -151,7 +167,9 @@ func BenchmarkPublishCSV(b *testing.B) {
 func BenchmarkMemoryOfALongFile(b *testing.B) {
 	for _, rows := range []int{1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
-			measure(b, rows, "publish", "--dry-run", writeExport(b, rows, true, func(int) string { return "Great screen, but the hinge is weak." }))
+			measure(b, rows, "publish", "--dry-run", writeExport(b, rows, true, func(int) string {
+				return "Great screen, but the hinge is weak."
+			}))
 		})
 	}
 }

@@ -25,7 +25,8 @@ func grafanaQueries(t *testing.T) (queries []string) {
 		queries = append(queries, variable.Query)
 	}
 	for _, panel := range dashboard.Panels {
-		if !strings.Contains(repositoryFile(t, "deploy/grafana/provisioning/datasources/opine.yml"), "uid: "+panel.Datasource.UID+"\n") {
+		if !strings.Contains(repositoryFile(t, "deploy/grafana/provisioning/datasources/opine.yml"),
+			"uid: "+panel.Datasource.UID+"\n") {
 			t.Errorf("the data source %q is not provisioned", panel.Datasource.UID)
 		}
 		for _, target := range panel.Targets {
@@ -46,20 +47,28 @@ func TestGrafanasPanelsAndTheManualsQueriesGiveRows(t *testing.T) {
 	s.run(t, "run", "--until-idle")
 	version, err := s.db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
-	review := insighttest.Review{Says: "Bad fan. Good screen. Bad.", Day: testenv.Lines(t, s.db, "SELECT today()")[0], Source: source, Product: "x1", Stars: 2}
+	review := insighttest.Review{
+		Says:    "Bad fan. Good screen. Bad.",
+		Day:     testenv.Lines(t, s.db, "SELECT today()")[0],
+		Source:  source,
+		Product: "x1",
+		Stars:   2,
+	}
 	insighttest.Store(t, s.db, version.ID, review, review)
 	s.run(t, "themes", "add", "electronics")
 
 	// The macro is expanded as in the plugin's pkg/macros.
 	expanded := func(query, chosen string) string {
 		return strings.NewReplacer(
-			"$__dateFilter(day)", "day >= toDate('2020-01-01') AND day <= toDate('2140-01-01')", "${source:percentencode}", strings.ReplaceAll(url.QueryEscape(chosen), "+", "%20"),
+			"$__dateFilter(day)", "day >= toDate('2020-01-01') AND day <= toDate('2140-01-01')",
+			"${source:percentencode}", strings.ReplaceAll(url.QueryEscape(chosen), "+", "%20"),
 		).Replace(query)
 	}
 	panels := grafanaQueries(t)
 	s.expect(t, expanded(panels[1], "*"), "3")
 	s.expect(t, expanded(panels[1], source), "2")
-	for _, example := range regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(repositoryFile(t, "docs/sql.md"), -1) {
+	for _, example := range regexp.MustCompile("(?s)```sql\n(.*?)```").
+		FindAllStringSubmatch(repositoryFile(t, "docs/sql.md"), -1) {
 		if strings.HasPrefix(example[1], "ALTER") {
 			testenv.Check(t, s.db.Exec(t.Context(), example[1]))
 		} else {

@@ -71,7 +71,8 @@ func TestTheImagesBuildStepWorksInACleanFolderThatIsThenDeleted(t *testing.T) {
 
 	for _, target := range []string{"cpu", "cuda"} {
 		stage := stages[target]
-		if !slices.Equal(stage["USER"], []string{"65532:65532"}) || !slices.Equal(stage["COPY"], []string{"--from=build-" + target + " /out /usr/local"}) {
+		if !slices.Equal(stage["USER"], []string{"65532:65532"}) ||
+			!slices.Equal(stage["COPY"], []string{"--from=build-" + target + " /out /usr/local"}) {
 			t.Errorf("%s runs as %v, and copies %v", target, stage["USER"], stage["COPY"])
 		}
 		// config takes the settings of run, and checks them without a server.
@@ -80,7 +81,8 @@ func TestTheImagesBuildStepWorksInACleanFolderThatIsThenDeleted(t *testing.T) {
 		if args[0] != "run" {
 			t.Errorf("%s runs %v", target, args)
 		}
-		startProgram(t, n.program, stage["ENV"], append([]string{"config"}, args[1:]...)...).exits(t, 0).knowsItsVariables(t).says(t, "device: "+target)
+		startProgram(t, n.program, stage["ENV"], append([]string{"config"}, args[1:]...)...).exits(t, 0).
+			knowsItsVariables(t).says(t, "device: "+target)
 	}
 }
 
@@ -95,7 +97,9 @@ func (p *process) knowsItsVariables(t testing.TB) *process {
 func TestTheDeploymentNamesThisRelease(t *testing.T) {
 	t.Parallel()
 	want, tag := release(t), regexp.MustCompile(`(?:opine(?:-cuda)?[:-]|newTag: )(\d+\.\d+\.\d+)`)
-	for _, path := range []string{"deploy/Dockerfile", "deploy/kubernetes/settings/kustomization.yaml", "docs/deploy.md", "docs/install.md"} {
+	for _, path := range []string{
+		"deploy/Dockerfile", "deploy/kubernetes/settings/kustomization.yaml", "docs/deploy.md", "docs/install.md",
+	} {
 		matches := tag.FindAllStringSubmatch(repositoryFile(t, path), -1)
 		if len(matches) == 0 || slices.ContainsFunc(matches, func(match []string) bool { return match[1] != want }) {
 			t.Errorf("%s names %v, and this is %s", path, matches, want)

@@ -76,7 +76,8 @@ func TestThePlainArchiveRunsAnywhereAndCarriesItsLicences(t *testing.T) {
 
 	n := newcomer{filepath.Join(unpacked, "link"), t.TempDir()}
 	testenv.Check(t, os.Symlink(filepath.Join(tree, "bin", "opine"), n.program))
-	n.start(t, "version").exits(t, 0).says(t, "bdtf-", filepath.Join(name, "lib", "opine", string(native.Runtime)), "not installed")
+	n.start(t, "version").exits(t, 0).
+		says(t, "bdtf-", filepath.Join(name, "lib", "opine", string(native.Runtime)), "not installed")
 	n.start(t, "score", "--text", "Rude staff").exits(t, 0).says(t, "staff", "negative")
 	n.start(t, "demo").exits(t, 1).says(t, "-local.tar.gz")
 	s := newSetup(t)
@@ -86,14 +87,19 @@ func TestThePlainArchiveRunsAnywhereAndCarriesItsLicences(t *testing.T) {
 
 	licences := filepath.Join(tree, "share", "doc", "opine", "licences")
 	modules := readText(t, licences, "go-modules.txt")
-	for _, module := range regexp.MustCompile(`\tdep\t(\S+)\t(\S+)`).FindAllStringSubmatch(tool(t, tree, nil, "go", "version", "-m", "bin/opine"), -1) {
+	for _, module := range regexp.MustCompile(`\tdep\t(\S+)\t(\S+)`).
+		FindAllStringSubmatch(tool(t, tree, nil, "go", "version", "-m", "bin/opine"), -1) {
 		if !strings.Contains(modules, "= "+module[1]+" "+module[2]+"\n") {
 			t.Errorf("the licence of %s is missing", module[1])
 		}
 	}
 	for file, part := range map[string]string{
-		"../LICENSE": "Apache License", "go-modules.txt": "spf13/cobra", "rust-crates.txt": "= tokenizers v", "onnxruntime.txt": "Microsoft",
-		"dashboard.txt": "Copyright", "model.txt": "MiniLM",
+		"../LICENSE":      "Apache License",
+		"go-modules.txt":  "spf13/cobra",
+		"rust-crates.txt": "= tokenizers v",
+		"onnxruntime.txt": "Microsoft",
+		"dashboard.txt":   "Copyright",
+		"model.txt":       "MiniLM",
 	} {
 		if !strings.Contains(readText(t, licences, file), part) {
 			t.Errorf("%s does not say %q", file, part)
@@ -124,12 +130,16 @@ func TestAnInstallationKeepsReviewsWithoutJava(t *testing.T) {
 	}
 	killed.signal(t, syscall.SIGKILL).exits(t, -1)
 	dir := filepath.Join(n.home, ".local", "share", "opine", "local")
-	start(t, "local", "--free-ports", "--dir", dir, "--local-kafka", "apache").exits(t, 1).says(t, "--local-kafka embedded")
-	startProgram(t, n.program, []string{"OPINE_LOCAL_KAFKA=auto", "XDG_DATA_HOME=" + filepath.Join(n.home, ".local", "share")}, "demo", "--no-serve", writeFile(t, `{"text": "Rude staff"}`)).
+	start(t, "local", "--free-ports", "--dir", dir, "--local-kafka", "apache").exits(t, 1).
+		says(t, "--local-kafka embedded")
+	startProgram(t, n.program, []string{
+		"OPINE_LOCAL_KAFKA=auto", "XDG_DATA_HOME=" + filepath.Join(n.home, ".local", "share"),
+	}, "demo", "--no-serve", writeFile(t, `{"text": "Rude staff"}`)).
 		exits(t, 0).says(t, "it made this data folder", "3 reviews,", "zip", "fabric", "staff")
 
 	n.start(t, "__complete", "versions", "ro").exits(t, 0).says(t, "rollback")
-	if script := readText(t, prefix, "share/bash-completion/completions/opine"); !strings.Contains(script, "__complete") {
+	if script := readText(t, prefix, "share/bash-completion/completions/opine"); !strings.Contains(script,
+		"__complete") {
 		t.Errorf("bash's completion is %.100q", script)
 	}
 	// kafka.txt names jars without their versions, and families of them with a star.
@@ -154,7 +164,8 @@ func TestAnInstallationKeepsReviewsWithoutJava(t *testing.T) {
 func TestAnotherModuleScoresTextAsTheManualSays(t *testing.T) {
 	t.Parallel()
 	block := func(language, start string) string {
-		match := regexp.MustCompile("(?s)```" + language + "\n(" + start + ".*?)```").FindStringSubmatch(repositoryFile(t, "docs/install.md"))
+		match := regexp.MustCompile("(?s)```" + language + "\n(" + start + ".*?)```").
+			FindStringSubmatch(repositoryFile(t, "docs/install.md"))
 		if match == nil {
 			t.Fatalf("the manual has no %s that starts with %q", language, start)
 		}
@@ -181,7 +192,8 @@ func TestAPlatformWithoutAPinnedPartIsRefusedWithAWayOut(t *testing.T) {
 		uname := fmt.Sprintf("#!/bin/sh\n[ $1 = -s ] && echo %s || echo %s\n", c.system, c.machine)
 		// A child process writes it, since a program that this one has open for writing cannot start.
 		tool(t, dir, []string{"SCRIPT=" + uname}, "sh", "-c", `printf %s "$SCRIPT" >uname && chmod +x uname`)
-		startProgram(t, filepath.Join(testenv.Root(), "deploy", "native", "fetch"), []string{"PATH=" + dir + ":" + os.Getenv("PATH")}, filepath.Join(dir, c.part)).
+		startProgram(t, filepath.Join(testenv.Root(), "deploy", "native", "fetch"),
+			[]string{"PATH=" + dir + ":" + os.Getenv("PATH")}, filepath.Join(dir, c.part)).
 			exits(t, 1).says(t, c.want, "Try: ")
 	}
 }

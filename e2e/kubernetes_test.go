@@ -78,7 +78,8 @@ func kustomize(t *testing.T, withOptions bool) manifests {
 			testenv.Check(t, os.WriteFile(file, []byte(strings.ReplaceAll(readText(t, file), "# - ", "- ")), 0o600))
 		}
 		// With no cluster to ask, kubectl contacts none.
-		for decoder := yaml.NewDecoder(strings.NewReader(tool(t, folder, []string{"KUBECONFIG=" + os.DevNull}, "kubectl", "kustomize", "."))); ; {
+		for decoder := yaml.NewDecoder(strings.NewReader(tool(t, folder, []string{"KUBECONFIG=" + os.DevNull},
+			"kubectl", "kustomize", "."))); ; {
 			var m manifest
 			err := decoder.Decode(&m)
 			if errors.Is(err, io.EOF) {
@@ -96,7 +97,8 @@ func (all manifests) container(t *testing.T, name string) container {
 	pod := all[name].Spec.Template.Spec
 	spec := pod.Containers[0]
 	c := container{args: spec.Args, files: map[string]string{}, grace: time.Duration(pod.Grace) * time.Second}
-	if limits := spec.Resources.Limits; !exactImage.MatchString(spec.Image) || limits["cpu"] == "" || limits["memory"] == "" {
+	if limits := spec.Resources.Limits; !exactImage.MatchString(spec.Image) || limits["cpu"] == "" ||
+		limits["memory"] == "" {
 		t.Errorf("%s has the image %s and the limits %v", name, spec.Image, limits)
 	}
 	for _, variable := range spec.Env {
@@ -119,7 +121,8 @@ func (all manifests) container(t *testing.T, name string) container {
 		case volume.ConfigMap != nil:
 			files = all["ConfigMap/"+volume.ConfigMap.Name].Data
 		case volume.Secret != nil:
-			for _, key := range regexp.MustCompile(`--from-file=([\w-]+)`).FindAllStringSubmatch(repositoryFile(t, "docs/deploy.md"), -1) {
+			for _, key := range regexp.MustCompile(`--from-file=([\w-]+)`).
+				FindAllStringSubmatch(repositoryFile(t, "docs/deploy.md"), -1) {
 				files[key[1]] = localPassword(t)
 			}
 		case volume.Claim != nil:
@@ -158,9 +161,12 @@ func TestThePodsCommandsRunAndPassTheirProbes(t *testing.T) {
 func TestTheOptionsGiveGPUsAndScaleOnAMetricThatWorkersHave(t *testing.T) {
 	t.Parallel()
 	all := kustomize(t, true)
-	for name, gpus := range map[string]string{"Deployment/opine-workers": "1", "Job/opine-replay": "1", "Deployment/opine-dashboard": ""} {
+	for name, gpus := range map[string]string{
+		"Deployment/opine-workers": "1", "Job/opine-replay": "1", "Deployment/opine-dashboard": "",
+	} {
 		got := all[name].Spec.Template.Spec.Containers[0]
-		if got.Resources.Limits["nvidia.com/gpu"] != gpus || strings.Contains(got.Image, "/opine-cuda:") != (gpus != "") {
+		if got.Resources.Limits["nvidia.com/gpu"] != gpus ||
+			strings.Contains(got.Image, "/opine-cuda:") != (gpus != "") {
 			t.Errorf("%s has the image %s and the limits %v", name, got.Image, got.Resources.Limits)
 		}
 	}

@@ -13,7 +13,8 @@ func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
 	reviews[0].Text = "&amp;lt;b&amp;gt; <b>Tea &amp; cake</b>. &lt;br&gt; The soup was cold."
 	results := start(t, "score", "--json", writeLines(t, reviews)).exits(t, 0).stdout.String()
 	start(t, "eval", "--json", writeFile(t, results)).exits(t, 0).says(t, `"mean_f1":100,`)
-	flipped := writeFile(t, strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"neutral"`, `"neutral"`, `"positive"`).Replace(results))
+	flipped := writeFile(t, strings.NewReplacer(`"positive"`, `"negative"`, `"negative"`, `"neutral"`, `"neutral"`,
+		`"positive"`).Replace(results))
 	start(t, "eval", "--json", writeFile(t, results), flipped).exits(t, 0).says(t, `"mean_f1":50,`)
 
 	one := start(t, "score", "--json", "--text", "Great screen. Rude staff.").exits(t, 0).stdout.String()
@@ -21,7 +22,8 @@ func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
 }
 
 func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
-	reviews := writeFile(t, "id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the décor was awful.\n")
+	reviews := writeFile(t,
+		"id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the décor was awful.\n")
 	sheet := start(t, "score", reviews, "--csv").exits(t, 0).stdout.String()
 	for _, row := range []string{
 		"\ufeffreview,sentence,aspect,opinion,sentiment,confidence,kind,category\n",
@@ -42,8 +44,10 @@ func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
 	if scores.Pooled.Labelled != 3 || scores.Pooled.Right != 2 {
 		t.Errorf("got %+v", scores)
 	}
-	start(t, "eval", "--wrong", corrected).exits(t, 0).says(t, "missed  hinge  weak  neutral", "extra   hinge  weak  negative")
-	start(t, "eval", writeFile(t, strings.Replace(sheet, ",hinge,", ",lid,", 1))).exits(t, 1).says(t, `line 3: the aspect "lid"`)
+	start(t, "eval", "--wrong", corrected).exits(t, 0).
+		says(t, "missed  hinge  weak  neutral", "extra   hinge  weak  negative")
+	start(t, "eval", writeFile(t, strings.Replace(sheet, ",hinge,", ",lid,", 1))).exits(t, 1).
+		says(t, `line 3: the aspect "lid"`)
 }
 
 func TestLeastSureKeepsThatManySentences(t *testing.T) {

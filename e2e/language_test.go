@@ -3,7 +3,8 @@ package e2e
 import "testing"
 
 func TestAnotherLanguageIsStoredAndCountedAsSuch(t *testing.T) {
-	file := writeFile(t, `{"id": "en", "text": "The zip is awful."}`+"\n"+`{"id": "es", "text": "El hotel es terrible y muy caro."}`)
+	file := writeFile(t,
+		`{"id": "en", "text": "The zip is awful."}`+"\n"+`{"id": "es", "text": "El hotel es terrible y muy caro."}`)
 	s := newSetup(t)
 	s.run(t, "publish", file)
 	s.run(t, "run", "--until-idle")

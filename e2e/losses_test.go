@@ -29,7 +29,8 @@ func TestAnIDThatMovesToAnotherPartitionFollowsTheClock(t *testing.T) {
 	produceTo(t, client, s.topic.Topic(), 1, 0, keyed("edited", "new", now), keyed("deleted", "", now))
 	s.run(t, "run", "--until-idle")
 	earlier := now.Add(-time.Second)
-	produceTo(t, client, s.topic.Topic(), 0, 0, keyed("a", "", earlier), keyed("b", "", earlier), keyed("edited", "old", earlier), keyed("deleted", "old", earlier))
+	produceTo(t, client, s.topic.Topic(), 0, 0, keyed("a", "", earlier), keyed("b", "", earlier),
+		keyed("edited", "old", earlier), keyed("deleted", "old", earlier))
 	s.run(t, "run", "--until-idle")
 	s.expect(t, "SELECT id, text FROM reviews", "edited|new")
 }
@@ -42,7 +43,8 @@ func TestRecordsThatRetentionRemovedUnreadAreReported(t *testing.T) {
 	testenv.ProduceFromJava(t, s.brokers, s.topic.Topic(), "begin", "gone", "gone", "commit", "trim=3")
 	s.produce(t, `{"id": "later", "text": "Good."}`)
 	s.run(t, "doctor").says(t, "Kafka has removed 2 unread records")
-	s.run(t, "run", "--until-idle").says(t, `"level":"error"`, "removed records before they were read", `"from":1,"to":3`)
+	s.run(t, "run", "--until-idle").
+		says(t, `"level":"error"`, "removed records before they were read", `"from":1,"to":3`)
 	s.run(t, "status", "--window", "1ms").says(t, "offsets 1 to 2", "removed records before they were read")
 	s.expect(t, "SELECT id FROM reviews", "read", "later")
 }
@@ -50,7 +52,8 @@ func TestRecordsThatRetentionRemovedUnreadAreReported(t *testing.T) {
 func TestAnOutageLongerThanTombstonesAreKeptIsReported(t *testing.T) {
 	t.Parallel()
 	s, client := newSetup(t), admin(t, servers.Brokers)
-	createTopic(t, s.brokers, s.topic.Topic(), 1, 1, "cleanup.policy=compact", "segment.ms=1", "delete.retention.ms=1", "min.cleanable.dirty.ratio=0")
+	createTopic(t, s.brokers, s.topic.Topic(), 1, 1, "cleanup.policy=compact", "segment.ms=1", "delete.retention.ms=1",
+		"min.cleanable.dirty.ratio=0")
 	send := func(id, text string) { produceTo(t, client, s.topic.Topic(), 0, 0, keyed(id, text, time.Now())) }
 	send("deleted", "The soup was cold.")
 	s.run(t, "run", "--until-idle")
@@ -77,7 +80,8 @@ func TestATopicThatIsCreatedAgainStopsTheWorkers(t *testing.T) {
 	testenv.Eventually(t, "it is stored", func() bool { return s.stored(t) == 1 })
 	// The worker sleeps through it, and the new topic ends where the checkpoint stands.
 	worker.signal(t, syscall.SIGSTOP)
-	_, err := admin(t, s.brokers).DeleteTopics(t.Context(), &kafkago.DeleteTopicsRequest{Topics: []string{s.topic.Topic()}})
+	_, err := admin(t, s.brokers).
+		DeleteTopics(t.Context(), &kafkago.DeleteTopicsRequest{Topics: []string{s.topic.Topic()}})
 	testenv.Check(t, err)
 	createTopic(t, s.brokers, s.topic.Topic(), 1, 1)
 	produceTo(t, admin(t, s.brokers), s.topic.Topic(), 0, 0, keyed("copied", "Good.", time.Now()))
@@ -101,7 +105,8 @@ func TestAnOutageOfClickHouseUnderLoadStaysWithinTheQueue(t *testing.T) {
 	send := func(n int) {
 		values := make([]string, n)
 		for i := range values {
-			values[i] = fmt.Sprintf(`{"id": "%d", "text": "The soup was cold.", "attributes": {"notes": %q}}`, sent+i, padding)
+			values[i] = fmt.Sprintf(`{"id": "%d", "text": "The soup was cold.", "attributes": {"notes": %q}}`, sent+i,
+				padding)
 		}
 		s.produce(t, values...)
 		sent += n
@@ -119,10 +124,13 @@ func TestAnOutageOfClickHouseUnderLoadStaysWithinTheQueue(t *testing.T) {
 	}
 	testenv.Eventually(t, "it is unready", func() bool { return endpoints.status(t, "/readyz") == 503 })
 	metrics, peak := endpoints.metrics(t), worker.resident(t, "VmHWM")
-	t.Logf("%d MB wait. The queue holds %.0f MB, and peak memory went from %d to %d MB", (sent-500)/10, metrics["opine_queue_bytes"]/1e6, before/1e6, peak/1e6)
+	t.Logf("%d MB wait. The queue holds %.0f MB, and peak memory went from %d to %d MB",
+		(sent-500)/10, metrics["opine_queue_bytes"]/1e6, before/1e6, peak/1e6)
 	// Beside the queue there is one insert of 4 MiB, and the batch that filled it.
-	if metrics["opine_queue_bytes"] > (queueMiB+5)<<20 || peak > before+64e6 || endpoints.status(t, "/healthz") != 200 ||
-		metrics[`opine_retries_total{failure="cannot store results"}`]+metrics[`opine_retries_total{failure="cannot read the checkpoints"}`] == 0 {
+	if metrics["opine_queue_bytes"] > (queueMiB+5)<<20 || peak > before+64e6 ||
+		endpoints.status(t, "/healthz") != 200 ||
+		metrics[`opine_retries_total{failure="cannot store results"}`]+
+			metrics[`opine_retries_total{failure="cannot read the checkpoints"}`] == 0 {
 		t.Errorf("metrics: %v", metrics)
 	}
 

@@ -60,7 +60,8 @@ func runTests(m *testing.M) error {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
-	if err := errors.Join(err, os.Setenv("OPINE_NATIVE", filepath.Dir(jars)), os.Setenv("XDG_DATA_HOME", dir), os.Setenv("OPINE_DEVICE", "cpu"),
+	if err := errors.Join(err, os.Setenv("OPINE_NATIVE", filepath.Dir(jars)), os.Setenv("XDG_DATA_HOME", dir),
+		os.Setenv("OPINE_DEVICE", "cpu"),
 		os.Setenv("OPINE_LOCAL_KAFKA", "apache")); err != nil {
 		return err
 	}
@@ -191,7 +192,9 @@ func (s setup) produce(t testing.TB, values ...string) {
 func admin(t testing.TB, brokers string) *kafkago.Client {
 	transport := &kafkago.Transport{MetadataTTL: 250 * time.Millisecond}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &kafkago.Client{Addr: kafkago.TCP(strings.Split(brokers, ",")...), Transport: transport, Timeout: 10 * time.Second}
+	return &kafkago.Client{
+		Addr: kafkago.TCP(strings.Split(brokers, ",")...), Transport: transport, Timeout: 10 * time.Second,
+	}
 }
 
 // createTopic takes settings as NAME=VALUE.
@@ -204,7 +207,8 @@ func createTopic(t testing.TB, brokers, name string, partitions, replicas int, s
 	}
 	client := admin(t, brokers)
 	testenv.Eventually(t, "the topic is created", func() bool { // A broker may have yet to join.
-		response, err := client.CreateTopics(t.Context(), &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{topic}})
+		response, err := client.CreateTopics(t.Context(),
+			&kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{topic}})
 		return err == nil && response.Errors[name] == nil
 	})
 }

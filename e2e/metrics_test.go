@@ -66,10 +66,12 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 	s := newSetup(t)
 	worker, endpoints := s.serve(t)
 	worker.awaitSaying(t, "waiting for the topic")
-	if status, why := endpoints.get(t, "/readyz"); status != 503 || why != "starting\n" || endpoints.status(t, "/healthz") != 200 {
+	if status, why := endpoints.get(t, "/readyz"); status != 503 || why != "starting\n" ||
+		endpoints.status(t, "/healthz") != 200 {
 		t.Errorf("before the start, /readyz says %d %s", status, why)
 	}
-	s.produce(t, `{"text": "The soup was cold. We came by bus."}`, `{"text": ""}`, `not JSON`, `{"id": "r", "deleted": true}`)
+	s.produce(t, `{"text": "The soup was cold. We came by bus."}`, `{"text": ""}`, `not JSON`,
+		`{"id": "r", "deleted": true}`)
 	testenv.Eventually(t, "all is stored", func() bool { return s.stored(t) == 4 })
 	s.run(t, "report", "--refresh")
 	lag := `opine_lag_records{partition="0",topic="` + s.topic.Topic() + `"}`
@@ -80,10 +82,19 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 		return known && records == 0 && metrics["opine_rollup_age_seconds"] > 0
 	})
 	for name, want := range map[string]float64{
-		`opine_records_total{outcome="scored"}`: 1, `opine_records_total{outcome="empty"}`: 1, `opine_records_total{outcome="deleted"}`: 1,
-		`opine_records_total{outcome="dead_letter"}`: 1, `opine_sentences_total{triplet="with"}`: 1, `opine_sentences_total{triplet="without"}`: 1,
-		"opine_triplet_confidence_count": 1, "opine_delay_seconds_count": 4, "opine_queue_bytes": 0, "opine_ready": 1,
-		"opine_infer_sentences_total": 2, "opine_infer_tokens_total": 14, "opine_infer_padding_tokens_total": 0,
+		`opine_records_total{outcome="scored"}`:      1,
+		`opine_records_total{outcome="empty"}`:       1,
+		`opine_records_total{outcome="deleted"}`:     1,
+		`opine_records_total{outcome="dead_letter"}`: 1,
+		`opine_sentences_total{triplet="with"}`:      1,
+		`opine_sentences_total{triplet="without"}`:   1,
+		"opine_triplet_confidence_count":             1,
+		"opine_delay_seconds_count":                  4,
+		"opine_queue_bytes":                          0,
+		"opine_ready":                                1,
+		"opine_infer_sentences_total":                2,
+		"opine_infer_tokens_total":                   14,
+		"opine_infer_padding_tokens_total":           0,
 	} {
 		if got, ok := metrics[name]; !ok || got != want {
 			t.Errorf("%s is %v, want %v", name, got, want)
@@ -91,7 +102,8 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 	}
 	rules, manual := repositoryFile(t, "deploy/prometheus/alerts.yml"), repositoryFile(t, "docs/operations.md")
 	_, page := endpoints.get(t, "/metrics")
-	for _, name := range regexp.MustCompile(`opine_\w+`).FindAllString(rules+manual+repositoryFile(t, "deploy/grafana/dashboards/pipeline.json"), -1) {
+	for _, name := range regexp.MustCompile(`opine_\w+`).
+		FindAllString(rules+manual+repositoryFile(t, "deploy/grafana/dashboards/pipeline.json"), -1) {
 		if !strings.Contains(page, "\n"+name) {
 			t.Errorf("there is no metric %s", name)
 		}

@@ -39,7 +39,8 @@ func TestARenamedFieldPausesThePartitionUntilTheMappingIsMended(t *testing.T) {
 	s.expect(t, "SELECT aspect, mentions FROM aspect_daily", "staff|2000")
 	var status ops.Status
 	testenv.Check(t, json.Unmarshal([]byte(s.run(t, "status", "--json", "--window", "1ms").stdout.String()), &status))
-	if status.LagRecords != 0 || status.DeadLetters != 0 || len(status.Incidents) != 0 || status.Partitions[0].Checkpoint != 2300 || status.RollupAgeSeconds == nil {
+	if status.LagRecords != 0 || status.DeadLetters != 0 || len(status.Incidents) != 0 ||
+		status.Partitions[0].Checkpoint != 2300 || status.RollupAgeSeconds == nil {
 		t.Errorf("status is %+v", status)
 	}
 
@@ -61,16 +62,21 @@ func TestARetryUsesTodaysMappingAndNeverOverwritesALaterRecord(t *testing.T) {
 		`{"id": "wrong", "review": "right", "body": "renamed"}`,
 		`{"id": "order", "type": "order"}`,
 	)
-	testenv.Check(t, s.topic.Produce(t.Context(), []record.Record{{Key: []byte("k"), Value: []byte{0xff}, Headers: []record.Header{{Key: "h", Value: []byte("v")}}}}))
+	testenv.Check(t, s.topic.Produce(t.Context(), []record.Record{
+		{Key: []byte("k"), Value: []byte{0xff}, Headers: []record.Header{{Key: "h", Value: []byte("v")}}},
+	}))
 	s.run(t, "run", "--until-idle")
-	s.run(t, "dlq", "list", "--json", "--reason", "json OBJECT").says(t, `"partition":0,"offset":9`, `"key":"k","value":null,"value_base64":"/w==","headers":[{"key":"h","value":"v"}]`)
+	s.run(t, "dlq", "list", "--json", "--reason", "json OBJECT").says(t, `"partition":0,"offset":9`,
+		`"key":"k","value":null,"value_base64":"/w==","headers":[{"key":"h","value":"v"}]`)
 	s.run(t, "dlq", "list", s.topic.Topic()+"-0@1").says(t, `"body": "second"`)
 	s.run(t, "dlq", "retry", "--map", "id=body,text=nowhere").says(t, "Mended 0 of 8")
 	s.run(t, "dlq", "retry", s.topic.Topic()+"-0@7", "--map", "id=review,text=body").says(t, "Mended 1 of 1")
-	s.run(t, "dlq", "retry", "--map", "text=body,as_of=updated", "--skip-if", "type=order").says(t, "Mended 6 of 7", "Still failing: 1")
+	s.run(t, "dlq", "retry", "--map", "text=body,as_of=updated", "--skip-if", "type=order").
+		says(t, "Mended 6 of 7", "Still failing: 1")
 	// The old mapping then reads it all again, as after a crash.
 	for range 2 {
-		s.expect(t, "SELECT id, status, text FROM reviews", "mended|scored|second", "edited|scored|new", "dated|scored|dated", "right|scored|renamed")
+		s.expect(t, "SELECT id, status, text FROM reviews", "mended|scored|second", "edited|scored|new",
+			"dated|scored|dated", "right|scored|renamed")
 		if listed := s.run(t, "dlq", "list", "--json").stdout.String(); strings.Count(listed, "\n") != 1 {
 			t.Errorf("still listed:\n%s", listed)
 		}
@@ -95,7 +101,9 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 	s, d := newSetup(t), newDatabase(t, nil)
 	s.db, s.dsn = d.db, d.DSN
 	s.run(t, "migrate")
-	for _, column := range []string{"review_rows MODIFY COLUMN text", "review_rows MODIFY COLUMN title", "dead_letters MODIFY COLUMN value"} {
+	for _, column := range []string{
+		"review_rows MODIFY COLUMN text", "review_rows MODIFY COLUMN title", "dead_letters MODIFY COLUMN value",
+	} {
 		d.exec(t, "ALTER TABLE "+column+" CODEC(NONE)") // So that the files can be searched.
 	}
 	const id, secret = `it's \ "mine"`, "Zebediah Quux"
@@ -116,7 +124,8 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 		t.Fatal("the search does not find the text while it is there")
 	}
 
-	s.run(t, append([]string{"erase", id, s.topic.Topic() + "-0@3"}, numbered(30_000, "absent-%d")...)...).says(t, "Erased 2 reviews", "under 30000 ids")
+	s.run(t, append([]string{"erase", id, s.topic.Topic() + "-0@3"}, numbered(30_000, "absent-%d")...)...).
+		says(t, "Erased 2 reviews", "under 30000 ids")
 	for i := range 2 {
 		if n := filesWith(t, d.Dir, secret); n > 0 {
 			t.Errorf("round %d: %d files hold the text", i, n)
@@ -131,7 +140,8 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 
 	// As after a worker that was suspended with the row in hand.
 	d.exec(t, "SYSTEM STOP MERGES review_rows")
-	d.exec(t, "INSERT INTO review_rows SELECT * REPLACE (false AS erased, false AS deleted, '"+secret+"' AS text) FROM (SELECT * FROM review_rows WHERE erased)")
+	d.exec(t, "INSERT INTO review_rows SELECT * REPLACE (false AS erased, false AS deleted, '"+secret+
+		"' AS text) FROM (SELECT * FROM review_rows WHERE erased)")
 	s.expect(t, "SELECT id FROM reviews", "kept")
 	s.start(t, "doctor").exits(t, 1).says(t, "opine erase --again")
 	d.exec(t, "SYSTEM START MERGES review_rows")
@@ -146,7 +156,8 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 	t.Parallel()
 	s := newSetup(t)
 	findings := func(code int, variables []string, args ...string) (lines []string) {
-		output := startProgram(t, binary, variables, append(s.flags("doctor", "--json"), args...)...).exits(t, code).stdout.String()
+		output := startProgram(t, binary, variables, append(s.flags("doctor", "--json"), args...)...).exits(t, code).
+			stdout.String()
 		for _, f := range testenv.JSONLines[ops.CheckResult](t, writeFile(t, output)) {
 			if (f.Outcome == ops.Passed) != (f.Fix == "") || f.Detail == "" {
 				t.Errorf("%+v", f)
@@ -164,11 +175,13 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 	}
 	expect(findings(1, nil), "warning migrations", "failed topic")
 	nobody := fmt.Sprint("127.0.0.1:", freePorts(t, 1)[0])
-	expect(findings(1, []string{"OPINE_NATIVE=" + t.TempDir()}, "--brokers", nobody, "--clickhouse", "clickhouse://"+nobody, "--model", t.TempDir()),
+	expect(findings(1, []string{"OPINE_NATIVE=" + t.TempDir()}, "--brokers", nobody, "--clickhouse",
+		"clickhouse://"+nobody, "--model", t.TempDir()),
 		"failed --model", "failed ClickHouse", "failed brokers", "failed native")
 	createTopic(t, s.brokers, s.topic.Topic(), 1, 1, "retention.ms=604800000")
 	s.run(t, "run", "--until-idle")
-	expect(findings(1, nil, "--device", "cuda:99", "--output-topic", testenv.Name()), "warning retention", "warning topic", "failed device")
+	expect(findings(1, nil, "--device", "cuda:99", "--output-topic", testenv.Name()), "warning retention",
+		"warning topic", "failed device")
 	s.run(t, "doctor").says(t, "records go after 7 days", "canaries pass on cpu")
 	testenv.Check(t, s.db.Exec(t.Context(), "SYSTEM STOP VIEW aspect_daily_rollup"))
 	expect(findings(1, nil), "failed roll-ups", "warning retention")
@@ -176,14 +189,20 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 
 func TestConfigPrintsTheSettingsInForceAndNoSecret(t *testing.T) {
 	t.Parallel()
-	file := writeFile(t, "clickhouse: clickhouse://u:hunter2@db:9000/x?password=hunter2\ntopics:\n  events:\n    map: {text: [pros, cons]}\n    output-topic: out\nreason: for dlq")
-	shown := startProgram(t, binary, []string{"OPINE_KAFKA_PASSWORD=hunter2", "OPINE_BROKER=typo", "OPINE_PORT=set by Kubernetes"},
-		"config", "--config", file, "--kafka-sasl", "plain", "--kafka-user", "me", "--schema-registry", "https://u:hunter2/ @x@registry").exits(t, 0)
-	shown.says(t, "kafka-password: '***' # OPINE_KAFKA_PASSWORD", "kafka-user: me # --kafka-user", "u:***@db:9000", "max-wait: 200ms\n", "text: [pros, cons]", `["OPINE_BROKER"]`)
+	file := writeFile(t, "clickhouse: clickhouse://u:hunter2@db:9000/x?password=hunter2\ntopics:\n  events:\n"+
+		"    map: {text: [pros, cons]}\n    output-topic: out\nreason: for dlq")
+	shown := startProgram(t, binary, []string{
+		"OPINE_KAFKA_PASSWORD=hunter2", "OPINE_BROKER=typo", "OPINE_PORT=set by Kubernetes",
+	},
+		"config", "--config", file, "--kafka-sasl", "plain", "--kafka-user", "me", "--schema-registry",
+		"https://u:hunter2/ @x@registry").exits(t, 0)
+	shown.says(t, "kafka-password: '***' # OPINE_KAFKA_PASSWORD", "kafka-user: me # --kafka-user", "u:***@db:9000",
+		"max-wait: 200ms\n", "text: [pros, cons]", `["OPINE_BROKER"]`)
 	if strings.Contains(shown.stdout.String(), "hunter2") {
 		t.Errorf("a secret is shown:\n%s", &shown.stdout)
 	}
-	start(t, "config", "--config", writeFile(t, shown.stdout.String())).exits(t, 0).says(t, "text: [pros, cons]", "output-topic: out")
+	start(t, "config", "--config", writeFile(t, shown.stdout.String())).exits(t, 0).
+		says(t, "text: [pros, cons]", "output-topic: out")
 	for want, args := range map[string][]string{
 		"--queue-mib":      {"--queue-mib", "0"},
 		"--kafka-sasl":     {"--kafka-sasl", "magic"},

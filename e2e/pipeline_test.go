@@ -34,8 +34,15 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 	s := newSetup(t)
 	undated := schemas.Time{Precision: schemas.Undated}
 	reviews := append(testenv.SampleReviews(t),
-		schemas.Review{ID: `it's a "quote" \ ?`, Product: `O'Neil\`, Text: "İİ 😍 superb camera.<br>Hello\x00 there. Highly recommended!", Time: undated},
-		schemas.Review{ID: "long", Text: strings.Repeat("we sat there and ", 60) + "the waiter was rude", Time: undated})
+		schemas.Review{
+			ID:      `it's a "quote" \ ?`,
+			Product: `O'Neil\`,
+			Text:    "İİ 😍 superb camera.<br>Hello\x00 there. Highly recommended!",
+			Time:    undated,
+		},
+		schemas.Review{
+			ID: "long", Text: strings.Repeat("we sat there and ", 60) + "the waiter was rude", Time: undated,
+		})
 	file := writeLines(t, reviews)
 	s.run(t, "publish", file).says(t, "Published 222 reviews")
 	s.run(t, "run", "--until-idle")
@@ -54,9 +61,12 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 	for _, a := range report.Aspects {
 		aspects = append(aspects, join(a.Aspect, a.Mentions, a.Positive, a.Negative))
 	}
-	s.expect(t, "SELECT aspect, count(), countIf(sentiment = 'positive'), countIf(sentiment = 'negative') FROM triplets GROUP BY aspect", aspects...)
-	s.expect(t, "SELECT count(), countIf(triplet_count = 0) FROM sentences", join(report.Coverage.Sentences, report.Coverage.SentencesWithoutTriplet))
-	if sheet := s.run(t, "report", "--csv", "--product", `O'Neil\`).stdout.String(); strings.Count(sheet, "\n") != 2 || !strings.Contains(sheet, "\ncamera,1,1,0,0,") {
+	s.expect(t, "SELECT aspect, count(), countIf(sentiment = 'positive'), "+
+		"countIf(sentiment = 'negative') FROM triplets GROUP BY aspect", aspects...)
+	s.expect(t, "SELECT count(), countIf(triplet_count = 0) FROM sentences",
+		join(report.Coverage.Sentences, report.Coverage.SentencesWithoutTriplet))
+	if sheet := s.run(t, "report", "--csv", "--product", `O'Neil\`).stdout.String(); strings.Count(sheet, "\n") != 2 ||
+		!strings.Contains(sheet, "\ncamera,1,1,0,0,") {
 		t.Errorf("one product's report is:\n%s", sheet)
 	}
 }
@@ -141,10 +151,14 @@ func TestSignalsDrainAndCommitAndAKillLosesNothing(t *testing.T) {
 func TestWorkersThatStartTogetherShareOneVersionAndTheTopic(t *testing.T) {
 	s, reviews := newSetup(t), backlog(t, 3)
 	workers := []*process{s.start(t, "run"), s.start(t, "run")}
-	testenv.Eventually(t, "a worker waits for the topic", func() bool { return strings.Contains(workers[0].stderr.String(), "waiting for the topic") })
+	testenv.Eventually(t, "a worker waits for the topic", func() bool {
+		return strings.Contains(workers[0].stderr.String(), "waiting for the topic")
+	})
 	testenv.Check(t, s.topic.EnsureTopic(t.Context(), 12))
 	testenv.Eventually(t, "each has half of the partitions", func() bool {
-		return !slices.ContainsFunc(workers, func(w *process) bool { return !strings.Contains(w.stderr.String(), `"partitions":6`) })
+		return !slices.ContainsFunc(workers, func(w *process) bool {
+			return !strings.Contains(w.stderr.String(), `"partitions":6`)
+		})
 	})
 	s.run(t, "publish", writeLines(t, reviews))
 	testenv.Eventually(t, "all is stored", func() bool { return s.stored(t) == uint64(len(reviews)) })
@@ -175,7 +189,8 @@ func TestTheDatabaseKeepsItsModel(t *testing.T) {
 	s.run(t, "run", "--until-idle")
 	expectNewerModelAdvice(t, s.run(t, "status", "--window", "1ms"), "") // A user's own bundle is no older one.
 	s.expectScored(t, reviews)
-	s.expect(t, "SELECT uniqExact(version), (SELECT uniqExact(bundle) FROM bundle_chunks) AS bundles FROM review_rows", "1|1")
+	s.expect(t, "SELECT uniqExact(version), (SELECT uniqExact(bundle) FROM bundle_chunks) AS bundles FROM review_rows",
+		"1|1")
 }
 
 func TestMemoryDoesNotGrowWithTheBacklog(t *testing.T) {
@@ -186,7 +201,8 @@ func TestMemoryDoesNotGrowWithTheBacklog(t *testing.T) {
 	for i := range 30 {
 		records := make([]record.Record, 500)
 		for j := range records {
-			records[j].Value = fmt.Appendf(nil, `{"id": "%d-%d", "text": "Good.", "attributes": {"notes": %q}}`, i, j, padding)
+			records[j].Value = fmt.Appendf(nil, `{"id": "%d-%d", "text": "Good.", "attributes": {"notes": %q}}`,
+				i, j, padding)
 		}
 		testenv.Check(t, s.topic.Produce(t.Context(), records))
 	}

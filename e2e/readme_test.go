@@ -32,7 +32,9 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 		os.WriteFile(filepath.Join(dir, "reviews.csv"), []byte(readmeExport), 0o600)))
 	shell := func(line string) *process {
 		t.Log(line)
-		return startProgram(t, "sh", []string{"FOLDER=" + dir, "XDG_DATA_HOME=" + dir, "OPINE_FREE_PORTS=true", "OPINE_LISTEN=0"},
+		return startProgram(t, "sh", []string{
+			"FOLDER=" + dir, "XDG_DATA_HOME=" + dir, "OPINE_FREE_PORTS=true", "OPINE_LISTEN=0",
+		},
 			"-c", `cd "$FOLDER" && exec `+line)
 	}
 	// expectZip holds a dashboard to the export, which counts once however often it is published.
@@ -41,7 +43,8 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 		address := dashboardEndpoints(t, dashboard)
 		for query, want := range map[string]int{"": 2, "?subject=zip&sentiment=" + sentiment: 1} {
 			var found struct{ Total int }
-			if _, body := address.get(t, "/api/reviews"+query); json.Unmarshal([]byte(body), &found) != nil || found.Total != want {
+			if _, body := address.get(t, "/api/reviews"+query); json.Unmarshal([]byte(body), &found) != nil ||
+				found.Total != want {
 				t.Errorf("/api/reviews%s has not %d reviews: %s", query, want, body)
 			}
 		}
@@ -58,7 +61,9 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 			expectZip(p, "negative")
 			p.signal(t, os.Interrupt).exits(t, 0)
 		case "local":
-			testenv.Eventually(t, "the servers run", func() bool { return strings.Contains(p.stdout.String(), "Ctrl-C") })
+			testenv.Eventually(t, "the servers run", func() bool {
+				return strings.Contains(p.stdout.String(), "Ctrl-C")
+			})
 			local = p
 		case "dashboard":
 			expectZip(p, "negative")
@@ -66,7 +71,8 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 		default:
 			// A confidence may differ in its last digit from one processor to another.
 			rough := regexp.MustCompile(`\b0\.\d\d\b`)
-			if got := p.exits(t, 0).stdout.String(); shown != "" && rough.ReplaceAllString(got, "") != rough.ReplaceAllString(shown, "") {
+			if got := p.exits(t, 0).stdout.String(); shown != "" &&
+				rough.ReplaceAllString(got, "") != rough.ReplaceAllString(shown, "") {
 				t.Errorf("%s prints\n%s\nand the README shows\n%s", line, got, shown)
 			}
 		}

@@ -63,9 +63,12 @@ func metricFamilies(t testing.TB, s setup) (families []metricFamily, worker *pro
 	s.produce(t, `{"id": "a", "text": "Great screen, but the hinge is weak.", "product": "x1"}`, "not JSON")
 	testenv.Eventually(t, "all is stored", func() bool { return s.stored(t) == 2 })
 	s.run(t, "report", "--refresh")
-	testenv.Eventually(t, "the worker has looked at the servers", func() bool { return address.metrics(t)["opine_rollup_age_seconds"] > 0 })
+	testenv.Eventually(t, "the worker has looked at the servers", func() bool {
+		return address.metrics(t)["opine_rollup_age_seconds"] > 0
+	})
 	_, page := address.get(t, "/metrics")
-	for _, match := range regexp.MustCompile(`# HELP (opine_\w+) (.*)\n# TYPE \w+ (\w+)\n(.*)`).FindAllStringSubmatch(page, -1) {
+	for _, match := range regexp.MustCompile(`# HELP (opine_\w+) (.*)\n# TYPE \w+ (\w+)\n(.*)`).
+		FindAllStringSubmatch(page, -1) {
 		family := metricFamily{name: match[1], help: match[2], kind: match[3]}
 		for _, label := range regexp.MustCompile(`[{,](\w+)="`).FindAllStringSubmatch(match[4], -1) {
 			if label[1] != "le" {
@@ -95,7 +98,8 @@ func configurationPage(pages []helpPage) string {
 		if f.standard != "" {
 			f.standard = "`" + f.standard + "`"
 		}
-		return tableRow(append([]string{"`" + strings.TrimSpace("--"+f.name+" "+f.value) + "`", f.standard, f.usage}, more...)...)
+		return tableRow(append([]string{"`" + strings.TrimSpace("--"+f.name+" "+f.value) + "`", f.standard, f.usage},
+			more...)...)
 	}
 	var commands, common, others []string
 	for _, f := range pages[0].flags {
@@ -113,15 +117,18 @@ func configurationPage(pages []helpPage) string {
 		others = append(others, row(f, strings.Join(names, ", ")))
 	}
 	slices.Sort(others)
-	return "# Configuration\n\nEvery setting is a flag, a variable and a key of the `--config` YAML file, in that order of precedence: " +
+	return "# Configuration\n\nEvery setting is a flag, a variable and a key of the `--config` YAML file, " +
+		"in that order of precedence: " +
 		"`--log-level`, `OPINE_LOG_LEVEL`, `log-level`. " + generatedNote + "\n" +
 		"\n## Commands\n\n| Command | Does |\n|---|---|\n" + strings.Join(commands, "") +
 		"\n## Settings of every command\n\n| Flag | Default | Meaning |\n|---|---|---|\n" + strings.Join(common, "") +
-		"\n## Settings of some commands\n\n| Flag | Default | Meaning | Commands |\n|---|---|---|---|\n" + strings.Join(others, "")
+		"\n## Settings of some commands\n\n| Flag | Default | Meaning | Commands |\n|---|---|---|---|\n" +
+		strings.Join(others, "")
 }
 
 func metricsPage(families []metricFamily) string {
-	page := "# Metrics\n\n`opine run --listen ADDR` serves these at `/metrics`, beside those of Go and of the process. " +
+	page := "# Metrics\n\n`opine run --listen ADDR` serves these at `/metrics`, " +
+		"beside those of Go and of the process. " +
 		generatedNote + "\n\n| Metric | Type | Labels | Meaning |\n|---|---|---|---|\n"
 	for _, f := range families {
 		page += tableRow("`"+f.name+"`", f.kind, strings.Join(f.labels, ", "), f.help)
@@ -133,7 +140,9 @@ func TestTheReferencePagesAreCurrent(t *testing.T) {
 	t.Parallel()
 	families, worker, _ := metricFamilies(t, newSetup(t))
 	worker.signal(t, os.Interrupt).exits(t, 0)
-	for path, want := range map[string]string{"docs/configuration.md": configurationPage(helpPages(t, "")), "docs/metrics.md": metricsPage(families)} {
+	for path, want := range map[string]string{
+		"docs/configuration.md": configurationPage(helpPages(t, "")), "docs/metrics.md": metricsPage(families),
+	} {
 		if *rewrite {
 			testenv.Check(t, os.WriteFile(filepath.Join(testenv.Root(), path), []byte(want), 0o644))
 		}

@@ -21,7 +21,8 @@ func TestAReleasedDatabaseKeepsItsModelUntilAReplayWithTheBuiltinOne(t *testing.
 	}
 
 	// The demo's servers are found by no other test, and serve the commands below.
-	dir, private := unpackReleased(t, filepath.Join(testenv.Root(), released, "0.1.0")), []string{"XDG_DATA_HOME=" + t.TempDir()}
+	dir, private := unpackReleased(t, filepath.Join(testenv.Root(), released, "0.1.0")),
+		[]string{"XDG_DATA_HOME=" + t.TempDir()}
 	more := writeFile(t, `{"id": "more", "text": "The soup was great."}`)
 	demo := startProgram(t, binary, private, "demo", more, "--dir", dir, "--local-kafka", "auto", "--listen", "0")
 	home, b := dashboardOf(t, demo), newBrowser(t)

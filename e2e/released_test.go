@@ -34,12 +34,16 @@ type holdings map[string][]string
 func (s setup) holdings(t testing.TB, like holdings) holdings {
 	if like == nil {
 		columns := map[string][]string{}
-		for _, match := range regexp.MustCompile(`(?m)^column (\w+)\.(\w+) `).FindAllStringSubmatch(repositoryFile(t, surfaceList), -1) {
+		for _, match := range regexp.MustCompile(`(?m)^column (\w+)\.(\w+) `).
+			FindAllStringSubmatch(repositoryFile(t, surfaceList), -1) {
 			if match[2] != "refreshed_at" {
 				columns[match[1]] = append(columns[match[1]], match[2])
 			}
 		}
-		like = holdings{"SELECT topic, kafka_partition, kafka_offset, reason, key, value FROM dead_letters FINAL WHERE NOT resolved": nil}
+		like = holdings{
+			"SELECT topic, kafka_partition, kafka_offset, reason, key, " +
+				"value FROM dead_letters FINAL WHERE NOT resolved": nil,
+		}
 		for view, names := range columns {
 			like["SELECT "+strings.Join(names, ", ")+" FROM "+view] = nil
 		}
@@ -60,12 +64,20 @@ func (s setup) expectHoldings(t testing.TB, want holdings) {
 
 // onFolder runs opine local on a data folder, until stop is called.
 func onFolder(t *testing.T, dir, broker string) (_ setup, stop func()) {
-	p := startProgram(t, binary, []string{"XDG_DATA_HOME=" + t.TempDir()}, "local", "--dir", dir, "--free-ports", "--json", "--local-kafka", broker)
+	p := startProgram(t, binary, []string{"XDG_DATA_HOME=" + t.TempDir()}, "local", "--dir", dir, "--free-ports",
+		"--json", "--local-kafka", broker)
 	var addresses local.Addresses
-	testenv.Eventually(t, "the servers run", func() bool { return json.Unmarshal([]byte(p.stdout.String()), &addresses) == nil })
+	testenv.Eventually(t, "the servers run", func() bool {
+		return json.Unmarshal([]byte(p.stdout.String()), &addresses) == nil
+	})
 	db, err := store.Open(store.Config{DSN: addresses.ClickHouse})
 	testenv.Check(t, err)
-	s := setup{topic: kafka.New(kafka.Cluster{Brokers: []string{addresses.Brokers}}, "reviews"), db: db, dsn: addresses.ClickHouse, brokers: addresses.Brokers}
+	s := setup{
+		topic:   kafka.New(kafka.Cluster{Brokers: []string{addresses.Brokers}}, "reviews"),
+		db:      db,
+		dsn:     addresses.ClickHouse,
+		brokers: addresses.Brokers,
+	}
 	return s, func() {
 		s.topic.Close()
 		db.Close()
@@ -76,13 +88,18 @@ func onFolder(t *testing.T, dir, broker string) (_ setup, stop func()) {
 // writeReleased stores some of everything, on the embedded broker: Apache Kafka keeps its own promises.
 func writeReleased(t *testing.T, folder string) {
 	if id := builtinBundle(t).ID(); !slices.Contains(versions.ReleasedBuiltins(), id) {
-		t.Fatalf("later releases could not tell that their model is newer than this one's\nTry: add %q to ReleasedBuiltins", id)
+		t.Fatalf(
+			"later releases could not tell that their model is newer than this one's\nTry: add %q to ReleasedBuiltins",
+			id)
 	}
 	dir := t.TempDir()
 	s, stop := onFolder(t, dir, "embedded")
 	s.produce(t,
-		`{"id": "full", "title": "Great screen", "text": "The <b>soup</b> was awful. It won't charge.", "product": "é1", "source": "shop", "rating": 8, "rating_max": 10, "time": "2026-03-04T10:00:00Z", "attributes": {"country": "CA"}}`,
-		`{"id": "edited", "text": "The staff was poor."}`, `{"id": "edited", "text": "The staff was lovely.", "time": "2026-03"}`,
+		`{"id": "full", "title": "Great screen", "text": "The <b>soup</b> was awful. `+
+			`It won't charge.", "product": "é1", "source": "shop", "rating": 8, "rating_max": 10, "time": `+
+			`"2026-03-04T10:00:00Z", "attributes": {"country": "CA"}}`,
+		`{"id": "edited", "text": "The staff was poor."}`,
+		`{"id": "edited", "text": "The staff was lovely.", "time": "2026-03"}`,
 		`{"id": "deleted", "text": "The room was poor."}`, `{"id": "deleted", "deleted": true}`,
 		`{"id": "erased", "text": "The price was poor."}`, `{"id": "empty", "text": "", "time": null}`,
 		`{"id": "letter", "body": "The price was great."}`,
@@ -94,8 +111,10 @@ func writeReleased(t *testing.T, folder string) {
 	held, err := json.MarshalIndent(s.holdings(t, nil), "", " ")
 	testenv.Check(t, err)
 	stop()
-	testenv.Check(t, errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "holdings.json"), append(held, '\n'), 0o644)))
-	tool(t, dir, nil, "tar", "--owner=0", "--group=0", "--numeric-owner", "--exclude=password", "--exclude=users.xml", "--exclude=server.log",
+	testenv.Check(t, errors.Join(os.MkdirAll(folder, 0o755),
+		os.WriteFile(filepath.Join(folder, "holdings.json"), append(held, '\n'), 0o644)))
+	tool(t, dir, nil, "tar", "--owner=0", "--group=0", "--numeric-owner", "--exclude=password", "--exclude=users.xml",
+		"--exclude=server.log",
 		"--exclude=preprocessed_configs", "-czf", filepath.Join(folder, "local.tar.gz"), ".")
 }
 
@@ -128,7 +147,8 @@ func (s setup) expectReleasedSample(t *testing.T, folder string) {
 	s.run(t, "run", "--until-idle").says(t, `"records":0,`)
 	s.expectHoldings(t, want)
 	if filepath.Base(folder) == "0.1.0" {
-		s.expect(t, "SELECT aspect, phrase, kind, category, language FROM findings", "soup|awful|opinion||", "staff|lovely|opinion||")
+		s.expect(t, "SELECT aspect, phrase, kind, category, language FROM findings", "soup|awful|opinion||",
+			"staff|lovely|opinion||")
 	}
 	// The hash of the mapping that its replay stored is still that of the same settings.
 	s.run(t, "replay", "--model", releasedBundle(t)).says(t, "is active already")
@@ -137,7 +157,8 @@ func (s setup) expectReleasedSample(t *testing.T, folder string) {
 	s.produce(t, `{"id": "new", "text": "The room was great."}`, `{"id": "erased", "text": "The price was awful."}`)
 	s.run(t, "versions", "rollback")
 	s.run(t, "dlq", "retry", "--map", "text=body").says(t, "Mended 1 of 1")
-	s.expect(t, "SELECT review_id, aspect, sentiment FROM triplets WHERE review_id != 'full'", "edited|staff|positive", "letter|price|positive", "new|room|positive")
+	s.expect(t, "SELECT review_id, aspect, sentiment FROM triplets WHERE review_id != 'full'", "edited|staff|positive",
+		"letter|price|positive", "new|room|positive")
 }
 
 func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
@@ -149,14 +170,16 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 	if !slices.Contains(releases(t), current) {
 		t.Fatalf("%s is missing\nTry: make reference", current)
 	}
-	start(t, "score", "--model", releasedBundle(t), "--text", "The soup was awful.").exits(t, 0).says(t, "soup", "negative")
+	start(t, "score", "--model", releasedBundle(t), "--text", "The soup was awful.").exits(t, 0).
+		says(t, "soup", "negative")
 	for _, folder := range releases(t) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			s, stop := onReleasedFolder(t, folder)
 			defer stop()
 			if filepath.Base(folder) == "0.1.0" {
 				dashboard := s.start(t, "dashboard", "--listen", ":0")
-				if _, answer := dashboardEndpoints(t, dashboard).get(t, "/api/reviews"); !strings.Contains(answer, "Run opine migrate") {
+				if _, answer := dashboardEndpoints(t, dashboard).
+					get(t, "/api/reviews"); !strings.Contains(answer, "Run opine migrate") {
 					t.Errorf("before migrating, the dashboard answers %s", answer)
 				}
 				dashboard.signal(t, syscall.SIGINT).exits(t, 0)

@@ -37,7 +37,8 @@ func (s setup) watchViews(t *testing.T) {
 			var versions, views, most uint64
 			err := s.db.QueryRow(context.Background(), query).Scan(&versions, &views, &most)
 			if err != nil || versions != 1 || views != 5 || most != 1 {
-				t.Errorf("one answer had %d versions, %d of 5 views, and a row %d times: %v", versions, views, most, err)
+				t.Errorf("one answer had %d versions, %d of 5 views, and a row %d times: %v",
+					versions, views, most, err)
 			}
 		}
 	})
@@ -69,8 +70,9 @@ func TestAPromotionAndARollbackUnderTrafficEqualCleanRuns(t *testing.T) {
 			s, output := newSetup(t), servers.Topic(t, 1)
 			load := newWorkload(t, rand.New(rand.NewPCG(7, 0)), s.brokers, 1)
 			command := func(args ...string) *process {
-				return startProgram(t, binary, quick, append(args, "--topic", load.topics(), "--output-topic", output.Topic(),
-					"--brokers", s.brokers, "--clickhouse", s.dsn)...)
+				return startProgram(t, binary, quick,
+					append(args, "--topic", load.topics(), "--output-topic", output.Topic(),
+						"--brokers", s.brokers, "--clickhouse", s.dsn)...)
 			}
 			// settle waits for the worker, compares, and lets Kafka drop what was read of one partition.
 			settle := func(model string) {
@@ -95,7 +97,8 @@ func TestAPromotionAndARollbackUnderTrafficEqualCleanRuns(t *testing.T) {
 			settle(builtin())
 			s.watchViews(t)
 
-			load.until(t, command("replay", "--model", contrarian(t), "--promote")).says(t, `"from":"`+from+`"`, "is now active")
+			load.until(t, command("replay", "--model", contrarian(t), "--promote")).
+				says(t, `"from":"`+from+`"`, "is now active")
 			worker.awaitSaying(t, "following the active version")
 			settle(contrarian(t))
 			s.expectStates(t, "v1 previous", "v2 active")
@@ -116,10 +119,18 @@ func TestAPromotionAndARollbackUnderTrafficEqualCleanRuns(t *testing.T) {
 func TestAReplayFromStoredTextKeepsEveryColumnAndNoErasedReview(t *testing.T) {
 	t.Parallel()
 	s := newSetup(t)
-	s.produce(t, `{"id": "all", "title": "Hm &amp; <b>so</b>", "text": "Great screen 😀.<br>Rude staff. Useless.", "product": "p", "source": "s", "rating": 7, "rating_max": 10,
+	s.produce(
+		t,
+		`{"id": "all", "title": "Hm &amp; <b>so</b>", "text": "Great screen 😀.<br>Rude staff. Useless.", "product": "p", "source": "s", "rating": 7, "rating_max": 10,
 		"time": "1950-03", "as_of": "2020-01-02T03:04:05.678Z", "attributes": {"a": "b"}}`,
-		`{"id": "it's \\ @version ?", "text": "&amp;lt;b&amp;gt; The soup was cold.", "time": null}`, `{"id": "empty", "text": ""}`, `not JSON`, `{"id": "bad", "text": 1}`,
-		`{"id": "gone", "text": "Good."}`, `{"id": "gone", "deleted": true}`, `{"id": "erased", "text": "My secret."}`)
+		`{"id": "it's \\ @version ?", "text": "&amp;lt;b&amp;gt; The soup was cold.", "time": null}`,
+		`{"id": "empty", "text": ""}`,
+		`not JSON`,
+		`{"id": "bad", "text": 1}`,
+		`{"id": "gone", "text": "Good."}`,
+		`{"id": "gone", "deleted": true}`,
+		`{"id": "erased", "text": "My secret."}`,
+	)
 	s.run(t, "run", "--until-idle")
 	s.run(t, "erase", "erased")
 	for _, from := range []string{"stored", "topic"} {
@@ -127,9 +138,11 @@ func TestAReplayFromStoredTextKeepsEveryColumnAndNoErasedReview(t *testing.T) {
 	}
 	s.expectStates(t, "v1 active", "v2 ready", "v3 ready")
 	s.expect(t, "SELECT count() FROM review_rows WHERE text LIKE '%secret%'", "0")
-	s.expect(t, "SELECT id, count(), uniqExact(toString(tuple(* EXCEPT (version, stored_at), `order`))) FROM review_rows FINAL WHERE NOT erased GROUP BY id",
+	s.expect(t, "SELECT id, count(), uniqExact(toString(tuple(* EXCEPT (version, stored_at), "+
+		"`order`))) FROM review_rows FINAL WHERE NOT erased GROUP BY id",
 		"all|3|1", `it's \ @version ?|3|1`, "empty|3|1", "bad|3|1", "gone|3|1")
-	s.expect(t, "SELECT kafka_offset, count(), uniqExact(toString(tuple(* EXCEPT (version, stored_at)))) FROM dead_letters FINAL GROUP BY kafka_offset", "3|3|1", "4|3|1")
+	s.expect(t, "SELECT kafka_offset, count(), uniqExact(toString(tuple(* EXCEPT (version, "+
+		"stored_at)))) FROM dead_letters FINAL GROUP BY kafka_offset", "3|3|1", "4|3|1")
 	s.expect(t, "SELECT count(), uniqExact(next_offset, watermark) FROM checkpoints FINAL", "3|1")
 }
 
@@ -138,14 +151,17 @@ func TestProcessesShareAReplayFromStoredTextAndOneResumesAfterAKill(t *testing.T
 	s := newSetup(t)
 	var reviews []schemas.Review
 	for i := range 1500 {
-		reviews = append(reviews, schemas.Review{ID: fmt.Sprint(i), Text: "Cold soup.", Time: schemas.Time{Precision: schemas.Undated}})
+		reviews = append(reviews, schemas.Review{
+			ID: fmt.Sprint(i), Text: "Cold soup.", Time: schemas.Time{Precision: schemas.Undated},
+		})
 	}
 	s.run(t, "publish", writeLines(t, reviews))
 	s.run(t, "run", "--until-idle")
 	// Without merges, a review that was scored twice stays two rows.
 	testenv.Check(t, s.db.Exec(t.Context(), "SYSTEM STOP MERGES review_rows"))
 	replay := func(rate string) *process {
-		return startProgram(t, binary, quick, s.flags("replay", "--model", contrarian(t), "--from", "stored", "--rate", rate)...)
+		return startProgram(t, binary, quick,
+			s.flags("replay", "--model", contrarian(t), "--from", "stored", "--rate", rate)...)
 	}
 	killed := replay("100")
 	testenv.Eventually(t, "some is done", func() bool {
@@ -169,7 +185,8 @@ func TestTheOutputTopicGetsWhatOnlyAReplayHadScored(t *testing.T) {
 	s, output := newSetup(t), servers.Topic(t, 1)
 	s.produce(t, `{"id": "live", "text": "Good."}`, `{"id": "gone", "text": "Good."}`)
 	s.run(t, "run", "--until-idle", "--output-topic", output.Topic())
-	missed := `{"id": "missed", "title": "Café 😀", "text": "Great screen. Useless.", "rating": 4, "time": "2026-03-04", "attributes": {"a": "b"}}`
+	missed := `{"id": "missed", "title": "Café 😀", "text": "Great screen. ` +
+		`Useless.", "rating": 4, "time": "2026-03-04", "attributes": {"a": "b"}}`
 	s.produce(t, missed, `{"id": "gone", "deleted": true}`)
 	s.run(t, "replay", "--model", contrarian(t), "--promote", "--output-topic", output.Topic())
 	if got := lastResults(t, output); len(got) != 2 || got["gone"].ID == "" {
@@ -179,7 +196,8 @@ func TestTheOutputTopicGetsWhatOnlyAReplayHadScored(t *testing.T) {
 	s.run(t, "run", "--until-idle", "--output-topic", output.Topic())
 	scored := start(t, "score", "--json", "--model", contrarian(t), writeFile(t, missed)).exits(t, 0).stdout.String()
 	got := lastResults(t, output)
-	if diff := cmp.Diff(testenv.JSONLines[schemas.Result](t, writeFile(t, scored))[0], got["missed"]); diff != "" || len(got) != 2 || got["live"].ID == "" {
+	if diff := cmp.Diff(testenv.JSONLines[schemas.Result](t, writeFile(t, scored))[0], got["missed"]); diff != "" ||
+		len(got) != 2 || got["live"].ID == "" {
 		t.Errorf("got %v (-want +got):\n%s", got, diff)
 	}
 }
@@ -204,7 +222,8 @@ func TestAWorkerThatCannotLoadTheNewBundleIsUnreadyAndWritesNothing(t *testing.T
 
 	worker.signal(t, syscall.SIGSTOP)
 	s.run(t, "replay", "--model", contrarian(t), "--promote")
-	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO bundle_chunks SELECT bundle, 'int8.onnx', 0, 'sum', 'other data' FROM active_version"))
+	testenv.Check(t, s.db.Exec(t.Context(),
+		"INSERT INTO bundle_chunks SELECT bundle, 'int8.onnx', 0, 'sum', 'other data' FROM active_version"))
 	worker.signal(t, syscall.SIGCONT)
 	readiness("503 version " + s.versions(t)[1].ID + ": load bundle")
 	s.produce(t, `{"id": "b", "text": "The staff was rude."}`)
@@ -215,7 +234,8 @@ func TestAWorkerThatCannotLoadTheNewBundleIsUnreadyAndWritesNothing(t *testing.T
 	readiness("200 ok")
 	s.produce(t, `{"id": "c", "text": "The staff was rude."}`)
 	testenv.Eventually(t, "the worker goes on", func() bool {
-		return slices.Equal(testenv.Lines(t, s.db, "SELECT review_id, sentiment FROM triplets"), []string{"a|negative", "b|negative", "c|negative"})
+		return slices.Equal(testenv.Lines(t, s.db, "SELECT review_id, sentiment FROM triplets"),
+			[]string{"a|negative", "b|negative", "c|negative"})
 	})
 	worker.signal(t, syscall.SIGTERM).exits(t, 0)
 }
@@ -229,7 +249,8 @@ func BenchmarkReplay(b *testing.B) {
 			began, p := time.Now(), s.start(b, args...)
 			peak = watchMemory(p.Process.Pid)
 			p.exits(b, 0)
-			return time.Since(began).Seconds(), (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds(), peak
+			return time.Since(began).
+				Seconds(), (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds(), peak
 		}
 		plainWall, plainCPU, plainPeak := measure("run", "--until-idle")
 		b.ReportMetric(plainWall, "run-s")

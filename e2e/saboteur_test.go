@@ -51,7 +51,8 @@ if _, err := os.Stat(os.Getenv("SABOTAGE")); err == nil {
 			return "", fmt.Errorf("%s no longer has %q: %w", patch.file, patch.before, err)
 		}
 		overlay[path] = filepath.Join(dir, filepath.Base(path))
-		patched := strings.NewReplacer("import (", `import ("os"`, patch.before, patch.added+"\n"+patch.before).Replace(string(source))
+		patched := strings.NewReplacer("import (", `import ("os"`, patch.before, patch.added+"\n"+patch.before).
+			Replace(string(source))
 		if err := os.WriteFile(overlay[path], []byte(patched), 0o600); err != nil {
 			return "", err
 		}
@@ -61,7 +62,8 @@ if _, err := os.Stat(os.Getenv("SABOTAGE")); err == nil {
 	if err := os.WriteFile(list, content, 0o600); err != nil {
 		return "", err
 	}
-	if output, err := exec.Command("go", "build", "-overlay", list, "-o", program, "opine/cmd/opine").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-overlay", list, "-o", program, "opine/cmd/opine").
+		CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
 	return program, nil
@@ -94,8 +96,11 @@ func TestAReviewThatKillsWorkerAfterWorkerEndsAsADeadLetter(t *testing.T) {
 					worker.says(t, "did not answer within 2s")
 				}
 			}
-			s.expect(t, "SELECT review_id, reason FROM dead_letters FINAL", "deadly|workers died on this record 3 times")
-			s.expect(t, "SELECT status = 'failed' AS failed, count(), countIf(id = 'deadly') FROM reviews GROUP BY failed", "1|1|1", "0|40|0")
+			s.expect(t, "SELECT review_id, reason FROM dead_letters FINAL",
+				"deadly|workers died on this record 3 times")
+			s.expect(t,
+				"SELECT status = 'failed' AS failed, count(), countIf(id = 'deadly') FROM reviews GROUP BY failed",
+				"1|1|1", "0|40|0")
 			s.run(t, "dlq", "retry").says(t, "Mended 0 of 1", "workers died")
 			s.run(t, "dlq", "retry", s.topic.Topic()+"-0@21").says(t, "Mended 1 of 1")
 		})

@@ -58,16 +58,19 @@ func documented(t testing.TB, page, pattern string) [][]string {
 func token(lifetime time.Duration) string {
 	encode := base64.RawURLEncoding.EncodeToString
 	now := time.Now().Add(-time.Hour)
-	return encode([]byte(`{"alg":"none"}`)) + "." + encode(fmt.Appendf(nil, `{"sub":"worker","iat":%d,"exp":%d}`, now.Unix(), now.Add(time.Hour+lifetime).Unix())) + "."
+	return encode([]byte(`{"alg":"none"}`)) + "." + encode(fmt.Appendf(nil, `{"sub":"worker","iat":%d,"exp":%d}`,
+		now.Unix(), now.Add(time.Hour+lifetime).Unix())) + "."
 }
 
 // securedKafka has a listener of each kind, and ACLs. Whoever gives no name may do anything.
 func securedKafka(t *testing.T, authority credential) (plain, withTLS, mutual, withSASL string) {
 	ports := freePorts(t, 5)
 	address := func(i int) string { return fmt.Sprint("127.0.0.1:", ports[i]) }
-	listeners := fmt.Sprintf("PLAINTEXT://$BROKER,SSL://%s,MUTUAL://%s,SASL_SSL://%s", address(2), address(3), address(4))
+	listeners := fmt.Sprintf("PLAINTEXT://$BROKER,SSL://%s,MUTUAL://%s,SASL_SSL://%s",
+		address(2), address(3), address(4))
 	jaas := func(mechanism, module string) string {
-		return fmt.Sprintf("listener.name.sasl_ssl.%s.sasl.jaas.config=org.apache.kafka.common.security.%s;", mechanism, module)
+		return fmt.Sprintf("listener.name.sasl_ssl.%s.sasl.jaas.config=org.apache.kafka.common.security.%s;",
+			mechanism, module)
 	}
 	broker := local.Kafka{Dir: t.TempDir(), Port: ports[0], ControllerPort: ports[1], Properties: strings.Join([]string{
 		"listeners=CONTROLLER://$CONTROLLER," + listeners, "advertised.listeners=" + listeners,
@@ -77,7 +80,8 @@ func securedKafka(t *testing.T, authority credential) (plain, withTLS, mutual, w
 		"listener.name.mutual.ssl.client.auth=required", "ssl.principal.mapping.rules=RULE:^CN=(.*)$/$1/",
 		"sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
 		jaas("plain", fmt.Sprintf("plain.PlainLoginModule required user_worker=%[1]q user_stranger=%[1]q", password)),
-		jaas("scram-sha-256", "scram.ScramLoginModule required"), jaas("scram-sha-512", "scram.ScramLoginModule required"),
+		jaas("scram-sha-256", "scram.ScramLoginModule required"),
+		jaas("scram-sha-512", "scram.ScramLoginModule required"),
 		jaas("oauthbearer", `oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker"`),
 		"authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer", "super.users=User:ANONYMOUS",
 	}, "\n")}
@@ -87,15 +91,25 @@ func securedKafka(t *testing.T, authority credential) (plain, withTLS, mutual, w
 	client, salt := admin(t, broker.Address()), []byte("salt")
 	short, _ := pbkdf2.Key(sha256.New, password, salt, 4096, sha256.Size)
 	long, _ := pbkdf2.Key(sha512.New, password, salt, 4096, sha512.Size)
-	for mechanism, salted := range map[kafkago.ScramMechanism][]byte{kafkago.ScramMechanismSha256: short, kafkago.ScramMechanismSha512: long} {
-		_, err := client.AlterUserScramCredentials(t.Context(), &kafkago.AlterUserScramCredentialsRequest{Upsertions: []kafkago.UserScramCredentialsUpsertion{
-			{Name: "worker", Mechanism: mechanism, Iterations: 4096, Salt: salt, SaltedPassword: salted},
-		}})
+	for mechanism, salted := range map[kafkago.ScramMechanism][]byte{
+		kafkago.ScramMechanismSha256: short, kafkago.ScramMechanismSha512: long,
+	} {
+		_, err := client.AlterUserScramCredentials(t.Context(),
+			&kafkago.AlterUserScramCredentialsRequest{Upsertions: []kafkago.UserScramCredentialsUpsertion{
+				{Name: "worker", Mechanism: mechanism, Iterations: 4096, Salt: salt, SaltedPassword: salted},
+			}})
 		testenv.Check(t, err)
 	}
 	var acls []kafkago.ACLEntry
-	for _, line := range documented(t, "security", `--operation (\w+) +--(topic|group) (\S+)( --resource-pattern-type prefixed)?$`) {
-		acl := kafkago.ACLEntry{ResourceName: line[3], ResourcePatternType: kafkago.PatternTypeLiteral, Principal: "User:worker", Host: "*", PermissionType: kafkago.ACLPermissionTypeAllow}
+	for _, line := range documented(t, "security",
+		`--operation (\w+) +--(topic|group) (\S+)( --resource-pattern-type prefixed)?$`) {
+		acl := kafkago.ACLEntry{
+			ResourceName:        line[3],
+			ResourcePatternType: kafkago.PatternTypeLiteral,
+			Principal:           "User:worker",
+			Host:                "*",
+			PermissionType:      kafkago.ACLPermissionTypeAllow,
+		}
 		if line[4] != "" {
 			acl.ResourcePatternType = kafkago.PatternTypePrefixed
 		}
@@ -115,7 +129,8 @@ func TestKafkaTakesEachLoginAndEachRefusalNamesItsCause(t *testing.T) {
 	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		if r.FormValue("client_secret") != password {
-			http.Error(w, `{"error": "invalid_client", "error_description": "`+r.FormValue("client_secret")+`"}`, http.StatusUnauthorized)
+			http.Error(w, `{"error": "invalid_client", "error_description": "`+r.FormValue("client_secret")+`"}`,
+				http.StatusUnauthorized)
 			return
 		}
 		fmt.Fprintf(w, `{"access_token": %q, "expires_in": 3600}`, token(time.Hour))
@@ -126,10 +141,13 @@ func TestKafkaTakesEachLoginAndEachRefusalNamesItsCause(t *testing.T) {
 	s.brokers, s.topic = plain, own.Client(t, "reviews")
 	createTopic(t, plain, "results", 1, 1)
 	run := func(command, brokers string, args ...string) *process {
-		return start(t, slices.Concat(s.flags(strings.Fields(command)...), []string{"--brokers", brokers, "--kafka-ca", authority.file}, args)...)
+		return start(t, slices.Concat(s.flags(strings.Fields(command)...),
+			[]string{"--brokers", brokers, "--kafka-ca", authority.file}, args)...)
 	}
 	login := func(mechanism, secret string) []string {
-		return []string{"--kafka-sasl", mechanism, "--kafka-user", "worker", "--kafka-password-file", writeFile(t, secret+"\r\n")}
+		return []string{
+			"--kafka-sasl", mechanism, "--kafka-user", "worker", "--kafka-password-file", writeFile(t, secret+"\r\n"),
+		}
 	}
 	showing := func(c credential) []string { return []string{"--kafka-cert", c.file, "--kafka-key", c.both} }
 	tokenIn := func(lifetime time.Duration) []string {
@@ -152,11 +170,13 @@ func TestKafkaTakesEachLoginAndEachRefusalNamesItsCause(t *testing.T) {
 		run("run --until-idle --output-topic results", c.brokers, c.args...).exits(t, 0).keepsSecrets(t)
 		s.expect(t, "SELECT count() FROM triplets", join(i+1))
 	}
-	if report := run("doctor --output-topic results", withSASL, login("plain", password)...).exits(t, 0).stdout.String(); strings.Contains(report, "warning") {
+	if report := run("doctor --output-topic results", withSASL, login("plain", password)...).exits(t, 0).
+		stdout.String(); strings.Contains(report, "warning") {
 		t.Errorf("with the documented ACLs:\n%s", report)
 	}
 	run("status --window 1ms", withSASL, login("plain", password)...).exits(t, 0).says(t, "caught up")
-	run("publish", withSASL, append(login("plain", password), writeFile(t, `{"text": "Good."}`))...).exits(t, 1).says(t, "Topic Authorization Failed")
+	run("publish", withSASL, append(login("plain", password), writeFile(t, `{"text": "Good."}`))...).exits(t, 1).
+		says(t, "Topic Authorization Failed")
 
 	for _, c := range []struct {
 		brokers string
@@ -204,20 +224,27 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 		config := &tls.Config{Certificates: []tls.Certificate{pair}, ClientCAs: trusted, ClientAuth: clients}
 		return newProxy(t, tls.NewListener(listen(t), config), fmt.Sprint("127.0.0.1:", port)).address()
 	}
-	mutual := []string{"migrate", "--clickhouse", "clickhouse://opine_admin@" + secure(d.Port, tls.RequireAndVerifyClientCert) + "?secure=true",
+	mutual := []string{"migrate", "--clickhouse",
+		"clickhouse://opine_admin@" + secure(d.Port, tls.RequireAndVerifyClientCert) + "?secure=true",
 		"--clickhouse-ca", authority.file, "--clickhouse-password-file", writeFile(t, password)}
 	start(t, mutual...).exits(t, 1).says(t, "--clickhouse-cert")
 	start(t, append(mutual, "--clickhouse-cert", both, "--clickhouse-key", both)...).exits(t, 0)
 
 	s := newSetup(t)
 	s.db = d.db
-	for i, dsn := range []string{"https://%s@" + secure(d.HTTPPort, tls.NoClientCert), "clickhouse://%s@" + secure(d.Port, tls.NoClientCert) + "?secure=true"} {
+	for i, dsn := range []string{
+		"https://%s@" + secure(d.HTTPPort, tls.NoClientCert),
+		"clickhouse://%s@" + secure(d.Port, tls.NoClientCert) + "?secure=true",
+	} {
 		as := func(user string, code int, args ...string) *process {
 			t.Helper()
 			s.dsn = fmt.Sprintf(dsn, user)
-			return start(t, slices.Concat(args[:1], []string{"--clickhouse-ca", authority.file, "--clickhouse-password-file", writeFile(t, password)}, s.flags(args[1:]...))...).exits(t, code).keepsSecrets(t)
+			return start(t, slices.Concat(args[:1], []string{
+				"--clickhouse-ca", authority.file, "--clickhouse-password-file", writeFile(t, password),
+			}, s.flags(args[1:]...))...).exits(t, code).keepsSecrets(t)
 		}
-		s.produce(t, fmt.Sprintf(`{"id": "kept%d", "body": "The soup was cold."}`, i), fmt.Sprintf(`{"id": "erased%d", "text": "Good."}`, i))
+		s.produce(t, fmt.Sprintf(`{"id": "kept%d", "body": "The soup was cold."}`, i),
+			fmt.Sprintf(`{"id": "erased%d", "text": "Good."}`, i))
 		as("opine_admin", 0, "migrate", "--time-zone", "Asia/Tokyo")
 		as("opine_worker", 0, "run", "--until-idle")
 		as("opine_worker", 0, "status", "--window", "1ms").says(t, "caught up")
@@ -234,7 +261,9 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 
 		as("stranger", 1, "run").says(t, "Not enough privileges")
 		as("stranger", 1, "doctor").says(t, "GRANT SELECT, INSERT")
-		as("opine_worker", 1, "run", "--clickhouse-password-file", writeFile(t, wrongPassword)).says(t, "Authentication failed")
-		as("opine_worker", 1, "run", "--clickhouse-ca", newAuthority(t).file).says(t, "unknown authority", "--clickhouse-ca")
+		as("opine_worker", 1, "run", "--clickhouse-password-file", writeFile(t, wrongPassword)).
+			says(t, "Authentication failed")
+		as("opine_worker", 1, "run", "--clickhouse-ca", newAuthority(t).file).
+			says(t, "unknown authority", "--clickhouse-ca")
 	}
 }

@@ -51,7 +51,9 @@ func newShards(t *testing.T) (c shards) {
 // shard returns the XML of one that has these servers as replicas.
 func (c shards) shard(replicas ...int) (xml string) {
 	for _, i := range replicas {
-		xml += fmt.Sprintf("<replica><host>127.0.0.1</host><port>%d</port><user>opine</user><password>shared</password></replica>", c[i].Port)
+		xml += fmt.Sprintf(
+			"<replica><host>127.0.0.1</host><port>%d</port><user>opine</user><password>shared</password></replica>",
+			c[i].Port)
 	}
 	return "<shard>" + xml + "</shard>"
 }
@@ -61,14 +63,20 @@ func (c shards) start(t *testing.T, d *database, pair string) {
 	t.Helper()
 	crowd := strings.Replace(c.shard(0, 1, 0), "<shard>", "<shard><internal_replication>true</internal_replication>", 1)
 	d.Kill()
-	d.write(t, "config.d/clusters.xml", fmt.Sprintf("<clickhouse><remote_servers><pair>%s</pair><other>%[1]s</other><loose>%s</loose><crowd>%s</crowd></remote_servers></clickhouse>",
-		pair, c.shard(0, 1), crowd))
+	d.write(t, "config.d/clusters.xml",
+		fmt.Sprintf(
+			"<clickhouse><remote_servers><pair>%s</pair><other>%[1]s</other><loose>%s</loose><crowd>%s</crowd></remote_servers></clickhouse>",
+			pair,
+			c.shard(0, 1),
+			crowd,
+		))
 	testenv.Check(t, d.Start(t.Context()))
 }
 
 // as returns the setup with which a user reaches a server.
 func (c shards) as(t *testing.T, s setup, user string, server int) setup {
-	s.dsn = fmt.Sprintf("clickhouse://%s:%s@%s/opine", user, strings.ReplaceAll(password, "/", "%2F"), c[server].address())
+	s.dsn = fmt.Sprintf("clickhouse://%s:%s@%s/opine",
+		user, strings.ReplaceAll(password, "/", "%2F"), c[server].address())
 	var err error
 	s.db, err = store.Open(store.Config{DSN: s.dsn})
 	testenv.Check(t, err)
@@ -121,18 +129,26 @@ func (c shards) expectAlike(t *testing.T, one setup, server int) {
 
 func expectSamePages(t *testing.T, one, many setup) {
 	t.Helper()
-	homes := [2]string{dashboardOf(t, one.start(t, "dashboard", "--listen", "0")), dashboardOf(t, many.start(t, "dashboard", "--listen", "0"))}
-	times := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return key == "refreshed_at" || key == "stored_at" })
+	homes := [2]string{
+		dashboardOf(t, one.start(t, "dashboard", "--listen", "0")),
+		dashboardOf(t, many.start(t, "dashboard", "--listen", "0")),
+	}
+	times := cmpopts.IgnoreMapEntries(func(key string, _ any) bool {
+		return key == "refreshed_at" || key == "stored_at"
+	})
 	for _, request := range []string{
-		"overview", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6", "subject/history?subject=room",
-		"subject/details?subject=room", "changes", "stars", "stars/shift", "compare?across=source", "compare?across=product",
+		"overview", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6",
+		"subject/history?subject=room",
+		"subject/details?subject=room", "changes", "stars", "stars/shift", "compare?across=source",
+		"compare?across=product",
 		"reviews?q=the&offset=10", "choices?of=product", "themes/suggestions",
 	} {
 		var pages [2]any
 		for i, home := range homes {
 			response, err := http.Get(home + "api/" + request)
 			testenv.Check(t, err)
-			if err := cmp.Or(json.NewDecoder(response.Body).Decode(&pages[i]), response.Body.Close()); err != nil || response.StatusCode != http.StatusOK {
+			if err := cmp.Or(json.NewDecoder(response.Body).Decode(&pages[i]), response.Body.Close()); err != nil ||
+				response.StatusCode != http.StatusOK {
 				t.Errorf("%s: %v %v", request, err, pages[i])
 			}
 		}
@@ -162,7 +178,8 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 
 	admin.run(t, "migrate", "--clickhouse-cluster", "pair") // No later command names it.
 	both(admin, "migrate", "--time-zone", "Asia/Tokyo")
-	both(worker, "themes", "set", writeFile(t, "themes:\n  People: [staff, waiter]\n  Access: {phrases: [locked out]}\nhidden: [app]\n"))
+	both(worker, "themes", "set",
+		writeFile(t, "themes:\n  People: [staff, waiter]\n  Access: {phrases: [locked out]}\nhidden: [app]\n"))
 	reviews := testenv.SampleReviews(t)
 	file := writeLines(t, reviews)
 	one.run(t, "publish", file)
@@ -182,7 +199,8 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	running := c.as(t, one, "opine_worker", 0).start(t, "run")
 	running.awaitSaying(t, "joined the consumer group")
 	testenv.Eventually(t, "the worker shortens the roll-up's interval", func() bool {
-		return c.onEach(t, "SELECT count() FROM system.tables WHERE create_table_query LIKE '%EVERY 12 HOUR%'")[1] == "0"
+		return c.onEach(t,
+			"SELECT count() FROM system.tables WHERE create_table_query LIKE '%EVERY 12 HOUR%'")[1] == "0"
 	})
 	c[1].Kill()
 	one.run(t, "publish", file, writeLines(t, reviews[:40]))
@@ -201,7 +219,8 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 		erased = append(erased, review.ID)
 	}
 	both(admin, append([]string{"erase"}, erased...)...).says(t, "Erased 11 reviews")
-	if left := c.onEach(t, "SELECT count() FROM review_rows WHERE NOT erased AND id IN ('"+strings.Join(erased, "', '")+"')"); !slices.Equal(left, []string{"0", "0"}) {
+	if left := c.onEach(t, "SELECT count() FROM review_rows WHERE NOT erased AND id IN ('"+strings.Join(erased, "', '")+
+		"')"); !slices.Equal(left, []string{"0", "0"}) {
 		t.Errorf("rows of erased reviews on each shard: %v", left)
 	}
 	c.expectAlike(t, one, 1)
@@ -228,10 +247,12 @@ func (c shards) expectRefusals(t *testing.T, admin setup) {
 		{"fresh", "loose", "internal_replication"},
 		{"fresh", "crowd", "over 2 replicas"},
 	} {
-		start(t, "migrate", "--clickhouse", c[0].DSN+"/"+r.database, "--clickhouse-cluster", r.cluster).exits(t, 1).says(t, r.want)
+		start(t, "migrate", "--clickhouse", c[0].DSN+"/"+r.database, "--clickhouse-cluster", r.cluster).exits(t, 1).
+			says(t, r.want)
 	}
 	start(t, "migrate", "--clickhouse", c[0].DSN+"/alone").exits(t, 0)
-	start(t, "migrate", "--clickhouse", c[0].DSN+"/alone", "--clickhouse-cluster", "pair").exits(t, 1).says(t, "made for one server")
+	start(t, "migrate", "--clickhouse", c[0].DSN+"/alone", "--clickhouse-cluster", "pair").exits(t, 1).
+		says(t, "made for one server")
 	const misplace = "INSERT INTO opine_shard.review_rows SELECT * FROM opine.review_rows"
 	if err := c[0].db.Exec(t.Context(), misplace); !strings.Contains(fmt.Sprint(err), "shards_must_keep_their_order") {
 		t.Errorf("storing another shard's rows: %v", err)

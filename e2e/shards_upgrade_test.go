@@ -23,12 +23,14 @@ func (c shards) expectUpgrade(t *testing.T, folder string) {
 	defer db.Close()
 	_, err = db.MigrateTo(t.Context(), testenv.Lines(t, sample.db, "SELECT max(name) FROM migrations")[0])
 	testenv.Check(t, err)
-	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' AND name NOT LIKE '.%'"
+	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree' " +
+		"AND name NOT LIKE '.%'"
 	for _, table := range testenv.Lines(t, sample.db, tables+" AND name != 'migrations' AND total_rows > 0") {
 		var rows string
 		testenv.Check(t, sample.db.QueryRow(t.Context(),
 			"SELECT arrayStringConcat(groupArray(formatRowNoNewline('Values', *)), ',') FROM "+table).Scan(&rows))
-		plainly(t, c[0].URL, "opine", "INSERT INTO "+table+" SETTINGS distributed_foreground_insert = 1, async_insert = 0 VALUES "+rows)
+		plainly(t, c[0].URL, "opine",
+			"INSERT INTO "+table+" SETTINGS distributed_foreground_insert = 1, async_insert = 0 VALUES "+rows)
 	}
 	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 	if held := c.onEach(t, "SELECT count() > 0 FROM review_rows"); strings.Join(held, "") != "11" {

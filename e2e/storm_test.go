@@ -48,7 +48,9 @@ func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 func (s *storm) run(args ...string) *process { return s.command(append([]string{"run"}, args...)...) }
 
 func (s *storm) command(args ...string) *process {
-	return startProgram(s.t, s.program, slices.Concat(s.env, quick, []string{"OPINE_SESSION_TIMEOUT=" + session.String()}), append(args, "--topic", s.load.topics(), "--brokers", s.kafka.proxied,
+	return startProgram(s.t, s.program, slices.Concat(s.env, quick, []string{
+		"OPINE_SESSION_TIMEOUT=" + session.String(),
+	}), append(args, "--topic", s.load.topics(), "--brokers", s.kafka.proxied,
 		"--clickhouse", "clickhouse://worker:secret@"+s.proxy.address(), "--workers", "1")...)
 }
 

@@ -16,11 +16,14 @@ import (
 func (s surface) addGoNames(t testing.TB) {
 	public := []string{"opine/infer", "opine/schemas", "opine/schemas/clickhouse"}
 	exports := map[string]string{}
-	for line := range strings.Lines(tool(t, testenv.Root(), nil, append([]string{"go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...)) {
+	for line := range strings.Lines(tool(t, testenv.Root(), nil,
+		append([]string{"go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[path] = file
 	}
-	compiled := importer.ForCompiler(gotoken.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	compiled := importer.ForCompiler(gotoken.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(exports[path])
+	})
 	for _, path := range public {
 		pkg, err := compiled.Import(path)
 		testenv.Check(t, err)
@@ -35,7 +38,8 @@ func (s surface) addGoName(owner string, object types.Object) {
 		return
 	}
 	name := owner + "." + object.Name()
-	if function, ok := object.(*types.Func); ok && strings.Contains(types.TypeString(function.Signature().Params(), nil), "opine/internal/") {
+	if function, ok := object.(*types.Func); ok &&
+		strings.Contains(types.TypeString(function.Signature().Params(), nil), "opine/internal/") {
 		return // Another module cannot name its arguments.
 	}
 	switch object := object.(type) {
@@ -68,7 +72,8 @@ func spellType(of types.Type) string {
 			}
 			return types.NewTuple(variables...)
 		}
-		of = types.NewSignatureType(nil, nil, nil, unnamed(function.Params()), unnamed(function.Results()), function.Variadic())
+		of = types.NewSignatureType(nil, nil, nil, unnamed(function.Params()), unnamed(function.Results()),
+			function.Variadic())
 	}
 	return types.TypeString(of, (*types.Package).Name)
 }

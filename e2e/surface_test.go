@@ -43,7 +43,8 @@ func TestNothingLeavesThePublicSurfaceUnlessTheChangelogSaysSo(t *testing.T) {
 		now.write(t, filepath.Join(testenv.Root(), surfaceList))
 	}
 	if gone := now.lacks(repositoryFile(t, surfaceList)); len(gone) > 0 {
-		t.Errorf("%s lists what the program no longer has:\n%s\nTry: make reference", surfaceList, strings.Join(gone, "\n"))
+		t.Errorf("%s lists what the program no longer has:\n%s\nTry: make reference",
+			surfaceList, strings.Join(gone, "\n"))
 	}
 	now.expectPromisesKept(t)
 }
@@ -95,8 +96,9 @@ func (s surface) addRoutes(t testing.TB, command string, address endpoints, path
 // addViews adds the columns of those that the manual lists.
 func (s surface) addViews(t testing.TB, in setup) {
 	manual := repositoryFile(t, "docs/sql.md")
-	for _, line := range testenv.Lines(t, in.db, "SELECT table, name, type FROM system.columns WHERE database = currentDatabase() "+
-		"AND table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine = 'View')") {
+	for _, line := range testenv.Lines(t, in.db,
+		"SELECT table, name, type FROM system.columns WHERE database = currentDatabase() "+
+			"AND table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine = 'View')") {
 		// LowCardinality is a way of storing, which no query sees.
 		column := strings.SplitN(regexp.MustCompile(`LowCardinality\((\w+)\)`).ReplaceAllString(line, "$1"), "|", 3)
 		if strings.Contains(manual, "\n| `"+column[0]+"` |") {
@@ -117,14 +119,18 @@ func (s surface) addOutputs(t testing.TB, in setup) {
 		"LABELS", writeFile(t, start(t, "score", "--json", "--text", "Rude staff").exits(t, 0).stdout.String()),
 	)
 	for _, command := range []string{
-		"version", "score FILE", "eval LABELS", "publish FILE --dry-run", "publish FILE", "run --dry-run", "doctor", "dlq list", "dlq retry",
-		"replay --promote", "versions diff v1 v2", "versions rollback", "versions promote v2", "versions list", "status", "report",
-		"themes suggest", "themes show", "report --by theme", "bench FILE --seconds 0.05", "check-device FILE --labels LABELS",
+		"version", "score FILE", "eval LABELS", "publish FILE --dry-run", "publish FILE", "run --dry-run", "doctor",
+		"dlq list", "dlq retry",
+		"replay --promote", "versions diff v1 v2", "versions rollback", "versions promote v2", "versions list",
+		"status", "report",
+		"themes suggest", "themes show", "report --by theme", "bench FILE --seconds 0.05",
+		"check-device FILE --labels LABELS",
 	} {
 		if command == "themes show" {
 			in.run(t, "themes", "add", "electronics")
 		}
-		for line := range strings.Lines(in.run(t, strings.Fields(files.Replace(command)+" --json")...).stdout.String()) {
+		for line := range strings.Lines(in.run(t, strings.Fields(files.Replace(command)+" --json")...).
+			stdout.String()) {
 			add(command, []byte(line))
 		}
 	}
@@ -168,8 +174,10 @@ func (s surface) addAPI(t testing.TB, in setup) {
 			for _, parameter := range parameters {
 				s.add("api %s ?%s", route, dig(parameter)["name"])
 			}
-			s.addSchema("api "+route+" takes ", dig(operation, "requestBody", "content", "application/json", "schema"), document, nil)
-			s.addSchema("api "+route+" gives ", dig(operation, "responses", "200", "content", "application/json", "schema"), document, nil)
+			s.addSchema("api "+route+" takes ",
+				dig(operation, "requestBody", "content", "application/json", "schema"), document, nil)
+			s.addSchema("api "+route+" gives ",
+				dig(operation, "responses", "200", "content", "application/json", "schema"), document, nil)
 		}
 	}
 }
@@ -177,7 +185,8 @@ func (s surface) addAPI(t testing.TB, in setup) {
 // addSchema adds the keys and types of a JSON Schema. within holds the references that led to it.
 func (s surface) addSchema(path string, schema, document map[string]any, within []string) {
 	if reference, ok := schema["$ref"].(string); ok && !slices.Contains(within, reference) {
-		s.addSchema(path, dig(document, strings.Split(reference, "/")[1:]...), document, append(slices.Clone(within), reference))
+		s.addSchema(path, dig(document, strings.Split(reference, "/")[1:]...), document,
+			append(slices.Clone(within), reference))
 	}
 	if items := dig(schema, "items"); items != nil {
 		s.addSchema(path+"[]", items, document, within)

@@ -18,7 +18,8 @@ func scoredSetup(t *testing.T) setup {
 	s := newSetup(t)
 	values := []string{`{"id": "none", "text": "We arrived on a Tuesday."}`}
 	for i := range 10 {
-		values = append(values, fmt.Sprintf(`{"id": "r%d", "text": %q}`, i, []string{"The screen is beautiful.", "The waiter was rude."}[i/6]))
+		values = append(values, fmt.Sprintf(`{"id": "r%d", "text": %q}`,
+			i, []string{"The screen is beautiful.", "The waiter was rude."}[i/6]))
 	}
 	s.produce(t, values...)
 	s.run(t, "run", "--until-idle")
@@ -50,8 +51,10 @@ func TestASampleAndADiffShowWhatChangesAndOnlyAReplayStores(t *testing.T) {
 	}
 	const flips = "{11 0 0 0 10 {1} {1} [{screen 6 -6} {waiter -4 4}] [{flipped} {flipped}]}"
 	expect(flips, "replay", "--model", contrarian(t), "--sample", "100")
-	s.run(t, "replay", "--sample", "3").says(t, "3 REVIEWS", "0 gained, 0 lost, 0 flipped", "A replay of all 11 reviews would take about")
-	s.expect(t, "SELECT (SELECT count() FROM version_log), (SELECT uniqExact(bundle) FROM bundle_chunks), uniqExact(version) FROM review_rows", "1|1|1")
+	s.run(t, "replay", "--sample", "3").
+		says(t, "3 REVIEWS", "0 gained, 0 lost, 0 flipped", "A replay of all 11 reviews would take about")
+	s.expect(t, "SELECT (SELECT count() FROM version_log), (SELECT uniqExact(bundle) FROM bundle_chunks), "+
+		"uniqExact(version) FROM review_rows", "1|1|1")
 
 	silent, err := mute()
 	testenv.Check(t, err)
@@ -62,7 +65,8 @@ func TestASampleAndADiffShowWhatChangesAndOnlyAReplayStores(t *testing.T) {
 	expect("{11 0 10 0 0 {11} {1} [{screen 0 -6} {waiter 0 4}] [{gained} {gained}]}", "versions", "diff", "v3", "v2")
 	s.produce(t, `{"id": "r0", "text": "The soup was cold."}`, `{"id": "new", "text": "Good."}`)
 	s.run(t, "run", "--until-idle")
-	s.run(t, "versions", "diff", "v1", "v2").says(t, "9 flipped", "Left out: 2 reviews", "waiter: rude (negative", "waiter: rude (positive")
+	s.run(t, "versions", "diff", "v1", "v2").
+		says(t, "9 flipped", "Left out: 2 reviews", "waiter: rude (negative", "waiter: rude (positive")
 	s.start(t, "versions", "diff", "v9").exits(t, 1).says(t, `no version "v9"`)
 
 	s.start(t, "versions", "promote", "v3").exits(t, 1).says(t, "far fewer triplets", "0 against 10")
@@ -78,13 +82,16 @@ func TestAWorseOrDamagedModelIsNotPromoted(t *testing.T) {
 	testenv.Check(t, os.WriteFile(filepath.Join(damaged, "canaries.json"), []byte("[]"), 0o600))
 	s.start(t, "replay", "--model", damaged).exits(t, 1).says(t, "checksum")
 	labels := writeFile(t, "sentence,aspect,opinion,sentiment\nThe waiter was rude.,waiter,rude,negative\n")
-	s.start(t, "replay", "--model", contrarian(t), "--eval", labels, "--promote").exits(t, 1).says(t, "is 0.00, and the active model's is 100.00")
+	s.start(t, "replay", "--model", contrarian(t), "--eval", labels, "--promote").exits(t, 1).
+		says(t, "is 0.00, and the active model's is 100.00")
 	s.expectStates(t, "v1 active")
 
-	s.run(t, "replay", "--model", contrarian(t), "--eval", labels).says(t, "100.00 with the active model, 0.00 with the new")
+	s.run(t, "replay", "--model", contrarian(t), "--eval", labels).
+		says(t, "100.00 with the active model, 0.00 with the new")
 	s.expectStates(t, "v1 active", "v2 blocked")
 	s.start(t, "versions", "promote", "v2").exits(t, 1).says(t, "was not promoted", "--force")
-	s.run(t, "versions", "promote", "v2", "--eval", writeFile(t, "sentence,aspect,opinion,sentiment\nThe waiter was rude.,waiter,rude,positive\n"))
+	s.run(t, "versions", "promote", "v2", "--eval",
+		writeFile(t, "sentence,aspect,opinion,sentiment\nThe waiter was rude.,waiter,rude,positive\n"))
 	s.run(t, "replay", "--model", contrarian(t), "--promote").says(t, "active already")
 	s.expectStates(t, "v1 previous", "v2 active")
 	s.start(t, "run", "--model", builtin()).exits(t, 1).says(t, "opine replay")
@@ -99,7 +106,8 @@ func TestAVersionThatLacksReviewsOrADeleteIsNotPromoted(t *testing.T) {
 	s.produce(t, `{"id": "r4", "deleted": true}`)
 	s.run(t, "run", "--until-idle")
 	s.start(t, "versions", "promote", "v2").exits(t, 1).says(t, "another mapping")
-	s.start(t, "replay", "--promote", "--skip-if", "deleted=true").exits(t, 1).says(t, "has lost 0, and has missed an edit or delete of 1", `"r4"`)
+	s.start(t, "replay", "--promote", "--skip-if", "deleted=true").exits(t, 1).
+		says(t, "has lost 0, and has missed an edit or delete of 1", `"r4"`)
 
 	testenv.ProduceFromJava(t, s.brokers, s.topic.Topic(), "trim=-1")
 	s.start(t, "versions", "promote", "v2").exits(t, 1).says(t, "cannot catch up", "Kafka has dropped")
@@ -122,7 +130,8 @@ func TestDropFreesAllOfAVersionButASharedBundle(t *testing.T) {
 	s := scoredSetup(t)
 	s.run(t, "replay", "--model", contrarian(t), "--promote")
 	s.run(t, "replay")
-	if v := s.versions(t)[2]; v.Reviews != 11 || v.Progress != 100 || v.Bytes == 0 || !strings.HasPrefix(v.Model, "contrarian@") {
+	if v := s.versions(t)[2]; v.Reviews != 11 || v.Progress != 100 || v.Bytes == 0 ||
+		!strings.HasPrefix(v.Model, "contrarian@") {
 		t.Errorf("got %+v", v)
 	}
 	s.start(t, "versions", "drop", "v2").exits(t, 1).says(t, "is active")
@@ -138,11 +147,13 @@ func TestDropFreesAllOfAVersionButASharedBundle(t *testing.T) {
 
 	active, err := s.db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
-	s.expect(t, "SELECT DISTINCT partition FROM system.parts WHERE database = currentDatabase() AND active AND partition != 'tuple()'", active.ID, active.Bundle)
+	s.expect(t, "SELECT DISTINCT partition FROM system.parts WHERE database = currentDatabase() AND active AND "+
+		"partition != 'tuple()'", active.ID, active.Bundle)
 	s.expect(t, "SELECT DISTINCT version FROM aspect_daily_rollup", active.ID)
 	groups, err := admin(t, s.brokers).ListGroups(t.Context(), &kafkago.ListGroupsRequest{})
 	testenv.Check(t, err)
-	if left := fmt.Sprint(groups.Groups); strings.Count(left, strings.TrimSuffix(active.Group("opine"), active.ID)) != 1 {
+	if left := fmt.Sprint(groups.Groups); strings.Count(left,
+		strings.TrimSuffix(active.Group("opine"), active.ID)) != 1 {
 		t.Errorf("the groups are %s", left)
 	}
 }
@@ -150,18 +161,26 @@ func TestDropFreesAllOfAVersionButASharedBundle(t *testing.T) {
 func TestRacingCommandsEndWithOneWholeActiveVersion(t *testing.T) {
 	t.Parallel()
 	s := scoredSetup(t)
-	for _, p := range []*process{s.start(t, "replay", "--model", contrarian(t)), s.start(t, "replay", "--model", contrarian(t))} {
+	for _, p := range []*process{
+		s.start(t, "replay", "--model", contrarian(t)), s.start(t, "replay", "--model", contrarian(t)),
+	} {
 		p.exits(t, 0)
 	}
 	s.run(t, "replay")
 	s.expectStates(t, "v1 active", "v2 ready", "v3 ready")
 	worker := startProgram(t, binary, quick, s.flags("run")...)
-	for _, p := range []*process{s.start(t, "versions", "promote", "v2"), s.start(t, "versions", "promote", "v3"), s.start(t, "versions", "drop", "v3")} {
+	for _, p := range []*process{
+		s.start(t, "versions", "promote", "v2"), s.start(t, "versions", "promote", "v3"),
+		s.start(t, "versions", "drop", "v3"),
+	} {
 		_ = p.Wait() // Any of them may lose.
 	}
 	s.produce(t, `{"id": "last", "text": "The soup was cold."}`)
-	testenv.Eventually(t, "the worker writes the active version", func() bool { return len(testenv.Lines(t, s.db, "SELECT id FROM reviews")) == 12 })
+	testenv.Eventually(t, "the worker writes the active version", func() bool {
+		return len(testenv.Lines(t, s.db, "SELECT id FROM reviews")) == 12
+	})
 	want := map[string]string{builtin(): "negative|5", contrarian(t): "positive|5"}[s.activeModel(t)]
-	s.expect(t, "SELECT sentiment, count() FROM triplets WHERE aspect != 'screen' AND version NOT LIKE 'v1%' GROUP BY sentiment", want)
+	s.expect(t, "SELECT sentiment, count() FROM triplets WHERE aspect != 'screen' AND version NOT LIKE 'v1%' GROUP "+
+		"BY sentiment", want)
 	worker.signal(t, os.Interrupt).exits(t, 0)
 }

@@ -15,7 +15,8 @@ import (
 
 func (s setup) expect(t testing.TB, query string, want ...string) {
 	t.Helper()
-	if diff := cmp.Diff(strings.Join(slices.Sorted(slices.Values(want)), "\n"), strings.Join(testenv.Lines(t, s.db, query), "\n")); diff != "" {
+	if diff := cmp.Diff(strings.Join(slices.Sorted(slices.Values(want)), "\n"),
+		strings.Join(testenv.Lines(t, s.db, query), "\n")); diff != "" {
 		t.Errorf("%s (-want +got):\n%.3000s", query, diff)
 	}
 }
@@ -75,13 +76,16 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 		reviews = append(reviews, join(r.ID, r.Product, r.Source, r.Status, r.Text))
 		text, mentioned, without := []rune(r.Text), map[string]bool{}, 0
 		for n, sentence := range r.Sentences {
-			sentences = append(sentences, join(r.ID, n, string(text[sentence.Start:sentence.End]), len(sentence.Triplets)))
+			sentences = append(sentences,
+				join(r.ID, n, string(text[sentence.Start:sentence.End]), len(sentence.Triplets)))
 			without += count(len(sentence.Triplets) == 0)
 			for _, f := range sentence.Findings() {
-				findings = append(findings, join(r.ID, n, r.Language, f.Aspect.Name, f.Phrase.Text, f.Kind, f.Sentiment, f.Category))
+				findings = append(findings,
+					join(r.ID, n, r.Language, f.Aspect.Name, f.Phrase.Text, f.Kind, f.Sentiment, f.Category))
 			}
 			for _, x := range sentence.Triplets {
-				triplets = append(triplets, join(r.ID, n, x.Aspect.Name, x.Aspect.Text, x.Aspect.Start, x.Opinion.Text, x.Opinion.Start, x.Sentiment, x.Confidence))
+				triplets = append(triplets, join(r.ID, n, x.Aspect.Name, x.Aspect.Text, x.Aspect.Start, x.Opinion.Text,
+					x.Opinion.Start, x.Sentiment, x.Confidence))
 				key := join(r.Source, x.Aspect.Name, x.Sentiment)
 				daily.add(join(day, key), 1, count(!mentioned[key]))
 				monthly.add(join(month, r.Product, key), 1, count(!mentioned[key]))
@@ -102,10 +106,14 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 	}
 	s.expect(t, "SELECT id, product, source, status, text FROM reviews", reviews...)
 	s.expect(t, "SELECT review_id, sentence, text, triplet_count FROM sentences", sentences...)
-	s.expect(t, "SELECT review_id, sentence, language, aspect, phrase, kind, sentiment, category FROM findings", findings...)
-	s.expect(t, "SELECT review_id, sentence, aspect, aspect_text, aspect_start, opinion_text, opinion_start, sentiment, confidence FROM triplets", triplets...)
+	s.expect(t, "SELECT review_id, sentence, language, aspect, phrase, kind, sentiment, category FROM findings",
+		findings...)
+	s.expect(t, "SELECT review_id, sentence, aspect, aspect_text, aspect_start, opinion_text, opinion_start, "+
+		"sentiment, confidence FROM triplets", triplets...)
 	s.expect(t, "SELECT review_id, sentence, opinion_text, sentiment, confidence FROM overall_opinions", overall...)
 	s.expect(t, "SELECT day, source, aspect, sentiment, mentions, reviews FROM aspect_daily", daily.lines()...)
-	s.expect(t, "SELECT month, product, source, aspect, sentiment, mentions, reviews FROM product_aspect_monthly", monthly.lines()...)
-	s.expect(t, "SELECT day, source, reviews, reviews_without_triplet, sentences, sentences_without_triplet FROM coverage_daily", coverage.lines()...)
+	s.expect(t, "SELECT month, product, source, aspect, sentiment, mentions, reviews FROM product_aspect_monthly",
+		monthly.lines()...)
+	s.expect(t, "SELECT day, source, reviews, reviews_without_triplet, sentences, "+
+		"sentences_without_triplet FROM coverage_daily", coverage.lines()...)
 }

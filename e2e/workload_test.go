@@ -43,14 +43,23 @@ type stream struct {
 
 func newWorkload(t testing.TB, rng *rand.Rand, brokers string, replicas int) *workload {
 	w := &workload{
-		rng: rng, client: admin(t, brokers), sample: testenv.SampleReviews(t),
-		current: map[string]schemas.Review{}, failed: map[string]schemas.Review{}, bad: map[string]bool{}, lastBad: map[string]string{},
+		rng:     rng,
+		client:  admin(t, brokers),
+		sample:  testenv.SampleReviews(t),
+		current: map[string]schemas.Review{},
+		failed:  map[string]schemas.Review{},
+		bad:     map[string]bool{},
+		lastBad: map[string]string{},
 	}
 	plain, compacted := testenv.Name(), testenv.Name()
-	w.streams = [2]*stream{{name: plain, partitions: 3, homes: map[string]int{}}, {name: compacted, compacted: true, partitions: 2, homes: map[string]int{}}}
+	w.streams = [2]*stream{
+		{name: plain, partitions: 3, homes: map[string]int{}},
+		{name: compacted, compacted: true, partitions: 2, homes: map[string]int{}},
+	}
 	const anyClock = "message.timestamp.after.max.ms=9223372036854775807"
 	createTopic(t, brokers, plain, 3, replicas, anyClock)
-	createTopic(t, brokers, compacted, 2, replicas, anyClock, "cleanup.policy=compact", "segment.ms=2000", "min.cleanable.dirty.ratio=0.01",
+	createTopic(t, brokers, compacted, 2, replicas, anyClock, "cleanup.policy=compact", "segment.ms=2000",
+		"min.cleanable.dirty.ratio=0.01",
 		"delete.retention.ms=31536000000000")
 	return w
 }
@@ -88,7 +97,8 @@ func (w *workload) review(id string) (schemas.Review, []byte) {
 func (w *workload) message(s *stream) (partition int, r kafkago.Record) {
 	w.serial++
 	id := fmt.Sprint(s.name, "-", w.serial)
-	if w.rng.IntN(5) < 2 && len(s.ids) > 0 && !w.noEdits { // A recent id is likelier, so that its states are in flight together.
+	if w.rng.IntN(5) < 2 && len(s.ids) > 0 && !w.noEdits {
+		// A recent id is likelier, so that its states are in flight together.
 		id = s.ids[len(s.ids)-1-w.rng.IntN(1+w.rng.IntN(min(len(s.ids), 400)))]
 	} else {
 		s.ids, s.homes[id] = append(s.ids, id), w.rng.IntN(s.partitions)
@@ -114,7 +124,8 @@ func (w *workload) message(s *stream) (partition int, r kafkago.Record) {
 	switch {
 	case kind < 5:
 		value = fmt.Appendf(nil, `{"id": %q, "text": [%d]}`, id, w.serial)
-		w.failed[id], w.bad[string(value)], w.lastBad[id] = schemas.Review{ID: id, Time: schemas.Time{At: r.Time}}, true, string(value)
+		w.failed[id], w.bad[string(value)], w.lastBad[id] = schemas.Review{ID: id, Time: schemas.Time{At: r.Time}},
+			true, string(value)
 	case kind < 10:
 		return s.homes[id], r
 	case kind < 15:
@@ -143,7 +154,14 @@ func (w *workload) send(t testing.TB, n int) {
 }
 
 // produceTo keeps trying, through any outage.
-func produceTo(t testing.TB, client *kafkago.Client, topic string, partition int, codec kafkago.Compression, records ...kafkago.Record) {
+func produceTo(
+	t testing.TB,
+	client *kafkago.Client,
+	topic string,
+	partition int,
+	codec kafkago.Compression,
+	records ...kafkago.Record,
+) {
 	t.Helper()
 	type content struct{ key, value []byte }
 	contents := make([]content, len(records))
@@ -156,7 +174,11 @@ func produceTo(t testing.TB, client *kafkago.Client, topic string, partition int
 			records[i].Key, records[i].Value = kafkago.NewBytes(c.key), kafkago.NewBytes(c.value)
 		}
 		response, err := client.Produce(t.Context(), &kafkago.ProduceRequest{
-			Topic: topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Compression: codec, Records: kafkago.NewRecordReader(records...),
+			Topic:        topic,
+			Partition:    partition,
+			RequiredAcks: kafkago.RequireAll,
+			Compression:  codec,
+			Records:      kafkago.NewRecordReader(records...),
 		})
 		return err == nil && response.Error == nil
 	})
@@ -168,7 +190,10 @@ func (w *workload) transact(t testing.TB, brokers string) {
 	id, s := fmt.Sprint("java-", w.serial), w.streams[0]
 	review, committed := w.review(id)
 	_, aborted := w.review(id + "-aborted")
-	steps := []string{"begin", string(aborted), "abort", "begin", string(committed), "commit", "begin", fmt.Sprintf(`{"id": %q, "deleted": true}`, id), "aborted and not JSON", "abort"}
+	steps := []string{
+		"begin", string(aborted), "abort", "begin", string(committed), "commit", "begin",
+		fmt.Sprintf(`{"id": %q, "deleted": true}`, id), "aborted and not JSON", "abort",
+	}
 	testenv.ProduceFromJava(t, brokers, s.name, steps...)
 	w.current[id] = review
 }
@@ -177,7 +202,9 @@ func (w *workload) addPartition(t testing.TB) {
 	s := w.streams[w.rng.IntN(2)]
 	s.partitions++
 	testenv.Eventually(t, "the partition is added", func() bool {
-		_, _ = w.client.CreatePartitions(t.Context(), &kafkago.CreatePartitionsRequest{Topics: []kafkago.TopicPartitionsConfig{{Name: s.name, Count: int32(s.partitions)}}})
+		_, _ = w.client.CreatePartitions(t.Context(), &kafkago.CreatePartitionsRequest{
+			Topics: []kafkago.TopicPartitionsConfig{{Name: s.name, Count: int32(s.partitions)}},
+		})
 		metadata, err := w.client.Metadata(t.Context(), &kafkago.MetadataRequest{Topics: []string{s.name}})
 		return err == nil && len(metadata.Topics[0].Partitions) == s.partitions
 	})
@@ -204,5 +231,6 @@ func (w *workload) compare(t testing.TB, s setup) {
 			t.Errorf("%s is not among the dead letters", value)
 		}
 	}
-	t.Logf("%d records left %d reviews, %d failed ones and %d dead letters", w.serial, len(w.current), len(w.failed), len(listed))
+	t.Logf("%d records left %d reviews, %d failed ones and %d dead letters",
+		w.serial, len(w.current), len(w.failed), len(listed))
 }

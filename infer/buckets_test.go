@@ -57,7 +57,8 @@ func TestEveryBatchFitsItsShapeAndItsBudget(t *testing.T) {
 			for _, rows := range []int{1, (p.full(bucket).rows + 1) / 2, p.full(bucket).rows} {
 				s := p.shape(slices.Repeat([]*window{w}, rows))
 				switch {
-				case s.rows < rows || s.tokens < tokens || s.side < len(w.wordTokens) || s.side*s.side < testSizes.Corners:
+				case s.rows < rows || s.tokens < tokens || s.side < len(w.wordTokens) ||
+					s.side*s.side < testSizes.Corners:
 					t.Errorf("%s: %+v does not hold %d windows of %d tokens", p.graph, s, rows, tokens)
 				case s.rows*s.tokens > p.tokens || s.rows*s.side*s.side > p.cells:
 					t.Errorf("%s: %+v is over budget", p.graph, s)

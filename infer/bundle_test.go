@@ -45,16 +45,34 @@ func TestADamagedBundleIsRefusedWithItsFault(t *testing.T) {
 		"weights.safetensors does not match": func(f fstest.MapFS) { f["weights.safetensors"].Data[1<<20]++ },
 		"int8.onnx":                          func(f fstest.MapFS) { delete(f, "int8.onnx") },
 		"manifest.json":                      func(f fstest.MapFS) { delete(f, manifestFile) },
-		"format is 3":                        func(f fstest.MapFS) { replaceIn(f, manifestFile, `"format": 2`, `"format": 3`) },
-		"pooling":                            func(f fstest.MapFS) { replaceIn(f, manifestFile, `"slope": `, `"slope": -`) },
-		"plain lower-case name":              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"staff"`, `"=staff()"`) },
-		"word rules":                         func(f fstest.MapFS) { replaceIn(f, manifestFile, "opine-words", "other") },
-		"sizes":                              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"max_tokens": `, `"max_tokens": -`) },
-		"not a regular file":                 func(f fstest.MapFS) { f["int8.onnx"].Mode = fs.ModeNamedPipe },
-		"and may have":                       func(f fstest.MapFS) { f["int8.onnx"].Data = append(f["int8.onnx"].Data, 0) },
-		"past the limits":                    func(f fstest.MapFS) { replaceIn(f, manifestFile, `"bytes": `, `"bytes": 5000000000`) },
-		"printable":                          func(f fstest.MapFS) { replaceIn(f, manifestFile, `"name": "`, `"name": "\u001b[2J`) },
-		"not a plain file name":              func(f fstest.MapFS) { replaceIn(f, manifestFile, `"fp32.onnx": {`, `"../fp32.onnx": {`) },
+		"format is 3": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"format": 2`, `"format": 3`)
+		},
+		"pooling": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"slope": `, `"slope": -`)
+		},
+		"plain lower-case name": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"staff"`, `"=staff()"`)
+		},
+		"word rules": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, "opine-words", "other")
+		},
+		"sizes": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"max_tokens": `, `"max_tokens": -`)
+		},
+		"not a regular file": func(f fstest.MapFS) { f["int8.onnx"].Mode = fs.ModeNamedPipe },
+		"and may have": func(f fstest.MapFS) {
+			f["int8.onnx"].Data = append(f["int8.onnx"].Data, 0)
+		},
+		"past the limits": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"bytes": `, `"bytes": 5000000000`)
+		},
+		"printable": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"name": "`, `"name": "\u001b[2J`)
+		},
+		"not a plain file name": func(f fstest.MapFS) {
+			replaceIn(f, manifestFile, `"fp32.onnx": {`, `"../fp32.onnx": {`)
+		},
 	} {
 		files := builtinFiles(t)
 		damage(files)
@@ -67,7 +85,9 @@ func TestADamagedBundleIsRefusedWithItsFault(t *testing.T) {
 // reseal changes a file, and makes the manifest agree.
 func reseal(files fstest.MapFS, name, old, with string) {
 	entry := func() []string {
-		return []string{fmt.Sprintf("%x", sha256.Sum256(files[name].Data)), fmt.Sprintf(`"bytes": %d`, len(files[name].Data))}
+		return []string{
+			fmt.Sprintf("%x", sha256.Sum256(files[name].Data)), fmt.Sprintf(`"bytes": %d`, len(files[name].Data)),
+		}
 	}
 	before := entry()
 	files[name].Data = bytes.ReplaceAll(files[name].Data, []byte(old), []byte(with))

@@ -44,7 +44,8 @@ func useCUDA(options *ort.SessionOptions, gpu int, memory int64) error {
 	cuda, err := ort.NewCUDAProviderOptions()
 	if err != nil {
 		if _, missing := native.RuntimeGPU.Find(); missing != nil {
-			return errors.New("ONNX Runtime's CUDA provider is not installed (make cuda fetches it, and the -cuda archive has it)")
+			return errors.New(
+				"ONNX Runtime's CUDA provider is not installed (make cuda fetches it, and the -cuda archive has it)")
 		}
 		return err
 	}

@@ -18,7 +18,9 @@ func Example() {
 		panic(err)
 	}
 	defer scorer.Close()
-	results, err := scorer.Score(context.Background(), schemas.Review{Text: "Great screen, but the speakers are awful."})
+	results, err := scorer.Score(context.Background(), schemas.Review{
+		Text: "Great screen, but the speakers are awful.",
+	})
 	if err != nil {
 		panic(err)
 	}

@@ -66,7 +66,10 @@ func (s *Scorer) lowerBudget(failed shape, cause error) error {
 // outOfMemory goes by the wording of ONNX Runtime's arena, C++, CUDA, cuBLAS and cuDNN, since they share no error code.
 func outOfMemory(err error) bool {
 	return err != nil && slices.ContainsFunc(
-		[]string{"Failed to allocate memory", "Available memory of", "bad_alloc", "out of memory", "_ALLOC_FAILED", "_ALLOCATION_FAILED"},
+		[]string{
+			"Failed to allocate memory", "Available memory of", "bad_alloc", "out of memory", "_ALLOC_FAILED",
+			"_ALLOCATION_FAILED",
+		},
 		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 

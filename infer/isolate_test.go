@@ -33,15 +33,20 @@ func sabotage(s *Scorer, fault func(rows, tokens int64) error) {
 func TestOnlyTheReviewThatFailsInTheModelIsBlamed(t *testing.T) {
 	// This word gets a token that the graph has no embedding for, so ONNX Runtime itself fails.
 	files := builtinFiles(t)
-	reseal(files, tokenizerFile, `"added_tokens":[]`,
-		`"added_tokens":[{"id":99999,"content":"qqzzqq","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":false}]`)
+	reseal(
+		files,
+		tokenizerFile,
+		`"added_tokens":[]`,
+		`"added_tokens":[{"id":99999,"content":"qqzzqq","single_word":false,"lstrip":false,"rstrip":false,"normalized":false,"special":false}]`,
+	)
 	s, err := load(t, files)
 	testenv.Check(t, err)
 	reviews := slices.Repeat([]schemas.Review{{Text: "The soup was cold."}}, 40)
 	want := score(t, s, reviews...)
 	reviews[17].Text = "The bread was fresh. The qqzzqq was cold."
 	got := score(t, s, reviews...)
-	if bad := got[17]; bad.Status != schemas.Failed || !strings.Contains(bad.Reason, "Gather") || bad.Text != "" || len(bad.Sentences) > 0 {
+	if bad := got[17]; bad.Status != schemas.Failed || !strings.Contains(bad.Reason, "Gather") || bad.Text != "" ||
+		len(bad.Sentences) > 0 {
 		t.Errorf("the bad review gave %+v", bad)
 	}
 	if diff := cmp.Diff(slices.Delete(want, 17, 18), slices.Delete(got, 17, 18)); diff != "" {
@@ -67,7 +72,8 @@ func TestAPassingFailureBlamesNoReview(t *testing.T) {
 		}
 		return nil
 	})
-	if got := answers(score(t, s, schemas.Review{Text: "The soup was cold."})[0]); !slices.Equal(got, []string{"soup: cold (negative)"}) {
+	if got := answers(score(t, s, schemas.Review{Text: "The soup was cold."})[0]); !slices.Equal(got,
+		[]string{"soup: cold (negative)"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -86,16 +92,20 @@ func TestRunningOutOfMemoryLowersTheBudget(t *testing.T) {
 		sabotage(s, func(rows, tokens int64) error {
 			if rows > 1 && rows*tokens > fits {
 				refused.Add(1)
-				return errors.New("BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 1")
+				return errors.New(
+					"BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 1")
 			}
 			return nil
 		})
 		testenv.Check(t, s.warm())
-		if diff := cmp.Diff(want, score(t, s, reviews...)); diff != "" || s.Stats().Budget >= 2*fits || refused.Load() > 20 {
-			t.Errorf("%s: the budget is %d after %d refusals (-want +got):\n%s", name, s.Stats().Budget, refused.Load(), diff)
+		if diff := cmp.Diff(want, score(t, s, reviews...)); diff != "" || s.Stats().Budget >= 2*fits ||
+			refused.Load() > 20 {
+			t.Errorf("%s: the budget is %d after %d refusals (-want +got):\n%s",
+				name, s.Stats().Budget, refused.Load(), diff)
 		}
 		sabotage(s, func(_, _ int64) error { return errors.New("CUDA failure 2: out of memory") })
-		if _, err := s.Score(t.Context(), reviews...); err == nil || !strings.Contains(err.Error(), "no memory for a single sentence") {
+		if _, err := s.Score(t.Context(), reviews...); err == nil ||
+			!strings.Contains(err.Error(), "no memory for a single sentence") {
 			t.Errorf("%s: without any memory: %v", name, err)
 		}
 	}
@@ -133,7 +143,8 @@ func TestNativeMemoryStaysFlat(t *testing.T) {
 	}
 	before := resident(500)
 	after := resident(batches)
-	if t.Logf("%.1f MB before %d batches, and %.1f MB after", float64(before)/1e6, batches, float64(after)/1e6); after > before+4e6 {
+	if t.Logf("%.1f MB before %d batches, and %.1f MB after",
+		float64(before)/1e6, batches, float64(after)/1e6); after > before+4e6 {
 		t.Error("that is over 4 MB more")
 	}
 }

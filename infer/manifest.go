@@ -82,7 +82,8 @@ func (m manifest) check() error {
 		case name != filepath.Base(name) || !filepath.IsLocal(name) || !modelName.MatchString(name):
 			return fmt.Errorf("%q is not a plain file name", name)
 		case file.Bytes < 0 || file.Bytes > left || filepath.Ext(name) == ".json" && file.Bytes > maxJSONBytes:
-			return fmt.Errorf("the size of %s is past the limits: %d GiB in all, and %d MiB for JSON", name, maxBundleBytes>>30, maxJSONBytes>>20)
+			return fmt.Errorf("the size of %s is past the limits: %d GiB in all, and %d MiB for JSON",
+				name, maxBundleBytes>>30, maxJSONBytes>>20)
 		}
 		left -= file.Bytes
 	}

@@ -18,7 +18,8 @@ func TestAnotherLanguageIsKeptWithoutTriplets(t *testing.T) {
 		schemas.Review{Text: spanish},
 		schemas.Review{Text: "The soup was cold, and we will not be back. " + spanish},
 	)
-	if r := results[0]; r.Status != schemas.UnsupportedLanguage || r.Text != spanish || r.Sentences == nil || len(r.Sentences) > 0 {
+	if r := results[0]; r.Status != schemas.UnsupportedLanguage || r.Text != spanish || r.Sentences == nil ||
+		len(r.Sentences) > 0 {
 		t.Errorf("Spanish gave %+v", r)
 	}
 	if r := results[1]; r.Status != schemas.Scored || len(r.Sentences) != 2 || len(r.Sentences[0].Triplets) == 0 ||

@@ -40,7 +40,9 @@ func scorerOn(t testing.TB, makePlan func(sizes) plan) *Scorer {
 	s, bundle, err := newScorer(t, Config{Device: "cpu"})
 	testenv.Check(t, err)
 	testenv.Check(t, s.session.close())
-	testenv.Check(t, bundle.unpacked(func(dir string) error { return s.load(dir, makePlan(bundle.manifest.Sizes), nil) }))
+	testenv.Check(t, bundle.unpacked(func(dir string) error {
+		return s.load(dir, makePlan(bundle.manifest.Sizes), nil)
+	}))
 	return s
 }
 
@@ -54,7 +56,10 @@ func score(t testing.TB, s *Scorer, reviews ...schemas.Review) []schemas.Result 
 // messyReviews joins sample reviews with what breaks offsets and sentence ends.
 func messyReviews(t testing.TB, rng *rand.Rand, n int) []schemas.Review {
 	sample := testenv.SampleReviews(t)
-	noise := []string{" ", "  ", "\n", "", " 😍 ", " İİ ", "<br />", " &amp; ", "\x00", "\xff", " e\u0301 ", "\u200b", " 屏幕 ", " [SEP] ", "’"}
+	noise := []string{
+		" ", "  ", "\n", "", " 😍 ", " İİ ", "<br />", " &amp; ", "\x00", "\xff", " e\u0301 ", "\u200b", " 屏幕 ",
+		" [SEP] ", "’",
+	}
 	reviews := make([]schemas.Review, n)
 	for i := range reviews {
 		var text strings.Builder
@@ -85,7 +90,8 @@ func checkOffsets(t *testing.T, result schemas.Result) (terms int) {
 			spans = append(spans, overall.Opinion)
 		}
 		for _, span := range spans {
-			if span.Start < s.Start || span.End > s.End || span.Text == "" || string(text[span.Start:span.End]) != span.Text {
+			if span.Start < s.Start || span.End > s.End || span.Text == "" ||
+				string(text[span.Start:span.End]) != span.Text {
 				t.Fatalf("%+v does not slice its term from sentence %d:%d of %q", span, s.Start, s.End, result.Text)
 			}
 		}
@@ -150,9 +156,11 @@ func TestTrickyTextGivesTheExpectedTriplets(t *testing.T) {
 func TestATripletIsFoundOnceAnywhereInALongSentence(t *testing.T) {
 	s := scorerOn(t, cpuPlan)
 	for before := 0; before <= 24; before++ {
-		text := strings.Repeat("we went there on a monday and ", before) + "the waiter was rude" + strings.Repeat(" and we went home by bus", 24-before)
+		text := strings.Repeat("we went there on a monday and ", before) + "the waiter was rude" +
+			strings.Repeat(" and we went home by bus", 24-before)
 		result := score(t, s, schemas.Review{Text: text})[0]
-		if got := answers(result); len(result.Sentences) != 1 || !slices.Equal(got, []string{"waiter: rude (negative)"}) {
+		if got := answers(result); len(result.Sentences) != 1 ||
+			!slices.Equal(got, []string{"waiter: rude (negative)"}) {
 			t.Errorf("after %d words: %q in %d sentences", 7*before, got, len(result.Sentences))
 		}
 	}
@@ -248,7 +256,8 @@ func TestAutoSaysOnceWhyNotCUDAAndCUDANeverFallsBack(t *testing.T) {
 		t.Errorf("with CUDA, auto logged %v and cuda returned %v", logs.All(), cudaErr)
 	}
 	for _, device := range []Device{"cuda:999", "gpu", "cuda:", "cuda:-1"} {
-		if _, _, err := newScorer(t, Config{Device: device}); err == nil || !strings.Contains(err.Error(), string(device)) {
+		if _, _, err := newScorer(t, Config{Device: device}); err == nil ||
+			!strings.Contains(err.Error(), string(device)) {
 			t.Errorf("device %s: %v", device, err)
 		}
 	}

@@ -25,7 +25,9 @@ type session struct {
 var errHung = errors.New("the model did not answer")
 
 // openSession loads the plan's graph from an unpacked bundle. place picks a device other than the CPU.
-func openSession(dir string, m *manifest, p plan, timeout time.Duration, place func(*ort.SessionOptions) error) (*session, error) {
+func openSession(
+	dir string, m *manifest, p plan, timeout time.Duration, place func(*ort.SessionOptions) error,
+) (*session, error) {
 	graph, ok := m.Graphs[p.graph]
 	if !ok {
 		return nil, fmt.Errorf("the bundle has no %s graph", p.graph)

@@ -52,7 +52,9 @@ func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<-
 	return group.Wait()
 }
 
-func (s *Scorer) admit(ctx context.Context, in <-chan []schemas.Review, room *semaphore.Weighted, jobs, inOrder chan<- *job) error {
+func (s *Scorer) admit(
+	ctx context.Context, in <-chan []schemas.Review, room *semaphore.Weighted, jobs, inOrder chan<- *job,
+) error {
 	defer close(jobs)
 	defer close(inOrder)
 	for {
@@ -140,7 +142,9 @@ func (s *Scorer) work(batches <-chan []waiter) error {
 	return nil
 }
 
-func (s *Scorer) deliver(ctx context.Context, inOrder <-chan *job, room *semaphore.Weighted, out chan<- []schemas.Result) error {
+func (s *Scorer) deliver(
+	ctx context.Context, inOrder <-chan *job, room *semaphore.Weighted, out chan<- []schemas.Result,
+) error {
 	for j := range inOrder {
 		select {
 		case <-j.done:

@@ -44,7 +44,8 @@ func NewEmbedder(bundle *Bundle) (*Embedder, error) {
 		if e.tokenizer, err = loadTokenizer(dir); err != nil {
 			return err
 		}
-		e.onnx, err = loadGraph(filepath.Join(dir, graph), []string{"token_ids", "token_counts"}, []string{"vectors"}, nil)
+		e.onnx, err = loadGraph(filepath.Join(dir, graph), []string{"token_ids", "token_counts"}, []string{"vectors"},
+			nil)
 		if err != nil {
 			return errors.Join(err, e.tokenizer.Close())
 		}

@@ -93,7 +93,13 @@ func (s shape) addProto(path string, message protoreflect.MessageDescriptor) {
 
 func valueType(name string) string {
 	if common, ok := map[string]string{
-		"float64": "number", "double": "number", "int": "integer", "int32": "integer", "bool": "boolean", "object": "map", "enum": "string",
+		"float64": "number",
+		"double":  "number",
+		"int":     "integer",
+		"int32":   "integer",
+		"bool":    "boolean",
+		"object":  "map",
+		"enum":    "string",
 	}[name]; ok {
 		return common
 	}
@@ -128,7 +134,9 @@ func load(t *testing.T, name string) (c contract) {
 }
 
 func TestTheContractsHaveTheFieldsOfTheGoTypes(t *testing.T) {
-	for name, goType := range map[string]reflect.Type{"review": reflect.TypeFor[Review](), "result": reflect.TypeFor[Result]()} {
+	for name, goType := range map[string]reflect.Type{
+		"review": reflect.TypeFor[Review](), "result": reflect.TypeFor[Result](),
+	} {
 		c, want := load(t, name), shape{}
 		want.addGo("", goType)
 		if name == "result" {
@@ -152,7 +160,9 @@ func TestWhatGoWritesFitsEachContract(t *testing.T) {
 		ID: "r", Text: "Bad fan", Title: "t", Product: "p", Source: "s", Rating: new(7.5), RatingMax: 10,
 		Time: Time{At: at, Precision: Day}, Attributes: map[string]string{"a": "b"}, AsOf: at,
 	}
-	values := map[string][]any{"review": {Review{}, full, Review{ID: "r", Deleted: true, Time: Time{Precision: Undated}}}}
+	values := map[string][]any{
+		"review": {Review{}, full, Review{ID: "r", Deleted: true, Time: Time{Precision: Undated}}},
+	}
 	for _, status := range []Status{Scored, Empty, UnsupportedLanguage, Failed} {
 		values["result"] = append(values["result"], Result{Status: status, Reason: "why", Sentences: []Sentence{}})
 	}
@@ -160,10 +170,13 @@ func TestWhatGoWritesFitsEachContract(t *testing.T) {
 		overall := Finding{Kind: kind, Sentiment: sentiment, Category: "faults", Confidence: 0.5}
 		triplet := Finding{Aspect: Aspect{Span: Span{End: 3}}, Kind: kind, Sentiment: sentiment}
 		sentences := []Sentence{NewSentence(0, 7, overall, triplet)}
-		values["result"] = append(values["result"], Result{Review: full, Status: Scored, Language: "en", Sentences: sentences})
+		values["result"] = append(values["result"], Result{
+			Review: full, Status: Scored, Language: "en", Sentences: sentences,
+		})
 	}
 	// An output topic still holds results of release 0.1.0, which have no language, kind or category.
-	values["result"] = append(values["result"], json.RawMessage(`{"text": "Bad fan", "status": "scored", "model": "m", "sentences": [{
+	values["result"] = append(values["result"],
+		json.RawMessage(`{"text": "Bad fan", "status": "scored", "model": "m", "sentences": [{
 		"start": 0, "end": 7,
 		"overall": [{"opinion": {"text": "Bad", "start": 0, "end": 3}, "sentiment": "negative", "confidence": 1}],
 		"triplets": [{
@@ -176,7 +189,9 @@ func TestWhatGoWritesFitsEachContract(t *testing.T) {
 			tree, _ := jsonschema.UnmarshalJSON(bytes.NewReader(written))
 			_, avroErr := c.avro.Encode(tree)
 			for form, err := range map[string]error{
-				"JSON Schema": c.json.Validate(tree), "Avro": avroErr, "Protobuf": protojson.Unmarshal(written, dynamicpb.NewMessage(c.proto)),
+				"JSON Schema": c.json.Validate(tree),
+				"Avro":        avroErr,
+				"Protobuf":    protojson.Unmarshal(written, dynamicpb.NewMessage(c.proto)),
 			} {
 				if err != nil {
 					t.Errorf("%s refuses %s: %v", form, written, err)

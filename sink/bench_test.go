@@ -40,7 +40,8 @@ func BenchmarkHistory(b *testing.B) {
 			}
 		}
 		for i, size := range sizes {
-			b.ReportMetric(slices.Sorted(slices.Values(took[i]))[rounds/2].Seconds()*1000, fmt.Sprintf("ms/%s-at-%d", unit, size))
+			b.ReportMetric(slices.Sorted(slices.Values(took[i]))[rounds/2].Seconds()*1000,
+				fmt.Sprintf("ms/%s-at-%d", unit, size))
 		}
 	}
 
@@ -50,7 +51,11 @@ func BenchmarkHistory(b *testing.B) {
 	const writes = 51
 	report("write", writes, func(w *Writer, round int) func() error {
 		from := int64(round * batchSize)
-		batch := record.Batch{Partition: record.Partition{Topic: "reviews"}, From: record.Checkpoint{Next: from}, Checkpoint: record.Checkpoint{Next: from + batchSize}}
+		batch := record.Batch{
+			Partition:  record.Partition{Topic: "reviews"},
+			From:       record.Checkpoint{Next: from},
+			Checkpoint: record.Checkpoint{Next: from + batchSize},
+		}
 		for i := range int64(batchSize) { // Their ids fall all over the stored ones.
 			batch.Rows = append(batch.Rows, row(fmt.Sprintf("%016X", rand.Uint64()), 0, from+i, 1, "fan", "lid"))
 		}
@@ -65,19 +70,23 @@ func BenchmarkHistory(b *testing.B) {
 func generated(b *testing.B, reviews int) (*store.DB, store.Version) {
 	const atOnce = 100_000
 	db, version := servers.Migrated(b)
-	for _, rollup := range testenv.Lines(b, db, "SELECT view FROM system.view_refreshes WHERE database = currentDatabase()") {
+	for _, rollup := range testenv.Lines(b, db,
+		"SELECT view FROM system.view_refreshes WHERE database = currentDatabase()") {
 		testenv.Check(b, db.Exec(b.Context(), "ALTER TABLE "+rollup+" MODIFY REFRESH AFTER 1 DAY"))
 	}
 	set := themes.Set{Themes: []themes.Theme{{Name: "Freezes", Phrases: []string{"it froze", "won't start"}}}}
 	for i := 1; i < 20; i++ {
-		set.Themes = append(set.Themes, themes.Theme{Name: fmt.Sprint("Theme ", i), Aspects: []string{fmt.Sprintf("part%05d", i), fmt.Sprintf("part%05d", 20+i)}})
+		set.Themes = append(set.Themes, themes.Theme{
+			Name: fmt.Sprint("Theme ", i), Aspects: []string{fmt.Sprintf("part%05d", i), fmt.Sprintf("part%05d", 20+i)},
+		})
 	}
 	_, err := themes.Replace(b.Context(), db, set)
 	testenv.Check(b, err)
 	generate, err := os.ReadFile(filepath.Join(testenv.Root(), "e2e/testdata/generate.sql"))
 	testenv.Check(b, err)
 	for first := 0; first < reviews; first += atOnce {
-		testenv.Check(b, db.Exec(b.Context(), string(generate), clickhouse.Named("version", version.ID), clickhouse.Named("first", first), clickhouse.Named("count", atOnce)))
+		testenv.Check(b, db.Exec(b.Context(), string(generate), clickhouse.Named("version", version.ID),
+			clickhouse.Named("first", first), clickhouse.Named("count", atOnce)))
 	}
 	return db, version
 }

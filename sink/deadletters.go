@@ -71,7 +71,8 @@ func deadLetterColumns(version string, letter record.DeadLetter, shortened bool)
 	}
 	return []any{
 		version, letter.Partition.Topic, letter.Partition.ID, letter.Offset, letter.Watermark, letter.Time,
-		letter.ReviewKey.Topic, letter.ReviewKey.ID, letter.Reason, nullable(letter.Key), nullable(letter.Value), names, values, shortened, letter.Resolved,
+		letter.ReviewKey.Topic, letter.ReviewKey.ID, letter.Reason, nullable(letter.Key), nullable(letter.Value), names,
+		values, shortened, letter.Resolved,
 	}
 }
 

@@ -34,7 +34,9 @@ func (w *Writer) publishMissed(ctx context.Context, batches []record.Batch) erro
 	return nil
 }
 
-func (w *Writer) publishPage(ctx context.Context, output *kafka.Client, missed store.Offsets, after *record.ReviewKey) (more bool, _ error) {
+func (w *Writer) publishPage(
+	ctx context.Context, output *kafka.Client, missed store.Offsets, after *record.ReviewKey,
+) (more bool, _ error) {
 	keys, err := w.db.Keys(ctx, w.config.Version.ID, *after, missed)
 	for _, chunk := range store.Chunks(keys) {
 		rows, err := w.db.Rows(ctx, w.config.Version, store.Reviews(chunk))

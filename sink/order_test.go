@@ -20,5 +20,6 @@ func TestTheLaterStateWinsWhicheverArrivesLast(t *testing.T) {
 		asOf(900, row("future", 0, 6, 300, "old")), row("future", 0, 7, 300, "new"),
 		asOf(10, row("ancient", 0, 8, 300, "new")), asOf(-10, row("ancient", 0, 9, 300, "old")),
 	))
-	expect(t, db, "SELECT review_id, aspect FROM triplets", "ancient|new", "future|new", "live|new", "older-last|new", "tie|new")
+	expect(t, db, "SELECT review_id, aspect FROM triplets", "ancient|new", "future|new", "live|new", "older-last|new",
+		"tie|new")
 }

@@ -72,7 +72,8 @@ func outputRecord(version string, row record.Row) (out record.Record, err error)
 		return out, err
 	}
 	result.Title, result.Text, result.Attributes, result.Sentences = "", "", nil, nil
-	result.Reason = fmt.Sprintf("the result has %d bytes, and the limit is %d: it is whole in ClickHouse", out.Size(), kafka.MaxRecordBytes)
+	result.Reason = fmt.Sprintf("the result has %d bytes, and the limit is %d: it is whole in ClickHouse",
+		out.Size(), kafka.MaxRecordBytes)
 	out.Headers = append(out.Headers, record.Header{Key: "opine-shortened", Value: []byte("true")})
 	out.Value, err = encode(result)
 	return out, err

@@ -54,7 +54,10 @@ func TestTheOutputTopicGetsLanguageKindAndCategoryAlsoFromStoredRows(t *testing.
 		r := row(id, 0, offset, 100)
 		r.Result.Language, r.Result.Text = "en", "Add a timer."
 		r.Result.Sentences = []schemas.Sentence{schemas.NewSentence(0, 12, schemas.Finding{
-			Phrase: schemas.Span{Text: "Add a timer", End: 11}, Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features",
+			Phrase:    schemas.Span{Text: "Add a timer", End: 11},
+			Kind:      schemas.Request,
+			Sentiment: schemas.Neutral,
+			Category:  "features",
 		})}
 		return r
 	}
@@ -86,10 +89,16 @@ func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
 	db, version := servers.Migrated(t)
 	output := servers.Topic(t, 1)
 	deleted, huge, other := row("gone", 0, 2, 100), row("huge", 0, 3, 100), row("other", 0, 0, 100)
-	deleted.Result.Deleted, huge.Result.Text, other.Partition.Topic = true, strings.Repeat("\x01", 200_000), "unpublished"
-	first := rows(row("edited", 0, 0, 100, "old"), row("edited", 0, 1, 100, "new"), deleted, backfilled(row("gone", 0, 0, 900, "old")))
-	writer := New(Config{Version: version, OutputTopics: map[string]*kafka.Client{"reviews": output, "old": output}}, db, zap.NewNop())
-	for _, batch := range []record.Batch{first, rows(backfilled(row("edited", 0, 1, 900, "old")), backfilled(row("past", 0, 2, 900, "new")), huge, other), first} {
+	deleted.Result.Deleted, huge.Result.Text, other.Partition.Topic = true, strings.Repeat("\x01", 200_000),
+		"unpublished"
+	first := rows(row("edited", 0, 0, 100, "old"), row("edited", 0, 1, 100, "new"), deleted,
+		backfilled(row("gone", 0, 0, 900, "old")))
+	writer := New(Config{Version: version, OutputTopics: map[string]*kafka.Client{"reviews": output, "old": output}},
+		db, zap.NewNop())
+	for _, batch := range []record.Batch{
+		first, rows(backfilled(row("edited", 0, 1, 900, "old")), backfilled(row("past", 0, 2, 900, "new")), huge,
+			other), first,
+	} {
 		testenv.Check(t, writer.write(t.Context(), []record.Batch{batch}))
 	}
 
@@ -103,7 +112,8 @@ func TestTheOutputTopicEndsWithWhatClickHouseHolds(t *testing.T) {
 				result.Reason = ""
 				testenv.Check(t, json.Unmarshal(r.Value, &result))
 			}
-			got = append(got, fmt.Sprintf("%s/%s %d %.7s%.14s", r.Headers[0].Value, r.Key, len(r.Headers), result.Text, result.Reason))
+			got = append(got, fmt.Sprintf("%s/%s %d %.7s%.14s",
+				r.Headers[0].Value, r.Key, len(r.Headers), result.Text, result.Reason))
 		}
 	}
 	if want := []string{

@@ -106,7 +106,8 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 		return err
 	}
 	ledger := w.db.Ledger(w.config.Version.ID)
-	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows, w.notePublished, ledger.Advance)
+	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows,
+		w.notePublished, ledger.Advance)
 }
 
 // Mend stores what a retry made of dead letters, and moves no checkpoint. The letters go last,
@@ -116,7 +117,9 @@ func (w *Writer) Mend(ctx context.Context, batch record.Batch) error {
 }
 
 // persist takes each step until it succeeds. Erasures are looked up before every try, however long an outage lasts.
-func (w *Writer) persist(ctx context.Context, batches []record.Batch, steps ...func(context.Context, []record.Batch) error) error {
+func (w *Writer) persist(
+	ctx context.Context, batches []record.Batch, steps ...func(context.Context, []record.Batch) error,
+) error {
 	return flow.Retry(ctx, w.log, "cannot store results", func() error {
 		attempt, cancel := context.WithTimeout(ctx, store.QueryTimeout)
 		defer cancel()

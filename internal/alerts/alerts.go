@@ -154,7 +154,9 @@ func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
 }
 
 // withoutLateLoads drops rises that are there only because old reviews have been loaded since.
-func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []stats.Complaints) ([]stats.Complaints, error) {
+func (w *Watcher) withoutLateLoads(
+	ctx context.Context, c check, candidates []stats.Complaints,
+) ([]stats.Complaints, error) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}
@@ -164,7 +166,9 @@ func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []st
 	return slices.DeleteFunc(candidates, func(rise stats.Complaints) bool {
 		i := slices.IndexFunc(timely, func(p stats.Complaints) bool { return p.Target == rise.Target })
 		return i >= 0 && timely[i].Before.Of >= leastTimelyReviews &&
-			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool { return p.By == rise.By && p.Subject == rise.Subject })
+			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool {
+				return p.By == rise.By && p.Subject == rise.Subject
+			})
 	}), err
 }
 
@@ -173,6 +177,8 @@ func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []st
 func (w *Watcher) examples(ctx context.Context, c check, target stats.Target) ([]insight.Review, error) {
 	f := c.filter.Only(target.Product, "")
 	f.From, f.To, f.By = c.now.From, c.now.To, insight.Grouping(target.By)
-	found, err := w.reader.Reviews(ctx, f, insight.Search{Subject: target.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt}, 0, examplesShown)
+	found, err := w.reader.Reviews(ctx, f, insight.Search{
+		Subject: target.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt,
+	}, 0, examplesShown)
 	return found.Reviews, err
 }

@@ -29,7 +29,9 @@ const hostile = "<!channel> & <https://example.com|*click*>"
 
 // written returns n reviews of some days ago, each received on its day.
 func written(n, daysAgo int, says string) []insighttest.Review {
-	return slices.Repeat([]insighttest.Review{{Says: says, Product: hostile, Day: time.Now().UTC().AddDate(0, 0, -daysAgo).Format(time.DateOnly)}}, n)
+	return slices.Repeat([]insighttest.Review{
+		{Says: says, Product: hostile, Day: time.Now().UTC().AddDate(0, 0, -daysAgo).Format(time.DateOnly)},
+	}, n)
 }
 
 func receivedNow(reviews []insighttest.Review) []insighttest.Review {
@@ -68,7 +70,8 @@ func newHook(t *testing.T, db *store.DB) *hook {
 // expect checks with a new watcher, as after a restart.
 func (h *hook) expect(t *testing.T, what string, want int) {
 	t.Helper()
-	if posted, err := New(h.Config, h.db, zap.NewNop()).Check(t.Context()); posted != want || len(h.posts) != want || err != nil {
+	if posted, err := New(h.Config, h.db, zap.NewNop()).Check(t.Context()); posted != want || len(h.posts) != want ||
+		err != nil {
 		t.Fatalf("%s: %d alerts, want %d: %v", what, posted, want, err)
 	}
 }
@@ -90,8 +93,10 @@ func TestARiseIsPostedOnceAndNotLostToAWebhookThatFails(t *testing.T) {
 	testenv.Check(t, json.Unmarshal(<-h.posts, &got))
 	link, err := url.Parse(got.Link)
 	testenv.Check(t, err)
-	if got.ID != refused.ID || got.Subject != "fan" || got.Product != hostile || got.Now.String() != "25 of 50 reviews (50.0%)" ||
-		got.Before.String() != "10 of 200 reviews (5.0%)" || got.Examples[0] != "Bad fan." || link.Path != "/opine/" || link.Query().Get("product") != hostile {
+	if got.ID != refused.ID || got.Subject != "fan" || got.Product != hostile ||
+		got.Now.String() != "25 of 50 reviews (50.0%)" ||
+		got.Before.String() != "10 of 200 reviews (5.0%)" || got.Examples[0] != "Bad fan." || link.Path != "/opine/" ||
+		link.Query().Get("product") != hostile {
 		t.Errorf("%+v", got)
 	}
 	insighttest.Store(t, db, version.ID, written(20, 1, "Bad fan.")...)
@@ -105,7 +110,8 @@ func TestARiseIsPostedOnceAndNotLostToAWebhookThatFails(t *testing.T) {
 		Blocks []struct{ Text struct{ Type, Text string } }
 	}
 	testenv.Check(t, json.Unmarshal(<-slack.posts, &message))
-	if first := message.Blocks[0].Text; first.Type != "plain_text" || first.Text != message.Text || !strings.Contains(first.Text, "&lt;!channel&gt; &amp; &lt;https") {
+	if first := message.Blocks[0].Text; first.Type != "plain_text" || first.Text != message.Text ||
+		!strings.Contains(first.Text, "&lt;!channel&gt; &amp; &lt;https") {
 		t.Errorf("%+v", message)
 	}
 }
@@ -113,9 +119,11 @@ func TestARiseIsPostedOnceAndNotLostToAWebhookThatFails(t *testing.T) {
 func TestLoadingOldReviewsFiresNothing(t *testing.T) {
 	db, version := servers.Migrated(t)
 	h := newHook(t, db)
-	insighttest.Store(t, db, version.ID, slices.Concat(written(100, 20, "Good fan."), written(100, 20, "Bad fan."), jump)...)
+	insighttest.Store(t, db, version.ID,
+		slices.Concat(written(100, 20, "Good fan."), written(100, 20, "Bad fan."), jump)...)
 	h.expect(t, "steady", 0)
-	insighttest.Store(t, db, version.ID, receivedNow(slices.Concat(written(100, 400, "Bad lid."), written(100, 10, "Bad lid."), written(2000, 15, "Good fan.")))...)
+	insighttest.Store(t, db, version.ID, receivedNow(slices.Concat(written(100, 400, "Bad lid."),
+		written(100, 10, "Bad lid."), written(2000, 15, "Good fan.")))...)
 	h.expect(t, "old complaints, and old praise that thins out the earlier share", 0)
 }
 
@@ -132,7 +140,8 @@ func TestAnErrorKeepsTheWebhookSecret(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
 	webhook, _ := url.Parse(server.URL + "/secret")
-	if err := New(Config{Webhook: webhook}, nil, zap.NewNop()).post(t.Context(), alert{}); err == nil || strings.Contains(err.Error(), "secret") {
+	if err := New(Config{Webhook: webhook}, nil, zap.NewNop()).post(t.Context(), alert{}); err == nil ||
+		strings.Contains(err.Error(), "secret") {
 		t.Error(err)
 	}
 }

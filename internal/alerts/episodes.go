@@ -84,12 +84,13 @@ func (e episodes) ended(all []stats.Complaints, today insight.Day) (over []episo
 
 func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 	all := episodes{}
-	err := w.db.Each(ctx, selectEpisodes, []any{clickhouse.Named("audience", w.audience)}, func(rows driver.Rows) error {
-		var e episode
-		err := rows.Scan(&e.By, &e.Subject, &e.Product, &e.number, (*string)(&e.opened), &e.closed)
-		all[e.Target] = e
-		return err
-	})
+	err := w.db.Each(ctx, selectEpisodes, []any{clickhouse.Named("audience", w.audience)},
+		func(rows driver.Rows) error {
+			var e episode
+			err := rows.Scan(&e.By, &e.Subject, &e.Product, &e.number, (*string)(&e.opened), &e.closed)
+			all[e.Target] = e
+			return err
+		})
 	if err != nil {
 		return nil, fmt.Errorf("read the episodes: %w", err)
 	}
@@ -97,7 +98,8 @@ func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 }
 
 func (w *Watcher) record(ctx context.Context, known episodes, e episode) error {
-	if err := w.db.Insert(ctx, insertEpisode, [][]any{{w.audience, e.By, e.Subject, e.Product, e.number, string(e.opened), e.closed}}); err != nil {
+	if err := w.db.Insert(ctx, insertEpisode,
+		[][]any{{w.audience, e.By, e.Subject, e.Product, e.number, string(e.opened), e.closed}}); err != nil {
 		return fmt.Errorf("store an episode: %w", err)
 	}
 	known[e.Target] = e

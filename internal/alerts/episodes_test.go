@@ -30,7 +30,9 @@ func successes(rng *rand.Rand, trials, chance float64) (n float64) {
 
 // simulate returns the day of each alert. Aspect i draws complaints from 0.1/(i+1) of a product's
 // reviews, times a factor. Volume swings threefold within a week.
-func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, aspect, product int) float64) (alerted map[stats.Target][]int) {
+func simulate(
+	seed uint64, days int, reviewsPerDay float64, factor func(day, aspect, product int) float64,
+) (alerted map[stats.Target][]int) {
 	source := rand.NewPCG(seed, 1)
 	type totals [simulatedProducts + 1][simulatedAspects + 1]uint64 // The last of each stands for all.
 	running, known := []totals{{}}, episodes{}
@@ -38,7 +40,9 @@ func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, asp
 	for step := range days * checksPerDay {
 		day, sum := step/checksPerDay, running[step]
 		for p := range simulatedProducts {
-			reviews := distuv.Poisson{Lambda: reviewsPerDay / simulatedProducts / checksPerDay * (0.5 + float64(day%7)/6), Src: source}.Rand()
+			reviews := distuv.Poisson{
+				Lambda: reviewsPerDay / simulatedProducts / checksPerDay * (0.5 + float64(day%7)/6), Src: source,
+			}.Rand()
 			for a := range simulatedAspects + 1 {
 				n := reviews
 				if a < simulatedAspects {
@@ -55,10 +59,16 @@ func simulate(seed uint64, days int, reviewsPerDay float64, factor func(day, asp
 		var all []stats.Complaints
 		for p, product := range []string{"0", "1", "2", ""} {
 			share := func(to, from totals, a int) stats.Share {
-				return stats.Share{Reviews: to[p][a] - from[p][a], Of: to[p][simulatedAspects] - from[p][simulatedAspects]}
+				return stats.Share{
+					Reviews: to[p][a] - from[p][a], Of: to[p][simulatedAspects] - from[p][simulatedAspects],
+				}
 			}
 			for a := range simulatedAspects {
-				all = append(all, stats.Complaints{Target: stats.Target{Subject: fmt.Sprint(a), Product: product}, Now: share(sum, weekAgo, a), Before: share(weekAgo, first, a)})
+				all = append(all, stats.Complaints{
+					Target: stats.Target{Subject: fmt.Sprint(a), Product: product},
+					Now:    share(sum, weekAgo, a),
+					Before: share(weekAgo, first, a),
+				})
 			}
 		}
 		today := insight.Day("2020-01-01").Add(day)

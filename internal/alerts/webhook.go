@@ -56,14 +56,21 @@ func (w *Watcher) alert(c check, e episode, rise stats.Complaints, examples []in
 		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
 	}
 	query := url.Values{
-		"page": {"subject"}, "by": {a.By}, "subject": {a.Subject}, "sentiment": {"negative"}, "from": {string(c.now.From)}, "to": {string(c.now.To)},
-		"product": c.filter.Only(a.Product, "").Products, "source": c.filter.Sources,
+		"page":      {"subject"},
+		"by":        {a.By},
+		"subject":   {a.Subject},
+		"sentiment": {"negative"},
+		"from":      {string(c.now.From)},
+		"to":        {string(c.now.To)},
+		"product":   c.filter.Only(a.Product, "").Products,
+		"source":    c.filter.Sources,
 	}
 	link := *w.config.Dashboard
 	link.RawQuery = query.Encode()
 	a.Link = link.String()
 	a.Text = fmt.Sprintf("Complaints about “%s” rose in %s: %s in the last %d days, against %s in the %d before.",
-		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, recentDays, a.Before, insight.BaselineTimes*recentDays)
+		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, recentDays, a.Before,
+		insight.BaselineTimes*recentDays)
 	return a
 }
 
@@ -85,7 +92,10 @@ func (a alert) forSlack() any {
 	for _, example := range a.Examples {
 		blocks = append(blocks, plain("“"+example+"”"))
 	}
-	blocks = append(blocks, object{"type": "section", "text": object{"type": "mrkdwn", "text": "<" + escaped(a.Link) + "|See the reviews>", "verbatim": true}})
+	blocks = append(blocks, object{
+		"type": "section",
+		"text": object{"type": "mrkdwn", "text": "<" + escaped(a.Link) + "|See the reviews>", "verbatim": true},
+	})
 	return object{"text": escaped(a.Text), "mrkdwn": false, "unfurl_links": false, "blocks": blocks}
 }
 
@@ -104,10 +114,13 @@ func (w *Watcher) post(ctx context.Context, a alert) error {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	// A redirect would turn the post into a GET, which succeeds and delivers nothing.
-	client := http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error {
+		return http.ErrUseLastResponse
+	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return fmt.Errorf("post to the webhook at %s: %w", w.config.Webhook.Host, errors.Unwrap(err)) // The whole URL is a secret.
+		// The whole URL is a secret.
+		return fmt.Errorf("post to the webhook at %s: %w", w.config.Webhook.Host, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {

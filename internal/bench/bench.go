@@ -30,7 +30,8 @@ const (
 	Unbucketed Stage = "unbucketed"
 )
 
-// Stages lists them in the order that they run in. Unbucketed is last, so that its large batches add nothing to the peak of memory.
+// Stages lists them in the order that they run in. Unbucketed is last, so that its large batches add nothing to the
+// peak of memory.
 func Stages() []Stage { return []Stage{Model, Pipeline, Delay, Feed, Unbucketed} }
 
 // NeedsServers reports whether the stage uses Kafka and ClickHouse.
@@ -91,7 +92,9 @@ type bench struct {
 }
 
 // Run measures a scorer of a bundle on as many of the reviews, from the first on, as it scores in one stage's time.
-func Run(ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer.Bundle, reviews []schemas.Review) (_ Report, err error) {
+func Run(
+	ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer.Bundle, reviews []schemas.Review,
+) (_ Report, err error) {
 	b := &bench{Config: config, scorer: scorer, inside: scorer.Probe(probe.Key{}, bundle)}
 	b.report.Machine = describeMachine(scorer, b.inside, bundle)
 	var s *scratch
@@ -138,7 +141,8 @@ func Run(ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer
 func (b *bench) warmUp(ctx context.Context, reviews []schemas.Review) error {
 	b.Log.Info("warming up")
 	var took time.Duration
-	for size := 16; len(reviews) > 0 && (took < b.Duration || b.report.Sample.Sentences == 0); size = min(2*size, max(16, len(b.reviews)/4)) {
+	for size := 16; len(reviews) > 0 &&
+		(took < b.Duration || b.report.Sample.Sentences == 0); size = min(2*size, max(16, len(b.reviews)/4)) {
 		some := reviews[:min(size, len(reviews))]
 		reviews = reviews[len(some):]
 		began := time.Now()

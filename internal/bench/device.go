@@ -36,7 +36,13 @@ type DeviceReport struct {
 }
 
 // CheckDevice takes two scorers of a bundle. If device is on the CPU too, it is given the GPU's graph.
-func CheckDevice(ctx context.Context, device, cpu *infer.Scorer, bundle *infer.Bundle, reviews []schemas.Review, labelled []schemas.Result) (r DeviceReport, err error) {
+func CheckDevice(
+	ctx context.Context,
+	device, cpu *infer.Scorer,
+	bundle *infer.Bundle,
+	reviews []schemas.Review,
+	labelled []schemas.Result,
+) (r DeviceReport, err error) {
 	inside := device.Probe(probe.Key{}, bundle)
 	r = DeviceReport{Machine: describeMachine(device, inside, bundle), Problems: []string{}}
 	if device.Device() == cpu.Device() {
@@ -91,14 +97,17 @@ func (r *DeviceReport) judge() {
 	if r.Sentences == 0 {
 		r.Problems = append(r.Problems, "the reviews hold no sentence that the model reads")
 	} else if r.Agreement < leastAgreement {
-		r.Problems = append(r.Problems, fmt.Sprintf("%.1f%% of sentences agree with the CPU, and %d%% must", r.Agreement, leastAgreement))
+		r.Problems = append(r.Problems,
+			fmt.Sprintf("%.1f%% of sentences agree with the CPU, and %d%% must", r.Agreement, leastAgreement))
 	}
 	if r.F1 != nil && math.Abs(*r.F1-*r.CPUF1) > mostF1Gap {
-		r.Problems = append(r.Problems, fmt.Sprintf("F1 is %.2f, which is over %.1f from the CPU's %.2f", *r.F1, mostF1Gap, *r.CPUF1))
+		r.Problems = append(r.Problems,
+			fmt.Sprintf("F1 is %.2f, which is over %.1f from the CPU's %.2f", *r.F1, mostF1Gap, *r.CPUF1))
 	}
 	for _, operators := range r.Nodes {
 		if n := operators[toHost]; n > 0 {
-			r.Problems = append(r.Problems, fmt.Sprintf("operators fall back to the host: %d tensors are copied there in every batch", n))
+			r.Problems = append(r.Problems,
+				fmt.Sprintf("operators fall back to the host: %d tensors are copied there in every batch", n))
 		}
 	}
 }

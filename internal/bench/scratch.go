@@ -52,7 +52,8 @@ func (s *scratch) remove(ctx context.Context) error {
 	_, groupErr := s.Topic.DeleteGroup(ctx, s.Pipeline.Version.Group(s.Pipeline.GroupPrefix))
 	err := errors.Join(groupErr, s.Topic.DeleteTopic(ctx), s.DB.Drop(ctx))
 	if err != nil {
-		return fmt.Errorf("remove topic %s and database %s: %w\nTry: remove them by hand", s.Topic.Topic(), s.DB.Name(), err)
+		return fmt.Errorf("remove topic %s and database %s: %w\nTry: remove them by hand",
+			s.Topic.Topic(), s.DB.Name(), err)
 	}
 	return nil
 }
@@ -83,7 +84,9 @@ func (s *scratch) publish(ctx context.Context, sentences float64) (sent load, _ 
 }
 
 // work runs a worker until task returns and all that it fetched is stored.
-func (s *scratch) work(ctx context.Context, fetched, stored func(record.Batch), task func(context.Context) error) error {
+func (s *scratch) work(
+	ctx context.Context, fetched, stored func(record.Batch), task func(context.Context) error,
+) error {
 	config, failure := s.Pipeline, error(nil)
 	config.Fetched, config.Stored = fetched, func(batch record.Batch) {
 		if len(batch.DeadLetters) > 0 {
@@ -91,6 +94,7 @@ func (s *scratch) work(ctx context.Context, fetched, stored func(record.Batch), 
 		}
 		stored(batch)
 	}
-	err := pipeline.New(config, s.DB, s.scorer, s.Log.WithOptions(zap.IncreaseLevel(max(zap.WarnLevel, s.Log.Level())))).RunDuring(ctx, task)
+	err := pipeline.New(config, s.DB, s.scorer,
+		s.Log.WithOptions(zap.IncreaseLevel(max(zap.WarnLevel, s.Log.Level())))).RunDuring(ctx, task)
 	return errors.Join(err, failure)
 }

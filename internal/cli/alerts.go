@@ -23,10 +23,12 @@ func (a *app) alerts() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "alerts",
 		Short: "Tell a webhook when complaints rise beyond chance",
-		Long: "Compares the last 7 days with the 28 before, for each aspect in all products and in each. It posts once per episode, across restarts.\n" +
+		Long: "Compares the last 7 days with the 28 before, for each aspect in all products and in each. " +
+			"It posts once per episode, across restarts.\n" +
 			"Run one process for each webhook.",
-		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n  opine alerts --webhook http://localhost:9000/hook --by theme --once",
-		Args:    cobra.NoArgs,
+		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n" +
+			"  opine alerts --webhook http://localhost:9000/hook --by theme --once",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			fromFile, err := settings.ReadSecret("--webhook-file", webhookFile)
 			var webhookErr, dashboardErr, byErr error
@@ -61,8 +63,10 @@ func (a *app) alerts() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&webhook, "webhook", "", "`URL` to post to")
 	flags.StringVar(&webhookFile, "webhook-file", "", "`FILE` that holds it")
-	flags.StringVar(&format, "webhook-format", "", "json or slack (default: slack for Slack's own address, and otherwise json)")
-	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/", "`URL` of the dashboard, for links")
+	flags.StringVar(&format, "webhook-format", "",
+		"json or slack (default: slack for Slack's own address, and otherwise json)")
+	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/",
+		"`URL` of the dashboard, for links")
 	flags.StringVar(&by, "by", "aspect", "aspect, or theme for themes and the aspects in none")
 	flags.StringVar(&config.Product, "product", "", "only this product")
 	flags.StringVar(&config.Source, "source", "", "only this source")

@@ -29,10 +29,12 @@ func (a *app) bench() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench FILE...",
 		Short: "Measure the model and the pipeline on your reviews",
-		Long: "Repeats a random sample of the reviews under fresh ids, in a scratch topic and database that it removes at the end.\n" +
+		Long: "Repeats a random sample of the reviews under fresh ids, " +
+			"in a scratch topic and database that it removes at the end.\n" +
 			"The stages model and unbucketed need no servers.",
-		Example: "  opine bench reviews.csv --json\n  opine bench reviews.csv --stages pipeline,delay --max-wait 20ms --flush-interval 100ms",
-		Args:    cobra.MinimumNArgs(1),
+		Example: "  opine bench reviews.csv --json\n  opine bench reviews.csv --stages pipeline,delay --max-wait " +
+			"20ms --flush-interval 100ms",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			if inRange := 0 < seconds && seconds <= longestStage.Seconds(); !inRange {
 				return misusef("--seconds must be above 0 and at most %v", longestStage.Seconds())
@@ -109,7 +111,8 @@ func describeMachine(m bench.Machine) string {
 }
 
 func writeBench(w io.Writer, r bench.Report) error {
-	fmt.Fprintf(w, "%s\nRepeated %s of %s\n\n", describeMachine(r.Machine), counted(r.Sample.Sentences, "sentence"), counted(r.Sample.Reviews, "review"))
+	fmt.Fprintf(w, "%s\nRepeated %s of %s\n\n",
+		describeMachine(r.Machine), counted(r.Sample.Sentences, "sentence"), counted(r.Sample.Reviews, "review"))
 	table := newTable(w)
 	speed := func(name string, speed float64, what string) {
 		if speed == 0 {
@@ -128,7 +131,8 @@ func writeBench(w io.Writer, r bench.Report) error {
 		fmt.Fprintf(table, "padding\t%.1f%%\tOf the tokens sent to the model\n", 100**r.Padding)
 	}
 	if r.DelayP99 > 0 {
-		fmt.Fprintf(table, "delay\t%.2f s\tThe median at half load; the 99th percentile is %.2f s\n", r.DelayMedian, r.DelayP99)
+		fmt.Fprintf(table, "delay\t%.2f s\tThe median at half load; the 99th percentile is %.2f s\n",
+			r.DelayMedian, r.DelayP99)
 	}
 	fmt.Fprintf(table, "memory\t%.0f MB\tAt its peak\n", float64(r.PeakMemory)/1e6)
 	return table.Flush()

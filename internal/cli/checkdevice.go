@@ -23,7 +23,8 @@ func (a *app) checkDevice() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check-device FILE...",
 		Short: "Check a GPU's results against the CPU's",
-		Long: "Runs the model's canary sentences on --device, looks for operators that fall back to the host, and compares\n" +
+		Long: "Runs the model's canary sentences on --device, looks for operators that fall back to the host, " +
+			"and compares\n" +
 			"the triplets of some reviews with the CPU's. Without a GPU it checks the GPU's graph on the CPU.",
 		Example: "  opine check-device reviews.csv --device cuda --labels labels.csv",
 		Args:    cobra.MinimumNArgs(1),
@@ -51,7 +52,8 @@ func (a *app) checkDevice() *cobra.Command {
 				return err
 			}
 			defer cpu.Close()
-			report, err := bench.CheckDevice(cmd.Context(), device, cpu, bundle, reviews[:min(most, len(reviews))], slices.Concat(labelled...))
+			report, err := bench.CheckDevice(cmd.Context(), device, cpu, bundle, reviews[:min(most, len(reviews))],
+				slices.Concat(labelled...))
 			if err != nil {
 				return err
 			}
@@ -67,7 +69,8 @@ func (a *app) checkDevice() *cobra.Command {
 		},
 	}
 	files = declareFileFlags(cmd)
-	cmd.Flags().StringArrayVar(&labels, "labels", nil, "also compare F1 on this `FILE`, as eval reads it; may be repeated")
+	cmd.Flags().StringArrayVar(&labels, "labels", nil,
+		"also compare F1 on this `FILE`, as eval reads it; may be repeated")
 	cmd.Flags().IntVar(&most, "reviews", 1000, "how many reviews to compare")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
@@ -79,7 +82,8 @@ func writeDevice(w io.Writer, r bench.DeviceReport) error {
 		fmt.Fprintln(w, "No GPU was used: this is the GPU's graph on the CPU, and says nothing of CUDA.")
 	}
 	table := newTable(w)
-	fmt.Fprintf(table, "\nCanaries\tpassed\nSame triplets as int8\t%.1f%% of %s\n", r.Agreement, counted(r.Sentences, "sentence"))
+	fmt.Fprintf(table, "\nCanaries\tpassed\nSame triplets as int8\t%.1f%% of %s\n",
+		r.Agreement, counted(r.Sentences, "sentence"))
 	if r.F1 != nil {
 		fmt.Fprintf(table, "F1\t%.2f, and %.2f in int8\n", *r.F1, *r.CPUF1)
 	}

@@ -68,8 +68,10 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "opine",
 		Short: "Tells what customers praise and complain about",
-		Long: "opine reads reviews from Kafka, finds (aspect, opinion, sentiment) triplets in them, and keeps exact figures in ClickHouse.\n\n" +
-			"Every flag is also a variable (--log-level is OPINE_LOG_LEVEL) and a key of the --config file, in that order of precedence.",
+		Long: "opine reads reviews from Kafka, finds (aspect, opinion, sentiment) triplets in them, " +
+			"and keeps exact figures in ClickHouse.\n\n" +
+			"Every flag is also a variable (--log-level is OPINE_LOG_LEVEL) and a key of the --config file, " +
+			"in that order of precedence.",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -91,8 +93,10 @@ func (a *app) root() *cobra.Command {
 		},
 	}
 	a.Declare(root.PersistentFlags())
-	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.dashboard(), a.themes(), a.alerts(),
-		a.eval(), a.bench(), a.checkDevice(), a.labels(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(), a.dlq(), a.erase(), a.showConfig(),
+	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.dashboard(), a.themes(),
+		a.alerts(),
+		a.eval(), a.bench(), a.checkDevice(), a.labels(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(),
+		a.dlq(), a.erase(), a.showConfig(),
 		a.version())
 	explainArguments(root)
 	return root

@@ -13,8 +13,9 @@ func (a *app) showConfig() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Check and print the settings in force, with secrets hidden",
-		Long:  "Takes the settings of opine run, and prints them as a --config file, each with where it came from. It reaches no server.",
-		Args:  cobra.NoArgs,
+		Long: "Takes the settings of opine run, and prints them as a --config file, each with where it came from. " +
+			"It reaches no server.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err

@@ -111,5 +111,6 @@ func newLogger(c *console, levelName string) (*zap.Logger, error) {
 		encoder = zapcore.NewConsoleEncoder(config)
 	}
 	// A topic full of bad records must not flood the log. The last line of a run counts them all.
-	return zap.New(zapcore.NewSamplerWithOptions(zapcore.NewCore(encoder, zapcore.AddSync(c), level), 10*time.Second, 10, 1000)), nil
+	return zap.New(zapcore.NewSamplerWithOptions(zapcore.NewCore(encoder, zapcore.AddSync(c), level), 10*time.Second,
+		10, 1000)), nil
 }

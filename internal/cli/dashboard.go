@@ -28,12 +28,17 @@ type dashboardFlags struct {
 }
 
 func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&d.listen, "listen", "", "`ADDRESS` of the dashboard; any but loopback needs a password or a trusted header (default: 127.0.0.1:"+dashboardPort+")")
+	flags.StringVar(&d.listen, "listen", "",
+		"`ADDRESS` of the dashboard; any but loopback needs a password or a trusted header (default: 127.0.0.1:"+
+			dashboardPort+")")
 	flags.StringVar(&d.Password, "dashboard-password", "", "password that readers log in with, under any name")
 	flags.StringVar(&d.passwordFile, "dashboard-password-file", "", "`FILE` that holds it")
-	flags.StringVar(&d.TrustedHeader, "trusted-header", "", "`NAME` of a header that your proxy sets for readers who have logged in there")
-	flags.StringSliceVar(&d.proxies, "trusted-proxies", nil, "`ADDRESSES` or ranges from which that header counts, such as 10.0.0.0/8")
-	flags.StringSliceVar(&d.hosts, "allowed-hosts", nil, "host `NAMES` that readers use, beside localhost and IP addresses")
+	flags.StringVar(&d.TrustedHeader, "trusted-header", "",
+		"`NAME` of a header that your proxy sets for readers who have logged in there")
+	flags.StringSliceVar(&d.proxies, "trusted-proxies", nil,
+		"`ADDRESSES` or ranges from which that header counts, such as 10.0.0.0/8")
+	flags.StringSliceVar(&d.hosts, "allowed-hosts", nil,
+		"host `NAMES` that readers use, beside localhost and IP addresses")
 	flags.DurationVar(&d.QueryTimeout, "query-timeout", time.Minute, "how long one request may take")
 }
 
@@ -74,9 +79,11 @@ func (a *app) dashboard() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dashboard",
 		Short: "Serve the web page and its JSON API",
-		Long:  "Serves the dashboard until interrupted. It reads ClickHouse, and Kafka only for the lag. /api/openapi.json describes the API.",
+		Long: "Serves the dashboard until interrupted. It reads ClickHouse, and Kafka only for the lag. " +
+			"/api/openapi.json describes the API.",
 		Example: "  opine dashboard\n" +
-			"  opine dashboard --listen 0.0.0.0:8080 --dashboard-password-file password.txt --allowed-hosts reviews.example.com",
+			"  opine dashboard --listen 0.0.0.0:8080 --dashboard-password-file password.txt --allowed-hosts " +
+			"reviews.example.com",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := d.check(); err != nil {
@@ -119,7 +126,9 @@ func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ..
 	if err != nil {
 		return err
 	}
-	err = dashboard.New(d.Config, db, a.log).Run(ctx, listener, func() { fmt.Printf("Dashboard        http://%s/\n", listener.Addr()) })
+	err = dashboard.New(d.Config, db, a.log).Run(ctx, listener, func() {
+		fmt.Printf("Dashboard        http://%s/\n", listener.Addr())
+	})
 	if errors.Is(err, dashboard.ErrOpen) {
 		return misusef("%w: set --dashboard-password, or --trusted-header with --trusted-proxies", err)
 	}

@@ -33,8 +33,10 @@ func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
-		Long: "Starts local servers, publishes the files or the built-in sample, scores them, prints the top aspects and serves the dashboard.\n" +
-			"Your reviews are kept between runs, where opine local keeps them. The sample gets servers of its own, and is not kept.\n\n" + filesHelp,
+		Long: "Starts local servers, publishes the files or the built-in sample, scores them, " +
+			"prints the top aspects and serves the dashboard.\n" +
+			"Your reviews are kept between runs, where opine local keeps them. " +
+			"The sample gets servers of its own, and is not kept.\n\n" + filesHelp,
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()

@@ -24,8 +24,9 @@ func (a *app) versionsDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [A] B",
 		Short: "Compare two versions on the same reviews",
-		Long:  "Shows the triplets that B gains, loses and flips, the findings of each kind, the coverage,\nthe aspects and categories that moved most, and examples.\nA is the active version unless it is named.",
-		Args:  cobra.RangeArgs(1, 2),
+		Long: "Shows the triplets that B gains, loses and flips, the findings of each kind, the coverage,\n" +
+			"the aspects and categories that moved most, and examples.\nA is the active version unless it is named.",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkComparing(cmd, sample, top); err != nil {
 				return err
@@ -59,7 +60,9 @@ func checkComparing(cmd *cobra.Command, sample, top int) error {
 }
 
 // compare runs a workflow that needs only ClickHouse, and prints its comparison.
-func (a *app) compare(ctx context.Context, o *updateOptions, top int, workflow func(versions.Work) (*versions.Comparison, error)) error {
+func (a *app) compare(
+	ctx context.Context, o *updateOptions, top int, workflow func(versions.Work) (*versions.Comparison, error),
+) error {
 	db, _, err := a.OpenActive(ctx)
 	if err != nil {
 		return err
@@ -114,10 +117,12 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		fmt.Fprintf(table, "\nCOMPLAINTS\t%14s\t%14s\t  CHANGE\n", a, b)
 	}
 	for _, m := range c.Categories {
-		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n", printable(m.Category, 27), m.ComplaintsA, m.ComplaintsB, m.ComplaintsB-m.ComplaintsA)
+		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n",
+			printable(m.Category, 27), m.ComplaintsA, m.ComplaintsB, m.ComplaintsB-m.ComplaintsA)
 	}
 	for _, e := range c.Examples {
-		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n", e.Change, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
+		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n",
+			e.Change, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
 	}
 	if e := c.Estimate; e != nil {
 		fmt.Fprintf(table, "\nA replay of all %s would take about %s on this machine.\n",
@@ -130,7 +135,8 @@ func spellTriplets(triplets []schemas.Triplet) string {
 	var spelt []string
 	for _, t := range triplets {
 		label := schemas.Finding{Kind: t.Kind, Sentiment: t.Sentiment, Category: t.Category}.Label()
-		spelt = append(spelt, fmt.Sprintf("%s: %s (%s)", printable(t.Aspect.Text, 40), printable(t.Opinion.Text, 40), printable(label, 60)))
+		spelt = append(spelt, fmt.Sprintf("%s: %s (%s)",
+			printable(t.Aspect.Text, 40), printable(t.Opinion.Text, 40), printable(label, 60)))
 	}
 	return cmp.Or(strings.Join(spelt, "; "), "no triplet")
 }

@@ -67,7 +67,8 @@ func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
 					if listed == 1 {
 						fmt.Fprintln(table, "POSITION\tID\tREASON\tVALUE")
 					}
-					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.ReviewKey.ID, 24), printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
+					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", l.Name(), printable(l.ReviewKey.ID, 24),
+						printable(l.Reason, 70), printable(string(l.Value[:min(len(l.Value), 400)]), 60))
 				}
 				if err := table.Flush(); err != nil {
 					return err

@@ -17,14 +17,20 @@ func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check all that a worker needs, and say how to mend what fails",
-		Long:  "Takes the settings of opine run, and changes nothing. It exits with 1 if a check fails, and with 0 after mere warnings.",
-		Args:  cobra.NoArgs,
+		Long: "Takes the settings of opine run, and changes nothing. " +
+			"It exits with 1 if a check fails, and with 0 after mere warnings.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err
 			}
 			failures := 0
-			d := ops.Doctor{AcceptTopicIDs: o.Pipeline.AcceptTopicIDs, GroupPrefix: o.Pipeline.GroupPrefix, Registry: o.Registry, Infer: a.InferConfig(a.log)}
+			d := ops.Doctor{
+				AcceptTopicIDs: o.Pipeline.AcceptTopicIDs,
+				GroupPrefix:    o.Pipeline.GroupPrefix,
+				Registry:       o.Registry,
+				Infer:          a.InferConfig(a.log),
+			}
 			d.Report = func(f ops.CheckResult) {
 				f.Detail = settings.HidePasswords(f.Detail)
 				if f.Outcome == ops.Failed {
@@ -40,7 +46,8 @@ func (a *app) doctor() *cobra.Command {
 				}
 			}
 			check := func(name, detail string, err error) {
-				d.Check(cmd.Context(), name, "opine config shows the settings in force", func(context.Context) (string, error) { return detail, err })
+				d.Check(cmd.Context(), name, "opine config shows the settings in force",
+					func(context.Context) (string, error) { return detail, err })
 			}
 			check("settings", "each is known and has a valid value", nil)
 

@@ -72,7 +72,8 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		if err != nil {
 			return err
 		}
-		decoded, err := pipeline.Preview(ctx, pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
+		decoded, err := pipeline.Preview(ctx,
+			pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
 		client.Close()
 		if err != nil {
 			return worker.AdviseTopic(err)
@@ -84,7 +85,8 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		}
 		dead := slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionDeadLetter })
 		if dead >= 0 && counts[actionScore] == 0 {
-			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s: %s\nTry: --map text=PATH, or --value-format",
+			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s: %s\n"+
+				"Try: --map text=PATH, or --value-format",
 				topic.Name, printable(lines[dead].Reason, 300)))
 		}
 		if asJSON {
@@ -102,8 +104,10 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 			fmt.Fprintf(out, "Topic %s has no records.\n", topic.Name)
 			continue
 		}
-		fmt.Fprintf(out, "Topic %s, first %s: %d to score, %d to delete, %d to skip, %s\n\n", topic.Name, counted(len(lines), "record"),
-			counts[actionScore], counts[actionDelete], counts[actionSkip], counted(counts[actionDeadLetter], "dead letter"))
+		fmt.Fprintf(out, "Topic %s, first %s: %d to score, %d to delete, %d to skip, %s\n\n",
+			topic.Name, counted(len(lines), "record"),
+			counts[actionScore], counts[actionDelete], counts[actionSkip],
+			counted(counts[actionDeadLetter], "dead letter"))
 		if err := writePreview(out, lines); err != nil {
 			return err
 		}
@@ -113,7 +117,8 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 			example = max(0, slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionScore }))
 		}
 		if paths := topic.Mapping.Paths(ctx, decoded[example].Record, shownPaths); len(paths) > 0 {
-			fmt.Fprintf(out, "\nPaths in record %s: %s\n", lines[example].place(), printable(strings.Join(paths, ", "), 2000))
+			fmt.Fprintf(out, "\nPaths in record %s: %s\n",
+				lines[example].place(), printable(strings.Join(paths, ", "), 2000))
 		}
 	}
 	return errors.Join(append(faults, out.Flush())...)
@@ -140,16 +145,22 @@ func writePreview(w io.Writer, lines []previewed) error {
 		}
 		text = printable(p.Reason, 300)
 		if p.Action == actionScore {
-			layouts := map[schemas.Precision]string{schemas.Instant: "2006-01-02 15:04", schemas.Day: "2006-01-02", schemas.Month: "2006-01"}
-			written, text = r.Time.At.Format(layouts[r.Time.Precision]), printable(strings.TrimPrefix(r.Title+" / "+r.Text, " / "), 48)
+			layouts := map[schemas.Precision]string{
+				schemas.Instant: "2006-01-02 15:04", schemas.Day: "2006-01-02", schemas.Month: "2006-01",
+			}
+			written, text = r.Time.At.Format(layouts[r.Time.Precision]),
+				printable(strings.TrimPrefix(r.Title+" / "+r.Text, " / "), 48)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", p.place(), strings.ReplaceAll(p.Action, "_", " "), printable(r.ID, 24),
-			printable(r.Product, 16), printable(r.Source, 12), rating, written, printable(strings.Join(attributes, " "), 28), text)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
+			p.place(), strings.ReplaceAll(p.Action, "_", " "), printable(r.ID, 24),
+			printable(r.Product, 16), printable(r.Source, 12), rating, written,
+			printable(strings.Join(attributes, " "), 28), text)
 		for _, warning := range p.Warnings {
 			notes["A field is left unknown: "+printable(warning, 300)] = true
 		}
 		if r.ID == fmt.Sprintf("%s-%s", p.Topic, p.place()) {
-			notes["A review without an id goes by its position, so an edit would count again. Try: --map id=PATH, or --id-from-key"] = true
+			notes["A review without an id goes by its position, so an edit would count again. "+
+				"Try: --map id=PATH, or --id-from-key"] = true
 		}
 	}
 	if err := table.Flush(); err != nil || len(notes) == 0 {

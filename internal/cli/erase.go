@@ -16,8 +16,10 @@ func (a *app) erase() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "erase ID...",
 		Short: "Remove reviews from ClickHouse's disk, for good",
-		Long: "Removes each review of --topic from every version and from the dead letters, and bars its id from being stored again.\n" +
-			"A dead letter without an id is named by its position, such as reviews-0@17. This cannot be undone, and changes nothing in Kafka.",
+		Long: "Removes each review of --topic from every version and from the dead letters, " +
+			"and bars its id from being stored again.\n" +
+			"A dead letter without an id is named by its position, such as reviews-0@17. " +
+			"This cannot be undone, and changes nothing in Kafka.",
 		Example: "  opine erase r1 r2\n  xargs -d '\\n' opine erase -- < ids.txt",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			ctx := cmd.Context()
@@ -50,13 +52,16 @@ func (a *app) erase() *cobra.Command {
 				}
 				fmt.Printf("Erased %s of topic %s.\n", counted(len(found), "review"), topic)
 				if absent := len(erasures[topic]) - len(found); absent > 0 && !again {
-					fmt.Printf("Nothing was stored there under %s, barred all the same. Check the spelling and --topic.\n", counted(absent, "id"))
+					fmt.Printf(
+						"Nothing was stored there under %s, barred all the same. Check the spelling and --topic.\n",
+						counted(absent, "id"))
 				}
 			}
 			fmt.Println("Kafka and backups keep their copies: see docs/operations.md.")
 			return aggregate.New(db).Refresh(ctx)
 		},
 	}
-	cmd.Flags().BoolVar(&again, "again", false, "repeat every erasure so far, as after a restore or an interrupted erase")
+	cmd.Flags().BoolVar(&again, "again", false,
+		"repeat every erasure so far, as after a restore or an interrupted erase")
 	return cmd
 }

@@ -18,8 +18,10 @@ func (a *app) eval() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval FILE...",
 		Short: "Score the model on labelled reviews",
-		Long: "Prints precision, recall and F1 for complaints, their categories, praise and requests, where the labels\n" +
-			"have kinds. Then the same for the papers' triplets and their parts, and how well confidence is calibrated.\n" +
+		Long: "Prints precision, recall and F1 for complaints, their categories, praise and requests, " +
+			"where the labels\n" +
+			"have kinds. Then the same for the papers' triplets and their parts, " +
+			"and how well confidence is calibrated.\n" +
 			"A file is a corrected sheet from opine score --csv, or JSON lines written as results are.\n" +
 			"opine-train convert writes the public data in that form.",
 		Args: cobra.MinimumNArgs(1),
@@ -50,7 +52,11 @@ func (a *app) eval() *cobra.Command {
 	return cmd
 }
 
-func (a *app) evaluate(ctx context.Context, scorer *infer.Scorer, paths []string, labelled [][]schemas.Result, withMistakes bool) (eval.Report, error) {
+func (a *app) evaluate(
+	ctx context.Context, scorer *infer.Scorer, paths []string, labelled [][]schemas.Result, withMistakes bool,
+) (eval.Report, error) {
 	defer a.stderr.endProgress()
-	return eval.Run(ctx, scorer, paths, labelled, withMistakes, func(done, total int64) { a.stderr.progress("Scoring", done, total) })
+	return eval.Run(ctx, scorer, paths, labelled, withMistakes, func(done, total int64) {
+		a.stderr.progress("Scoring", done, total)
+	})
 }

@@ -73,7 +73,8 @@ func writeTripletScores(table io.Writer, e eval.Report) {
 	})
 	writeCalibration(table, "TRIPLETS", all.Calibration)
 	fmt.Fprintf(table, "False alarms: %.1f%% of the sentences without a triplet.\n", all.FalseAlarms)
-	fmt.Fprintf(table, "Wrong, of the triplets found: boundary %.1f%%, sentiment of single words %.1f%%, of several words %.1f%%, other %.1f%%.\n",
+	fmt.Fprintf(table, "Wrong, of the triplets found: boundary %.1f%%, sentiment of single words %.1f%%, "+
+		"of several words %.1f%%, other %.1f%%.\n",
 		all.Errors.Boundary, all.Errors.SingleWordSentiment, all.Errors.MultiWordSentiment, all.Errors.Other)
 }
 

@@ -11,8 +11,10 @@ import (
 	"opine/schemas"
 )
 
-const filesHelp = "A file is CSV, TSV, JSON, JSON lines, .xlsx, Parquet or a review per line, in gzip or not. - is standard input.\n" +
-	"Columns are recognised by their names, and the choice is printed. A --*-column flag takes a name, a number from 1, or none.\n" +
+const filesHelp = "A file is CSV, TSV, JSON, JSON lines, .xlsx, Parquet or a review per line, in gzip or not. " +
+	"- is standard input.\n" +
+	"Columns are recognised by their names, and the choice is printed. " +
+	"A --*-column flag takes a name, a number from 1, or none.\n" +
 	"A bad row is reported with its line and written to a rejects file, the rest goes through, and the exit code is 1."
 
 // fileFlags say how to read files, in every command that takes reviews from them.
@@ -41,18 +43,26 @@ func declareFileFlags(cmd *cobra.Command) *fileFlags {
 	} {
 		f.columns[role] = flags.StringArray(string(role)+"-column", nil, "`COLUMN` of "+usage)
 	}
-	flags.StringArrayVar(&o.Keep, "keep", nil, "also keep this `COLUMN` as an attribute; NAME=COLUMN renames it, and '*' keeps all that are not used")
+	flags.StringArrayVar(&o.Keep, "keep", nil,
+		"also keep this `COLUMN` as an attribute; NAME=COLUMN renames it, and '*' keeps all that are not used")
 	flags.StringVar(&o.Product, "product", "", "give every review this product")
 	flags.StringVar(&o.Source, "source", "", "give every review this source")
-	flags.StringVar(&o.IDPrefix, "id-prefix", "", "put this before the file's ids, where another file has the same ids for other reviews")
-	flags.Float64Var(&o.RatingMax, "rating-max", 0, "what ratings are out of (default: decided for each file and source)")
-	flags.StringVar((*string)(&o.DateOrder), "date-order", "", "dmy, mdy or ymd, for dates like 03/04/25 (default: decided for each file)")
-	flags.StringVar(&f.exportedAt, "exported-at", "", "`DATE` of the export, which \"3 weeks ago\" counts back from; or today")
+	flags.StringVar(&o.IDPrefix, "id-prefix", "",
+		"put this before the file's ids, where another file has the same ids for other reviews")
+	flags.Float64Var(&o.RatingMax, "rating-max", 0,
+		"what ratings are out of (default: decided for each file and source)")
+	flags.StringVar((*string)(&o.DateOrder), "date-order", "",
+		"dmy, mdy or ymd, for dates like 03/04/25 (default: decided for each file)")
+	flags.StringVar(&f.exportedAt, "exported-at", "",
+		"`DATE` of the export, which \"3 weeks ago\" counts back from; or today")
 	flags.StringVar(&f.zone, "file-time-zone", "UTC", "`ZONE` of the times that name none, such as Europe/Paris")
-	flags.StringVar(&o.Table.Encoding, "encoding", "", "encoding of text without a byte order mark, such as windows-1252 (default UTF-8)")
-	flags.StringVar((*string)(&o.Table.Format), "file-format", "", "csv, json or text, if a file is taken for another of them")
+	flags.StringVar(&o.Table.Encoding, "encoding", "",
+		"encoding of text without a byte order mark, such as windows-1252 (default UTF-8)")
+	flags.StringVar((*string)(&o.Table.Format), "file-format", "",
+		"csv, json or text, if a file is taken for another of them")
 	flags.StringVar(&o.Table.Sheet, "sheet", "", "sheet of a workbook (default: the first with reviews)")
-	flags.StringVar(&f.rejects, "rejects", "", "`FILE` for the rows that cannot be read (default: the input's name and .rejects)")
+	flags.StringVar(&f.rejects, "rejects", "",
+		"`FILE` for the rows that cannot be read (default: the input's name and .rejects)")
 	cmd.Flags().AddFlagSet(flags)
 	return f
 }
@@ -66,7 +76,8 @@ func (f *fileFlags) check() (err error) {
 			o.Columns[role] = *names
 		}
 	}
-	if o.DateOrder != "" && o.DateOrder != field.DayFirst && o.DateOrder != field.MonthFirst && o.DateOrder != field.YearFirst {
+	if o.DateOrder != "" && o.DateOrder != field.DayFirst && o.DateOrder != field.MonthFirst &&
+		o.DateOrder != field.YearFirst {
 		return misusef("--date-order must be dmy, mdy or ymd, not %q", o.DateOrder)
 	}
 	if f.set.Changed("rating-max") && !(o.RatingMax > 0 && o.RatingMax <= export.MaxScale) {

@@ -68,7 +68,8 @@ func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, li
 	for i, file := range files {
 		err := r.open(cmd.Context(), flags, file, live && !flags.given())
 		if noText, ok := errors.AsType[export.NoTextError](err); ok {
-			err = fmt.Errorf("%w\nTry: %s %s --text-column %s", err, cmd.CommandPath(), export.Quoted(paths[i]), cmp.Or(noText.Likeliest, "NAME"))
+			err = fmt.Errorf("%w\nTry: %s %s --text-column %s",
+				err, cmd.CommandPath(), export.Quoted(paths[i]), cmp.Or(noText.Likeliest, "NAME"))
 		}
 		if err != nil {
 			r.close()
@@ -204,11 +205,14 @@ func (r *fileRows) counts() map[string]any {
 // finish reports repeated ids and the fields that were left unknown, and fails if any row was rejected.
 func (r *fileRows) finish() error {
 	for _, cause := range slices.Sorted(maps.Keys(r.unknown)) {
-		fmt.Fprintf(r.stderr, "Warning: a field was left unknown in %s (first: %s): %s\n", counted(r.unknown[cause].count, "review"), r.unknown[cause].example, cause)
+		fmt.Fprintf(r.stderr, "Warning: a field was left unknown in %s (first: %s): %s\n",
+			counted(r.unknown[cause].count, "review"), r.unknown[cause].example, cause)
 	}
 	if r.repeated.count > 0 {
-		fmt.Fprintf(r.stderr, "Warning: an id is repeated in %s (first: %s). Of the rows with one id only the latest counts; "+
-			"if they are different reviews, try --id-column none --link-column none\n", counted(r.repeated.count, "row"), r.repeated.example)
+		fmt.Fprintf(r.stderr,
+			"Warning: an id is repeated in %s (first: %s). Of the rows with one id only the latest counts; "+
+				"if they are different reviews, try --id-column none --link-column none\n",
+			counted(r.repeated.count, "row"), r.repeated.example)
 	}
 	switch {
 	case r.rejected == 0:

@@ -17,7 +17,8 @@ func (a *app) labels() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "labels FILE...",
 		Short: "Check labels, and print them as results",
-		Long: "Reads sheets that opine score --csv wrote and a person corrected, names each bad label with its line,\n" +
+		Long: "Reads sheets that opine score --csv wrote and a person corrected, " +
+			"names each bad label with its line,\n" +
 			"and prints the labelled sentences as JSON results, with offsets. opine-train reads labels through it.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {

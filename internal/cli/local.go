@@ -16,7 +16,8 @@ import (
 func declareLocal(flags *pflag.FlagSet, config *local.Config) {
 	config.Broker = local.Auto
 	flags.StringVar(&config.Dir, "dir", "", "`DIR` for the local servers' data (default: ~/.local/share/opine/local)")
-	flags.Var(&config.Broker, "local-kafka", "Apache Kafka, or an embedded broker that needs no Java; auto takes the one that made --dir, or else Apache Kafka where it can run")
+	flags.Var(&config.Broker, "local-kafka", "Apache Kafka, or an embedded broker that needs no Java; "+
+		"auto takes the one that made --dir, or else Apache Kafka where it can run")
 }
 
 func (a *app) local() *cobra.Command {
@@ -25,8 +26,9 @@ func (a *app) local() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "local",
 		Short: "Run Kafka and ClickHouse on this machine",
-		Long:  "Runs both servers on loopback until interrupted. Other commands use them unless given --brokers and --clickhouse.",
-		Args:  cobra.NoArgs,
+		Long: "Runs both servers on loopback until interrupted. " +
+			"Other commands use them unless given --brokers and --clickhouse.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			servers, err := a.startServers(cmd.Context(), config)
 			if err != nil {
@@ -42,7 +44,8 @@ func (a *app) local() *cobra.Command {
 		},
 	}
 	declareLocal(cmd.Flags(), &config)
-	cmd.Flags().BoolVar(&config.FreePorts, "free-ports", false, "pick unused ports in place of 9092, 9093, 9000 and 8123")
+	cmd.Flags().BoolVar(&config.FreePorts, "free-ports", false,
+		"pick unused ports in place of 9092, 9093, 9000 and 8123")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the addresses as one line of JSON when ready")
 	return cmd
 }
@@ -69,7 +72,8 @@ func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.S
 func (a *app) startPrivately(ctx context.Context, config local.Config) (*local.Servers, error) {
 	servers, err := local.Start(ctx, config)
 	if err == nil && servers.WhyEmbedded != "" {
-		fmt.Fprintf(a.stderr, "Using an embedded Kafka-protocol broker in place of Apache Kafka, because %s.\n", servers.WhyEmbedded)
+		fmt.Fprintf(a.stderr, "Using an embedded Kafka-protocol broker in place of Apache Kafka, because %s.\n",
+			servers.WhyEmbedded)
 	}
 	return servers, err
 }

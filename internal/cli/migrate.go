@@ -36,6 +36,7 @@ func (a *app) migrate() *cobra.Command {
 			return aggregate.New(db).Refresh(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&zone, "time-zone", "", "set the `ZONE` whose days the views count, such as America/Toronto; a new database has UTC")
+	cmd.Flags().StringVar(&zone, "time-zone", "",
+		"set the `ZONE` whose days the views count, such as America/Toronto; a new database has UTC")
 	return cmd
 }

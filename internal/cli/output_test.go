@@ -14,7 +14,8 @@ func TestUsersTextStaysTextInReports(t *testing.T) {
 		{Aspect: "a\x1b[2J\tb\n", Mentions: 2, Positive: 2},
 	}}
 	var sheet, table strings.Builder
-	if err := aspectReport(summary).writeCSV(&sheet); err != nil || !strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
+	if err := aspectReport(summary).writeCSV(&sheet); err != nil ||
+		!strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
 		t.Errorf("%v\n%s", err, &sheet)
 	}
 	want := `PRAISED                   POSITIVE  NEUTRAL  NEGATIVE

@@ -20,9 +20,10 @@ func (a *app) publish() *cobra.Command {
 	var partitions int
 	var files *fileFlags
 	cmd := &cobra.Command{
-		Use:     "publish FILE...",
-		Short:   "Send reviews to the topic",
-		Long:    "Sends review exports to the topic, creating it if need be. A review that was sent before is replaced, not counted twice.\n\n" + filesHelp,
+		Use:   "publish FILE...",
+		Short: "Send reviews to the topic",
+		Long: "Sends review exports to the topic, creating it if need be. " +
+			"A review that was sent before is replaced, not counted twice.\n\n" + filesHelp,
 		Example: "  opine publish reviews.csv\n  opine publish reviews.xlsx --text-column Answer --dry-run --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -57,7 +58,8 @@ func (a *app) publish() *cobra.Command {
 	files = declareFileFlags(cmd)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "read the files and send nothing")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON, or with --dry-run the messages")
-	cmd.Flags().IntVar(&partitions, "partitions", kafka.DefaultPartitions, "partitions of the topic, if it must be created")
+	cmd.Flags().IntVar(&partitions, "partitions", kafka.DefaultPartitions,
+		"partitions of the topic, if it must be created")
 	return cmd
 }
 

@@ -18,7 +18,8 @@ func (a *app) replay() *cobra.Command {
 		Long: "Fills a new version with --model, or with the active model after a change of mapping or text rules.\n" +
 			"The active version stays live. It takes the topics and their mapping as opine run does.\n" +
 			"The same command resumes after a kill, and shares the work when run on more machines.",
-		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n  opine replay --model my-model --promote\n" +
+		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n" +
+			"  opine replay --model my-model --promote\n" +
 			"  opine replay --model builtin --promote",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -43,13 +44,16 @@ func (a *app) replay() *cobra.Command {
 				})
 			}
 			r.Force = o.force
-			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) { return w.Replay(ctx, r) })
+			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {
+				return w.Replay(ctx, r)
+			})
 		},
 	}
 	o.declare(cmd)
 	o.declareEval(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&r.From, "from", "", "topic, or stored for the text in ClickHouse (default: topic while Kafka has all that was read)")
+	flags.StringVar(&r.From, "from", "",
+		"topic, or stored for the text in ClickHouse (default: topic while Kafka has all that was read)")
 	flags.BoolVar(&r.Promote, "promote", false, "then make the new version active")
 	flags.IntVar(&sample, "sample", 0, "only compare the models on `N` random stored reviews, and estimate the time")
 	declareTop(cmd, &top)

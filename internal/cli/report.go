@@ -58,7 +58,8 @@ func (a *app) report() *cobra.Command {
 				return err
 			}
 			if (scope.Product != "" || scope.Source != "") && len(report.lines()) == 0 {
-				fmt.Fprintln(a.stderr, "Nothing matches. --product and --source take a whole name, in its own letter case, as the dashboard lists it.")
+				fmt.Fprintln(a.stderr, "Nothing matches. --product and --source take a whole name, "+
+					"in its own letter case, as the dashboard lists it.")
 			}
 			switch {
 			case asJSON:
@@ -100,7 +101,8 @@ func (s aspectReport) lines() []insight.AspectTotal { return s.Aspects }
 
 func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {
-		_, err := fmt.Fprintln(w, "The roll-ups hold no reviews yet.\nTry: opine publish FILE and opine run --until-idle, or opine report --refresh")
+		_, err := fmt.Fprintln(w, "The roll-ups hold no reviews yet.\n"+
+			"Try: opine publish FILE and opine run --until-idle, or opine report --refresh")
 		return err
 	}
 	table := newTable(w)
@@ -127,7 +129,8 @@ func (s aspectReport) writeCSV(w io.Writer) error {
 	rows := [][]string{{"aspect", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
 	for _, a := range s.Aspects {
 		rows = append(rows, []string{
-			text.ForSpreadsheet(a.Aspect), fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral), fmt.Sprint(a.Negative), timeCell(s.RefreshedAt),
+			text.ForSpreadsheet(a.Aspect), fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral),
+			fmt.Sprint(a.Negative), timeCell(s.RefreshedAt),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)

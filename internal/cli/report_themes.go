@@ -32,7 +32,8 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 		return report, err
 	}
 	if state.Themes == 0 {
-		return report, errors.New("there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
+		return report, errors.New(
+			"there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
 	}
 	f := insight.Filter{Version: state.Version, By: insight.ByTheme}.Only(scope.Product, scope.Source)
 	subjects, err := reader.Subjects(ctx, f, insight.Ranking{Limit: state.Themes})
@@ -40,7 +41,8 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 		report.Themes = append(report.Themes, themeTotal{s.Name, s.Tally})
 	}
 	if scope.Top > 0 {
-		shown := slices.Concat(ranked(report.lines(), praised, scope.Top), ranked(report.lines(), complainedAbout, scope.Top))
+		shown := slices.Concat(ranked(report.lines(), praised, scope.Top),
+			ranked(report.lines(), complainedAbout, scope.Top))
 		report.Themes = slices.DeleteFunc(report.Themes, func(t themeTotal) bool {
 			return !slices.ContainsFunc(shown, func(line insight.AspectTotal) bool { return line.Aspect == t.Theme })
 		})
@@ -51,7 +53,9 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 
 func (r themeReport) lines() (lines []insight.AspectTotal) {
 	for _, t := range r.Themes {
-		lines = append(lines, insight.AspectTotal{Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative})
+		lines = append(lines, insight.AspectTotal{
+			Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative,
+		})
 	}
 	return lines
 }

@@ -18,9 +18,11 @@ func (a *app) run() *cobra.Command {
 		Use:   "run",
 		Short: "Score topics into ClickHouse",
 		Long: "Runs the pipeline. Start more of it, anywhere, to share the partitions.\n" +
-			"--map reads records of any shape, and --dry-run shows the result first. The config file's topics section gives each topic its own mapping.\n" +
+			"--map reads records of any shape, and --dry-run shows the result first. " +
+			"The config file's topics section gives each topic its own mapping.\n" +
 			"SIGINT or SIGTERM stores and commits what was fetched, and a second one exits at once.",
-		Example: "  opine run --until-idle\n  opine run --brokers kafka:9092 --clickhouse clickhouse://user:password@host:9000/opine\n" +
+		Example: "  opine run --until-idle\n  opine run --brokers kafka:9092 --clickhouse " +
+			"clickhouse://user:password@host:9000/opine\n" +
 			"  opine run --topic events --map id=review.id,text=review.body --only-if type=review --dry-run",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -28,7 +28,8 @@ func (a *app) score() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "score [FILE...]",
 		Short: "Score reviews without servers",
-		Long:  "Scores review exports, standard input or one text, and prints the findings in input order.\n\n" + filesHelp,
+		Long: "Scores review exports, standard input or one text, and prints the findings in input order.\n\n" +
+			filesHelp,
 		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +
 			"  opine score reviews.csv --csv --least-sure 200 > labels.csv",
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -69,8 +70,10 @@ func (a *app) score() *cobra.Command {
 	files = declareFileFlags(cmd)
 	cmd.Flags().StringVar(&text, "text", "", "score this text in place of a file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one result per line")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "print a sheet to correct into labels, with a row per finding or sentence without one")
-	cmd.Flags().IntVar(&leastSure, "least-sure", 0, "put only the `N` sentences that the model is least sure of in the sheet")
+	cmd.Flags().BoolVar(&asCSV, "csv", false,
+		"print a sheet to correct into labels, with a row per finding or sentence without one")
+	cmd.Flags().IntVar(&leastSure, "least-sure", 0,
+		"put only the `N` sentences that the model is least sure of in the sheet")
 	model.declare(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
@@ -97,7 +100,9 @@ func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, t
 
 // scoreRows streams the rows through the scorer one by one, so a pipe gets each answer without
 // closing. Deletes hold nothing to score, and a bad row gives a failed result.
-func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *fileRows, format resultWriter, out *bufio.Writer) error {
+func (a *app) scoreRows(
+	ctx context.Context, scorer *infer.Scorer, rows *fileRows, format resultWriter, out *bufio.Writer,
+) error {
 	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result, 64)
 	// The fault of each row on its way. The scorer never holds this many.
 	faults := make(chan error, 1<<16)
@@ -147,7 +152,8 @@ func (a *app) scoreRows(ctx context.Context, scorer *infer.Scorer, rows *fileRow
 		return err
 	}
 	if failed > 0 {
-		return errors.Join(readErr, fmt.Errorf("%s could not be scored: each result gives the reason", counted(failed, "review")), rows.finish())
+		return errors.Join(readErr, fmt.Errorf("%s could not be scored: each result gives the reason",
+			counted(failed, "review")), rows.finish())
 	}
 	return readErr
 }

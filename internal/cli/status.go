@@ -108,11 +108,14 @@ func writeStatus(w io.Writer, s statusReport) error {
 	if s.DeadLetters > 0 {
 		letters += " (opine dlq list)"
 	}
-	fmt.Fprintf(table, "\nActive version\t%s\nLag\t%s, %s\n", s.Version, counted(uint64(s.LagRecords), "record"), outlook)
-	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nRoll-ups\t%s\n", s.StoredRate, s.ArrivalRate, letters, rollups)
+	fmt.Fprintf(table, "\nActive version\t%s\nLag\t%s, %s\n",
+		s.Version, counted(uint64(s.LagRecords), "record"), outlook)
+	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nRoll-ups\t%s\n",
+		s.StoredRate, s.ArrivalRate, letters, rollups)
 	for _, i := range s.Incidents {
 		incident := record.IncidentType(i.Type)
-		fmt.Fprintf(table, "\n%s-%d, offsets %d to %d, at %s: %s\n", i.Topic, i.Partition, i.From, i.To-1, i.At.Format(time.RFC3339), incident.Summary())
+		fmt.Fprintf(table, "\n%s-%d, offsets %d to %d, at %s: %s\n",
+			i.Topic, i.Partition, i.From, i.To-1, i.At.Format(time.RFC3339), incident.Summary())
 		if i.Detail != "" {
 			fmt.Fprintln(table, printable(i.Detail, 400))
 		}

@@ -18,31 +18,37 @@ import (
 
 func (a *app) themes() *cobra.Command {
 	var asJSON bool
-	show := a.onThemes("show", "Print the themes as YAML", cobra.NoArgs, func(ctx context.Context, db *store.DB, _ []string) error {
-		set, err := themes.Load(ctx, db)
-		if err != nil {
-			return err
-		}
-		if asJSON {
-			return newJSON(os.Stdout).Encode(set)
-		}
-		return set.Write(os.Stdout)
-	})
+	show := a.onThemes("show", "Print the themes as YAML", cobra.NoArgs,
+		func(ctx context.Context, db *store.DB, _ []string) error {
+			set, err := themes.Load(ctx, db)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return newJSON(os.Stdout).Encode(set)
+			}
+			return set.Write(os.Stdout)
+		})
 	show.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	cmd := &cobra.Command{
 		Use:   "themes show|set|add|starter|suggest",
 		Short: "Group aspects and phrases into themes",
-		Long: "Themes are applied when reading, so a change covers all history at once. They can also be edited on the dashboard.\n" +
+		Long: "Themes are applied when reading, so a change covers all history at once. " +
+			"They can also be edited on the dashboard.\n" +
 			"The starter sets are " + strings.Join(themes.StarterNames(), ", ") + ".",
-		Example: "  opine themes add hotels\n  opine themes show > themes.yaml\n  opine themes set themes.yaml\n  opine report --by theme",
-		Args:    cobra.NoArgs,
-		RunE:    show.RunE,
+		Example: "  opine themes add hotels\n  opine themes show > themes.yaml\n  opine themes set themes.yaml\n" +
+			"  opine report --by theme",
+		Args: cobra.NoArgs,
+		RunE: show.RunE,
 	}
 	cmd.AddCommand(show, a.themesSuggest(),
 		a.changeThemes("set", "Replace all themes", themes.Replace),
 		a.changeThemes("add", "Add themes, and join those of one name", themes.Add),
 		&cobra.Command{
-			Use: "starter NAME", Short: "Print a starter set as YAML", Args: cobra.ExactArgs(1), ValidArgs: themes.StarterNames(),
+			Use:       "starter NAME",
+			Short:     "Print a starter set as YAML",
+			Args:      cobra.ExactArgs(1),
+			ValidArgs: themes.StarterNames(),
 			RunE: func(_ *cobra.Command, args []string) error {
 				set, err := themes.Starter(args[0])
 				if err != nil {
@@ -54,7 +60,9 @@ func (a *app) themes() *cobra.Command {
 	return cmd
 }
 
-func (a *app) onThemes(use, short string, args cobra.PositionalArgs, run func(context.Context, *store.DB, []string) error) *cobra.Command {
+func (a *app) onThemes(
+	use, short string, args cobra.PositionalArgs, run func(context.Context, *store.DB, []string) error,
+) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 		db, err := a.OpenMigrated(cmd.Context())
 		if err != nil {
@@ -65,17 +73,21 @@ func (a *app) onThemes(use, short string, args cobra.PositionalArgs, run func(co
 	}}
 }
 
-func (a *app) changeThemes(verb, short string, change func(context.Context, *store.DB, themes.Set) (themes.Set, error)) *cobra.Command {
-	return a.onThemes(verb+" FILE|STARTER", short+", from a YAML file or a starter set", cobra.ExactArgs(1), func(ctx context.Context, db *store.DB, args []string) error {
-		set, err := readThemes(args[0])
-		if err == nil {
-			set, err = change(ctx, db, set)
-		}
-		if err == nil {
-			fmt.Printf("There are now %s, and %s.\n", counted(len(set.Themes), "theme"), counted(len(set.Hidden), "hidden aspect"))
-		}
-		return err
-	})
+func (a *app) changeThemes(
+	verb, short string, change func(context.Context, *store.DB, themes.Set) (themes.Set, error),
+) *cobra.Command {
+	return a.onThemes(verb+" FILE|STARTER", short+", from a YAML file or a starter set",
+		cobra.ExactArgs(1), func(ctx context.Context, db *store.DB, args []string) error {
+			set, err := readThemes(args[0])
+			if err == nil {
+				set, err = change(ctx, db, set)
+			}
+			if err == nil {
+				fmt.Printf("There are now %s, and %s.\n",
+					counted(len(set.Themes), "theme"), counted(len(set.Hidden), "hidden aspect"))
+			}
+			return err
+		})
 }
 
 func readThemes(name string) (themes.Set, error) {
@@ -84,7 +96,8 @@ func readThemes(name string) (themes.Set, error) {
 	}
 	inputs, err := openInputs([]string{name})
 	if err != nil {
-		return themes.Set{}, fmt.Errorf("%w\nTry: a YAML file, or one of %s", err, strings.Join(themes.StarterNames(), ", "))
+		return themes.Set{}, fmt.Errorf("%w\nTry: a YAML file, or one of %s",
+			err, strings.Join(themes.StarterNames(), ", "))
 	}
 	defer closeInputs(inputs)
 	set, err := themes.Read(inputs[0])
@@ -97,22 +110,23 @@ func readThemes(name string) (themes.Set, error) {
 func (a *app) themesSuggest() *cobra.Command {
 	var asJSON bool
 	var top uint
-	cmd := a.onThemes("suggest", "List the largest aspects in no theme, and where they may belong", cobra.NoArgs, func(ctx context.Context, db *store.DB, _ []string) error {
-		loose, err := insight.New(db).Unthemed(ctx, "")
-		if err != nil {
-			return err
-		}
-		loose = loose[:min(uint(len(loose)), cmp.Or(top, math.MaxUint))]
-		if asJSON {
-			return newJSON(os.Stdout).Encode(loose)
-		}
-		table := newTable(os.Stdout)
-		fmt.Fprintln(table, "ASPECT\tREVIEWS\tMAY BELONG TO")
-		for _, l := range loose {
-			fmt.Fprintf(table, "%s\t%7d\t%s\n", printable(l.Name, 40), l.Reviews, printable(l.Suggested, 40))
-		}
-		return table.Flush()
-	})
+	cmd := a.onThemes("suggest", "List the largest aspects in no theme, and where they may belong", cobra.NoArgs,
+		func(ctx context.Context, db *store.DB, _ []string) error {
+			loose, err := insight.New(db).Unthemed(ctx, "")
+			if err != nil {
+				return err
+			}
+			loose = loose[:min(uint(len(loose)), cmp.Or(top, math.MaxUint))]
+			if asJSON {
+				return newJSON(os.Stdout).Encode(loose)
+			}
+			table := newTable(os.Stdout)
+			fmt.Fprintln(table, "ASPECT\tREVIEWS\tMAY BELONG TO")
+			for _, l := range loose {
+				fmt.Fprintf(table, "%s\t%7d\t%s\n", printable(l.Name, 40), l.Reviews, printable(l.Suggested, 40))
+			}
+			return table.Flush()
+		})
 	cmd.Flags().UintVar(&top, "top", 30, "how many to list, up to 500")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON array")
 	return cmd

@@ -27,13 +27,16 @@ func newUpdateOptions() *updateOptions { return &updateOptions{Worker: settings.
 func (o *updateOptions) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	o.DeclareReplay(flags)
-	flags.Float64Var(&o.Pipeline.Rate, "rate", 0, "most reviews to score in a second, in this process (default: no limit)")
-	flags.BoolVar(&o.force, "force", false, "switch even to a version that lacks reviews, finds far fewer triplets or scores lower")
+	flags.Float64Var(&o.Pipeline.Rate, "rate", 0,
+		"most reviews to score in a second, in this process (default: no limit)")
+	flags.BoolVar(&o.force, "force", false,
+		"switch even to a version that lacks reviews, finds far fewer triplets or scores lower")
 	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object")
 }
 
 func (o *updateOptions) declareEval(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&o.evalPaths, "eval", nil, "score both models on the labels in `FILE`, and block the promotion of a worse one")
+	cmd.Flags().StringArrayVar(&o.evalPaths, "eval", nil,
+		"score both models on the labels in `FILE`, and block the promotion of a worse one")
 	o.labels.declare(cmd)
 }
 
@@ -63,7 +66,9 @@ func printGateResult(r *versions.GateResult) {
 }
 
 // update runs a workflow that reads the topics, and prints how it ended.
-func (a *app) update(cmd *cobra.Command, o *updateOptions, workflow func(context.Context, versions.Work) (versions.Outcome, error)) error {
+func (a *app) update(
+	cmd *cobra.Command, o *updateOptions, workflow func(context.Context, versions.Work) (versions.Outcome, error),
+) error {
 	ctx, rate := cmd.Context(), o.Pipeline.Rate
 	inRange := rate == 0 || rate >= 0.01 && rate <= 1e9
 	if !inRange {

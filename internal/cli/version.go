@@ -79,7 +79,9 @@ func describeBuild() (buildReport, error) {
 	}
 	add := func(name string, part native.Part) {
 		dir, err := part.Find()
-		r.Libraries = append(r.Libraries, libraryReport{Name: name, Version: part.Version(), Installed: err == nil, Dir: dir})
+		r.Libraries = append(r.Libraries, libraryReport{
+			Name: name, Version: part.Version(), Installed: err == nil, Dir: dir,
+		})
 	}
 	add("ONNX Runtime", native.Runtime)
 	add("ONNX Runtime for CUDA", native.RuntimeGPU)

@@ -16,8 +16,9 @@ func (a *app) versions() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "versions list|diff|promote|rollback|drop",
 		Short: "Compare, switch and remove the versions that replays have made",
-		Long:  "A version is one model applied to all reviews. The views show the active one.\nOf an id such as v2-1a2b3c4d, v2 is enough.",
-		Args:  cobra.NoArgs,
+		Long: "A version is one model applied to all reviews. The views show the active one.\n" +
+			"Of an id such as v2-1a2b3c4d, v2 is enough.",
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return misusef("say versions list, diff, promote, rollback or drop")
 		},
@@ -53,7 +54,8 @@ func (a *app) versionsList() *cobra.Command {
 					size = fmt.Sprintf("%.1f MB", float64(*v.Bytes)/1e6)
 				}
 				fmt.Fprintf(table, "%s\t%s\t%7.1f%%\t%9d\t%9d\t%11s\t%s\t%s\n",
-					v.ID, v.State, v.Progress, v.Reviews, v.Triplets, size, v.CreatedAt.Format(time.DateOnly), printable(v.Model, 80))
+					v.ID, v.State, v.Progress, v.Reviews, v.Triplets, size, v.CreatedAt.Format(time.DateOnly),
+					printable(v.Model, 80))
 			}
 			return table.Flush()
 		},
@@ -90,11 +92,15 @@ func (a *app) versionsRollback() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rollback",
 		Short: "Return to the version that was active before",
-		Long: "That version first catches up, with the topics and mapping of opine run. Where Kafka no longer reaches back\n" +
-			"that far, its model is replayed from the stored text. Another rollback goes further back, and promote goes forward again.",
+		Long: "That version first catches up, with the topics and mapping of opine run. " +
+			"Where Kafka no longer reaches back\n" +
+			"that far, its model is replayed from the stored text. " +
+			"Another rollback goes further back, and promote goes forward again.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) { return w.Rollback(ctx, o.force) })
+			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {
+				return w.Rollback(ctx, o.force)
+			})
 		},
 	}
 	o.declare(cmd)

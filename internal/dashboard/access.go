@@ -39,8 +39,11 @@ func (a Access) guard(address net.Addr, next http.Handler) (http.Handler, error)
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": contentPolicy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin",
-			"Cross-Origin-Resource-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy":      contentPolicy,
+			"X-Content-Type-Options":       "nosniff",
+			"Referrer-Policy":              "same-origin",
+			"Cross-Origin-Resource-Policy": "same-origin",
+			"Cache-Control":                "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -48,7 +51,8 @@ func (a Access) guard(address net.Addr, next http.Handler) (http.Handler, error)
 		case r.URL.Path == "/healthz":
 			fmt.Fprintln(w, "ok")
 		case !a.knows(r.Host, loopback):
-			http.Error(w, "The dashboard does not answer to this host name. Add it to --allowed-hosts.", http.StatusForbidden)
+			http.Error(w, "The dashboard does not answer to this host name. Add it to --allowed-hosts.",
+				http.StatusForbidden)
 		case !a.needsLogin() || a.hasPassword(r) || a.vouchedFor(r):
 			next.ServeHTTP(w, r)
 		case a.Password != "":
@@ -82,5 +86,7 @@ func (a Access) hasPassword(r *http.Request) bool {
 func (a Access) vouchedFor(r *http.Request) bool {
 	peer, err := netip.ParseAddrPort(r.RemoteAddr)
 	return err == nil && a.TrustedHeader != "" && r.Header.Get(a.TrustedHeader) != "" &&
-		slices.ContainsFunc(a.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(peer.Addr().Unmap()) })
+		slices.ContainsFunc(a.TrustedProxies, func(proxies netip.Prefix) bool {
+			return proxies.Contains(peer.Addr().Unmap())
+		})
 }

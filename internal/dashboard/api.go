@@ -64,11 +64,14 @@ func (a api) explain(ctx context.Context, err error) error {
 	case errors.Is(err, insight.ErrVersionGone):
 		return huma.Error410Gone(err.Error())
 	case ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded):
-		return huma.Error504GatewayTimeout(fmt.Sprintf("there was no answer within %s. Narrow the filters, or raise --query-timeout", a.config.QueryTimeout))
+		return huma.Error504GatewayTimeout(fmt.Sprintf(
+			"there was no answer within %s. Narrow the filters, or raise --query-timeout", a.config.QueryTimeout))
 	case a.outdated(ctx, err):
-		return huma.Error503ServiceUnavailable(fmt.Sprintf("database %s is of an earlier release. Run opine migrate", a.db.Name()))
+		return huma.Error503ServiceUnavailable(fmt.Sprintf("database %s is of an earlier release. Run opine migrate",
+			a.db.Name()))
 	case a.unused(ctx, err):
-		return huma.Error503ServiceUnavailable(fmt.Sprintf("nothing has run on database %s yet. Start opine run", a.db.Name()))
+		return huma.Error503ServiceUnavailable(fmt.Sprintf("nothing has run on database %s yet. Start opine run",
+			a.db.Name()))
 	}
 	a.log.Warn("cannot answer a request", zap.Error(err))
 	if store.Outage(err) {
@@ -88,5 +91,6 @@ func (a api) outdated(ctx context.Context, err error) bool {
 
 // unused reports whether an error comes of a database on which no worker has run.
 func (a api) unused(ctx context.Context, err error) bool {
-	return errors.Is(err, store.ErrNoVersion) || store.Refused(err) && errors.Is(a.db.CheckMigrated(ctx), store.ErrNotMigrated)
+	return errors.Is(err, store.ErrNoVersion) ||
+		store.Refused(err) && errors.Is(a.db.CheckMigrated(ctx), store.ErrNotMigrated)
 }

@@ -44,7 +44,11 @@ func TestOnlyThoseWhoMayAreLetIn(t *testing.T) {
 		t.Errorf("an open address without a login: %v", err)
 	}
 	proxy := func(addresses string) Access {
-		return Access{TrustedHeader: "X-User", TrustedProxies: []netip.Prefix{netip.MustParsePrefix(addresses)}, Hosts: []string{"Example.com"}}
+		return Access{
+			TrustedHeader:  "X-User",
+			TrustedProxies: []netip.Prefix{netip.MustParsePrefix(addresses)},
+			Hosts:          []string{"Example.com"},
+		}
 	}
 	const page = "GET http://localhost:8080/"
 	for _, c := range []struct {
@@ -75,7 +79,8 @@ func TestOnlyThoseWhoMayAreLetIn(t *testing.T) {
 		guarded, err := c.access.guard(c.address, routes())
 		testenv.Check(t, err)
 		method, target, _ := strings.Cut(c.request, " ")
-		request, response := httptest.NewRequest(method, target, nil), httptest.NewRecorder() // It comes from 192.0.2.1.
+		// It comes from 192.0.2.1.
+		request, response := httptest.NewRequest(method, target, nil), httptest.NewRecorder()
 		if name, value, has := strings.Cut(c.header, ": "); has {
 			request.Header.Set(name, value)
 		}

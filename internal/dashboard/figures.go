@@ -24,7 +24,8 @@ type (
 )
 
 func (a api) figures() {
-	route(a, "GET /api/state", "The version, and how fresh its figures are. The version is empty until a worker has run",
+	route(a, "GET /api/state",
+		"The version, and how fresh its figures are. The version is empty until a worker has run",
 		func(ctx context.Context, in *Pinned) (insight.State, error) {
 			state, err := a.reader.State(ctx, in.Version)
 			if err != nil && a.unused(ctx, err) {
@@ -32,13 +33,14 @@ func (a api) figures() {
 			}
 			return state, err
 		})
-	route(a, "GET /api/overview", "The ranked subjects, the volume and its trend", func(ctx context.Context, in *struct {
-		insight.Filter
-		insight.Ranking
-		Stepped
-	}) (insight.Overview, error) {
-		return a.reader.Overview(ctx, in.Filter, in.Ranking, in.Step)
-	})
+	route(a, "GET /api/overview", "The ranked subjects, the volume and its trend",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			insight.Ranking
+			Stepped
+		}) (insight.Overview, error) {
+			return a.reader.Overview(ctx, in.Filter, in.Ranking, in.Step)
+		})
 	route(a, "GET /api/subject/history", "A subject over time", func(ctx context.Context, in *struct {
 		OfSubject
 		Stepped
@@ -55,12 +57,13 @@ func (a api) figures() {
 		})
 	route(a, "GET /api/stars", "How complaints and praise are associated with the rating",
 		func(ctx context.Context, in *insight.Filter) (insight.Stars, error) { return a.reader.Stars(ctx, *in) })
-	route(a, "GET /api/stars/shift", "What accounts for a change in the mean rating", func(ctx context.Context, in *struct {
-		insight.Filter
-		insight.Explaining
-	}) (insight.Shift, error) {
-		return a.reader.Shift(ctx, in.Filter, in.Explaining)
-	})
+	route(a, "GET /api/stars/shift", "What accounts for a change in the mean rating",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			insight.Explaining
+		}) (insight.Shift, error) {
+			return a.reader.Shift(ctx, in.Filter, in.Explaining)
+		})
 	route(a, "GET /api/compare", "Products or sources side by side", func(ctx context.Context, in *struct {
 		insight.Filter
 		Across string `query:"across" enum:"product,source" default:"product"`

@@ -39,10 +39,12 @@ type deadLetter struct {
 func (a api) pipeline() {
 	route(a, "GET /api/status", "The active version's lag, rates and incidents", a.status)
 	route(a, "GET /api/dead-letters", "The active version's first 100 dead letters", a.deadLetters)
-	route(a, "GET /api/newer-model", "Whether opine replay --model builtin --promote would bring a newer model", a.newerModel)
-	route(a, "GET /api/versions", "The versions, with the progress of replays", func(ctx context.Context, _ *struct{}) ([]versions.Listed, error) {
-		return versions.List(ctx, a.db)
-	})
+	route(a, "GET /api/newer-model", "Whether opine replay --model builtin --promote would bring a newer model",
+		a.newerModel)
+	route(a, "GET /api/versions", "The versions, with the progress of replays",
+		func(ctx context.Context, _ *struct{}) ([]versions.Listed, error) {
+			return versions.List(ctx, a.db)
+		})
 }
 
 func (a api) status(ctx context.Context, _ *struct{}) (s pipelineStatus, _ error) {

@@ -36,7 +36,9 @@ func (a api) reviews() {
 	})
 
 	export := operation("GET /api/reviews.csv", "The latest 10,000 of those reviews")
-	export.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{"text/csv": {}}}}
+	export.Responses = map[string]*huma.Response{
+		"200": {Description: "OK", Content: map[string]*huma.MediaType{"text/csv": {}}},
+	}
 	huma.Register(a.huma, export, func(ctx context.Context, in *Searching) (*huma.StreamResponse, error) {
 		reviews, err := a.reader.AllReviews(ctx, in.Filter, in.Search, mostExported)
 		if err != nil {
@@ -54,7 +56,8 @@ func (a api) reviews() {
 }
 
 func writeReviews(w io.Writer, reviews insight.Reviews) error {
-	if _, err := io.WriteString(w, "\uFEFFid,topic,date,product,source,stars,status,attributes,opinions,matching_sentences,text\n"); err != nil {
+	if _, err := io.WriteString(w,
+		"\uFEFFid,topic,date,product,source,stars,status,attributes,opinions,matching_sentences,text\n"); err != nil {
 		return err
 	}
 	sheet := csv.NewWriter(w)
@@ -91,7 +94,9 @@ func writeReviews(w io.Writer, reviews insight.Reviews) error {
 
 // spellMark returns a line such as "parcel: never came (negative fact, delivery)".
 func spellMark(m insight.Mark, characters []rune) string {
-	label := schemas.Finding{Kind: schemas.Kind(m.Kind), Sentiment: schemas.Sentiment(m.Sentiment), Category: m.Category}.Label()
+	label := schemas.Finding{
+		Kind: schemas.Kind(m.Kind), Sentiment: schemas.Sentiment(m.Sentiment), Category: m.Category,
+	}.Label()
 	line := string(characters[m.Opinion.Start:m.Opinion.End]) + " (" + label + ")"
 	if m.Name == "" {
 		return line

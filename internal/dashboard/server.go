@@ -47,7 +47,9 @@ type Server struct {
 
 // New starts nothing.
 func New(config Config, db *store.DB, log *zap.Logger) *Server {
-	return &Server{config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log}
+	return &Server{
+		config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log,
+	}
 }
 
 // Run serves until ctx ends, and closes the listener. It calls ready once it accepts the address.
@@ -75,7 +77,9 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		_ = page.Execute(w, strings.Join(r.URL.Query()["product"], ", ")) // It fails only where the reader has gone.
 	})
-	mux.HandleFunc("GET /static/", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, web, "web"+r.URL.Path) })
+	mux.HandleFunc("GET /static/", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, web, "web"+r.URL.Path)
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), s.config.QueryTimeout)
 		defer cancel()

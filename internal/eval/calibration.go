@@ -36,7 +36,9 @@ func (c *Calibration) finish() {
 	found, gap := 0, 0.0
 	for _, tenth := range c.tenths {
 		if tenth.found > 0 {
-			c.Bins = append(c.Bins, Bin{tenth.found, tenth.confidence / float64(tenth.found), percent(tenth.right, tenth.found)})
+			c.Bins = append(c.Bins, Bin{
+				tenth.found, tenth.confidence / float64(tenth.found), percent(tenth.right, tenth.found),
+			})
 			found += tenth.found
 			gap += math.Abs(tenth.confidence - float64(tenth.right))
 		}

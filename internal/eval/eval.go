@@ -66,7 +66,9 @@ func Compare(labelled, results []schemas.Result) Scores {
 		s.Pairs.addExact(want, got, pair)
 		s.Aspects.addExact(want, got, func(t triplet) triplet { return triplet{aspect: t.aspect} })
 		s.Opinions.addExact(want, got, func(t triplet) triplet { return triplet{opinion: t.opinion} })
-		s.AspectSentiment.addExact(want, got, func(t triplet) triplet { return triplet{aspect: t.aspect, sentiment: t.sentiment} })
+		s.AspectSentiment.addExact(want, got, func(t triplet) triplet {
+			return triplet{aspect: t.aspect, sentiment: t.sentiment}
+		})
 		for _, f := range findings(results[i]) {
 			if isTriplet(f) {
 				s.Errors.add(want, f)

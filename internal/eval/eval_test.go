@@ -25,7 +25,8 @@ const (
 	first  = "😍 Very nice screen but a weak hinge and short battery life"
 	gold   = header + first + ",screen,Very nice,positive\n,hinge,weak,negative\n,battery life,short,negative\n" +
 		"Good price,price,Good,positive\nIn May,,,\nYes,,,\nBroke at once,,Broke at once,negative\n"
-	found = header + first + ",screen,nice,positive\n,screen,Very,positive\n,hinge,weak,positive\n,battery life,short,neutral\n" +
+	found = header + first +
+		",screen,nice,positive\n,screen,Very,positive\n,hinge,weak,positive\n,battery life,short,neutral\n" +
 		"Good price,price,Good,positive\nIn May,May,In,neutral\nYes,,,\nBroke at once,,Broke,negative\n"
 )
 
@@ -47,7 +48,10 @@ func TestEachMeasureCountsItsOwnPartOfATriplet(t *testing.T) {
 			t.Errorf("%s: labelled, found and right are %v, want %v", name, c[0], c[1])
 		}
 	}
-	got := []float64{s.Precision, s.Recall, s.F1, s.FalseAlarms, s.Errors.Boundary, s.Errors.SingleWordSentiment, s.Errors.MultiWordSentiment, s.Errors.Other}
+	got := []float64{
+		s.Precision, s.Recall, s.F1, s.FalseAlarms, s.Errors.Boundary, s.Errors.SingleWordSentiment,
+		s.Errors.MultiWordSentiment, s.Errors.Other,
+	}
 	want := []float64{100. / 6, 25, 20, 100. / 3, 200. / 6, 100. / 6, 100. / 6, 100. / 6}
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Error(diff)
@@ -77,7 +81,8 @@ func TestCalibrationErrorIsTheGapBetweenConfidenceAndTruth(t *testing.T) {
 
 func TestMistakesNameWhatWasMissedAndWhatWasExtra(t *testing.T) {
 	m := mistakes(read(t, gold), read(t, found))
-	if len(m) != 2 || len(m[0].Missed) != 3 || len(m[0].Extra) != 4 || m[1].Sentence != "In May" || m[1].ID != "line 6" ||
+	if len(m) != 2 || len(m[0].Missed) != 3 || len(m[0].Extra) != 4 || m[1].Sentence != "In May" ||
+		m[1].ID != "line 6" ||
 		len(m[1].Missed) != 0 || m[1].Extra[0].Aspect.Text != "May" {
 		t.Errorf("got %+v", m)
 	}

@@ -14,7 +14,9 @@ import (
 
 // ReadLabels reads labelled reviews: a sheet, or results as JSON. One bad label fails the whole
 // file, because skipping it would change the score.
-func ReadLabels(ctx context.Context, name string, file io.Reader, encoding string) (labelled []schemas.Result, err error) {
+func ReadLabels(
+	ctx context.Context, name string, file io.Reader, encoding string,
+) (labelled []schemas.Result, err error) {
 	t, err := table.Open(ctx, name, file, table.Options{Encoding: encoding, Names: func(name string) table.Familiarity {
 		switch columnNamed(name) {
 		case -1:
@@ -106,7 +108,8 @@ func readResult(line []byte, result *schemas.Result) error {
 // checkSentence also spells out each label's names and terms, and makes it certain.
 func checkSentence(characters []rune, s *schemas.Sentence) error {
 	if s.Start < 0 || s.Start > s.End || s.End > len(characters) {
-		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points", s.Start, s.End, len(characters))
+		return fmt.Errorf("offsets %d to %d are no sentence of a text of %d code points",
+			s.Start, s.End, len(characters))
 	}
 	checked := schemas.NewSentence(s.Start, s.End)
 	if s.Overall == nil { // The labels do not say whether there are findings without an aspect.
@@ -139,11 +142,13 @@ func named(aspect schemas.Span) schemas.Aspect {
 
 func checkSpan(characters []rune, s schemas.Sentence, span *schemas.Span) error {
 	if span.Start < s.Start || span.Start >= span.End || span.End > s.End {
-		return fmt.Errorf("offsets %d to %d are no span of the sentence from %d to %d", span.Start, span.End, s.Start, s.End)
+		return fmt.Errorf("offsets %d to %d are no span of the sentence from %d to %d",
+			span.Start, span.End, s.Start, s.End)
 	}
 	sliced := string(characters[span.Start:span.End])
 	if span.Text != "" && sliced != span.Text {
-		return fmt.Errorf("offsets %d to %d hold %q, not %q: they count code points, end exclusive", span.Start, span.End, sliced, span.Text)
+		return fmt.Errorf("offsets %d to %d hold %q, not %q: they count code points, end exclusive",
+			span.Start, span.End, sliced, span.Text)
 	}
 	span.Text = sliced
 	return nil

@@ -39,7 +39,8 @@ func readSheet(sheet *table.Table) (labelled []schemas.Result, err error) {
 	for i := range columns {
 		columns[i] = slices.IndexFunc(sheet.Header, func(name string) bool { return columnNamed(name) == i })
 		if required := sentenceColumn <= i && i <= sentimentColumn; required && columns[i] < 0 {
-			return nil, fmt.Errorf("it has no column %q (found: %q)\nTry: a sheet from opine score --csv, or results from opine score --json",
+			return nil, fmt.Errorf("it has no column %q (found: %q)\n"+
+				"Try: a sheet from opine score --csv, or results from opine score --json",
 				sheetHeader()[i], sheet.Header)
 		}
 	}

@@ -24,7 +24,9 @@ func occurrences(sentence, column, term string) ([]schemas.Span, error) {
 			if slices.Equal(words[i:i+len(wanted)], wanted) {
 				start, end := spans[i].Start, spans[i+len(wanted)-1].End
 				found = append(found, schemas.Span{
-					Text: sentence[start:end], Start: utf8.RuneCountInString(sentence[:start]), End: utf8.RuneCountInString(sentence[:end]),
+					Text:  sentence[start:end],
+					Start: utf8.RuneCountInString(sentence[:start]),
+					End:   utf8.RuneCountInString(sentence[:end]),
 				})
 			}
 		}

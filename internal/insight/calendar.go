@@ -37,8 +37,10 @@ func (v *Volume) fields() []any {
 
 func (v *Volume) add(o Volume) {
 	*v = Volume{
-		v.Reviews + o.Reviews, v.Rated + o.Rated, v.StarsSum + o.StarsSum, v.Praising + o.Praising, v.Complaining + o.Complaining,
-		v.WithoutTriplet + o.WithoutTriplet, v.Empty + o.Empty, v.Failed + o.Failed, v.UnsupportedLanguage + o.UnsupportedLanguage,
+		v.Reviews + o.Reviews, v.Rated + o.Rated, v.StarsSum + o.StarsSum, v.Praising + o.Praising,
+		v.Complaining + o.Complaining,
+		v.WithoutTriplet + o.WithoutTriplet, v.Empty + o.Empty, v.Failed + o.Failed,
+		v.UnsupportedLanguage + o.UnsupportedLanguage,
 		v.Sentences + o.Sentences, v.SentencesWithoutTriplet + o.SentencesWithoutTriplet,
 	}
 }
@@ -61,13 +63,14 @@ func (q query) calendar(ctx context.Context) (calendar, error) {
 	c := calendar{filter: q.Filter, today: q.state.Today}
 	var w datedVolume
 	q.HasPeriod = false
-	err := q.by(ByAspect).each(ctx, "calendar.sql", append([]any{(*string)(&w.From), (*string)(&w.To)}, w.fields()...), func() {
-		if w.From == "" {
-			c.undated = w.Volume
-		} else {
-			c.dated = append(c.dated, w)
-		}
-	})
+	err := q.by(ByAspect).
+		each(ctx, "calendar.sql", append([]any{(*string)(&w.From), (*string)(&w.To)}, w.fields()...), func() {
+			if w.From == "" {
+				c.undated = w.Volume
+			} else {
+				c.dated = append(c.dated, w)
+			}
+		})
 	return c, err
 }
 
@@ -180,7 +183,8 @@ func (c calendar) trend(step Step) Trend {
 func (c calendar) step(asked Step, extent Period) Step {
 	days := extent.days()
 	switch {
-	case asked == daily && days <= maxPoints, asked == weekly && days <= 7*maxPoints, asked == monthly && days <= 30*maxPoints, asked == yearly:
+	case asked == daily && days <= maxPoints, asked == weekly && days <= 7*maxPoints,
+		asked == monthly && days <= 30*maxPoints, asked == yearly:
 		return asked
 	case days > 10*365:
 		return yearly

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// BaselineTimes is how many times as long as the recent period the earlier one is. A longer one gives a steadier share.
+	// BaselineTimes is how many times as long as the recent period the earlier one is. A longer one gives a steadier
+	// share.
 	BaselineTimes = 4
 	// changesAlpha is the chance that the page shows a rise where nothing has changed.
 	changesAlpha = 0.05
@@ -76,17 +77,19 @@ func (q query) complaints(ctx context.Context, now, before Period) (all []stats.
 	volumes := map[string][2]uint64{"": {}}
 	for _, grouped := range queries {
 		c := stats.Complaints{Target: stats.Target{By: string(grouped.By)}}
-		if err := grouped.each(ctx, "complaints.sql", []any{&c.Subject, &c.Product, &c.Now.Reviews, &c.Before.Reviews}, func() {
-			all, volumes[c.Product] = append(all, c), [2]uint64{}
-		}); err != nil {
+		if err := grouped.each(ctx, "complaints.sql", []any{&c.Subject, &c.Product, &c.Now.Reviews, &c.Before.Reviews},
+			func() {
+				all, volumes[c.Product] = append(all, c), [2]uint64{}
+			}); err != nil {
 			return nil, err
 		}
 	}
 	var product string
 	var volume [2]uint64
-	err := q.by(ByAspect).with("named", slices.Collect(maps.Keys(volumes))).each(ctx, "product_volumes.sql", []any{&product, &volume[0], &volume[1]}, func() {
-		volumes[product] = volume
-	})
+	err := q.by(ByAspect).with("named", slices.Collect(maps.Keys(volumes))).
+		each(ctx, "product_volumes.sql", []any{&product, &volume[0], &volume[1]}, func() {
+			volumes[product] = volume
+		})
 	for i, c := range all {
 		all[i].Now.Of, all[i].Before.Of = volumes[c.Product][0], volumes[c.Product][1]
 	}

@@ -22,8 +22,9 @@ func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice
 	}
 	choices := []Choice{}
 	var c Choice
-	err = q.with("values", of == "attribute").with("text", text).with("limit", choiceLimit).each(ctx, "choices.sql", []any{&c.Name, &c.Reviews}, func() {
-		choices = append(choices, c)
-	})
+	err = q.with("values", of == "attribute").with("text", text).with("limit", choiceLimit).
+		each(ctx, "choices.sql", []any{&c.Name, &c.Reviews}, func() {
+			choices = append(choices, c)
+		})
 	return choices, err
 }

@@ -50,9 +50,10 @@ func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int)
 	}
 	var column Column
 	var names []string
-	err = q.by(ByAspect).with("first", wanted).with("limit", columns).each(ctx, "sides.sql", []any{&column.Name, &column.Reviews, &column.Rated, &column.StarsSum}, func() {
-		c.Columns, names = append(c.Columns, column), append(names, column.Name)
-	})
+	err = q.by(ByAspect).with("first", wanted).with("limit", columns).
+		each(ctx, "sides.sql", []any{&column.Name, &column.Reviews, &column.Rated, &column.StarsSum}, func() {
+			c.Columns, names = append(c.Columns, column), append(names, column.Name)
+		})
 	*named = names
 	if err != nil || len(names) == 0 {
 		return c, err
@@ -60,12 +61,13 @@ func (r Reader) Compare(ctx context.Context, f Filter, across string, limit int)
 
 	var subject, side string
 	var t Tally
-	err = q.withoutHidden().with("limit", limit*len(names)).each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
-		if len(c.Lines) == 0 || c.Lines[len(c.Lines)-1].Name != subject {
-			c.Lines = append(c.Lines, Line{subject, make([]Tally, len(names))})
-		}
-		c.Lines[len(c.Lines)-1].Tallies[slices.Index(names, side)] = t
-	})
+	err = q.withoutHidden().with("limit", limit*len(names)).
+		each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
+			if len(c.Lines) == 0 || c.Lines[len(c.Lines)-1].Name != subject {
+				c.Lines = append(c.Lines, Line{subject, make([]Tally, len(names))})
+			}
+			c.Lines[len(c.Lines)-1].Tallies[slices.Index(names, side)] = t
+		})
 	c.Lines = c.Lines[:min(len(c.Lines), limit)]
 	return c, err
 }

@@ -99,7 +99,9 @@ func (row fetchedRow) mention(i int) Mark {
 
 // addHit marks the finding on a mention's words as a hit. A theme's phrase that is no finding gets its own mark.
 func (r *Review) addHit(mention Mark) {
-	i := slices.IndexFunc(r.Marks, func(m Mark) bool { return m.Aspect == mention.Aspect && m.Opinion == mention.Opinion })
+	i := slices.IndexFunc(r.Marks, func(m Mark) bool {
+		return m.Aspect == mention.Aspect && m.Opinion == mention.Opinion
+	})
 	if i < 0 {
 		r.Marks = append(r.Marks, mention)
 		return

@@ -64,5 +64,6 @@ func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
 		return s, err
 	}
 	s.Version, s.Model, s.Themes, s.ThemesRevision = v.ID, v.Model, len(s.set.Themes), s.set.Revision
-	return s, query{db: r.db, state: s}.each(ctx, "state.sql", []any{(*string)(&s.Today), &s.rollupRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
+	return s, query{db: r.db, state: s}.each(ctx, "state.sql",
+		[]any{(*string)(&s.Today), &s.rollupRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
 }

@@ -63,12 +63,14 @@ func mixed(n int) (reviews []review) {
 	for range n {
 		r := review{
 			Product: one("a", "b", hostile, ""), Source: one("shop", "app"), Stars: float64(rng.IntN(11)) / 2,
-			Day:        one(append(slices.Repeat([]string{fmt.Sprintf("2025-%02d-%02d", 1+rng.IntN(3), 1+rng.IntN(28))}, 12), "2025-02", "")...),
+			Day: one(append(slices.Repeat([]string{fmt.Sprintf("2025-%02d-%02d", 1+rng.IntN(3), 1+rng.IntN(28))},
+				12), "2025-02", "")...),
 			Attributes: map[string]string{"country": one("CA", hostile)},
 		}
 		var said []string
 		for range rng.IntN(5) {
-			said = append(said, one("Good", "Okay", "Bad", "Poor", "No", "Add", "Bought")+one(" screen", " fan", " lid", " "+hostile, "")+".")
+			said = append(said, one("Good", "Okay", "Bad", "Poor", "No", "Add", "Bought")+
+				one(" screen", " fan", " lid", " "+hostile, "")+".")
 		}
 		r.Says = strings.Join(said, " ")
 		if r.Says == "" {

@@ -19,7 +19,10 @@ func (t *Tally) fields() []any {
 }
 
 func (t *Tally) add(o Tally) {
-	*t = Tally{t.Reviews + o.Reviews, t.Positive + o.Positive, t.Neutral + o.Neutral, t.Negative + o.Negative, t.Mentions + o.Mentions}
+	*t = Tally{
+		t.Reviews + o.Reviews, t.Positive + o.Positive, t.Neutral + o.Neutral, t.Negative + o.Negative,
+		t.Mentions + o.Mentions,
+	}
 }
 
 // Ranking says which subjects to list.
@@ -108,8 +111,9 @@ func (q query) subjects(ctx context.Context, ranking Ranking, now Period) (subje
 	}
 	var s Subject
 	subjects = []Subject{}
-	err := q.each(ctx, "subjects.sql", slices.Concat([]any{&s.Name}, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
-		subjects = append(subjects, s)
-	})
+	err := q.each(ctx, "subjects.sql",
+		slices.Concat([]any{&s.Name}, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
+			subjects = append(subjects, s)
+		})
 	return subjects, count, err
 }

@@ -16,7 +16,9 @@ import (
 func traffic() (reviews []review) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for i := range 35 * 150 {
-		day, r := i/150, review{Product: []string{"a", "b", "c"}[i%3], Stars: 4, Attributes: map[string]string{"app": fmt.Sprint(1 + i%2)}}
+		day, r := i/150, review{
+			Product: []string{"a", "b", "c"}[i%3], Stars: 4, Attributes: map[string]string{"app": fmt.Sprint(1 + i%2)},
+		}
 		late, fan, lid := day >= 28, 0.1, 0.05
 		r.Day = string(Day("2025-03-03").Add(day))
 		if late && r.Product == "b" {
@@ -60,15 +62,19 @@ func TestWhatIsPlantedIsFound(t *testing.T) {
 	slices.Sort(risen)
 	same(t, "rises", risen, []string{"fan|b", "lid|b", "smell|"})
 	fan, week := changes.Rises[0], Filter{From: "2025-03-31", To: "2025-04-06", Products: []string{"b"}}
-	same(t, "the fan's share", fan.Now, stats.Share{Reviews: must(r.Reviews(t.Context(), week, Search{Subject: "fan"}, 0, 1)).Total, Of: 350})
-	same(t, "rises in a steady week", must(r.Changes(t.Context(), Filter{From: "2025-03-24", To: "2025-03-30"})).Rises, []Rise{})
+	same(t, "the fan's share", fan.Now, stats.Share{
+		Reviews: must(r.Reviews(t.Context(), week, Search{Subject: "fan"}, 0, 1)).Total, Of: 350,
+	})
+	same(t, "rises in a steady week", must(r.Changes(t.Context(), Filter{From: "2025-03-24", To: "2025-03-30"})).Rises,
+		[]Rise{})
 
 	// In the last week the fan would also take some blame for the app version, which the fit does not know.
 	effects := must(r.Stars(t.Context(), Filter{To: "2025-03-30"})).Effects
 	same(t, "the most costly", effects[0].Subject, "fan")
 	within("the fan's effect", effects[0].PerReview, -1.5, 0.06)
 	within("its effect on the mean", effects[0].OnMean, -1.5*float64(effects[0].Reviews)/4200, 0.01)
-	within("the lid's effect", effects[slices.IndexFunc(effects, func(e Effect) bool { return e.Subject == "lid" })].PerReview, 0, 0.06)
+	within("the lid's effect",
+		effects[slices.IndexFunc(effects, func(e Effect) bool { return e.Subject == "lid" })].PerReview, 0, 0.06)
 
 	shift := must(r.Shift(t.Context(), Filter{}, Explaining{}))
 	within("the change", *shift.Change, -0.2-1.5*0.25/3, 0.06)

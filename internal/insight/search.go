@@ -100,7 +100,8 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 	for i, word := range s.Words() {
 		q = q.with(fmt.Sprint("word", i), word)
 	}
-	return q.with("subject", s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).with("opinion", s.Opinion).
+	return q.with("subject", s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).
+		with("opinion", s.Opinion).
 		with("member", s.Member).with("holding", s.Holding).with("received_after", s.ReceivedAfter.UnixMilli()), err
 }
 

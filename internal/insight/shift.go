@@ -97,7 +97,9 @@ func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part,
 		side := func(r ratedReviews) Side {
 			return Side{Negative: uint64(r.having[2*i]), Positive: uint64(r.having[2*i+1])}
 		}
-		shareChange := func(bit int) float64 { return m.now.having[bit]/all.Now.Count - m.before.having[bit]/all.Before.Count }
+		shareChange := func(bit int) float64 {
+			return m.now.having[bit]/all.Now.Count - m.before.having[bit]/all.Before.Count
+		}
 		part := Part{Name: subject, Now: side(m.now), Before: side(m.before)}
 		effect := m.Effect(map[int]float64{2 * i: shareChange(2 * i), 2*i + 1: shareChange(2*i + 1)})
 		if effect != nil && (part.Now != Side{} || part.Before != Side{}) {

@@ -47,7 +47,8 @@ func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
 	}
 	s.Rated, s.Mean = uint64(m.now.all.Count), m.now.all.Mean()
 	for bit, reviews := range m.now.having[:2*len(m.subjects)] {
-		perReview, onMean := m.Effect(map[int]float64{bit: 1}), m.Effect(map[int]float64{bit: reviews / m.now.all.Count})
+		perReview, onMean := m.Effect(map[int]float64{bit: 1}),
+			m.Effect(map[int]float64{bit: reviews / m.now.all.Count})
 		if reviews >= leastRatings && perReview != nil {
 			sentiment := "negative"
 			if bit%2 == 1 {
@@ -94,15 +95,16 @@ func (q query) fitRatings(ctx context.Context) (m ratingFit, _ error) {
 	var patterns []stats.Pattern
 	var p stats.Pattern
 	var recent bool
-	err = q.with("named", m.subjects).each(ctx, "patterns.sql", []any{&p.Features, &recent, &p.Count, &p.Sum, &p.Squares}, func() {
-		if recent {
-			p.Features |= 1 << recentBit
-			m.now.add(p)
-		} else {
-			m.before.add(p)
-		}
-		patterns = append(patterns, p)
-	})
+	err = q.with("named", m.subjects).
+		each(ctx, "patterns.sql", []any{&p.Features, &recent, &p.Count, &p.Sum, &p.Squares}, func() {
+			if recent {
+				p.Features |= 1 << recentBit
+				m.now.add(p)
+			} else {
+				m.before.add(p)
+			}
+			patterns = append(patterns, p)
+		})
 	m.subjects, m.Regression = append(m.subjects, ""), stats.Fit(patterns)
 	return m, err
 }

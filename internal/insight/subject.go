@@ -35,12 +35,13 @@ func (r Reader) History(ctx context.Context, f Filter, subject string, step Step
 	h = History{Volume: c.chosen(), Trend: c.trend(step)}
 	var p Period
 	var t Tally
-	err = q.with("subject", subject).each(ctx, "trend.sql", append([]any{(*string)(&p.From), (*string)(&p.To)}, t.fields()...), func() {
-		h.Tally.add(t)
-		if point := h.Trend.at(p); point != nil {
-			point.Subject.add(t)
-		}
-	})
+	err = q.with("subject", subject).
+		each(ctx, "trend.sql", append([]any{(*string)(&p.From), (*string)(&p.To)}, t.fields()...), func() {
+			h.Tally.add(t)
+			if point := h.Trend.at(p); point != nil {
+				point.Subject.add(t)
+			}
+		})
 	return h, err
 }
 
@@ -67,9 +68,10 @@ func (r Reader) Details(ctx context.Context, f Filter, subject string) (Details,
 	var list string
 	var n Named
 	lists := map[string][]Named{"opinion": {}, "member": {}, "product": {}}
-	err = q.with("subject", subject).with("limit", detailLimit).each(ctx, "details.sql", append([]any{&list, &n.Name}, n.fields()...), func() {
-		lists[list] = append(lists[list], n)
-	})
+	err = q.with("subject", subject).with("limit", detailLimit).
+		each(ctx, "details.sql", append([]any{&list, &n.Name}, n.fields()...), func() {
+			lists[list] = append(lists[list], n)
+		})
 	d := Details{Opinions: lists["opinion"], Members: lists["member"]}
 	d.Best, d.Worst = bestAndWorst(lists["product"])
 	return d, err

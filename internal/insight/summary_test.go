@@ -19,7 +19,8 @@ func TestTheSummaryEqualsIndependentSQL(t *testing.T) {
 		s := must(r.Summary(t.Context(), scope))
 		var aspects []string
 		for _, a := range s.Aspects {
-			aspects = append(aspects, fmt.Sprintf("%s|%d|%d|%d|%d", a.Aspect, a.Mentions, a.Positive, a.Neutral, a.Negative))
+			aspects = append(aspects,
+				fmt.Sprintf("%s|%d|%d|%d|%d", a.Aspect, a.Mentions, a.Positive, a.Neutral, a.Negative))
 		}
 		slices.Sort(aspects)
 		same(t, where, aspects, testenv.Lines(t, db, `
@@ -32,7 +33,8 @@ func TestTheSummaryEqualsIndependentSQL(t *testing.T) {
 		c := s.Coverage
 		coverage := fmt.Sprintf("%d|%d|%d|%d", c.Reviews, c.ReviewsWithoutTriplet, c.ReviewsFailed, c.Sentences)
 		same(t, where, []string{coverage}, testenv.Lines(t, db,
-			"SELECT count(), countIf(triplet_count = 0), countIf(status = 'failed'), sum(sentence_count) FROM reviews WHERE "+where))
+			"SELECT count(), countIf(triplet_count = 0), countIf(status = 'failed'), "+
+				"sum(sentence_count) FROM reviews WHERE "+where))
 	}
 }
 

@@ -54,13 +54,19 @@ type Client struct {
 // New returns a client for the topic.
 func New(cluster Cluster, topic string) *Client {
 	transport := &kafkago.Transport{
-		ClientID: clientID, MetadataTopics: []string{topic}, MetadataTTL: time.Second, TLS: cluster.TLS, SASL: cluster.SASL,
+		ClientID:       clientID,
+		MetadataTopics: []string{topic},
+		MetadataTTL:    time.Second,
+		TLS:            cluster.TLS,
+		SASL:           cluster.SASL,
 	}
 	return &Client{
 		cluster:   cluster,
 		topic:     topic,
 		transport: transport,
-		client:    &kafkago.Client{Addr: kafkago.TCP(cluster.Brokers...), Transport: transport, Timeout: requestTimeout},
+		client: &kafkago.Client{
+			Addr: kafkago.TCP(cluster.Brokers...), Transport: transport, Timeout: requestTimeout,
+		},
 	}
 }
 
@@ -198,6 +204,8 @@ func (c *Client) Fetch(ctx context.Context, from []record.Position, bytes int32)
 // Join starts membership of a consumer group on the topics that config names, in the client's cluster.
 func (c *Client) Join(config kafkago.ConsumerGroupConfig) (*kafkago.ConsumerGroup, error) {
 	config.Brokers = c.cluster.Brokers
-	config.Dialer = &kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout, TLS: c.cluster.TLS, SASLMechanism: c.cluster.SASL}
+	config.Dialer = &kafkago.Dialer{
+		ClientID: clientID, Timeout: requestTimeout, TLS: c.cluster.TLS, SASLMechanism: c.cluster.SASL,
+	}
 	return kafkago.NewConsumerGroup(config)
 }

@@ -23,10 +23,11 @@ type Retention struct {
 
 // Retention reads the topic's settings, which takes the DescribeConfigs permission.
 func (c *Client) Retention(ctx context.Context) (Retention, error) {
-	response, err := c.client.DescribeConfigs(ctx, &kafkago.DescribeConfigsRequest{Resources: []kafkago.DescribeConfigRequestResource{{
-		ResourceType: kafkago.ResourceTypeTopic, ResourceName: c.topic,
-		ConfigNames: []string{"cleanup.policy", "retention.ms", "retention.bytes", "delete.retention.ms"},
-	}}})
+	response, err := c.client.DescribeConfigs(ctx,
+		&kafkago.DescribeConfigsRequest{Resources: []kafkago.DescribeConfigRequestResource{{
+			ResourceType: kafkago.ResourceTypeTopic, ResourceName: c.topic,
+			ConfigNames: []string{"cleanup.policy", "retention.ms", "retention.bytes", "delete.retention.ms"},
+		}}})
 	settings := map[string]string{}
 	for i := 0; err == nil && i < len(response.Resources); i++ {
 		err = response.Resources[i].Error
@@ -89,7 +90,8 @@ func (c *Client) MayJoin(ctx context.Context, group string) error {
 	if err == nil {
 		// Permission is checked before membership, so a heartbeat under a made-up member id shows it.
 		var beat *kafkago.HeartbeatResponse
-		if beat, err = c.client.Heartbeat(ctx, &kafkago.HeartbeatRequest{GroupID: group, MemberID: "opine-doctor"}); err == nil {
+		if beat, err = c.client.Heartbeat(ctx,
+			&kafkago.HeartbeatRequest{GroupID: group, MemberID: "opine-doctor"}); err == nil {
 			err = beat.Error
 		}
 	}

@@ -33,7 +33,9 @@ type Identity struct {
 
 // Identity asks a broker about the topic.
 func (c *Client) Identity(ctx context.Context) (Identity, error) {
-	request := &kmsg.MetadataRequest{Topics: []kmsg.MetadataRequestTopic{{Topic: &c.topic}}, IncludeTopicAuthorizedOperations: true}
+	request := &kmsg.MetadataRequest{
+		Topics: []kmsg.MetadataRequestTopic{{Topic: &c.topic}}, IncludeTopicAuthorizedOperations: true,
+	}
 	response, err := c.direct.ask(ctx, c.cluster, request)
 	if err == nil && len(response.Topics) != 1 {
 		err = ErrNoTopic
@@ -59,8 +61,10 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 
 // Replaced is the error for a topic that is not the one that was read under its name.
 func Replaced(topic, was, is string) error {
-	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, so the checkpoints do not hold\n"+
-		"Try: a topic of another name, or another database in --clickhouse. If it is a copy with the same offsets, opine run --accept-topic-id=%s",
+	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, "+
+		"so the checkpoints do not hold\n"+
+		"Try: a topic of another name, or another database in --clickhouse. "+
+		"If it is a copy with the same offsets, opine run --accept-topic-id=%s",
 		topic, was, is, is)
 }
 
@@ -85,7 +89,9 @@ func (d *directConn) drop() {
 }
 
 // ask tries the connection that it kept, which a broker may have closed since, and then each broker.
-func (d *directConn) ask(ctx context.Context, cluster Cluster, request *kmsg.MetadataRequest) (response *kmsg.MetadataResponse, err error) {
+func (d *directConn) ask(
+	ctx context.Context, cluster Cluster, request *kmsg.MetadataRequest,
+) (response *kmsg.MetadataResponse, err error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.conn != nil {
@@ -140,7 +146,8 @@ func (d *directConn) roundTrip(ctx context.Context, request *kmsg.MetadataReques
 	if err := conn.SetDeadline(time.Now().Add(requestTimeout)); err != nil {
 		return nil, err
 	}
-	if _, err := conn.Write(kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)).AppendRequest(nil, request, 0)); err != nil {
+	if _, err := conn.Write(kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)).
+		AppendRequest(nil, request, 0)); err != nil {
 		return nil, err
 	}
 	var size uint32

@@ -39,7 +39,8 @@ var errTokenRefused = errors.New("the OAuth login was refused")
 // SASL checks the settings, and returns nil if they ask for none.
 func (l Login) SASL() (sasl.Mechanism, error) {
 	name := strings.ToLower(strings.ReplaceAll(l.Mechanism, "_", "-"))
-	if (name == "plain" || strings.HasPrefix(name, "scram-") || l.TokenURL != "") && (l.User == "" || l.Password == "") {
+	if (name == "plain" || strings.HasPrefix(name, "scram-") || l.TokenURL != "") &&
+		(l.User == "" || l.Password == "") {
 		return nil, errors.New("this login needs --kafka-user, and --kafka-password or --kafka-password-file")
 	}
 	switch name {
@@ -71,7 +72,8 @@ func (l Login) SASL() (sasl.Mechanism, error) {
 			return token, err
 		}), nil
 	}
-	return nil, fmt.Errorf("--kafka-sasl must be plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam, not %q", l.Mechanism)
+	return nil, fmt.Errorf(
+		"--kafka-sasl must be plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam, not %q", l.Mechanism)
 }
 
 func (l Login) oauth() (sasl.Mechanism, error) {
@@ -84,14 +86,19 @@ func (l Login) oauth() (sasl.Mechanism, error) {
 			return strings.TrimSpace(string(token)), err
 		}), nil
 	}
-	client := clientcredentials.Config{ClientID: l.User, ClientSecret: l.Password, TokenURL: l.TokenURL, Scopes: l.Scopes}
-	tokens := client.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: requestTimeout}))
+	client := clientcredentials.Config{
+		ClientID: l.User, ClientSecret: l.Password, TokenURL: l.TokenURL, Scopes: l.Scopes,
+	}
+	tokens := client.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient,
+		&http.Client{Timeout: requestTimeout}))
 	return bearer(func(context.Context) (string, error) {
 		token, err := tokens.Token()
 		// An answer's body is left out, since it may repeat the secret.
 		if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-			err = fmt.Errorf("--kafka-token-url answers %d %s", answer.Response.StatusCode, http.StatusText(answer.Response.StatusCode))
-			if code := answer.Response.StatusCode; code < http.StatusInternalServerError && code != http.StatusTooManyRequests {
+			err = fmt.Errorf("--kafka-token-url answers %d %s",
+				answer.Response.StatusCode, http.StatusText(answer.Response.StatusCode))
+			if code := answer.Response.StatusCode; code < http.StatusInternalServerError &&
+				code != http.StatusTooManyRequests {
 				err = fmt.Errorf("%w: %w", errTokenRefused, err)
 			}
 		}
@@ -155,8 +162,10 @@ func remedy(err error) string {
 // advise adds what to try. A broker that wants TLS or a login only hangs up, as one that restarts does.
 func (c Cluster) advise(err error) error {
 	advice := remedy(err)
-	if advice == "" && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)) {
-		advice = "the broker hung up: check that --kafka-tls, --kafka-cert and --kafka-sasl are what its listener expects"
+	if advice == "" && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)) {
+		advice = "the broker hung up: check that --kafka-tls, " +
+			"--kafka-cert and --kafka-sasl are what its listener expects"
 	}
 	if advice == "" {
 		return err

@@ -55,7 +55,9 @@ func (c *Client) TimeAt(ctx context.Context, partition record.Partition, offset,
 	return time.Time{}, nil
 }
 
-func (c *Client) fetchOnce(ctx context.Context, partition record.Partition, at record.Checkpoint, bytes int32) ([]record.Batch, error) {
+func (c *Client) fetchOnce(
+	ctx context.Context, partition record.Partition, at record.Checkpoint, bytes int32,
+) ([]record.Batch, error) {
 	response, err := c.Fetch(ctx, []record.Position{{Partition: partition, Offset: at.Next}}, bytes)
 	if err != nil || len(response.Topics) == 0 || len(response.Topics[0].Partitions) == 0 {
 		return nil, err

@@ -22,7 +22,9 @@ const (
 
 // ReadBatches returns the committed records from a checkpoint on that a fetch response holds,
 // and whether compaction has removed any among them.
-func ReadBatches(partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition) (_ []record.Batch, compacted bool, _ error) {
+func ReadBatches(
+	partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition,
+) (_ []record.Batch, compacted bool, _ error) {
 	stream, ok := p.RecordSet.Records.(*protocol.RecordStream)
 	if !ok {
 		return nil, false, nil
@@ -101,10 +103,12 @@ func (r *reader) add(raw *protocol.Record, key, value []byte) {
 	millis := min(max(raw.Time.UnixMilli(), 0), lastMillis)
 	r.open.Checkpoint.Watermark = max(r.open.Checkpoint.Watermark, millis)
 	rec := record.Record{
-		Position: record.Position{Partition: r.open.Partition, Offset: raw.Offset, Watermark: r.open.Checkpoint.Watermark},
-		Time:     time.UnixMilli(millis).UTC(),
-		Key:      key,
-		Value:    value,
+		Position: record.Position{
+			Partition: r.open.Partition, Offset: raw.Offset, Watermark: r.open.Checkpoint.Watermark,
+		},
+		Time:  time.UnixMilli(millis).UTC(),
+		Key:   key,
+		Value: value,
 	}
 	for _, h := range raw.Headers {
 		rec.Headers = append(rec.Headers, record.Header(h))

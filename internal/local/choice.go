@@ -47,7 +47,9 @@ func chooseBroker(ctx context.Context, dir string, wanted Broker) (whyEmbedded s
 	maker := madeBy(dir)
 	switch {
 	case maker != "" && wanted != Auto && wanted != maker:
-		return "", fmt.Errorf("the %s broker made %s, and the %s one cannot read it\nTry: --local-kafka %[1]s, or another --dir", maker, dir, wanted)
+		return "", fmt.Errorf(
+			"the %s broker made %s, and the %s one cannot read it\nTry: --local-kafka %[1]s, or another --dir",
+			maker, dir, wanted)
 	case maker == Embedded:
 		return "it made this data folder", nil
 	case wanted == Embedded:

@@ -35,7 +35,9 @@ func TestAFolderKeepsItsBrokerAndANewOneTakesApacheKafkaWhereItCanRun(t *testing
 		t.Setenv("PATH", dir)
 		t.Setenv("OPINE_NATIVE", dir)
 		for path, present := range map[string]bool{
-			string(native.Kafka) + "/jar": c.jars, apacheMetadata: c.maker == Apache, embeddedData + "/log": c.maker == Embedded,
+			string(native.Kafka) + "/jar": c.jars,
+			apacheMetadata:                c.maker == Apache,
+			embeddedData + "/log":         c.maker == Embedded,
 		} {
 			if present {
 				if err := writeFile(filepath.Join(dir, path), ""); err != nil {
@@ -44,7 +46,8 @@ func TestAFolderKeepsItsBrokerAndANewOneTakesApacheKafkaWhereItCanRun(t *testing
 			}
 		}
 		if c.java != "" {
-			if err := os.WriteFile(filepath.Join(dir, "java"), fmt.Appendf(nil, "#!/bin/sh\necho '%s' >&2\n", c.java), 0o700); err != nil {
+			if err := os.WriteFile(filepath.Join(dir, "java"), fmt.Appendf(nil, "#!/bin/sh\necho '%s' >&2\n", c.java),
+				0o700); err != nil {
 				t.Fatal(err)
 			}
 		}

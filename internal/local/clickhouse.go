@@ -52,7 +52,8 @@ func (c *ClickHouse) Start(ctx context.Context) error {
 		return err
 	}
 	users := strings.Replace(clickHouseUsers, "$PASSWORD_SHA256", fmt.Sprintf("%x", sha256.Sum256([]byte(password))), 1)
-	if err := errors.Join(writeFile(filepath.Join(dir, "config.xml"), clickHouseConfig), writeFile(filepath.Join(dir, "users.xml"), users)); err != nil {
+	if err := errors.Join(writeFile(filepath.Join(dir, "config.xml"), clickHouseConfig),
+		writeFile(filepath.Join(dir, "users.xml"), users)); err != nil {
 		return err
 	}
 	c.DSN = fmt.Sprintf("clickhouse://opine:%s@%s", password, loopback(port))

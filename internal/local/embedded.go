@@ -56,8 +56,11 @@ func keepForEver(request kmsg.Request) (kmsg.Response, error, bool) { //nolint:r
 	const retention = "retention.ms"
 	topics := request.(*kmsg.CreateTopicsRequest).Topics
 	for i, topic := range topics {
-		if !slices.ContainsFunc(topic.Configs, func(c kmsg.CreateTopicsRequestTopicConfig) bool { return c.Name == retention }) {
-			topics[i].Configs = append(topics[i].Configs, kmsg.CreateTopicsRequestTopicConfig{Name: retention, Value: new("-1")})
+		if !slices.ContainsFunc(topic.Configs, func(c kmsg.CreateTopicsRequestTopicConfig) bool {
+			return c.Name == retention
+		}) {
+			topics[i].Configs = append(topics[i].Configs,
+				kmsg.CreateTopicsRequestTopicConfig{Name: retention, Value: new("-1")})
 		}
 	}
 	return nil, nil, false

@@ -68,7 +68,8 @@ func (k *Kafka) apacheCommand() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	properties := strings.NewReplacer("$BROKER", k.Address(), "$CONTROLLER", loopback(k.ControllerPort)).Replace(kafkaProperties + k.Properties)
+	properties := strings.NewReplacer("$BROKER", k.Address(), "$CONTROLLER", loopback(k.ControllerPort)).
+		Replace(kafkaProperties + k.Properties)
 	if err := writeFile(filepath.Join(k.Dir, "server.properties"), properties); err != nil {
 		return nil, err
 	}
@@ -81,7 +82,8 @@ func (k *Kafka) apacheCommand() (*exec.Cmd, error) {
 		return cmd
 	}
 	if madeBy(k.Dir) != Apache {
-		output, err := java("kafka.tools.StorageTool", "format", "-t", clusterID, "-c", "server.properties").CombinedOutput()
+		output, err := java("kafka.tools.StorageTool", "format", "-t", clusterID, "-c", "server.properties").
+			CombinedOutput()
 		if err != nil {
 			return nil, fmt.Errorf("format Kafka's storage, which needs Java 17 or later: %w\n%s", err, output)
 		}

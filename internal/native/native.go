@@ -38,7 +38,8 @@ func (p Part) Find() (string, error) {
 			return dir, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not in %s\nTry: %s, or set OPINE_NATIVE to the folder that holds it", p, strings.Join(roots, " or "), p.origin())
+	return "", fmt.Errorf("%s is not in %s\nTry: %s, or set OPINE_NATIVE to the folder that holds it",
+		p, strings.Join(roots, " or "), p.origin())
 }
 
 func (p Part) origin() string {

@@ -41,8 +41,10 @@ func (l Letters) Each(ctx context.Context, db *store.DB, visit func([]Letter) er
 	for after := (record.Position{Offset: -1}); ; {
 		var page []Letter
 		if err := db.Each(ctx, selectDeadLetters, []any{
-			clickhouse.Named("version", l.Version), clickhouse.Named("topics", l.Topics), clickhouse.Named("positions", l.Positions),
-			clickhouse.Named("reason", l.Reason), clickhouse.Named("most", letterPage), clickhouse.Named("topic", after.Partition.Topic),
+			clickhouse.Named("version", l.Version), clickhouse.Named("topics", l.Topics),
+			clickhouse.Named("positions", l.Positions),
+			clickhouse.Named("reason", l.Reason), clickhouse.Named("most", letterPage),
+			clickhouse.Named("topic", after.Partition.Topic),
 			clickhouse.Named("partition", after.Partition.ID), clickhouse.Named("offset", after.Offset),
 		}, func(rows driver.Rows) error {
 			letter, err := scanLetter(rows)
@@ -64,7 +66,8 @@ func (l Letters) Each(ctx context.Context, db *store.DB, visit func([]Letter) er
 func scanLetter(rows driver.Rows) (l Letter, _ error) {
 	var key, value *string
 	var names, values []string
-	err := rows.Scan(&l.Partition.Topic, &l.Partition.ID, &l.Offset, &l.Watermark, &l.Time, &l.ReviewKey.Topic, &l.ReviewKey.ID,
+	err := rows.Scan(&l.Partition.Topic, &l.Partition.ID, &l.Offset, &l.Watermark, &l.Time, &l.ReviewKey.Topic,
+		&l.ReviewKey.ID,
 		&l.Reason, &key, &value, &names, &values, &l.Shortened)
 	if key != nil {
 		l.Key = append([]byte{}, *key...)

@@ -92,22 +92,24 @@ func (d Doctor) checkModel(ctx context.Context, version store.Version) {
 		}
 		return native.Runtime.Find()
 	})
-	intact := d.Check(ctx, "bundle", "export the bundle again, or restore table bundle_chunks", func(context.Context) (_ string, err error) {
-		// This ignores the check's timeout, which a large bundle can outlast.
-		bundle, err = versions.BundleToRun(ctx, d.DB, version, d.Chosen)
-		if err != nil {
-			return "", err
-		}
-		return bundle.Name() + " matches its checksums", nil
-	})
+	intact := d.Check(ctx, "bundle", "export the bundle again, or restore table bundle_chunks",
+		func(context.Context) (_ string, err error) {
+			// This ignores the check's timeout, which a large bundle can outlast.
+			bundle, err = versions.BundleToRun(ctx, d.DB, version, d.Chosen)
+			if err != nil {
+				return "", err
+			}
+			return bundle.Name() + " matches its checksums", nil
+		})
 	if !loadable || !intact {
 		return
 	}
-	d.Check(ctx, "device", "--device cpu; for CUDA, make cuda, with CUDA 13 and cuDNN 9 on the library path", func(context.Context) (string, error) {
-		scorer, err := infer.New(d.Infer, bundle)
-		if err != nil {
-			return "", err
-		}
-		return fmt.Sprintf("the canaries pass on %s", scorer.Device()), scorer.Close()
-	})
+	d.Check(ctx, "device", "--device cpu; for CUDA, make cuda, with CUDA 13 and cuDNN 9 on the library path",
+		func(context.Context) (string, error) {
+			scorer, err := infer.New(d.Infer, bundle)
+			if err != nil {
+				return "", err
+			}
+			return fmt.Sprintf("the canaries pass on %s", scorer.Device()), scorer.Close()
+		})
 }

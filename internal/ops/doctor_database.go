@@ -22,14 +22,17 @@ var (
 
 // checkDatabase returns the active version, if there is one.
 func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
-	if d.DB == nil || !d.Check(ctx, "ClickHouse", "check that it runs, and the host, port, user and password in --clickhouse", d.checkServer) {
+	if d.DB == nil || !d.Check(ctx, "ClickHouse",
+		"check that it runs, and the host, port, user and password in --clickhouse", d.checkServer) {
 		return version
 	}
 	d.Check(ctx, "grants", "", func(ctx context.Context) (string, error) {
 		return "the user may do all that opine does", checkGrants(ctx, d.DB)
 	})
 	if cluster, err := d.DB.Cluster(ctx); err == nil && cluster != "" { // The next check reports an error.
-		d.Check(ctx, "cluster", "check that it runs, that its address in system.clusters is reached from here, and that it has the user", d.checkCluster)
+		d.Check(ctx, "cluster",
+			"check that it runs, that its address in system.clusters is reached from here, and that it has the user",
+			d.checkCluster)
 	}
 	migrated := false
 	d.Check(ctx, "migrations", "opine migrate", func(ctx context.Context) (string, error) {
@@ -50,16 +53,17 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		}
 		return version.ID + " is active", err
 	})
-	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh", func(ctx context.Context) (string, error) {
-		byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
-		if store.Refused(err) {
-			return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
-		}
-		if failures := slices.Concat(byServer...); len(failures) > 0 {
-			err = errors.New(strings.Join(failures, "; "))
-		}
-		return "no refresh has failed", err
-	})
+	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh",
+		func(ctx context.Context) (string, error) {
+			byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
+			if store.Refused(err) {
+				return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
+			}
+			if failures := slices.Concat(byServer...); len(failures) > 0 {
+				err = errors.New(strings.Join(failures, "; "))
+			}
+			return "no refresh has failed", err
+		})
 	d.Check(ctx, "erasures", "opine erase --again", func(ctx context.Context) (string, error) {
 		unfinished, err := countUnfinishedErasures(ctx, d.DB)
 		if unfinished > 0 {
@@ -71,7 +75,8 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
 		if len(incidents) > 0 {
 			first := incidents[0]
-			err = warnf("%s: %s (opine status lists all %d)\nTry: %s", first.Partition, first.Type.Summary(), len(incidents), first.Type.Remedy())
+			err = warnf("%s: %s (opine status lists all %d)\nTry: %s",
+				first.Partition, first.Type.Summary(), len(incidents), first.Type.Remedy())
 		}
 		return "none within a day", err
 	})
@@ -123,7 +128,10 @@ func checkGrants(ctx context.Context, db *store.DB) error {
 		{"SELECT, INSERT" + on, "run"},
 		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
 		{"ALTER VIEW MODIFY REFRESH" + on + ", SELECT ON system.view_refreshes", "adapt the roll-ups' interval"},
-		{strings.Join(toMigrate, ", ") + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree", "migrate"},
+		{
+			strings.Join(toMigrate, ", ") + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree",
+			"migrate",
+		},
 		{"ALTER DELETE" + on + ", SELECT ON system.parts", "erase and drop versions"},
 	} {
 		var granted uint8

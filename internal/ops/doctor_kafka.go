@@ -16,22 +16,26 @@ import (
 const aclFix = "give the login the ACLs that docs/security.md lists"
 
 func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
-	if len(d.Read) == 0 || !d.Check(ctx, "brokers", "check that they run, and --brokers", func(ctx context.Context) (string, error) {
-		_, err := d.Read[0].Leaders(ctx)
-		if errors.Is(err, kafka.ErrNoTopic) {
-			err = nil
-		}
-		return "they answer, and accept the login", err
-	}) {
+	if len(d.Read) == 0 ||
+		!d.Check(ctx, "brokers", "check that they run, and --brokers", func(ctx context.Context) (string, error) {
+			_, err := d.Read[0].Leaders(ctx)
+			if errors.Is(err, kafka.ErrNoTopic) {
+				err = nil
+			}
+			return "they answer, and accept the login", err
+		}) {
 		return
 	}
 	for _, client := range d.Read {
-		if d.Check(ctx, "topic "+client.Topic(), "opine publish FILE, or name another with --topic", func(ctx context.Context) (string, error) {
-			return d.checkTopic(ctx, client, version)
-		}) {
-			d.Check(ctx, "retention of "+client.Topic(), "set the topic's retention.ms and retention.bytes to -1, or compact it", func(ctx context.Context) (string, error) {
-				return checkRetention(ctx, client)
-			})
+		if d.Check(ctx, "topic "+client.Topic(),
+			"opine publish FILE, or name another with --topic", func(ctx context.Context) (string, error) {
+				return d.checkTopic(ctx, client, version)
+			}) {
+			d.Check(ctx, "retention of "+client.Topic(),
+				"set the topic's retention.ms and retention.bytes to -1, or compact it",
+				func(ctx context.Context) (string, error) {
+					return checkRetention(ctx, client)
+				})
 		}
 	}
 	for _, client := range d.Written {
@@ -64,7 +68,8 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	}
 	extents, err := client.Extents(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%w\nTry: check that each partition has a leader, whose advertised address this machine can reach", err)
+		return "", fmt.Errorf(
+			"%w\nTry: check that each partition has a leader, whose advertised address this machine can reach", err)
 	}
 	detail := fmt.Sprintf("the login may read it, and its partitions number %d", len(extents))
 	if version.ID == "" {
@@ -77,12 +82,15 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	}
 	lags, err := pipeline.Lags(ctx, ledger, []*kafka.Client{client})
 	started := slices.ContainsFunc(lags, func(lag pipeline.Lag) bool { return lag.Next > 0 })
-	if started && known != "" && identity.ID != "" && known != identity.ID && !slices.Contains(d.AcceptTopicIDs, identity.ID) {
+	if started && known != "" && identity.ID != "" && known != identity.ID &&
+		!slices.Contains(d.AcceptTopicIDs, identity.ID) {
 		return "", kafka.Replaced(client.Topic(), known, identity.ID)
 	}
 	for _, lag := range lags {
 		if lag.Next < lag.Start {
-			return "", warnf("Kafka has removed %d unread records of %s\nTry: start a worker, and publish those reviews again", lag.Start-lag.Next, lag.Partition)
+			return "", warnf(
+				"Kafka has removed %d unread records of %s\nTry: start a worker, and publish those reviews again",
+				lag.Start-lag.Next, lag.Partition)
 		}
 	}
 	return detail, err
@@ -115,7 +123,8 @@ func checkRetention(ctx context.Context, client *kafka.Client) (string, error) {
 	case len(losses) > 0:
 		return "", warnf("%s, so a replay from the topic would be incomplete", strings.Join(losses, " and "))
 	case retention.Compacted:
-		return "it keeps each review's last record; workers must not be away for over " + span(retention.Tombstones), err
+		return "it keeps each review's last record; workers must not be away for over " +
+			span(retention.Tombstones), err
 	}
 	return "it keeps every record", err
 }

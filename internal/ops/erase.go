@@ -41,12 +41,14 @@ var (
 func Erase(ctx context.Context, db *store.DB, topic string, ids []string) (found []string, err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("erase from topic %s: %w\nTry: the same command again, which goes on from here", topic, err)
+			err = fmt.Errorf("erase from topic %s: %w\nTry: the same command again, which goes on from here",
+				topic, err)
 		}
 	}()
 	ctx = withRoomForIDs(ctx)
 	args := []any{
-		clickhouse.Named("topic", topic), clickhouse.Named("ids", ids), clickhouse.Named("undated", string(schemas.Undated)),
+		clickhouse.Named("topic", topic), clickhouse.Named("ids", ids),
+		clickhouse.Named("undated", string(schemas.Undated)),
 	}
 	if err := db.Exec(ctx, insertErasures, args...); err != nil {
 		return nil, err
@@ -109,7 +111,8 @@ func (r remains) delete(ctx context.Context, server *store.DB) error {
 		if err != nil {
 			return err
 		}
-		err = server.Exec(ctx, string(statement), clickhouse.Named("topic", r.topic), clickhouse.Named("row_keys", rowKeys))
+		err = server.Exec(ctx, string(statement), clickhouse.Named("topic", r.topic),
+			clickhouse.Named("row_keys", rowKeys))
 		if err != nil {
 			return fmt.Errorf("delete from %s: %w", table, err)
 		}

@@ -68,8 +68,11 @@ func TopicsRead(ctx context.Context, db *store.DB, version string) (topics []str
 }
 
 // ReadStatus looks twice, a sample's time apart, to measure the rates.
-func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*kafka.Client, sample time.Duration) (Status, error) {
-	s, ledger := Status{Version: version, Partitions: []PartitionStatus{}, Incidents: []IncidentStatus{}}, db.Ledger(version)
+func ReadStatus(
+	ctx context.Context, db *store.DB, version string, clients []*kafka.Client, sample time.Duration,
+) (Status, error) {
+	s, ledger := Status{Version: version, Partitions: []PartitionStatus{}, Incidents: []IncidentStatus{}},
+		db.Ledger(version)
 	began := time.Now()
 	before, err := pipeline.Lags(ctx, ledger, clients)
 	if err == nil {
@@ -93,7 +96,9 @@ func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*ka
 			return s, err
 		}
 		stored, arrived, s.LagRecords = stored+lag.Next, arrived+lag.End, s.LagRecords+lag.Records()
-		s.Partitions = append(s.Partitions, PartitionStatus{lag.Partition.Topic, lag.Partition.ID, lag.Next, lag.End, lag.Records(), age.Seconds()})
+		s.Partitions = append(s.Partitions, PartitionStatus{
+			lag.Partition.Topic, lag.Partition.ID, lag.Next, lag.End, lag.Records(), age.Seconds(),
+		})
 	}
 	s.StoredRate, s.ArrivalRate = float64(max(0, stored))/seconds, float64(max(0, arrived))/seconds
 	if s.LagRecords == 0 {
@@ -102,7 +107,8 @@ func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*ka
 		s.CatchUpSeconds = new(float64(s.LagRecords) / (s.StoredRate - s.ArrivalRate))
 	}
 
-	if err := db.QueryRow(ctx, countDeadLetters, clickhouse.Named("version", version)).Scan(&s.DeadLetters); err != nil {
+	if err := db.QueryRow(ctx, countDeadLetters, clickhouse.Named("version", version)).
+		Scan(&s.DeadLetters); err != nil {
 		return s, fmt.Errorf("count the dead letters: %w", err)
 	}
 	refreshed, err := aggregate.New(db).RefreshedAt(ctx)
@@ -114,7 +120,9 @@ func ReadStatus(ctx context.Context, db *store.DB, version string, clients []*ka
 	}
 	incidents, err := ledger.Incidents(ctx, pipeline.IncidentPeriod)
 	for _, i := range incidents {
-		s.Incidents = append(s.Incidents, IncidentStatus{i.Partition.Topic, i.Partition.ID, string(i.Type), i.From, i.To, i.Detail, i.At})
+		s.Incidents = append(s.Incidents, IncidentStatus{
+			i.Partition.Topic, i.Partition.ID, string(i.Type), i.From, i.To, i.Detail, i.At,
+		})
 	}
 	return s, err
 }

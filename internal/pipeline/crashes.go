@@ -59,7 +59,13 @@ type search struct {
 	batchesLeft int
 }
 
-func newCrashFinder(ledger store.Ledger, decoder *decoder, scorer *infer.Scorer, awaitIdleModel func(context.Context) error, log *zap.Logger) *crashFinder {
+func newCrashFinder(
+	ledger store.Ledger,
+	decoder *decoder,
+	scorer *infer.Scorer,
+	awaitIdleModel func(context.Context) error,
+	log *zap.Logger,
+) *crashFinder {
 	return &crashFinder{
 		ledger:         ledger,
 		decoder:        decoder,
@@ -159,7 +165,9 @@ func (c *crashFinder) setAside(ctx context.Context, alone *record.Batch, crashes
 	reason := fmt.Sprintf("%s %d times", setAsideReason, crashes)
 	if crashes >= crashesBeforeNotDecoded {
 		withoutID := record.Row{Position: alone.Records[0].Position, BackfillOf: c.decoder.backfillOf(alone.Partition)}
-		alone.DeadLetters = []record.DeadLetter{{Record: alone.Records[0], ReviewKey: withoutID.ReviewKey(), Reason: reason}}
+		alone.DeadLetters = []record.DeadLetter{
+			{Record: alone.Records[0], ReviewKey: withoutID.ReviewKey(), Reason: reason},
+		}
 		return nil
 	}
 	if err := c.decoder.decode(ctx, alone); err != nil {

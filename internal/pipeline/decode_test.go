@@ -57,7 +57,9 @@ func newTable(rng *rand.Rand, events, ids int) table {
 			t.shown[id] = fmt.Sprintf("%s|%s|%d", id, texts[id], offset%5+1)
 		}
 		position := record.Position{Partition: record.Partition{Topic: "table"}, Offset: int64(offset), Watermark: 1}
-		t.events = append(t.events, record.Record{Position: position, Time: time.Unix(1, 0), Key: []byte(id), Value: []byte(value)})
+		t.events = append(t.events, record.Record{
+			Position: position, Time: time.Unix(1, 0), Key: []byte(id), Value: []byte(value),
+		})
 	}
 	return t
 }
@@ -70,10 +72,14 @@ type process struct {
 
 func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	db, version := servers.Migrated(t)
-	mapping, err := source.NewMapping(source.Settings{Format: source.FormatDebezium, OnlyIf: map[string][]string{"status": {"approved"}}}, nil)
+	mapping, err := source.NewMapping(source.Settings{
+		Format: source.FormatDebezium, OnlyIf: map[string][]string{"status": {"approved"}},
+	}, nil)
 	testenv.Check(t, err)
 	fresh := func() *Pipeline {
-		return New(Config{Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
+		return New(Config{
+			Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}},
+		}, db, nil, zap.NewNop())
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
 	table := newTable(rng, 500, 60)
@@ -87,7 +93,8 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		}
 		close(in)
 		w.queue = w.queue[n:]
-		testenv.Check(t, sink.New(sink.Config{Version: version, FlushInterval: time.Hour}, db, zap.NewNop()).Run(t.Context(), in, w.decoder.forget))
+		testenv.Check(t, sink.New(sink.Config{Version: version, FlushInterval: time.Hour}, db, zap.NewNop()).
+			Run(t.Context(), in, w.decoder.forget))
 		return next
 	}
 	var owner, skipped int
@@ -95,7 +102,9 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 		w, step := &workers[owner], rng.IntN(20)
 		switch {
 		case step < 12 && fetched < end:
-			batch := record.Batch{Partition: table.events[0].Partition, Records: table.events[fetched:min(fetched+1+rng.Int64N(20), end)]}
+			batch := record.Batch{
+				Partition: table.events[0].Partition, Records: table.events[fetched:min(fetched+1+rng.Int64N(20), end)],
+			}
 			fetched += int64(len(batch.Records))
 			batch.Checkpoint.Next = fetched
 			testenv.Check(t, w.decoder.decode(t.Context(), &batch))
@@ -125,10 +134,12 @@ func TestUnchangedTextIsExactWhateverIsDeliveredAgain(t *testing.T) {
 	if skipped == 0 || len(table.lost) == 0 {
 		t.Error("the seed gives no event that is overtaken, or none without a text")
 	}
-	if diff := cmp.Diff(slices.Sorted(maps.Values(table.shown)), testenv.Lines(t, db, "SELECT id, text, rating FROM reviews")); diff != "" {
+	if diff := cmp.Diff(slices.Sorted(maps.Values(table.shown)),
+		testenv.Lines(t, db, "SELECT id, text, rating FROM reviews")); diff != "" {
 		t.Errorf("reviews (-want +got):\n%s", diff)
 	}
-	if diff := cmp.Diff(slices.Sorted(slices.Values(table.lost)), testenv.Lines(t, db, "SELECT kafka_offset FROM dead_letters FINAL")); diff != "" {
+	if diff := cmp.Diff(slices.Sorted(slices.Values(table.lost)),
+		testenv.Lines(t, db, "SELECT kafka_offset FROM dead_letters FINAL")); diff != "" {
 		t.Errorf("dead letters (-want +got):\n%s", diff)
 	}
 }
@@ -138,10 +149,16 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 	mapping, err := source.NewMapping(source.Settings{Format: source.FormatDebezium}, nil)
 	testenv.Check(t, err)
 	fresh := func() *Pipeline {
-		return New(Config{Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}}}, db, nil, zap.NewNop())
+		return New(Config{
+			Version: version, Topics: []Topic{{Client: kafka.New(kafka.Cluster{}, "table"), Mapping: mapping}},
+		}, db, nil, zap.NewNop())
 	}
 	decode := func(p *Pipeline, offset int64, op, text string) record.Batch {
-		r := record.Record{Time: time.Unix(1, 0), Key: []byte("r"), Value: fmt.Appendf(nil, `{"op": %q, "after": {"text": %q}}`, op, text)}
+		r := record.Record{
+			Time:  time.Unix(1, 0),
+			Key:   []byte("r"),
+			Value: fmt.Appendf(nil, `{"op": %q, "after": {"text": %q}}`, op, text),
+		}
 		r.Partition.Topic, r.Offset = "table", offset
 		batch := record.Batch{Partition: r.Partition, Records: []record.Record{r}}
 		testenv.Check(t, p.decoder.decode(t.Context(), &batch))
@@ -152,7 +169,8 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 		in := make(chan record.Batch, 1)
 		in <- batch
 		close(in)
-		testenv.Check(t, sink.New(sink.Config{Version: version}, db, zap.NewNop()).Run(t.Context(), in, other.decoder.forget))
+		testenv.Check(t, sink.New(sink.Config{Version: version}, db, zap.NewNop()).
+			Run(t.Context(), in, other.decoder.forget))
 	}
 	decode(stalled, 0, "c", "first")
 	store(decode(other, 1, "u", "second"))

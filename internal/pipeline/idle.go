@@ -128,7 +128,8 @@ func (p *Pipeline) measureBacklog(ctx context.Context, goals goals) (b backlog, 
 		out, hasOutput := published[lag.Partition.Topic]
 		pause, paused := pauses[lag.Partition]
 		if paused && pause.At.After(p.earlierPauses[lag.Partition].At) {
-			b.paused = errors.Join(b.paused, fmt.Errorf("%s is paused at offset %d: %s", lag.Partition, pause.From, pause.Detail))
+			b.paused = errors.Join(b.paused,
+				fmt.Errorf("%s is paused at offset %d: %s", lag.Partition, pause.From, pause.Detail))
 		} else if lag.Next < goal || lag.Next > lag.End || hasOutput && out[lag.Partition] < goal {
 			b.waiting = true
 		}

@@ -39,7 +39,8 @@ const (
 func NewMonitor() *Monitor {
 	m := &Monitor{Registry: prometheus.NewRegistry()}
 	m.snapshot.Store(&snapshot{unready: errors.New("starting")})
-	m.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), latestSnapshot{m})
+	m.Registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), latestSnapshot{m})
 	factory := promauto.With(m.Registry)
 	counters := func(name, help, label string, values ...string) *prometheus.CounterVec {
 		vector := factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
@@ -49,17 +50,23 @@ func NewMonitor() *Monitor {
 		return vector
 	}
 	m.records = counters("opine_records_total", "Records stored, again if delivered again.", "outcome",
-		string(schemas.Scored), string(schemas.Empty), string(schemas.UnsupportedLanguage), deleted, skipped, deadLetter)
+		string(schemas.Scored), string(schemas.Empty), string(schemas.UnsupportedLanguage), deleted, skipped,
+		deadLetter)
 	m.sentences = counters("opine_sentences_total", "Sentences of scored reviews.", "triplet", "with", "without")
 	m.retries = counters("opine_retries_total", "Failures that are waited out.", "failure")
-	m.stages = counters("opine_stage_seconds_total", "Time spent in decoding and in storing.", "stage", "decode", "store")
-	m.queue = factory.NewGauge(prometheus.GaugeOpts{Name: "opine_queue_bytes", Help: "Records that are decoded and not yet stored."})
+	m.stages = counters("opine_stage_seconds_total", "Time spent in decoding and in storing.", "stage", "decode",
+		"store")
+	m.queue = factory.NewGauge(prometheus.GaugeOpts{
+		Name: "opine_queue_bytes", Help: "Records that are decoded and not yet stored.",
+	})
 	m.delay = factory.NewHistogram(prometheus.HistogramOpts{
 		Name: "opine_delay_seconds", Help: "From a record's timestamp until it is stored.",
 		Buckets: []float64{0.25, 0.5, 1, 1.5, 2, 3, 5, 10, 30, 60, 300, 3600},
 	})
 	m.confidence = factory.NewHistogram(prometheus.HistogramOpts{
-		Name: "opine_triplet_confidence", Help: "Confidence of the triplets stored.", Buckets: []float64{0.4, 0.5, 0.6, 0.7, 0.8, 0.9},
+		Name:    "opine_triplet_confidence",
+		Help:    "Confidence of the triplets stored.",
+		Buckets: []float64{0.4, 0.5, 0.6, 0.7, 0.8, 0.9},
 	})
 
 	stat := func(read func(infer.Stats) float64) func() float64 {
@@ -76,15 +83,26 @@ func NewMonitor() *Monitor {
 	}{
 		{"batches", "Runs of the model.", func(s infer.Stats) float64 { return float64(s.Batches) }},
 		{"sentences", "Sentences in those runs.", func(s infer.Stats) float64 { return float64(s.Sentences) }},
-		{"capacity_sentences", "Sentences that those runs had room for.", func(s infer.Stats) float64 { return float64(s.Capacity) }},
+		{"capacity_sentences", "Sentences that those runs had room for.", func(s infer.Stats) float64 {
+			return float64(s.Capacity)
+		}},
 		{"tokens", "Tokens of those sentences.", func(s infer.Stats) float64 { return float64(s.Tokens) }},
-		{"padding_tokens", "Tokens that only filled batches up.", func(s infer.Stats) float64 { return float64(s.Padding) }},
-		{"prepare_seconds", "Time spent in cleaning, splitting and tokenising.", func(s infer.Stats) float64 { return s.Preparing.Seconds() }},
-		{"model_seconds", "Time spent in the model, over all its workers.", func(s infer.Stats) float64 { return s.Running.Seconds() }},
+		{"padding_tokens", "Tokens that only filled batches up.", func(s infer.Stats) float64 {
+			return float64(s.Padding)
+		}},
+		{"prepare_seconds", "Time spent in cleaning, splitting and tokenising.", func(s infer.Stats) float64 {
+			return s.Preparing.Seconds()
+		}},
+		{"model_seconds", "Time spent in the model, over all its workers.", func(s infer.Stats) float64 {
+			return s.Running.Seconds()
+		}},
 	} {
-		factory.NewCounterFunc(prometheus.CounterOpts{Name: "opine_infer_" + c.name + "_total", Help: c.help}, stat(c.read))
+		factory.NewCounterFunc(prometheus.CounterOpts{Name: "opine_infer_" + c.name + "_total", Help: c.help},
+			stat(c.read))
 	}
-	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "opine_infer_budget_tokens", Help: "The most tokens in a batch. It falls when memory runs out."},
+	factory.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "opine_infer_budget_tokens", Help: "The most tokens in a batch. It falls when memory runs out.",
+	},
 		stat(func(s infer.Stats) float64 { return float64(s.Budget) }))
 	return m
 }

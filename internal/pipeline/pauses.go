@@ -27,7 +27,9 @@ type pauses struct {
 }
 
 func newPauses(watched int) *pauses {
-	return &pauses{watched: watched, recent: map[record.Partition][]string{}, at: map[record.Partition]record.Checkpoint{}}
+	return &pauses{
+		watched: watched, recent: map[record.Partition][]string{}, at: map[record.Partition]record.Checkpoint{},
+	}
 }
 
 func (p *pauses) paused(partition record.Partition) bool {
@@ -76,10 +78,11 @@ func (p *pauses) pauseIfFailing(batch record.Batch) (incidentOnly record.Batch, 
 	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), byCount)
 	incidentOnly = record.Batch{Partition: batch.Partition, From: batch.From, Checkpoint: batch.From}
 	incidentOnly.Incidents = []record.Incident{{
-		Type:   record.Paused,
-		From:   batch.From.Next,
-		To:     batch.Checkpoint.Next,
-		Detail: fmt.Sprintf("%d of the last %d fail, %d of them so: %s", failed, p.watched, counts[commonest], commonest),
+		Type: record.Paused,
+		From: batch.From.Next,
+		To:   batch.Checkpoint.Next,
+		Detail: fmt.Sprintf("%d of the last %d fail, %d of them so: %s",
+			failed, p.watched, counts[commonest], commonest),
 	}}
 	return incidentOnly, true
 }

@@ -165,7 +165,8 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 		p.throttle.lift()
 		fetcher.Drain()
 		if flow.Sleep(work, p.config.DrainTimeout) == nil {
-			abandon(fmt.Errorf("%w, but fetched records were not stored within %s: the next run reads them again", ErrStopped, p.config.DrainTimeout))
+			abandon(fmt.Errorf("%w, but fetched records were not stored within %s: the next run reads them again",
+				ErrStopped, p.config.DrainTimeout))
 		}
 	})
 

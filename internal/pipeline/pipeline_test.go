@@ -39,8 +39,14 @@ func TestWorkersLeaveNoGoroutineBehind(t *testing.T) {
 	start := func() (stop func()) {
 		client, monitor := kafka.New(kafka.Cluster{Brokers: []string{servers.Brokers}}, producer.Topic()), NewMonitor()
 		p := New(Config{
-			Version: version, GroupPrefix: "opine", Topics: []Topic{{Client: client, Mapping: &source.Mapping{}}}, QueueBytes: 8 << 10,
-			PauseAfter: 20, FlushInterval: 20 * time.Millisecond, DrainTimeout: time.Minute, Monitor: monitor,
+			Version:       version,
+			GroupPrefix:   "opine",
+			Topics:        []Topic{{Client: client, Mapping: &source.Mapping{}}},
+			QueueBytes:    8 << 10,
+			PauseAfter:    20,
+			FlushInterval: 20 * time.Millisecond,
+			DrainTimeout:  time.Minute,
+			Monitor:       monitor,
 		}, db, scorer, zap.NewNop())
 		ctx, cancel := context.WithCancel(t.Context())
 		done := make(chan error, 1)
@@ -58,7 +64,9 @@ func TestWorkersLeaveNoGoroutineBehind(t *testing.T) {
 	}
 	await := func(query, want string) {
 		t.Helper()
-		testenv.Eventually(t, query+" gives "+want, func() bool { return fmt.Sprint(testenv.Lines(t, db, query)) == want })
+		testenv.Eventually(t, query+" gives "+want, func() bool {
+			return fmt.Sprint(testenv.Lines(t, db, query)) == want
+		})
 	}
 	stopFirst, stopSecond := start(), start()
 	defer stopSecond()

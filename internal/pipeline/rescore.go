@@ -93,7 +93,9 @@ func (r *rowReader) run(ctx context.Context) error {
 
 // sendPages sends the rows past after, up to last or else to the end.
 // It returns the pages in which it left rows to other processes.
-func (r *rowReader) sendPages(ctx context.Context, after record.ReviewKey, last *record.ReviewKey) (contested []page, _ error) {
+func (r *rowReader) sendPages(
+	ctx context.Context, after record.ReviewKey, last *record.ReviewKey,
+) (contested []page, _ error) {
 	for {
 		keys, lacking, err := r.listPage(ctx, after, last)
 		if err != nil || len(keys) == 0 {
@@ -117,7 +119,9 @@ func (r *rowReader) sendPages(ctx context.Context, after record.ReviewKey, last 
 }
 
 // listPage returns the keys of the next page, and those of them that the version lacks.
-func (r *rowReader) listPage(ctx context.Context, after record.ReviewKey, last *record.ReviewKey) (keys, lacking []store.Key, err error) {
+func (r *rowReader) listPage(
+	ctx context.Context, after record.ReviewKey, last *record.ReviewKey,
+) (keys, lacking []store.Key, err error) {
 	err = flow.Retry(ctx, r.log, "cannot list stored reviews", func() (err error) {
 		keys, err = r.db.Keys(ctx, r.from.ID, after, store.Offsets{})
 		if err != nil {
@@ -159,7 +163,8 @@ func (r *rowReader) sendChunk(ctx context.Context, chunk []store.Key) (left bool
 	for i := range batch.Rows {
 		row := &batch.Rows[i]
 		batch.StoredBytes += record.Record{}.Size() + mine[min(i, len(mine)-1)].Bytes
-		if !row.Result.Deleted && row.Result.Status != schemas.Failed { // Those have no text, and are copied as they are.
+		// A deleted or failed row has no text, and is copied as it is.
+		if !row.Result.Deleted && row.Result.Status != schemas.Failed {
 			row.Result = schemas.Result{Review: row.Original()}
 		}
 	}

@@ -68,7 +68,9 @@ func (p *Pipeline) resolve(changes *record.Batch, letter record.DeadLetter, retr
 			BackfillOf: p.decoder.backfillOf(letter.Partition),
 			ReceivedAt: letter.Time,
 			Result: schemas.Result{
-				Review: schemas.Review{ID: letter.ReviewKey.ID, Deleted: true, Time: schemas.Time{Precision: schemas.Undated}},
+				Review: schemas.Review{
+					ID: letter.ReviewKey.ID, Deleted: true, Time: schemas.Time{Precision: schemas.Undated},
+				},
 				Status: schemas.Empty,
 			},
 		})

@@ -61,7 +61,9 @@ func (p *Pipeline) decode(ctx context.Context, in <-chan record.Batch, out *queu
 
 // decodeBatch only calls the decoder, but for two rare cases: a partition whose records nearly all fail is
 // paused (pauses.go), and a batch on which earlier workers crashed is scored by itself (crashes.go).
-func (p *Pipeline) decodeBatch(ctx context.Context, batch record.Batch, pauses *pauses, crashes *crashFinder) (record.Batch, error) {
+func (p *Pipeline) decodeBatch(
+	ctx context.Context, batch record.Batch, pauses *pauses, crashes *crashFinder,
+) (record.Batch, error) {
 	if empty, paused := pauses.emptyIfPaused(batch); paused {
 		return empty, nil
 	}

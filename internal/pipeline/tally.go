@@ -33,7 +33,8 @@ func (t *tally) log(log *zap.Logger) {
 // logIncidents logs a batch's incidents before they are stored, since ClickHouse may be down.
 func logIncidents(batch record.Batch, log *zap.Logger) {
 	for _, i := range batch.Incidents {
-		log.Error(i.Type.Summary(), zap.Stringer("partition", batch.Partition), zap.Int64("from", i.From), zap.Int64("to", i.To),
+		log.Error(i.Type.Summary(), zap.Stringer("partition", batch.Partition), zap.Int64("from", i.From),
+			zap.Int64("to", i.To),
 			zap.String("detail", i.Detail), zap.String("try", i.Type.Remedy()))
 	}
 }

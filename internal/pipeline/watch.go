@@ -35,7 +35,8 @@ func (s *snapshot) gauge(name, help string, value float64, labels ...string) {
 	for pair := range slices.Chunk(labels, 2) {
 		fixed[pair[0]] = pair[1]
 	}
-	s.gauges = append(s.gauges, prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, fixed), prometheus.GaugeValue, value))
+	s.gauges = append(s.gauges,
+		prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, fixed), prometheus.GaugeValue, value))
 }
 
 // latestSnapshot gives Prometheus the monitor's last snapshot, so that a scrape never waits for a server.
@@ -89,14 +90,17 @@ func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.P
 		counts[incident.Type]++
 	}
 	for _, incidentType := range record.IncidentTypes() {
-		s.gauge("opine_incident_partitions", "Partitions that are paused, or had an incident of another kind within a day.", counts[incidentType], "kind", string(incidentType))
+		s.gauge("opine_incident_partitions",
+			"Partitions that are paused, or had an incident of another kind within a day.", counts[incidentType],
+			"kind", string(incidentType))
 	}
 	refreshed, err := aggregate.New(p.db).RefreshedAt(ctx)
 	if err != nil {
 		return err
 	}
 	if refreshed != nil {
-		s.gauge("opine_rollup_age_seconds", "Time since the roll-ups were refreshed.", max(0, time.Since(*refreshed).Seconds()))
+		s.gauge("opine_rollup_age_seconds", "Time since the roll-ups were refreshed.",
+			max(0, time.Since(*refreshed).Seconds()))
 	}
 	lags, err := Lags(ctx, p.ledger, p.clients)
 	if err != nil {
@@ -107,7 +111,8 @@ func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.P
 			continue
 		}
 		labels := []string{"topic", lag.Partition.Topic, "partition", fmt.Sprint(lag.Partition.ID)}
-		s.gauge("opine_lag_records", "Offsets that are not stored yet, in this worker's partitions.", float64(lag.Records()), labels...)
+		s.gauge("opine_lag_records", "Offsets that are not stored yet, in this worker's partitions.",
+			float64(lag.Records()), labels...)
 		age, err := lag.Age(ctx)
 		if err != nil {
 			return err

@@ -31,8 +31,9 @@ func (t IncidentType) Remedy() string {
 	return map[IncidentType]string{
 		RemovedUnread: "publish those reviews again from their source, and lengthen the topic's retention",
 		DeletesMissed: "publish the deletes of that time again, and lengthen the topic's delete.retention.ms",
-		Paused:        "mend --map and restart, then opine dlq retry; or let them become dead letters with --pause-after 0",
-		Rewound:       "repeat any opine erase since the backup",
+		Paused: "mend --map and restart, then opine dlq retry; " +
+			"or let them become dead letters with --pause-after 0",
+		Rewound: "repeat any opine erase since the backup",
 	}[t]
 }
 

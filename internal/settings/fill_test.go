@@ -33,8 +33,11 @@ func configure(t *testing.T, yaml string, args ...string) (*Settings, *Worker, *
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	t.Setenv("OPINE_TOPIC", "variable")
 	t.Setenv("OPINE_DEVICE", "cpu")
-	s, _, _, err := configure(t, "topic: file\ndevice: cuda\nlog_level: warn\nbrokers: [a:1, b:2]\nmodel:\ntop: 3\n", "--topic", "flag")
-	want := Settings{Topic: "flag", device: "cpu", LogLevel: "warn", Brokers: "a:1,b:2", gpuMiB: 4096, modelTimeout: time.Minute}
+	s, _, _, err := configure(t, "topic: file\ndevice: cuda\nlog_level: warn\nbrokers: [a:1, b:2]\nmodel:\ntop: 3\n",
+		"--topic", "flag")
+	want := Settings{
+		Topic: "flag", device: "cpu", LogLevel: "warn", Brokers: "a:1,b:2", gpuMiB: 4096, modelTimeout: time.Minute,
+	}
 	want.file, want.origins = s.file, s.origins
 	if err != nil || !reflect.DeepEqual(*s, want) {
 		t.Errorf("got %+v, %v", *s, err)

@@ -24,7 +24,8 @@ func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
 	}
 	bundle, err := infer.OpenBundle(os.DirFS(s.model))
 	if err != nil {
-		return nil, fmt.Errorf("--model %s: %w\nTry: builtin, or the folder of a bundle as opine-train writes it", s.model, err)
+		return nil, fmt.Errorf("--model %s: %w\nTry: builtin, or the folder of a bundle as opine-train writes it",
+			s.model, err)
 	}
 	return bundle, nil
 }

@@ -24,7 +24,8 @@ type security struct {
 func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false, "reach Kafka by TLS; a certificate flag implies it")
 	s.kafkaFiles.declare(flags, "kafka", "Kafka")
-	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "", "plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
+	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "",
+		"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
 	flags.StringVar(&s.login.User, "kafka-user", "", "SASL user, or OAuth client id")
 	flags.StringVar(&s.login.Password, "kafka-password", "", "SASL password, or OAuth client secret")
 	flags.StringVar(&s.kafkaPasswordFile, "kafka-password-file", "", "`FILE` that holds it")
@@ -33,7 +34,8 @@ func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.StringVar(&s.login.TokenFile, "kafka-token-file", "", "`FILE` of an OAuth token, read for each connection")
 	flags.StringVar(&s.login.Region, "kafka-aws-region", "", "`REGION` of an Amazon MSK cluster")
 	s.clickHouseFiles.declare(flags, "clickhouse", "ClickHouse")
-	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "", "`FILE` that holds the password of the DSN's user")
+	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "",
+		"`FILE` that holds the password of the DSN's user")
 }
 
 // secureCluster adds the login and the certificates to the brokers.
@@ -60,7 +62,8 @@ func (s *security) secureCluster(brokers []string) (cluster kafka.Cluster, err e
 type certificateFiles struct{ authority, certificate, key string }
 
 func (c *certificateFiles) declare(flags *pflag.FlagSet, prefix, server string) {
-	flags.StringVar(&c.authority, prefix+"-ca", "", "PEM `FILE` of the authorities to trust for "+server+" (default: the system's)")
+	flags.StringVar(&c.authority, prefix+"-ca",
+		"", "PEM `FILE` of the authorities to trust for "+server+" (default: the system's)")
 	flags.StringVar(&c.certificate, prefix+"-cert", "", "PEM `FILE` of the certificate to show to "+server)
 	flags.StringVar(&c.key, prefix+"-key", "", "PEM `FILE` of that certificate's key")
 }

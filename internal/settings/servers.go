@@ -117,7 +117,8 @@ func (s *Settings) OpenActive(ctx context.Context) (*store.DB, store.Version, er
 	}
 	version, err := db.ActiveVersion(ctx)
 	if errors.Is(err, store.ErrNoVersion) {
-		err = fmt.Errorf("nothing has run on database %s yet\nTry: opine run, or name another in --clickhouse", db.Name())
+		err = fmt.Errorf("nothing has run on database %s yet\nTry: opine run, or name another in --clickhouse",
+			db.Name())
 	}
 	if err != nil {
 		return nil, version, errors.Join(err, db.Close())

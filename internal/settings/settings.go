@@ -44,16 +44,23 @@ type Settings struct {
 // Declare adds the flags that every command takes.
 func (s *Settings) Declare(flags *pflag.FlagSet) {
 	flags.String("config", "", "YAML `FILE` of settings, keyed by flag name")
-	flags.StringVar(&s.Brokers, "brokers", "", "Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
+	flags.StringVar(&s.Brokers, "brokers", "",
+		"Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
 	flags.StringVar(&s.Topic, "topic", "reviews", "Kafka topic of the reviews; run takes several, with commas between")
-	flags.StringVar(&s.ClickHouse, "clickhouse", "", "ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
-	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "", "`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
-	flags.StringVar(&s.model, "model", "", "`DIR` of a bundle, or builtin (default: the database's active model, or else the built-in one)")
+	flags.StringVar(&s.ClickHouse, "clickhouse", "",
+		"ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
+	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "",
+		"`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
+	flags.StringVar(&s.model, "model", "",
+		"`DIR` of a bundle, or builtin (default: the database's active model, or else the built-in one)")
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
-	flags.IntVar(&s.parallelBatches, "workers", 0, "batches that the model runs at once (default: one per core, or two on a GPU)")
+	flags.IntVar(&s.parallelBatches, "workers", 0,
+		"batches that the model runs at once (default: one per core, or two on a GPU)")
 	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")
-	flags.BoolVar(&s.anyLanguage, "any-language", false, "also score reviews in languages that the model does not declare")
-	flags.DurationVar(&s.modelTimeout, "model-timeout", time.Minute, "how long one batch may take before the device counts as hung")
+	flags.BoolVar(&s.anyLanguage, "any-language", false,
+		"also score reviews in languages that the model does not declare")
+	flags.DurationVar(&s.modelTimeout, "model-timeout", time.Minute,
+		"how long one batch may take before the device counts as hung")
 	flags.StringVar(&s.LogLevel, "log-level", "info", "debug, info, warn or error")
 	s.declareSecurity(flags)
 }

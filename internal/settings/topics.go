@@ -34,16 +34,21 @@ func (s topicSettings) lists() map[string]pairs {
 // topicFlags returns the flags of a topic's settings. Those of NAME=VALUE items are read by pairs.merge.
 func topicFlags(s *topicSettings) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("topic", pflag.ContinueOnError)
-	flags.StringSlice("map", nil, "read a field of the review from a path, as `FIELD=PATH`: text=review.body, id=key:review_id, source=fixed:shop")
+	flags.StringSlice("map", nil, "read a field of the review from a path, as `FIELD=PATH`: text=review.body, "+
+		"id=key:review_id, source=fixed:shop")
 	flags.StringSlice("only-if", nil, "skip a record unless `PATH=VALUE[,VALUE]`")
 	flags.StringSlice("skip-if", nil, "skip a record if `PATH=VALUE[,VALUE]`")
 	flags.StringSlice("delete-if", nil, "delete the review if `PATH=VALUE[,VALUE]`; * is any value but null")
-	flags.StringVar(&s.Format, "value-format", source.FormatJSON, "json, text or debezium; with --schema-registry, each also reads Avro, Protobuf and JSON Schema")
-	flags.BoolVar(&s.IDFromKey, "id-from-key", false, "take a record's key, not its position, as the id of a message without one")
+	flags.StringVar(&s.Format, "value-format", source.FormatJSON,
+		"json, text or debezium; with --schema-registry, each also reads Avro, Protobuf and JSON Schema")
+	flags.BoolVar(&s.IDFromKey, "id-from-key", false,
+		"take a record's key, not its position, as the id of a message without one")
 	flags.StringVar(&s.DateOrder, "date-order", "", "dmy, mdy or ymd, for dates such as 03/04/2026")
-	flags.StringVar(&s.Placeholder, "debezium-placeholder", source.DefaultPlaceholder, "the connector's unavailable.value.placeholder")
+	flags.StringVar(&s.Placeholder, "debezium-placeholder", source.DefaultPlaceholder,
+		"the connector's unavailable.value.placeholder")
 	flags.StringVar(&s.backfillOf, "backfill-of", "", "share the ids of this live `TOPIC`, whose records always win")
-	flags.StringVar(&s.output, "output-topic", "", "`TOPIC` that also gets each result, keyed by id, and a tombstone for each delete")
+	flags.StringVar(&s.output, "output-topic", "",
+		"`TOPIC` that also gets each result, keyed by id, and a tombstone for each delete")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{perTopic: {}} })
 	return flags
 }
@@ -91,7 +96,8 @@ func (p pairs) merge(flag string, items []string) error {
 		case !named || strings.TrimSpace(before) == "":
 			return fmt.Errorf("--%s takes NAME=VALUE, not %q", flag, item)
 		case strings.HasSuffix(before, "!") || strings.HasPrefix(value, "="):
-			return fmt.Errorf("--%s takes NAME=VALUE with a single =, not %q. For \"is not\", use --only-if or --skip-if", flag, item)
+			return fmt.Errorf(
+				"--%s takes NAME=VALUE with a single =, not %q. For \"is not\", use --only-if or --skip-if", flag, item)
 		case flag == "map":
 			name = source.FieldName(strings.TrimSpace(before))
 		default:
@@ -173,7 +179,8 @@ func (s *Settings) planTopic(name string, flags *pflag.FlagSet, registry *wire.R
 		case err != nil:
 			return topic, err
 		case live.backfillOf != "":
-			return topic, fmt.Errorf("--backfill-of names %s, which is a backfill itself: name the live topic", t.backfillOf)
+			return topic, fmt.Errorf("--backfill-of names %s, which is a backfill itself: name the live topic",
+				t.backfillOf)
 		case t.output != live.output && hasOwnOutput:
 			return topic, errors.New("a backfill's results go where those of its live topic go: set output-topic there")
 		}

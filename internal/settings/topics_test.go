@@ -27,17 +27,22 @@ func plan(t *testing.T, yaml string, args ...string) (string, error) {
 }
 
 func TestAMappingIsTheSameHoweverItIsWritten(t *testing.T) {
-	const want = `reviews json ["attributes.Os":["device.os"] "rating_max":["10"] "text":["pros" "cons"]] ["status":["rejected" "spam"]] key=true ids=reviews out=-`
+	const want = `reviews json ["attributes.Os":["device.os"] "rating_max":["10"] "text":["pros" "cons"]] ` +
+		`["status":["rejected" "spam"]] key=true ids=reviews out=-`
 	check := func(yaml string, args ...string) {
 		t.Helper()
 		if got, err := plan(t, yaml, args...); got != want {
 			t.Errorf("%s %q gave\n%s, %v", yaml, args, got, err)
 		}
 	}
-	check("", "--map", "text=pros,cons,rating_max=10", "--map", "attributes.Os = device.os", "--delete-if", "status=rejected", "--delete-if", "status=spam", "--id-from-key")
-	check("map:\n  text: [pros, cons]\n  rating_max: 10\n  attributes.Os: device.os\ndelete-if:\n  status: [rejected, spam]\nid-from-key: true")
-	check("Map:\r\n  Text: pros, cons\r\n  rating-max: '10'\r\n  attributes: {Os: device.os}\r\nDELETE_IF: status=rejected, spam\r\nid from key: Yes\r\n")
-	check("topics:\n  reviews:\n    --map: [text=pros, cons, rating_max=10, attributes.Os=device.os]\n    delete-if: {status: 'rejected,spam'}\n    id-from-key: on")
+	check("", "--map", "text=pros,cons,rating_max=10", "--map", "attributes.Os = device.os", "--delete-if",
+		"status=rejected", "--delete-if", "status=spam", "--id-from-key")
+	check("map:\n  text: [pros, cons]\n  rating_max: 10\n  attributes.Os: device.os\ndelete-if:\n" +
+		"  status: [rejected, spam]\nid-from-key: true")
+	check("Map:\r\n  Text: pros, cons\r\n  rating-max: '10'\r\n  attributes: {Os: device.os}\r\n" +
+		"DELETE_IF: status=rejected, spam\r\nid from key: Yes\r\n")
+	check("topics:\n  reviews:\n    --map: [text=pros, cons, rating_max=10, attributes.Os=device.os]\n" +
+		"    delete-if: {status: 'rejected,spam'}\n    id-from-key: on")
 	t.Setenv("OPINE_MAP", "text=pros,cons,rating_max=10,attributes.Os=device.os")
 	t.Setenv("OPINE_DELETE_IF", "status=rejected,spam")
 	t.Setenv("OPINE_ID_FROM_KEY", "1")
@@ -59,7 +64,10 @@ topics:
 	for _, c := range []struct{ yaml, args, want string }{
 		{yaml, "", live + "\n" + old},
 		{yaml, "--topic old", old},
-		{yaml, "--topic live --map product=p --id-from-key", strings.NewReplacer("item", "p", "false", "true").Replace(live)},
+		{
+			yaml, "--topic live --map product=p --id-from-key",
+			strings.NewReplacer("item", "p", "false", "true").Replace(live),
+		},
 		{"topic: a\ntopics: {b: }", "", "a json [] [] key=false ids=a out=-\nb json [] [] key=false ids=b out=-"},
 		{"topic: [a, b]", "--backfill-of b", "a json [] [] key=false ids=b out=-\nb json [] [] key=false ids=b out=-"},
 	} {

@@ -29,19 +29,24 @@ func DefaultWorker() *Worker {
 // DeclareMapping adds the flags that say how records are read, and where their results go.
 func (w *Worker) DeclareMapping(flags *pflag.FlagSet) {
 	flags.AddFlagSet(topicFlags(&topicSettings{}))
-	flags.StringVar(&w.registryURL, "schema-registry", "", "`URL` of a schema registry, with user:password@ if it needs them")
-	flags.StringVar(&w.registryPasswordFile, "schema-registry-password-file", "", "`FILE` that holds the password of that URL's user")
+	flags.StringVar(&w.registryURL, "schema-registry", "",
+		"`URL` of a schema registry, with user:password@ if it needs them")
+	flags.StringVar(&w.registryPasswordFile, "schema-registry-password-file", "",
+		"`FILE` that holds the password of that URL's user")
 }
 
 // DeclareGroup adds the flag that names the consumer group.
 func (w *Worker) DeclareGroup(flags *pflag.FlagSet) {
-	flags.StringVar(&w.Pipeline.GroupPrefix, "group-prefix", w.Pipeline.GroupPrefix, "start of the consumer group's name")
+	flags.StringVar(&w.Pipeline.GroupPrefix, "group-prefix", w.Pipeline.GroupPrefix,
+		"start of the consumer group's name")
 }
 
 // DeclareWaits adds the flags that trade throughput for delay.
 func (w *Worker) DeclareWaits(flags *pflag.FlagSet) {
-	flags.DurationVar(&w.Infer.MaxWait, "max-wait", w.Infer.MaxWait, "how long a sentence waits for others of its length")
-	flags.DurationVar(&w.Pipeline.FlushInterval, "flush-interval", w.Pipeline.FlushInterval, "how long rows wait for others before an insert")
+	flags.DurationVar(&w.Infer.MaxWait, "max-wait", w.Infer.MaxWait,
+		"how long a sentence waits for others of its length")
+	flags.DurationVar(&w.Pipeline.FlushInterval, "flush-interval", w.Pipeline.FlushInterval,
+		"how long rows wait for others before an insert")
 }
 
 // DeclareReplay adds the flags that a replay shares with a worker.
@@ -51,20 +56,26 @@ func (w *Worker) DeclareReplay(flags *pflag.FlagSet) {
 	w.DeclareGroup(flags)
 	w.DeclareWaits(flags)
 	flags.Int64Var(&w.queueMiB, "queue-mib", w.queueMiB, "most records to hold between decoding and storing")
-	flags.IntVar(&p.PauseAfter, "pause-after", p.PauseAfter, "pause a partition when 95% of its last `N` records fail; 0 for never")
-	flags.StringSliceVar(&p.AcceptTopicIDs, "accept-topic-id", nil, "go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
-	flags.DurationVar(&p.SessionTimeout, "session-timeout", p.SessionTimeout, "how long the partitions of a killed worker wait for another")
-	flags.DurationVar(&p.DrainTimeout, "drain-timeout", p.DrainTimeout, "how long a stop waits for fetched records to be stored")
+	flags.IntVar(&p.PauseAfter, "pause-after", p.PauseAfter,
+		"pause a partition when 95% of its last `N` records fail; 0 for never")
+	flags.StringSliceVar(&p.AcceptTopicIDs, "accept-topic-id", nil,
+		"go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
+	flags.DurationVar(&p.SessionTimeout, "session-timeout", p.SessionTimeout,
+		"how long the partitions of a killed worker wait for another")
+	flags.DurationVar(&p.DrainTimeout, "drain-timeout", p.DrainTimeout,
+		"how long a stop waits for fetched records to be stored")
 	flags.DurationVar(&w.StartTimeout, "start-timeout", w.StartTimeout, "how long to wait for the servers at the start")
 }
 
 // DeclareAll adds every flag of a worker.
 func (w *Worker) DeclareAll(flags *pflag.FlagSet) {
 	w.DeclareReplay(flags)
-	flags.BoolVar(&w.Pipeline.UntilIdle, "until-idle", false, "exit once the topics are drained and the roll-ups are refreshed")
+	flags.BoolVar(&w.Pipeline.UntilIdle, "until-idle", false,
+		"exit once the topics are drained and the roll-ups are refreshed")
 	flags.BoolVar(&w.NoMigrate, "no-migrate", false, "leave the database's schema as it is, and fail if it is behind")
 	flags.StringVar(&w.DeadLetterTopic, "dead-letter-topic", "", "topic that also gets each dead letter")
-	flags.StringVar(&w.Listen, "listen", "", "serve /metrics, /healthz and /readyz on `ADDR`; :9464 is loopback, and 0.0.0.0:9464 every interface")
+	flags.StringVar(&w.Listen, "listen", "",
+		"serve /metrics, /healthz and /readyz on `ADDR`; :9464 is loopback, and 0.0.0.0:9464 every interface")
 	flags.BoolVar(&w.Profiling, "pprof", false, "also serve /debug/pprof/ there")
 }
 

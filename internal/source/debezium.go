@@ -99,7 +99,8 @@ func (e *event) restore(m *Message) (textLost bool, _ error) {
 			row[column] = value
 			if value == nil {
 				textLost = textLost || leadsInto(text, column)
-				m.Unknown = append(m.Unknown, fmt.Errorf("the change event leaves out %q, and no earlier value is known", column))
+				m.Unknown = append(m.Unknown,
+					fmt.Errorf("the change event leaves out %q, and no earlier value is known", column))
 			}
 		}
 		switch row[column].(type) {
@@ -114,7 +115,8 @@ func (e *event) restore(m *Message) (textLost bool, _ error) {
 // unchanged returns the value that a column had before the event, or nil if that is not known.
 func (e *event) unchanged(column string) (any, error) {
 	// Where a table logs only its key, the other columns in "before" are null or empty.
-	if value, _ := find(e.scopes[1], []string{"before", column}); value != nil && value != "" && !e.mapping.isPlaceholder(value) {
+	if value, _ := find(e.scopes[1], []string{"before", column}); value != nil && value != "" &&
+		!e.mapping.isPlaceholder(value) {
 		return value, nil
 	}
 	if e.earlier == nil {
@@ -126,7 +128,8 @@ func (e *event) unchanged(column string) (any, error) {
 	}
 	// Such a row, as from a backfill, still gives a column that is its whole text or title.
 	for name, value := range map[string]string{"text": e.earlier.Body, "title": e.earlier.Title} {
-		if paths, _ := e.mapping.paths(name); value != "" && len(paths) == 1 && len(paths[0].steps) == 1 && leadsInto(paths, column) {
+		if paths, _ := e.mapping.paths(name); value != "" && len(paths) == 1 && len(paths[0].steps) == 1 &&
+			leadsInto(paths, column) {
 			return value, nil
 		}
 	}
@@ -134,7 +137,9 @@ func (e *event) unchanged(column string) (any, error) {
 }
 
 func leadsInto(paths []path, column string) bool {
-	return slices.ContainsFunc(paths, func(p path) bool { return p.origin == inValue && strings.EqualFold(p.steps[0], column) })
+	return slices.ContainsFunc(paths, func(p path) bool {
+		return p.origin == inValue && strings.EqualFold(p.steps[0], column)
+	})
 }
 
 // allPaths returns every path that the mapping reads.
@@ -169,7 +174,8 @@ func (m *Mapping) isPlaceholder(value any) bool {
 func (e *event) refusePlaceholder(m Message) error {
 	placeholder := e.mapping.placeholder
 	switch {
-	case placeholder == "" || e.mapping.format == FormatText || !strings.Contains("\n"+m.Text+"\n", "\n"+placeholder+"\n"):
+	case placeholder == "" || e.mapping.format == FormatText ||
+		!strings.Contains("\n"+m.Text+"\n", "\n"+placeholder+"\n"):
 		return nil
 	case e.mapping.format == FormatJSON:
 		return fmt.Errorf("%w: change events need --value-format debezium", ErrTextLost)

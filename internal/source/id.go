@@ -79,7 +79,8 @@ func (e *event) idInKey() (string, error) {
 		parts[i], _ = scalar(value)
 	}
 	if len(parts) == 0 || slices.Contains(parts, "") {
-		return "", fmt.Errorf("the key has no id at %s: name its field with --map id=key:FIELD", cmp.Or(spellings(paths), "all"))
+		return "", fmt.Errorf("the key has no id at %s: name its field with --map id=key:FIELD",
+			cmp.Or(spellings(paths), "all"))
 	}
 	return joinID(parts)
 }

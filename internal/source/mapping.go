@@ -24,14 +24,17 @@ const (
 const DefaultPlaceholder = "__debezium_unavailable_value"
 
 // fieldNames are those of a message. Each is read from the path of its own name unless it is mapped.
-var fieldNames = []string{"id", "text", "title", "product", "source", "rating", "rating_max", "time", "as_of", "attributes", "deleted"}
+var fieldNames = []string{
+	"id", "text", "title", "product", "source", "rating", "rating_max", "time", "as_of", "attributes", "deleted",
+}
 
 // Settings say how a topic's records become reviews. The zero value reads opine's own messages.
 type Settings struct {
 	Format string
 	// Map gives the paths of fields, and of single attributes as attributes.NAME.
 	Map map[string][]string
-	// OnlyIf, SkipIf and DeleteIf give values by path. A record must meet all of OnlyIf, and any one of the others is enough.
+	// OnlyIf, SkipIf and DeleteIf give values by path. A record must meet all of OnlyIf, and any one of the others is
+	// enough.
 	OnlyIf, SkipIf, DeleteIf map[string][]string
 	// IDFromKey takes the key as the id of a message that has none. It is off by default,
 	// because a topic keyed by product would then keep one review of each.
@@ -66,7 +69,8 @@ func NewMapping(s Settings, registry *wire.Registry) (*Mapping, error) {
 		registry:    registry,
 	}
 	if !slices.Contains([]string{FormatJSON, FormatText, FormatDebezium}, m.format) {
-		return nil, fmt.Errorf("--value-format must be json, text or debezium, not %q. Avro, Protobuf and JSON Schema need only --schema-registry", s.Format)
+		return nil, fmt.Errorf("--value-format must be json, text or debezium, not %q. "+
+			"Avro, Protobuf and JSON Schema need only --schema-registry", s.Format)
 	}
 	if !slices.Contains([]field.Order{"", field.DayFirst, field.MonthFirst, field.YearFirst}, m.dateOrder) {
 		return nil, fmt.Errorf("--date-order must be dmy, mdy or ymd, not %q", s.DateOrder)
@@ -124,7 +128,8 @@ func (m *Mapping) mapField(spelt string, spellings []string) error {
 	case name == "attributes" && attribute != "":
 		m.attributes[attribute] = paths
 	case dotted || !slices.Contains(fieldNames, name):
-		return fmt.Errorf("a review has no such field. Write FIELD=PATH, where FIELD is %s or attributes.NAME", strings.Join(fieldNames, ", "))
+		return fmt.Errorf("a review has no such field. Write FIELD=PATH, where FIELD is %s or attributes.NAME",
+			strings.Join(fieldNames, ", "))
 	case name == "as_of" && m.Stateful():
 		return errors.New("change events are applied in the order of the database's log")
 	case name == "text" && len(paths) == 0:

@@ -80,37 +80,60 @@ func expectRead(t *testing.T, s Settings, examples ...example) {
 }
 
 func TestAnyShapeIsMappedByPaths(t *testing.T) {
-	expectRead(t, Settings{Map: by("id=$.review.id text=review.pros,review.cons Title=review.head.line product=items[0].sku,key:sku source=header:channel,fixed:web " +
-		"rating=review.score rating-max=10 time=review.at as_of=sent attributes=tags attributes.Country=author.country")},
+	expectRead(t, Settings{Map: by("id=$.review.id text=review.pros,review.cons Title=review.head.line " +
+		"product=items[0].sku,key:sku source=header:channel,fixed:web " +
+		"rating=review.score rating-max=10 time=review.at as_of=sent attributes=tags " +
+		"attributes.Country=author.country")},
 		example{
-			newRecord("", `{"review": {"id": 12345678901234567890, "pros": "Quiet", "cons": ["Dear", "Far"], "head.line": "Fine", "score": "8,5", "at": 1772618400000},
-				"items": [{"sku": "x1"}], "author": "{\"country\": \"CA\"}", "tags": {"os": "ios"}, "sent": "2026-03-05"}`, "Channel=app"),
+			newRecord(
+				"",
+				`{"review": {"id": 12345678901234567890, "pros": "Quiet", "cons": ["Dear", "Far"], "head.line": "Fine", "score": "8,5", "at": 1772618400000},
+				"items": [{"sku": "x1"}], "author": "{\"country\": \"CA\"}", "tags": {"os": "ios"}, "sent": "2026-03-05"}`,
+				"Channel=app",
+			),
 			`{"id":"12345678901234567890","text":"Quiet\nDear\nFar","title":"Fine","product":"x1","source":"app","rating":8.5,"rating_max":10,` +
 				`"time":"2026-03-04T10:00:00Z","attributes":{"Country":"CA","os":"ios"},"as_of":"2026-03-05T00:00:00Z"}`,
 		},
 		example{
-			newRecord(`{"sku": "x2"}`, `{"Review": {"ID": "r", "pros": null, "score": "4 out of 5 stars", "at": "2 days ago"}, "items": []}`),
+			newRecord(`{"sku": "x2"}`,
+				`{"Review": {"ID": "r", "pros": null, "score": "4 out of 5 stars", "at": "2 days ago"}, "items": []}`),
 			`{"id":"r","text":"","product":"x2","source":"web","rating":4,"rating_max":5,"time":"2026-05-04"}`,
 		},
 		example{newRecord("", `{"review": {"id": "r", "pros": "a", "score": 0, "at": "03/04/2026"}}`),
-			`{"id":"r","text":"a","source":"web","rating_max":10,"time":null} "review.at": the date could have its day or its month first, which --date-order settles`},
+			`{"id":"r","text":"a","source":"web","rating_max":10,"time":null} "review.at": ` +
+				`the date could have its day or its month first, which --date-order settles`},
 		example{newRecord("", `{"review": {"id": "r", "body": "a"}}`), `dead r: the message has no "review.pros"`},
-		example{newRecord("", `{"review": {"id": "r", "pros": {"en": "a"}}}`), `dead r: "review.pros" must be a string`},
+		example{
+			newRecord("", `{"review": {"id": "r", "pros": {"en": "a"}}}`), `dead r: "review.pros" must be a string`,
+		},
 		example{newRecord("k", `{"review": {"pros": "a"}}`), `dead : the message has no id at "$.review.id"`},
 	)
 	expectRead(t, Settings{Map: by("text=body source="), DateOrder: "DMY"},
-		example{newRecord("", `{"id": "r", "body": "a", "rating": 4e0, "time": "03/04/2026", "source": "off", "product": {"sku": 1}, "deleted": "never", "as_of": "2020-01-01"}`),
+		example{newRecord("", `{"id": "r", "body": "a", "rating": 4e0, "time": "03/04/2026", "source": "off", `+
+			`"product": {"sku": 1}, "deleted": "never", "as_of": "2020-01-01"}`),
 			`{"id":"r","text":"a","rating":4,"time":"2026-04-03"}`},
 		example{newRecord("", `{"schema": {"type": "struct"}, "payload": {"body": "a"}}`), `{"id":"t-0@7","text":"a"}`},
 		example{newRecord("k", `{"schema": null, "payload": null}`), "delete k"},
-		example{newRecord("", "\x00\x00\x00\x00\x01a"), "dead : the record looks like Avro, Protobuf or JSON Schema, which needs --schema-registry"},
+		example{
+			newRecord("", "\x00\x00\x00\x00\x01a"),
+			"dead : the record looks like Avro, Protobuf or JSON Schema, which needs --schema-registry",
+		},
 	)
 }
 
 func TestOtherEventsAreSkippedAndStatesDelete(t *testing.T) {
-	expectRead(t, Settings{OnlyIf: by("type=created,edited header:app=shop"), SkipIf: by("tags=test"), DeleteIf: by("type=removed status=rejected,spam hidden_at=*")},
-		example{newRecord("", `{"type": "Created", "id": "r", "text": "a", "hidden_at": null, "tags": []}`, "app=shop"), `{"id":"r","text":"a"}`},
-		example{newRecord("", `{"type": "edited", "id": "r", "text": "a", "status": "REJECTED"}`, "app=shop"), "delete r"},
+	expectRead(t, Settings{
+		OnlyIf:   by("type=created,edited header:app=shop"),
+		SkipIf:   by("tags=test"),
+		DeleteIf: by("type=removed status=rejected,spam hidden_at=*"),
+	},
+		example{
+			newRecord("", `{"type": "Created", "id": "r", "text": "a", "hidden_at": null, "tags": []}`, "app=shop"),
+			`{"id":"r","text":"a"}`,
+		},
+		example{
+			newRecord("", `{"type": "edited", "id": "r", "text": "a", "status": "REJECTED"}`, "app=shop"), "delete r",
+		},
 		example{newRecord("", `{"type": "edited", "id": "r", "hidden_at": 5}`, "app=shop"), "delete r"},
 		example{newRecord("k", `{"type": "removed"}`, "app=shop"), "delete k"},
 		example{newRecord("", `{"type": "removed"}`, "app=shop"), "dead : a delete needs an id or a key"},
@@ -148,7 +171,9 @@ func TestAReviewAndItsTombstoneGetOneIDFromAStructuredKey(t *testing.T) {
 			example{newRecord(c.key, tombstone), "delete " + c.id})
 	}
 	// Taking the key's only field would delete whichever review has that number.
-	expectRead(t, Settings{Map: by("id=review.id")}, example{newRecord(`{"product": 7}`, tombstone), `dead : the key has no id at "review.id"…`})
+	expectRead(t, Settings{Map: by("id=review.id")}, example{
+		newRecord(`{"product": 7}`, tombstone), `dead : the key has no id at "review.id"…`,
+	})
 	expectRead(t, Settings{Map: by("id=key:id")},
 		example{newRecord(`{"id": 7}`, `not JSON`), "dead 7: the message is not a JSON object"},
 		example{newRecord(`7`, tombstone), `dead : the key has no id at "key:id"…`})
@@ -156,11 +181,15 @@ func TestAReviewAndItsTombstoneGetOneIDFromAStructuredKey(t *testing.T) {
 
 func TestPlainTextIsTheReview(t *testing.T) {
 	expectRead(t, Settings{Format: "text", Map: by("product=key:. rating=header:stars")},
-		example{newRecord("x1", `{"text": "as typed"} `, "stars=4"), `{"id":"t-0@7","text":"{\"text\": \"as typed\"} ","product":"x1","rating":4}`},
+		example{
+			newRecord("x1", `{"text": "as typed"} `, "stars=4"),
+			`{"id":"t-0@7","text":"{\"text\": \"as typed\"} ","product":"x1","rating":4}`,
+		},
 		example{newRecord("", ``), `{"id":"t-0@7","text":""}`},
 		example{newRecord("", "caf\xe9"), "dead : the message is not UTF-8"},
 	)
-	expectRead(t, Settings{Format: "TEXT", IDFromKey: true}, example{newRecord("r", "a"), `{"id":"r","text":"a"}`}, example{newRecord("r", tombstone), "delete r"})
+	expectRead(t, Settings{Format: "TEXT", IDFromKey: true}, example{newRecord("r", "a"), `{"id":"r","text":"a"}`},
+		example{newRecord("r", tombstone), "delete r"})
 }
 
 func TestAWrongMappingIsNamed(t *testing.T) {
@@ -196,16 +225,32 @@ func TestARecordIsReadUpToEachLimitAndRefusedPastIt(t *testing.T) {
 		build func(n int) string
 		want  string
 	}{
-		{wire.MaxBytes, func(n int) string { return start + `"x": 1` + strings.Repeat(" ", n-len(start)-7) + "}" }, "dead : the message has 4194305 bytes, and the limit is 4194304"},
+		{
+			wire.MaxBytes, func(n int) string { return start + `"x": 1` + strings.Repeat(" ", n-len(start)-7) + "}" },
+			"dead : the message has 4194305 bytes, and the limit is 4194304",
+		},
 		{wire.MaxDepth, nested, "dead r: the message is nested deeper than the limit of 64 levels"},
-		{record.MaxTextBytes, func(n int) string { return start + `"title": "` + strings.Repeat("x", n-1) + `"}` }, "dead r: title and text have 262145 bytes, and the limit is 262144"},
+		{
+			record.MaxTextBytes, func(n int) string { return start + `"title": "` + strings.Repeat("x", n-1) + `"}` },
+			"dead r: title and text have 262145 bytes, and the limit is 262144",
+		},
 		{maxAttributes, attributes, "dead r: the review has 257 attributes, and the limit is 256"},
-		{maxAttributeBytes, func(n int) string { return start + `"attributes": {"k": "` + strings.Repeat("x", n-1) + `"}}` }, "dead r: the attributes have 262145 bytes, and the limit is 262144"},
-		{maxLabelBytes, func(n int) string { return start + `"product": "` + strings.Repeat("x", n) + `"}` }, "dead r: the product has 4097 bytes, and the limit is 4096"},
+		{
+			maxAttributeBytes, func(n int) string {
+				return start + `"attributes": {"k": "` + strings.Repeat("x", n-1) + `"}}`
+			}, "dead r: the attributes have 262145 bytes, and the limit is 262144",
+		},
+		{
+			maxLabelBytes, func(n int) string { return start + `"product": "` + strings.Repeat("x", n) + `"}` },
+			"dead r: the product has 4097 bytes, and the limit is 4096",
+		},
 	} {
-		expectRead(t, Settings{}, example{newRecord("", c.build(c.limit)), `{"id":"r","text":"a"…`}, example{newRecord("", c.build(c.limit+1)), c.want})
+		expectRead(t, Settings{}, example{newRecord("", c.build(c.limit)), `{"id":"r","text":"a"…`},
+			example{newRecord("", c.build(c.limit+1)), c.want})
 	}
-	expectRead(t, Settings{}, example{newRecord("", nested(1<<20)), "dead : the message is nested deeper than the limit of 64 levels"})
+	expectRead(t, Settings{}, example{
+		newRecord("", nested(1<<20)), "dead : the message is nested deeper than the limit of 64 levels",
+	})
 }
 
 func TestOurOwnContractNeedsNoMappingInAnyForm(t *testing.T) {
@@ -223,11 +268,13 @@ func TestOurOwnContractNeedsNoMappingInAnyForm(t *testing.T) {
 		`{"id":"r","text":"","deleted":true}`:  "delete r",
 	} {
 		for form, data := range map[string][]byte{
-			"Avro":        slices.Concat(avroPrefix, testenv.Avro(t, value, avsc)),
-			"Protobuf":    slices.Concat(protoPrefix, testenv.Protobuf(t, value, "opine.v1.Review", map[string]string{"main.proto": proto})),
+			"Avro": slices.Concat(avroPrefix, testenv.Avro(t, value, avsc)),
+			"Protobuf": slices.Concat(protoPrefix,
+				testenv.Protobuf(t, value, "opine.v1.Review", map[string]string{"main.proto": proto})),
 			"JSON Schema": slices.Concat(jsonPrefix, []byte(value)),
 		} {
-			if got := outcome(m.Read(t.Context(), newRecord("", string(data)))); got != want && (want != "" || got != value) {
+			if got := outcome(m.Read(t.Context(), newRecord("", string(data)))); got != want &&
+				(want != "" || got != value) {
 				t.Errorf("%s of %s gave %s", form, value, got)
 			}
 		}
@@ -253,7 +300,8 @@ func BenchmarkRead(b *testing.B) {
 	m, err := NewMapping(Settings{}, nil)
 	testenv.Check(b, err)
 	for _, shape := range []struct{ name, item string }{
-		{"strings", `"Great screen.",`}, {"numbers", "0,"}, {"nested", strings.Repeat("[", 60) + strings.Repeat("]", 60) + ","},
+		{"strings", `"Great screen.",`}, {"numbers", "0,"},
+		{"nested", strings.Repeat("[", 60) + strings.Repeat("]", 60) + ","},
 	} {
 		for _, size := range []int{40 << 10, 400 << 10, 4000 << 10} {
 			r := newRecord("", `{"text": "a", "x": [`+strings.Repeat(shape.item, size/len(shape.item))+"0]}")

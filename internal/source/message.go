@@ -72,7 +72,8 @@ func CheckLimits(r schemas.Review) error {
 	case size > maxAttributeBytes:
 		return fmt.Errorf("the attributes have %d bytes, and the limit is %d", size, maxAttributeBytes)
 	}
-	return cmp.Or(checkLength("id", r.ID, maxIDBytes), checkLength("product", r.Product, maxLabelBytes), checkLength("source", r.Source, maxLabelBytes))
+	return cmp.Or(checkLength("id", r.ID, maxIDBytes), checkLength("product", r.Product, maxLabelBytes),
+		checkLength("source", r.Source, maxLabelBytes))
 }
 
 func checkLength(name, value string, limit int) error {
@@ -105,7 +106,8 @@ func (e *event) readFields(m *Message) error {
 
 // checkUTF8 is for Avro, keys and headers, whose strings nothing has checked.
 func checkUTF8(r schemas.Review) error {
-	valid := utf8.ValidString(r.Text) && utf8.ValidString(r.Title) && utf8.ValidString(r.Product) && utf8.ValidString(r.Source)
+	valid := utf8.ValidString(r.Text) && utf8.ValidString(r.Title) && utf8.ValidString(r.Product) &&
+		utf8.ValidString(r.Source)
 	for name, value := range r.Attributes {
 		valid = valid && utf8.ValidString(name) && utf8.ValidString(value)
 	}
@@ -244,7 +246,8 @@ func (e *event) readRating(r *schemas.Review) error {
 		spelt = strconv.FormatFloat(plain, 'f', -1, 64)
 	}
 	if e.mapping.format == FormatDebezium && strings.HasSuffix(spelt, "=") {
-		return fmt.Errorf("%q is a decimal without its schema: set Debezium's decimal.handling.mode to string", at.spelt)
+		return fmt.Errorf("%q is a decimal without its schema: set Debezium's decimal.handling.mode to string",
+			at.spelt)
 	}
 	_, mapped := e.mapping.paths("rating")
 	rating, err := field.Scale{Max: r.RatingMax, FromZero: !mapped && !e.mapping.foreign()}.Parse(spelt)

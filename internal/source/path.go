@@ -54,7 +54,8 @@ func parsePath(spelt string) (path, error) {
 	p.steps = strings.Split(strings.NewReplacer("[", ".", "]", "").Replace(rest), ".")
 	for _, step := range p.steps {
 		if step == "" || step == "*" || strings.ContainsAny(step, `"'`) {
-			return p, fmt.Errorf("%q is no path: write one like review.body, items[0].sku, key:id, header:type or fixed:shop", spelt)
+			return p, fmt.Errorf(
+				"%q is no path: write one like review.body, items[0].sku, key:id, header:type or fixed:shop", spelt)
 		}
 	}
 	return p, nil

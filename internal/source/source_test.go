@@ -14,10 +14,16 @@ func TestMessagesAreReadAsProducersWriteThem(t *testing.T) {
 		value, want string
 		unknown     int
 	}{
-		{`{"id": 12345678901234567890, "text": "a", "product": 7, "extra": [1]}`, `{"id":"12345678901234567890","text":"a","product":"7"}`, 0},
+		{
+			`{"id": 12345678901234567890, "text": "a", "product": 7, "extra": [1]}`,
+			`{"id":"12345678901234567890","text":"a","product":"7"}`, 0,
+		},
 		{`{"ID": "r", "Text": "", "title": null, "rating": null, "time": null}`, `{"id":"r","text":"","time":null}`, 0},
 		{`{"text": "a", "rating": "8.5", "rating_max": 10}`, `{"text":"a","rating":8.5,"rating_max":10}`, 0},
-		{`{"text": "a", "attributes": {"n": 1, "ok": true, "no": null, "l": [1]}}`, `{"text":"a","attributes":{"l":"[1]","n":"1","ok":"true"}}`, 0},
+		{
+			`{"text": "a", "attributes": {"n": 1, "ok": true, "no": null, "l": [1]}}`,
+			`{"text":"a","attributes":{"l":"[1]","n":"1","ok":"true"}}`, 0,
+		},
 		{`{"text": "a", "time": "2026-03-04T23:30:00.5-02:00"}`, `{"text":"a","time":"2026-03-05T01:30:00.5Z"}`, 0},
 		{`{"text": "a", "time": "2026-03-04 10:00:00"}`, `{"text":"a","time":"2026-03-04T10:00:00Z"}`, 0},
 		{`{"text": "a", "time": "2026-03-04"}`, `{"text":"a","time":"2026-03-04"}`, 0},
@@ -66,7 +72,8 @@ func TestARecordGivesItsIDOrItsFault(t *testing.T) {
 			r.Value = nil
 		}
 		m, err := (&Mapping{idFromKey: c.fromKey}).Read(t.Context(), r)
-		if m.ID != c.id || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) || !m.Time.At.Equal(r.Time) {
+		if m.ID != c.id || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) ||
+			!m.Time.At.Equal(r.Time) {
 			t.Errorf("%.60s gave id %q, time %v, %v", c.value, m.ID, m.Time, err)
 		}
 	}

@@ -40,7 +40,9 @@ func (l Ledger) SaveAttempt(ctx context.Context, p record.Partition, a Attempt) 
 }
 
 // UnfinishedAttempts returns those that reach past an offset and were never marked as survived.
-func (l Ledger) UnfinishedAttempts(ctx context.Context, p record.Partition, from int64) (attempts []Attempt, err error) {
+func (l Ledger) UnfinishedAttempts(
+	ctx context.Context, p record.Partition, from int64,
+) (attempts []Attempt, err error) {
 	err = l.each(ctx, "earlier attempts", selectAttempts, func(rows driver.Rows) error {
 		var a Attempt
 		err := rows.Scan(&a.Scope, &a.From, &a.To)

@@ -140,13 +140,16 @@ func (db *DB) storedLayout(ctx context.Context) (l layout, made bool, _ error) {
 func (l layout) mustMatch(database string, stored layout) error {
 	switch {
 	case stored.Cluster == "" && l.Cluster != "":
-		return fmt.Errorf("database %s was made for one server, not for cluster %s\nTry: name a new database in --clickhouse, or leave out --clickhouse-cluster", database, l.Cluster)
+		return fmt.Errorf("database %s was made for one server, not for cluster %s\n"+
+			"Try: name a new database in --clickhouse, or leave out --clickhouse-cluster", database, l.Cluster)
 	case stored.Cluster != l.Cluster:
 		return fmt.Errorf("database %s is on cluster %s\nTry: --clickhouse-cluster %[2]s", database, stored.Cluster)
 	case stored.Database != l.Database:
-		return fmt.Errorf("database %s is a part of database %s\nTry: name %[2]s in --clickhouse", database, stored.Database)
+		return fmt.Errorf("database %s is a part of database %s\nTry: name %[2]s in --clickhouse",
+			database, stored.Database)
 	case !slices.Equal(stored.Weights, l.Weights):
-		return fmt.Errorf("database %s was made on shards of weights %v, and cluster %s now has %v\nTry: put its shards back as they were, and fill a new database on a cluster of another name",
+		return fmt.Errorf("database %s was made on shards of weights %v, and cluster %s now has %v\n"+
+			"Try: put its shards back as they were, and fill a new database on a cluster of another name",
 			database, stored.Weights, l.Cluster, l.Weights)
 	}
 	return nil
@@ -159,25 +162,28 @@ func (db *DB) readCluster(ctx context.Context, name string) (_ layout, members [
 	}
 	defer server.Close()
 	l := layout{Database: db.Name(), Cluster: name}
-	err = (&DB{Conn: server}).Each(ctx, selectMembers, []any{clickhouse.Named("cluster", name)}, func(rows driver.Rows) error {
-		var weight, replica uint32
-		var host, port string
-		var m member
-		if err := rows.Scan(&weight, &replica, &host, &port, &m.replicated); err != nil {
-			return err
-		}
-		switch {
-		case replica == 1:
-			l.Weights = append(l.Weights, weight)
-		case !m.replicated:
-			return errors.New("a shard has replicas that nothing keeps alike\nTry: set internal_replication to true on it")
-		case replica > mostReplicas:
-			return fmt.Errorf("a shard has over %d replicas, so one could answer without the latest writes\nTry: define a cluster with %[1]d of each shard's", mostReplicas)
-		}
-		m.address, m.shard, m.replica = net.JoinHostPort(host, port), len(l.Weights)-1, int(replica)-1
-		members = append(members, m)
-		return nil
-	})
+	err = (&DB{Conn: server}).Each(ctx, selectMembers, []any{clickhouse.Named("cluster", name)},
+		func(rows driver.Rows) error {
+			var weight, replica uint32
+			var host, port string
+			var m member
+			if err := rows.Scan(&weight, &replica, &host, &port, &m.replicated); err != nil {
+				return err
+			}
+			switch {
+			case replica == 1:
+				l.Weights = append(l.Weights, weight)
+			case !m.replicated:
+				return errors.New(
+					"a shard has replicas that nothing keeps alike\nTry: set internal_replication to true on it")
+			case replica > mostReplicas:
+				return fmt.Errorf("a shard has over %d replicas, so one could answer without the latest writes\n"+
+					"Try: define a cluster with %[1]d of each shard's", mostReplicas)
+			}
+			m.address, m.shard, m.replica = net.JoinHostPort(host, port), len(l.Weights)-1, int(replica)-1
+			members = append(members, m)
+			return nil
+		})
 	if err == nil && len(members) == 0 {
 		err = errors.New("the server has none of that name\nTry: one that SHOW CLUSTERS lists")
 	}

@@ -83,8 +83,15 @@ func (c *rowColumns) decode() record.Row {
 		Erased: c.Erased, ReceivedAt: c.ReceivedAt, Columns: c.ChangeColumns, Body: c.Text,
 		Result: schemas.Result{
 			Review: schemas.Review{
-				ID: c.ID, Text: c.Text, Title: c.Title, Product: c.Product, Source: c.Source, Rating: c.Rating,
-				Time: schemas.Time{Precision: schemas.Precision(c.TimePrecision)}, Attributes: c.Attributes, Deleted: c.Deleted,
+				ID:         c.ID,
+				Text:       c.Text,
+				Title:      c.Title,
+				Product:    c.Product,
+				Source:     c.Source,
+				Rating:     c.Rating,
+				Time:       schemas.Time{Precision: schemas.Precision(c.TimePrecision)},
+				Attributes: c.Attributes,
+				Deleted:    c.Deleted,
 			},
 			Status: schemas.Status(c.Status), Language: c.Language, Sentences: c.Sentences(),
 		},
@@ -106,7 +113,9 @@ func (c *rowColumns) decode() record.Row {
 	}
 	for i, aspect := range c.CountAspects {
 		sentiment := schemas.Sentiment(c.CountSentiments[i])
-		row.Counts = append(row.Counts, record.Count{Aspect: aspect, Sentiment: sentiment, Mentions: c.CountMentions[i]})
+		row.Counts = append(row.Counts, record.Count{
+			Aspect: aspect, Sentiment: sentiment, Mentions: c.CountMentions[i],
+		})
 	}
 	return row
 }

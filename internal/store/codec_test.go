@@ -46,15 +46,27 @@ func TestARowComesBackAsItWasWrittenAndShowsInTheViews(t *testing.T) {
 		Status: schemas.Scored, Language: "en", Model: version.Model,
 		Sentences: []schemas.Sentence{
 			schemas.NewSentence(0, 5, schemas.Finding{
-				Phrase: span("İYİ", 2), Kind: schemas.Opinion, Sentiment: schemas.Positive, Category: "overall", Confidence: 0.6,
+				Phrase:     span("İYİ", 2),
+				Kind:       schemas.Opinion,
+				Sentiment:  schemas.Positive,
+				Category:   "overall",
+				Confidence: 0.6,
 			}),
 			schemas.NewSentence(6, 13),
 			schemas.NewSentence(14, 27, schemas.Finding{
-				Aspect: schemas.Aspect{Span: span("hot water", 17), Name: "hot water"}, Phrase: span("No hot water", 14),
-				Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9,
+				Aspect:     schemas.Aspect{Span: span("hot water", 17), Name: "hot water"},
+				Phrase:     span("No hot water", 14),
+				Kind:       schemas.Fact,
+				Sentiment:  schemas.Negative,
+				Category:   "facilities",
+				Confidence: 0.9,
 			}),
 			schemas.NewSentence(28, 40, schemas.Finding{
-				Phrase: span("Add a timer", 28), Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.7,
+				Phrase:     span("Add a timer", 28),
+				Kind:       schemas.Request,
+				Sentiment:  schemas.Neutral,
+				Category:   "features",
+				Confidence: 0.7,
 			}),
 		},
 	}
@@ -73,14 +85,17 @@ func TestARowComesBackAsItWasWrittenAndShowsInTheViews(t *testing.T) {
 	}
 
 	expect(t, db, "SELECT id, language, triplet_count FROM reviews", "full|en|1")
-	expect(t, db, `SELECT DISTINCT version, topic, review_id, product, source, stars, time, day, language FROM findings`,
+	expect(t, db, `SELECT DISTINCT version, topic, review_id, product, source, stars, time, day, `+
+		`language FROM findings`,
 		version.ID+"|reviews|full|p|s|3.5|2026-03-04 10:00:00.000|2026-03-04|en")
 	expect(t, db, "SELECT sentence, aspect, phrase, kind, sentiment, category, confidence FROM findings",
 		"0||İYİ|opinion|positive|overall|0.6",
 		"2|hot water|No hot water|fact|negative|facilities|0.9",
 		"3||Add a timer|request|neutral|features|0.7")
-	expect(t, db, "SELECT aspect_text, opinion_text, kind, category FROM triplets", "hot water|No hot water|fact|facilities")
-	expect(t, db, "SELECT opinion_text, kind, category FROM overall_opinions", "Add a timer|request|features", "İYİ|opinion|overall")
+	expect(t, db, "SELECT aspect_text, opinion_text, kind, category FROM triplets",
+		"hot water|No hot water|fact|facilities")
+	expect(t, db, "SELECT opinion_text, kind, category FROM overall_opinions", "Add a timer|request|features",
+		"İYİ|opinion|overall")
 	expect(t, db, "SELECT findings.lower_phrase[1] = lowerUTF8('İYİ') FROM current_rows", "1")
 }
 
@@ -137,6 +152,8 @@ func TestRowsOfTheFirstReleaseReadAsOpinionsWheneverTheyWereWritten(t *testing.T
 		expect(t, db, "SELECT count() FROM findings", "6")
 		expect(t, db, "SELECT DISTINCT triplets.opinion, overall.opinion FROM current_rows", "['bad']|['great']")
 		testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
-		expect(t, db, "SELECT sum(praising), sum(complaining), sum(sentences_without_triplet) FROM coverage_daily_rollup", "3|3|3")
+		expect(t, db,
+			"SELECT sum(praising), sum(complaining), sum(sentences_without_triplet) FROM coverage_daily_rollup",
+			"3|3|3")
 	}
 }

@@ -115,9 +115,13 @@ func (l Ledger) Advance(ctx context.Context, batches []record.Batch) error {
 	}
 	rows := make([][]any, len(spans))
 	for i, s := range spans {
-		rows[i] = []any{s.partition.Topic, s.partition.ID, s.from, s.to.Next, s.to.Watermark, s.review.Topic, s.review.ID, s.order, s.letter}
+		rows[i] = []any{
+			s.partition.Topic, s.partition.ID, s.from, s.to.Next, s.to.Watermark, s.review.Topic, s.review.ID, s.order,
+			s.letter,
+		}
 	}
-	ctx, err := withTable(ctx, "spans", rows, "topic String", "kafka_partition Int32", "from_offset Int64", "next_offset Int64",
+	ctx, err := withTable(ctx, "spans", rows, "topic String", "kafka_partition Int32", "from_offset Int64",
+		"next_offset Int64",
 		"watermark Int64", "review_topic String", "review_id String", "review_order UInt256", "letter_offset Int64")
 	if err == nil {
 		err = l.db.Exec(ctx, insertCheckpoints, clickhouse.Named("version", l.version))
@@ -142,13 +146,15 @@ func (l Ledger) Ahead(ctx context.Context, topic string, from map[int32]int64) (
 		err := rows.Scan(&p.Partition.ID, &p.Offset, &p.Watermark)
 		ahead[p.Partition.ID] = append(ahead[p.Partition.ID], p)
 		return err
-	}, clickhouse.Named("topic", topic), clickhouse.Named("partitions", partitions), clickhouse.Named("offsets", offsets))
+	}, clickhouse.Named("topic", topic), clickhouse.Named("partitions", partitions),
+		clickhouse.Named("offsets", offsets))
 }
 
 // TopicID returns the id of the topic that the version reads under a name, and since when it
 // does. The id is empty if it has not started.
 func (l Ledger) TopicID(ctx context.Context, topic string) (id string, since time.Time, err error) {
-	err = l.each(ctx, "the topic's id", selectTopicID, func(rows driver.Rows) error { return rows.Scan(&id, &since) }, clickhouse.Named("topic", topic))
+	err = l.each(ctx, "the topic's id", selectTopicID, func(rows driver.Rows) error { return rows.Scan(&id, &since) },
+		clickhouse.Named("topic", topic))
 	return id, since, err
 }
 

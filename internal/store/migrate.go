@@ -98,7 +98,8 @@ var ErrNotMigrated = errors.New("is not set up")
 func (db *DB) CheckMigrated(ctx context.Context) error {
 	pending, err := db.pending(ctx)
 	if err == nil && len(pending) > 0 {
-		return fmt.Errorf("database %s %w for this release (it lacks %s)\nTry: opine migrate", db.Name(), ErrNotMigrated, pending[0].name)
+		return fmt.Errorf("database %s %w for this release (it lacks %s)\nTry: opine migrate",
+			db.Name(), ErrNotMigrated, pending[0].name)
 	}
 	return err
 }
@@ -130,7 +131,8 @@ func (db *DB) pending(ctx context.Context) ([]migration, error) {
 	}
 	for _, name := range applied {
 		if !slices.ContainsFunc(known, func(m migration) bool { return m.name == name }) {
-			return nil, fmt.Errorf("database %s has migration %s, which is of a newer opine\nTry: upgrade opine", db.Name(), name)
+			return nil, fmt.Errorf("database %s has migration %s, which is of a newer opine\nTry: upgrade opine",
+				db.Name(), name)
 		}
 	}
 	return slices.DeleteFunc(known, func(m migration) bool { return slices.Contains(applied, m.name) }), nil

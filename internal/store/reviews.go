@@ -50,7 +50,8 @@ type Offsets struct {
 // Keys returns the next page of a version's keys after a review, in order, and none at the end.
 // The zero Offsets selects all.
 func (db *DB) Keys(ctx context.Context, version string, after record.ReviewKey, within Offsets) ([]Key, error) {
-	return db.keys(ctx, selectKeys, version, keysPerPage, clickhouse.Named("topic", after.Topic), clickhouse.Named("id", after.ID),
+	return db.keys(ctx, selectKeys, version, keysPerPage, clickhouse.Named("topic", after.Topic),
+		clickhouse.Named("id", after.ID),
 		clickhouse.Named("kafka_topic", within.Partition.Topic), clickhouse.Named("partition", within.Partition.ID),
 		clickhouse.Named("from", within.From), clickhouse.Named("to", within.To))
 }
@@ -61,13 +62,14 @@ func (db *DB) Sample(ctx context.Context, version string, n int) ([]Key, error) 
 }
 
 func (db *DB) keys(ctx context.Context, query, version string, most int, args ...any) (keys []Key, _ error) {
-	err := db.Each(ctx, query, append(args, clickhouse.Named("version", version), clickhouse.Named("most", most)), func(rows driver.Rows) error {
-		key, bytes := Key{Order: new(big.Int)}, int64(0)
-		err := rows.Scan(&key.Topic, &key.ID, key.Order, &key.Failed, &bytes)
-		key.Bytes = int(bytes)
-		keys = append(keys, key)
-		return err
-	})
+	err := db.Each(ctx, query, append(args, clickhouse.Named("version", version), clickhouse.Named("most", most)),
+		func(rows driver.Rows) error {
+			key, bytes := Key{Order: new(big.Int)}, int64(0)
+			err := rows.Scan(&key.Topic, &key.ID, key.Order, &key.Failed, &bytes)
+			key.Bytes = int(bytes)
+			keys = append(keys, key)
+			return err
+		})
 	if err != nil {
 		return nil, fmt.Errorf("list the reviews of version %s: %w", version, err)
 	}
@@ -98,9 +100,10 @@ func Reviews(keys []Key) []record.ReviewKey {
 // InsertRows stores rows in a version. After an error they may or may not be stored, and sending them
 // again does no harm.
 func (db *DB) InsertRows(ctx context.Context, version string, rows []record.Row) error {
-	err := db.insert(ctx, fmt.Sprintf(insertRows, ColumnsOf[rowColumns]()), len(rows), func(batch driver.Batch, i int) error {
-		return batch.AppendStruct(encodeRow(version, rows[i]))
-	})
+	err := db.insert(ctx, fmt.Sprintf(insertRows, ColumnsOf[rowColumns]()), len(rows),
+		func(batch driver.Batch, i int) error {
+			return batch.AppendStruct(encodeRow(version, rows[i]))
+		})
 	if err != nil {
 		return fmt.Errorf("insert %d reviews: %w", len(rows), err)
 	}

@@ -25,7 +25,9 @@ var (
 )
 
 // Orders returns the [record.Row.Order] of the winning row of each review that a version has, deleted or not.
-func (db *DB) Orders(ctx context.Context, version string, reviews []record.ReviewKey) (map[record.ReviewKey]*big.Int, error) {
+func (db *DB) Orders(
+	ctx context.Context, version string, reviews []record.ReviewKey,
+) (map[record.ReviewKey]*big.Int, error) {
 	orders := map[record.ReviewKey]*big.Int{}
 	return orders, db.eachReview(ctx, selectOrders, version, reviews, func(rows driver.Rows) error {
 		review, order := record.ReviewKey{}, new(big.Int)
@@ -36,7 +38,9 @@ func (db *DB) Orders(ctx context.Context, version string, reviews []record.Revie
 }
 
 // Earlier returns what change events need of the winning row of each review that a version has, deleted or not.
-func (db *DB) Earlier(ctx context.Context, version string, reviews []record.ReviewKey) (map[record.ReviewKey]record.PriorState, error) {
+func (db *DB) Earlier(
+	ctx context.Context, version string, reviews []record.ReviewKey,
+) (map[record.ReviewKey]record.PriorState, error) {
 	found := map[record.ReviewKey]record.PriorState{}
 	return found, db.eachReview(ctx, selectEarlier, version, reviews, func(rows driver.Rows) error {
 		review, row := record.ReviewKey{}, record.PriorState{Order: new(big.Int)}
@@ -58,7 +62,9 @@ func (db *DB) Erased(ctx context.Context, reviews []record.ReviewKey) (map[recor
 }
 
 // eachReview sends the reviews beside the query, as the table `wanted`.
-func (db *DB) eachReview(ctx context.Context, query, version string, reviews []record.ReviewKey, read func(driver.Rows) error) error {
+func (db *DB) eachReview(
+	ctx context.Context, query, version string, reviews []record.ReviewKey, read func(driver.Rows) error,
+) error {
 	if len(reviews) == 0 {
 		return nil
 	}

@@ -110,7 +110,8 @@ func (f tableForm) ShardCheck() string {
 	}
 	from := sum(weights[:f.member.shard])
 	to := from + weights[f.member.shard]
-	return strings.NewReplacer("$key", key, "$slots", fmt.Sprint(sum(weights)), "$from", fmt.Sprint(from), "$to", fmt.Sprint(to)).
+	return strings.NewReplacer("$key", key, "$slots", fmt.Sprint(sum(weights)), "$from", fmt.Sprint(from), "$to",
+		fmt.Sprint(to)).
 		Replace(shardCheck)
 }
 

@@ -77,12 +77,14 @@ func Open(config Config) (*DB, error) {
 	// In "user:12/ab@host", the unescaped slash makes "user:12" the host, and leaves the @ in the path.
 	if err != nil || strings.Contains(dsn.Path+dsn.Fragment, "@") {
 		// The cause would quote the DSN, password and all.
-		return nil, errors.New("the ClickHouse DSN must be like clickhouse://user:password@host:9000/database, with any / ? # % in the password escaped")
+		return nil, errors.New("the ClickHouse DSN must be like clickhouse://user:password@host:9000/database, " +
+			"with any / ? # % in the password escaped")
 	}
 	options.Auth.Password = cmp.Or(config.Password, options.Auth.Password)
 	if config.TLS != nil {
 		if options.TLS == nil {
-			return nil, errors.New("a certificate is set for ClickHouse, but its DSN asks for no TLS: add ?secure=true, or use https://")
+			return nil, errors.New(
+				"a certificate is set for ClickHouse, but its DSN asks for no TLS: add ?secure=true, or use https://")
 		}
 		options.TLS.RootCAs, options.TLS.Certificates = config.TLS.RootCAs, config.TLS.Certificates
 	}
@@ -135,9 +137,11 @@ func (db *DB) Server() (driver.Conn, error) {
 func (db *DB) Reach(ctx context.Context) error {
 	if err := db.Ping(ctx); err != nil && !hasCode(err, unknownDatabase) {
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-			err = fmt.Errorf("%w\nTry: name the server's authority with --clickhouse-ca, and its host as the certificate does", err)
+			err = fmt.Errorf(
+				"%w\nTry: name the server's authority with --clickhouse-ca, and its host as the certificate does", err)
 		} else if alert, ok := errors.AsType[*net.OpError](err); ok && alert.Op == "remote error" {
-			err = fmt.Errorf("%w\nTry: a certificate that the server trusts, in --clickhouse-cert and --clickhouse-key", err)
+			err = fmt.Errorf("%w\nTry: a certificate that the server trusts, in --clickhouse-cert and --clickhouse-key",
+				err)
 		}
 		return fmt.Errorf("reach ClickHouse at %s: %w", strings.Join(db.options.Addr, ","), err)
 	}
@@ -157,7 +161,8 @@ func Outage(err error) bool {
 	_, broke := errors.AsType[net.Error](err)
 	return broke || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		hasCode(err, timeoutExceeded, tooManyQueries, memoryLimitExceeded, tableIsReadOnly, tooManyParts) ||
-		hasCode(err, endOfStream, socketTimeout, networkError, noReplicaAnswers, tooFewReplicas, insertUnconfirmed, keeperError)
+		hasCode(err, endOfStream, socketTimeout, networkError, noReplicaAnswers, tooFewReplicas, insertUnconfirmed,
+			keeperError)
 }
 
 // ErrBadRow marks a row that does not fit its table, which no retry can mend.
@@ -168,7 +173,9 @@ func (db *DB) Insert(ctx context.Context, query string, rows [][]any) error {
 	return db.insert(ctx, query, len(rows), func(batch driver.Batch, i int) error { return batch.Append(rows[i]...) })
 }
 
-func (db *DB) insert(ctx context.Context, query string, count int, appendRow func(batch driver.Batch, i int) error) error {
+func (db *DB) insert(
+	ctx context.Context, query string, count int, appendRow func(batch driver.Batch, i int) error,
+) error {
 	if count == 0 {
 		return nil
 	}

@@ -50,15 +50,18 @@ func TestMigrationsCanRaceAndRepeat(t *testing.T) {
 
 func TestViewsHaveThePromisedColumns(t *testing.T) {
 	db, _ := servers.Migrated(t)
-	opinion := "topic, review_id, sentence, product, source, stars, time, attributes, opinion_text, opinion_start, opinion_end, sentiment, confidence"
+	opinion := "topic, review_id, sentence, product, source, stars, time, attributes, opinion_text, opinion_start, " +
+		"opinion_end, sentiment, confidence"
 	for view, columns := range map[string]string{
-		"reviews":                "topic, id, product, source, rating, stars, time, received_at, attributes, text, status",
+		"reviews": "topic, id, product, source, rating, stars, time, received_at, attributes, " +
+			"text, status",
 		"sentences":              "topic, review_id, sentence, text, triplet_count",
 		"triplets":               opinion + ", aspect, aspect_text, aspect_start, aspect_end",
 		"overall_opinions":       opinion,
 		"aspect_daily":           "day, source, aspect, sentiment, mentions, reviews, refreshed_at",
 		"product_aspect_monthly": "month, product, source, aspect, sentiment, mentions, reviews, refreshed_at",
-		"coverage_daily":         "day, source, reviews, reviews_without_triplet, sentences, sentences_without_triplet, refreshed_at",
+		"coverage_daily": "day, source, reviews, reviews_without_triplet, sentences, " +
+			"sentences_without_triplet, refreshed_at",
 	} {
 		if err := db.Exec(t.Context(), "SELECT version, "+columns+" FROM "+view); err != nil {
 			t.Errorf("%s: %v", view, err)
@@ -70,7 +73,11 @@ func TestACheckpointMovesOnlyForwardAndOverNoGap(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	p := record.Partition{Topic: "reviews", ID: 3}
 	span := func(from, to int64) record.Batch {
-		return record.Batch{Partition: p, From: record.Checkpoint{Next: from}, Checkpoint: record.Checkpoint{Next: to, Watermark: to * 10}}
+		return record.Batch{
+			Partition:  p,
+			From:       record.Checkpoint{Next: from},
+			Checkpoint: record.Checkpoint{Next: to, Watermark: to * 10},
+		}
 	}
 	lostRow, lostLetter := span(9, 12), span(9, 12)
 	lostRow.Rows = []record.Row{{Position: record.Position{Partition: p, Offset: 11}}}
@@ -95,7 +102,8 @@ func TestTheFirstVersionStaysActiveAndItsBundleComesBackWhole(t *testing.T) {
 	weights := bytes.Repeat([]byte{0, 1, 2, 255, 254}, 500_000)
 	first, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "first"}, map[string][]byte{"weights": weights})
 	testenv.Check(t, err)
-	if late, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "second"}, nil); err != nil || late != first || first.Bundle != "first" {
+	if late, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "second"}, nil); err != nil || late != first ||
+		first.Bundle != "first" {
 		t.Errorf("the active version is %v, and was %v: %v", late, first, err)
 	}
 	if _, other := servers.Migrated(t); other.Group("opine")[:14] == first.Group("opine")[:14] {
@@ -107,7 +115,8 @@ func TestTheFirstVersionStaysActiveAndItsBundleComesBackWhole(t *testing.T) {
 	if got, err := fs.ReadFile(files, "weights"); err != nil || !bytes.Equal(got, weights) {
 		t.Errorf("got %d bytes of %d, %v", len(got), len(weights), err)
 	}
-	testenv.Check(t, db.Exec(t.Context(), "INSERT INTO bundle_chunks VALUES ('first', 'weights', 1, 'sum', 'other data')"))
+	testenv.Check(t, db.Exec(t.Context(),
+		"INSERT INTO bundle_chunks VALUES ('first', 'weights', 1, 'sum', 'other data')"))
 	if _, err := db.Bundle(t.Context(), "first"); err == nil || !strings.Contains(err.Error(), "damaged at chunk 1") {
 		t.Errorf("a damaged chunk: %v", err)
 	}
@@ -122,11 +131,13 @@ func TestAWrongPasswordIsRefusedAndLeavesTheLocalServerUp(t *testing.T) {
 	for range 2 {
 		db, err := store.Open(store.Config{DSN: "clickhouse://opine:hunter2" + address})
 		testenv.Check(t, err)
-		if err := errors.Join(db.Reach(t.Context()), db.Close()); !store.Refused(err) || strings.Contains(err.Error(), "hunter2") {
+		if err := errors.Join(db.Reach(t.Context()), db.Close()); !store.Refused(err) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if _, err := store.Open(store.Config{DSN: "clickhouse://opine:hunter2%zz@:x"}); err == nil || strings.Contains(fmt.Sprint(err), "hunter2") {
+	if _, err := store.Open(store.Config{DSN: "clickhouse://opine:hunter2%zz@:x"}); err == nil ||
+		strings.Contains(fmt.Sprint(err), "hunter2") {
 		t.Errorf("a malformed DSN: %v", err)
 	}
 	db, _ := servers.Database(t)

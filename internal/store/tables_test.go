@@ -13,7 +13,8 @@ import (
 func TestTheListOfTablesIsWhatTheMigrationsMake(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	// A roll-up keeps its rows in a table whose name starts with a dot.
-	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View' AND name NOT LIKE '.%' AND "
+	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View' AND name " +
+		"NOT LIKE '.%' AND "
 	for condition, listed := range map[string]func(store.Table) bool{
 		"true":                        func(store.Table) bool { return true },
 		"partition_key = 'version'":   func(table store.Table) bool { return table.PerVersion },

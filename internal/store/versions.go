@@ -79,7 +79,8 @@ func (db *DB) History(ctx context.Context) (h History, _ error) {
 	defer cancel()
 	err := db.Each(ctx, selectLog, nil, func(rows driver.Rows) error {
 		var e Entry
-		err := rows.Scan(&e.sequence, &e.id, &e.At, (*string)(&e.Action), &e.ID, &e.Bundle, &e.Model, &e.FilledFrom, &e.MappingHash, &e.Objection)
+		err := rows.Scan(&e.sequence, &e.id, &e.At, (*string)(&e.Action), &e.ID, &e.Bundle, &e.Model, &e.FilledFrom,
+			&e.MappingHash, &e.Objection)
 		h.apply(e)
 		return err
 	})
@@ -111,7 +112,9 @@ func (db *DB) Append(ctx context.Context, decide func(History) (*Entry, error)) 
 func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
-	return db.Insert(ctx, insertEntry, [][]any{{sequence, uuid.New(), string(e.Action), e.ID, e.Bundle, e.Model, e.FilledFrom, e.MappingHash, e.Objection}})
+	return db.Insert(ctx, insertEntry, [][]any{
+		{sequence, uuid.New(), string(e.Action), e.ID, e.Bundle, e.Model, e.FilledFrom, e.MappingHash, e.Objection},
+	})
 }
 
 // Free removes all that a version has stored.

@@ -80,8 +80,10 @@ func TestRollbacksGoBackOneVersionEachAndPassOverDroppedOnes(t *testing.T) {
 	v2, v3, v4, v5 := register(t, db, "b"), register(t, db, "c"), register(t, db, "d"), register(t, db, "b")
 	var got []string
 	for _, e := range []store.Entry{
-		{Action: store.Promote, Version: v2}, {Action: store.Promote, Version: v3}, {Action: store.Promote, Version: v4}, {Action: store.Drop, Version: v3},
-		{Action: store.Rollback, Version: v5}, {Action: store.Rollback, Version: v1}, {Action: store.Promote, Version: v4},
+		{Action: store.Promote, Version: v2}, {Action: store.Promote, Version: v3},
+		{Action: store.Promote, Version: v4}, {Action: store.Drop, Version: v3},
+		{Action: store.Rollback, Version: v5}, {Action: store.Rollback, Version: v1},
+		{Action: store.Promote, Version: v4},
 	} {
 		next := &e
 		h, err := db.Append(t.Context(), func(store.History) (entry *store.Entry, _ error) {

@@ -45,9 +45,13 @@ func RealReviews(t testing.TB, n int) []schemas.Review {
 	for decoder := json.NewDecoder(plain); decoder.More(); {
 		var row struct{ Source, Product, Text string }
 		Check(t, decoder.Decode(&row))
-		reviews = append(reviews, schemas.Review{ID: fmt.Sprint("real-", len(reviews)), Source: row.Source, Product: row.Product, Text: row.Text})
+		reviews = append(reviews, schemas.Review{
+			ID: fmt.Sprint("real-", len(reviews)), Source: row.Source, Product: row.Product, Text: row.Text,
+		})
 	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(reviews), func(i, j int) { reviews[i], reviews[j] = reviews[j], reviews[i] })
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(reviews), func(i, j int) {
+		reviews[i], reviews[j] = reviews[j], reviews[i]
+	})
 	return reviews[:n]
 }
 

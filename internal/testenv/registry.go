@@ -72,11 +72,15 @@ func NewRegistry(t testing.TB) *Registry {
 			answer(w, http.StatusNotFound, map[string]any{"error_code": missing, "message": "Not found"})
 		})
 	}
-	lookUp("GET /schemas/ids/{id}", 40403, func(req *http.Request, id int, _ registered) bool { return req.PathValue("id") == strconv.Itoa(id) })
+	lookUp("GET /schemas/ids/{id}", 40403, func(req *http.Request, id int, _ registered) bool {
+		return req.PathValue("id") == strconv.Itoa(id)
+	})
 	lookUp("GET /schemas/guids/{guid}", 40403, func(req *http.Request, id int, _ registered) bool {
 		return req.PathValue("guid") == fmt.Sprintf("00000000-0000-0000-0000-%012x", id)
 	})
-	lookUp("GET /subjects/{subject}/versions/1", 40401, func(req *http.Request, _ int, s registered) bool { return req.PathValue("subject") == s.Subject })
+	lookUp("GET /subjects/{subject}/versions/1", 40401, func(req *http.Request, _ int, s registered) bool {
+		return req.PathValue("subject") == s.Subject
+	})
 	mux.HandleFunc("GET /schemas/types", func(w http.ResponseWriter, _ *http.Request) {
 		answer(w, http.StatusOK, []string{"JSON", "PROTOBUF", "AVRO"})
 	})
@@ -140,10 +144,16 @@ func Avro(t testing.TB, value string, schemas ...string) []byte {
 // Protobuf encodes a value, given as JSON, as a message type of main.proto among the files.
 func Protobuf(t testing.TB, value, messageType string, files map[string]string) []byte {
 	t.Helper()
-	compiler := protocompile.Compiler{Resolver: protocompile.WithStandardImports(&protocompile.SourceResolver{Accessor: protocompile.SourceAccessorFromMap(files)})}
+	compiler := protocompile.Compiler{
+		Resolver: protocompile.WithStandardImports(&protocompile.SourceResolver{
+			Accessor: protocompile.SourceAccessorFromMap(files),
+		}),
+	}
 	compiled, err := compiler.Compile(t.Context(), "main.proto")
 	Check(t, err)
-	message := dynamicpb.NewMessage(compiled[0].FindDescriptorByName(protoreflect.FullName(messageType)).(protoreflect.MessageDescriptor))
+	message := dynamicpb.NewMessage(
+		compiled[0].FindDescriptorByName(protoreflect.FullName(messageType)).(protoreflect.MessageDescriptor),
+	)
 	Check(t, protojson.Unmarshal([]byte(value), message))
 	data, err := proto.Marshal(message)
 	Check(t, err)

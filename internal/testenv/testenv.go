@@ -84,7 +84,8 @@ func (s *Servers) Migrated(t testing.TB) (*store.DB, store.Version) {
 func Lines(t testing.TB, db *store.DB, query string) []string {
 	t.Helper()
 	var lines []string
-	Check(t, db.QueryRow(t.Context(), `SELECT arraySort(groupArray(concatWithSeparator('|', COLUMNS('.*') APPLY (x -> ifNull(toString(x), 'NULL'))))) FROM (`+query+`)`).Scan(&lines))
+	Check(t, db.QueryRow(t.Context(), `SELECT arraySort(groupArray(concatWithSeparator('|', `+
+		`COLUMNS('.*') APPLY (x -> ifNull(toString(x), 'NULL'))))) FROM (`+query+`)`).Scan(&lines))
 	return lines
 }
 

@@ -103,7 +103,8 @@ func isSuffix(word string) bool {
 	switch strings.ToLower(word) {
 	case "com", "net", "org", "edu", "gov", "info", "biz", "io", "co", "ai", "tv", "fm", "ly",
 		"ca", "uk", "au", "nz", "eu", "de", "fr", "es", "nl", "jp", "cn",
-		"js", "php", "htm", "html", "exe", "dll", "apk", "zip", "rar", "iso", "txt", "csv", "doc", "docx", "xls", "xlsx",
+		"js", "php", "htm", "html", "exe", "dll", "apk", "zip", "rar", "iso", "txt", "csv", "doc", "docx", "xls",
+		"xlsx",
 		"pdf", "jpg", "jpeg", "png", "gif", "mp3", "mp4", "m4a", "wav", "wma", "flac", "avi", "mkv", "mov":
 		return true
 	}

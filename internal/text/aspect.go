@@ -70,7 +70,8 @@ func trimEnds(name string) string {
 	paired := 0 <= opens && opens < closes && (opens > 0 || closes < len(strings.TrimRight(name, ".,!?"))-1)
 	stray := func(kept string) func(rune) bool {
 		return func(r rune) bool {
-			return !alphanumeric(r) && !unicode.In(r, unicode.Sc, unicode.Mn, unicode.Mc) && !strings.ContainsRune(kept, r) &&
+			return !alphanumeric(r) && !unicode.In(r, unicode.Sc, unicode.Mn, unicode.Mc) &&
+				!strings.ContainsRune(kept, r) &&
 				(!paired || r != '(' && r != ')') || r == '\ufe0f'
 		}
 	}

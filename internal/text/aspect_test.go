@@ -8,8 +8,13 @@ import (
 
 func TestSpellingsOfOneAspectShareAName(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"battery":       {"Batteries", "the battery", "BATTERY's", "batteries’", `"battery"`, "‘Battery’", "(battery).", "my battery,", "'s battery", "bat\u00adtery", "- battery ❤️"},
-		"battery life":  {"BATTERY  Life", "battery\u00a0life", "the battery’s life", `"The batteries' life"`, "battery\nlives"},
+		"battery": {
+			"Batteries", "the battery", "BATTERY's", "batteries’", `"battery"`, "‘Battery’", "(battery).",
+			"my battery,", "'s battery", "bat\u00adtery", "- battery ❤️",
+		},
+		"battery life": {
+			"BATTERY  Life", "battery\u00a0life", "the battery’s life", `"The batteries' life"`, "battery\nlives",
+		},
 		"premium cable": {`premium" cable`, "“premium” cables", "these 'premium' cables"},
 		"glass of wine": {"glasses of wine", "a glass of wines"},
 		"café":          {"cafe\u0301s", "CAFÉS"},
@@ -40,7 +45,8 @@ func TestAPluralIsNamedByItsSingular(t *testing.T) {
 
 func TestWhatOnlyLooksInflectedIsLeftAlone(t *testing.T) {
 	for aspect := range strings.SplitSeq(`lens|GPS|iOS|BIOS|canvas|glasses|sunglasses|bass|pasta|data|hummus|chassis|tennis|`+
-		`analysis|Paris|ramen|jeans|fries|graphics|series|iTunes|foie gras|Windows 10|a|the|A/C|a la carte|C++|$5 menu|`+
+		`analysis|Paris|ramen|jeans|fries|graphics|series|iTunes|foie gras|Windows 10|a|the|A/C|a la `+
+		`carte|C++|$5 menu|`+
 		`17" screen|tea (hot)|(bubble) tea|o'clock|चाय|🥰|..`, "|") {
 		if got := AspectName(aspect); got != strings.ToLower(aspect) {
 			t.Errorf("%q is named %q", aspect, got)
@@ -49,12 +55,15 @@ func TestWhatOnlyLooksInflectedIsLeftAlone(t *testing.T) {
 }
 
 func FuzzAspectName(f *testing.F) {
-	for _, seed := range []string{`"The kids' menus"`, "'s", "s'", `a " '`, "(İ) of", "glasses of", "ies", "x 's's", "\u00ad."} {
+	for _, seed := range []string{
+		`"The kids' menus"`, "'s", "s'", `a " '`, "(İ) of", "glasses of", "ies", "x 's's", "\u00ad.",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, aspect string) {
 		name := AspectName(aspect)
-		if !utf8.ValidString(name) || name != strings.Join(strings.FieldsFunc(name, blank), " ") || (name == "") != (len(Words(aspect)) == 0) {
+		if !utf8.ValidString(name) || name != strings.Join(strings.FieldsFunc(name, blank), " ") ||
+			(name == "") != (len(Words(aspect)) == 0) {
 			t.Errorf("%q is named %q", aspect, name)
 		}
 	})

@@ -11,9 +11,12 @@ import (
 
 // awkward holds what the rules look for. Repeated, each is the worst input for some rule.
 var awkward = []string{
-	"a", "a ", "I", "Dr. ", "n'", "n't", "’", "phoneIt", "Awful", "The ", "the\n", "4", "1. ", "é", "e\u0301", "İ", "屏", "muy ",
-	".", ". ", ".\n", "a.", "A.", "a.com", "www.", "@", "#", "!?", "…", ".)", `."`, ".-", "•", " •", ":)", ":-D ", ": ", "😍", "😍👍",
-	" ", "\n", "\x00", "\u200b", "\xff", "\xffa", "<", "<b>", "<br>", "<a ", `<a b="`, " c=d", "<!--", "-->", "<script>", "</script>",
+	"a", "a ", "I", "Dr. ", "n'", "n't", "’", "phoneIt", "Awful", "The ", "the\n", "4", "1. ", "é", "e\u0301", "İ", "屏",
+	"muy ",
+	".", ". ", ".\n", "a.", "A.", "a.com", "www.", "@", "#", "!?", "…", ".)", `."`, ".-", "•", " •", ":)", ":-D ", ": ",
+	"😍", "😍👍",
+	" ", "\n", "\x00", "\u200b", "\xff", "\xffa", "<", "<b>", "<br>", "<a ", `<a b="`, " c=d", "<!--", "-->",
+	"<script>", "</script>",
 	"<!--<script></script>", "<style><!---->", "&", "&#", "&a", "&amp;", "<U+00E9>", "lorem ipsum ",
 	translationMark, originalMark, "\n" + originalMark,
 }
@@ -42,7 +45,8 @@ func checkReading(t *testing.T, title, body string, l Languages) {
 		if sentence == "" || !utf8.ValidString(sentence) || strings.TrimFunc(sentence, blank) != sentence {
 			t.Fatalf("%q has the sentence %q", r.Text, sentence)
 		}
-		if spaced := Spaced(sentence); len(spaced) != len(sentence) || fmt.Sprint(Words(spaced)) != fmt.Sprint(Words(sentence)) {
+		if spaced := Spaced(sentence); len(spaced) != len(sentence) ||
+			fmt.Sprint(Words(spaced)) != fmt.Sprint(Words(sentence)) {
 			t.Fatalf("%q has other words than %q", spaced, sentence)
 		}
 	}

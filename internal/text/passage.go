@@ -25,7 +25,8 @@ func unglue(s string, words []Span) []Span {
 	parted := make([]Span, 0, len(words))
 	for _, w := range words {
 		word := s[w.Start:w.End]
-		if at := strings.IndexFunc(word, unicode.IsUpper); at >= 2 && unicode.IsLower(initial(word)) && isOpener(word[at:]) {
+		if at := strings.IndexFunc(word, unicode.IsUpper); at >= 2 && unicode.IsLower(initial(word)) &&
+			isOpener(word[at:]) {
 			parted = append(parted, Span{w.Start, w.Start + at})
 			w.Start += at
 		}
@@ -88,7 +89,8 @@ func (p passage) capitalAfter(earlier, i int) bool {
 // isEmoji reports whether word i is an emoji, or the selector that asks for one in colour.
 func (p passage) isEmoji(i int) bool {
 	r := p.initial(i)
-	return p.word(i) == "\ufe0f" || r >= 0x1f300 && r <= 0x1faff || r >= 0x2600 && r <= 0x27bf && !p.isAny(i, bullets) || r == '⭐'
+	return p.word(i) == "\ufe0f" || r >= 0x1f300 && r <= 0x1faff ||
+		r >= 0x2600 && r <= 0x27bf && !p.isAny(i, bullets) || r == '⭐'
 }
 
 // smiley returns how many words a face such as ":-)" or an emoji takes from word i on, or 0.

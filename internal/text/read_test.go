@@ -26,19 +26,24 @@ func TestATranslatedReviewIsReadOnce(t *testing.T) {
 		{"", "(Translated by Google) " + spanish + "\n\n(Original)\n" + english, []string{english}},
 		{"", english + "\n\n(Translated by Google)\n" + spanish, []string{english}},
 		{"", "(Translated by Google) Good soup\n\n(Original)\nGud soup", []string{"Good soup"}},
-		{"", spanish + "\n\n(Translated by Google)\nThe Cola (Original) was flat", []string{"The Cola (Original) was flat"}},
+		{
+			"", spanish + "\n\n(Translated by Google)\nThe Cola (Original) was flat",
+			[]string{"The Cola (Original) was flat"},
+		},
 		{"", "The Cola (Original) was flat", []string{"The Cola (Original) was flat"}},
 		{"", "(Translated by Google) Die Suppe war leider kalt.\n\n(Original)\n" + spanish, nil},
 	} {
 		r := Read(c.title, c.body, l)
-		if got := slice(r.Text, r.Sentences); !slices.Equal(got, c.want) || r.Unsupported != (c.want == nil) || r.Text != compose(c.title, c.body) {
+		if got := slice(r.Text, r.Sentences); !slices.Equal(got, c.want) || r.Unsupported != (c.want == nil) ||
+			r.Text != compose(c.title, c.body) {
 			t.Errorf("%q gave %+v: %q, want %q", c.body, r, got, c.want)
 		}
 	}
 }
 
 func TestAForeignSentenceInAnEnglishReviewIsMarked(t *testing.T) {
-	r := Read("", "The room was clean and the staff were kind. La chambre était très propre. Tres leches!", languages(t, "en"))
+	r := Read("", "The room was clean and the staff were kind. La chambre était très propre. Tres leches!",
+		languages(t, "en"))
 	if want := []bool{false, true, false}; !slices.Equal(r.Foreign, want) {
 		t.Errorf("got %+v, want %v", r, want)
 	}

@@ -100,7 +100,8 @@ func (p passage) wrapped(i int) bool {
 func (p passage) endsAtStop(stop, last int) bool {
 	before, next := stop-1, last+1
 	// `good... but slow` and `"Wow!" she said` go on.
-	if p.pauses(last) && unicode.In(p.initial(next), unicode.Upper, unicode.Lower, unicode.Digit) && !p.capitalAfter(before, next) {
+	if p.pauses(last) && unicode.In(p.initial(next), unicode.Upper, unicode.Lower, unicode.Digit) &&
+		!p.capitalAfter(before, next) {
 		return false
 	}
 	if !p.glued(last) {
@@ -112,7 +113,8 @@ func (p passage) endsAtStop(stop, last int) bool {
 	case unicode.IsDigit(r): // "using it.5 stars", but not "4.5" or "v.2".
 		word := p.word(before)
 		return p.isAny(last, marks) ||
-			p.glued(before) && len(word) > 1 && unicode.IsLetter(initial(word)) && !strings.ContainsFunc(word, unicode.IsDigit)
+			p.glued(before) && len(word) > 1 && unicode.IsLetter(initial(word)) &&
+				!strings.ContainsFunc(word, unicode.IsDigit)
 	case p.isAny(next, "-*+"+bullets): // A list that lost its line breaks.
 		return unicode.IsLetter(p.initial(next + 1))
 	default:

@@ -13,7 +13,8 @@ func singular(word string) string {
 		return word
 	case onlyAddsS(word):
 		return word[:len(word)-1]
-	case len(word) < 4 || endsWith(word, "ss", "us", "sis", "xis", "ris", "vis", "bis", "ais", "ois", "uis", "wis", "itis", "polis"):
+	case len(word) < 4 ||
+		endsWith(word, "ss", "us", "sis", "xis", "ris", "vis", "bis", "ais", "ois", "uis", "wis", "itis", "polis"):
 		return word
 	case endsWith(word, "ies"):
 		return word[:len(word)-3] + "y"
@@ -39,7 +40,8 @@ func irregularSingular(word string) string {
 		return word[:len(word)-3] + "f"
 	case "knives", "wives", "lives":
 		return word[:len(word)-3] + "fe"
-	case "men", "women", "doormen", "bellmen", "barmen", "salesmen", "saleswomen", "repairmen", "deliverymen", "gentlemen":
+	case "men", "women", "doormen", "bellmen", "barmen", "salesmen", "saleswomen", "repairmen", "deliverymen",
+		"gentlemen":
 		return word[:len(word)-2] + "an"
 	case "children":
 		return "child"
@@ -56,7 +58,8 @@ func irregularSingular(word string) string {
 // hasNoSingular reports whether word only looks like a plural, or means something else without its s.
 func hasNoSingular(word string) bool {
 	switch word {
-	case "lens", "canvas", "atlas", "alias", "bias", "chaos", "thermos", "series", "species", "news", "tennis", "trellis",
+	case "lens", "canvas", "atlas", "alias", "bias", "chaos", "thermos", "series", "species", "news", "tennis",
+		"trellis",
 		"shorts", "tights", "leggings", "trousers", "jeans", "pajamas", "pyjamas", "clothes", "overalls", "khakis",
 		"scissors", "pliers", "tongs", "tweezers", "binoculars", "goggles", "earmuffs",
 		"fries", "frites", "grits", "greens", "tapas", "carnitas", "migas", "chilaquiles", "leches", "gras", "pastis",
@@ -68,7 +71,8 @@ func hasNoSingular(word string) bool {
 		"bios", "macos", "ipados", "tvos", "watchos", "chromeos", "windows", "itunes", "ntfs", "gprs", "https", "iops",
 		"kbps", "mbps", "gbps", "sonos", "philips", "siemens", "mercedes", "adidas", "starbucks",
 		"christmas", "xmas", "vegas", "texas", "dallas", "kansas", "orleans", "angeles",
-		"james", "charles", "thomas", "carlos", "lucas", "nicholas", "douglas", "marcos", "jones", "dennis", "francis", "curtis":
+		"james", "charles", "thomas", "carlos", "lucas", "nicholas", "douglas", "marcos", "jones", "dennis", "francis",
+		"curtis":
 		return true
 	}
 	return word == "pants" || endsWith(word, "glasses", "sweatpants", "underpants", "tronics")

@@ -14,7 +14,9 @@ import (
 // On an empty database it registers chosen, or the built-in bundle if chosen is nil. After that
 // the database decides, so that upgrading opine never changes the model: a chosen bundle must be
 // the active one.
-func Active(ctx context.Context, db *store.DB, chosen *infer.Bundle, config infer.Config) (store.Version, *infer.Scorer, error) {
+func Active(
+	ctx context.Context, db *store.DB, chosen *infer.Bundle, config infer.Config,
+) (store.Version, *infer.Scorer, error) {
 	version, err := db.ActiveVersion(ctx)
 	empty := errors.Is(err, store.ErrNoVersion)
 	if err != nil && !empty {

@@ -211,7 +211,8 @@ func (s *Side) count(f schemas.Finding) {
 	}
 }
 
-// countChanges counts the flipped, lost and gained triplets. It goes by words, since other text rules give other offsets.
+// countChanges counts the flipped, lost and gained triplets. It goes by words, since other text rules give other
+// offsets.
 func countChanges(a, b []schemas.Triplet) map[string]int {
 	// surplus says how many more times a has each aspect, phrase and sentiment than b has.
 	surplus := map[[2]string]map[schemas.Sentiment]int{}
@@ -233,7 +234,8 @@ func countChanges(a, b []schemas.Triplet) map[string]int {
 			onlyA, onlyB = onlyA+max(n, 0), onlyB+max(-n, 0)
 		}
 		both := min(onlyA, onlyB)
-		counts[flipped], counts[lost], counts[gained] = counts[flipped]+both, counts[lost]+onlyA-both, counts[gained]+onlyB-both
+		counts[flipped], counts[lost], counts[gained] = counts[flipped]+both,
+			counts[lost]+onlyA-both, counts[gained]+onlyB-both
 	}
 	maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
 	return counts
@@ -261,7 +263,9 @@ func (c *Comparison) addExamples(a, b schemas.Result) {
 		}
 		e.hash = crc32.ChecksumIEEE([]byte(e.Sentence))
 		kept := c.examples[e.Change]
-		at, known := slices.BinarySearchFunc(kept, e.hash, func(e Example, hash uint32) int { return cmp.Compare(e.hash, hash) })
+		at, known := slices.BinarySearchFunc(kept, e.hash, func(e Example, hash uint32) int {
+			return cmp.Compare(e.hash, hash)
+		})
 		if !known {
 			c.examples[e.Change] = slices.Insert(kept, at, e)[:min(len(kept)+1, keptExamples)]
 		}
@@ -276,7 +280,9 @@ func (c *Comparison) Finish(top int) {
 			c.Aspects = append(c.Aspects, *m)
 		}
 	}
-	slices.SortFunc(c.Aspects, func(a, b AspectChange) int { return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect)) })
+	slices.SortFunc(c.Aspects, func(a, b AspectChange) int {
+		return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Aspect, b.Aspect))
+	})
 	c.Categories = []CategoryChange{}
 	for _, change := range c.categories {
 		if change.distance() > 0 {

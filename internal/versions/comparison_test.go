@@ -12,7 +12,10 @@ import (
 func TestAComparisonCountsKindsAndTheComplaintsOfEachCategory(t *testing.T) {
 	const text = "Rude staff, parcel never came, add tracking."
 	result := func(findings ...schemas.Finding) schemas.Result {
-		return schemas.Result{Review: schemas.Review{Text: text}, Sentences: []schemas.Sentence{schemas.NewSentence(0, len(text), findings...)}}
+		return schemas.Result{
+			Review:    schemas.Review{Text: text},
+			Sentences: []schemas.Sentence{schemas.NewSentence(0, len(text), findings...)},
+		}
 	}
 	rude := schemas.Finding{
 		Aspect: schemas.Aspect{Span: schemas.Span{Text: "staff", Start: 5, End: 10}, Name: "staff"},
@@ -21,11 +24,17 @@ func TestAComparisonCountsKindsAndTheComplaintsOfEachCategory(t *testing.T) {
 	before := result(rude)
 	rude.Category = "staff"
 	late := schemas.Finding{
-		Aspect: schemas.Aspect{Span: schemas.Span{Text: "parcel", Start: 12, End: 18}, Name: "parcel"},
-		Phrase: schemas.Span{Text: "never came", Start: 19, End: 29}, Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "delivery",
+		Aspect:    schemas.Aspect{Span: schemas.Span{Text: "parcel", Start: 12, End: 18}, Name: "parcel"},
+		Phrase:    schemas.Span{Text: "never came", Start: 19, End: 29},
+		Kind:      schemas.Fact,
+		Sentiment: schemas.Negative,
+		Category:  "delivery",
 	}
 	wish := schemas.Finding{
-		Phrase: schemas.Span{Text: "add tracking", Start: 31, End: 43}, Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "delivery",
+		Phrase:    schemas.Span{Text: "add tracking", Start: 31, End: 43},
+		Kind:      schemas.Request,
+		Sentiment: schemas.Neutral,
+		Category:  "delivery",
 	}
 	c := newComparison(store.Version{}, store.Version{})
 	c.add(before, result(rude, late, wish))

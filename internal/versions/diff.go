@@ -131,7 +131,8 @@ func (w Work) Sample(ctx context.Context, bundle *infer.Bundle, n int, gate *Gat
 
 	var bytes uint64
 	c.Estimate = &Estimate{}
-	if err := w.DB.QueryRow(ctx, selectTextBytes, clickhouse.Named("version", active.ID)).Scan(&c.Estimate.Reviews, &bytes); err != nil {
+	if err := w.DB.QueryRow(ctx, selectTextBytes, clickhouse.Named("version", active.ID)).
+		Scan(&c.Estimate.Reviews, &bytes); err != nil {
 		return nil, fmt.Errorf("measure version %s: %w", active.ID, err)
 	}
 	c.Estimate.Seconds = took.Seconds() * float64(bytes) / float64(max(1, scoredBytes))

@@ -42,7 +42,9 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 			return err
 		}
 		h, err := w.DB.History(ctx)
-		if err == nil && !slices.ContainsFunc(h.Versions, func(other *store.State) bool { return other.Bundle == v.Bundle && !other.Dropped }) {
+		if err == nil && !slices.ContainsFunc(h.Versions, func(other *store.State) bool {
+			return other.Bundle == v.Bundle && !other.Dropped
+		}) {
 			err = w.DB.FreeBundle(ctx, v.Bundle)
 		}
 		if err != nil {
@@ -51,7 +53,8 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 		return aggregate.New(w.DB).Refresh(ctx)
 	})
 	if err = errors.Join(groupErr, err); err != nil {
-		return v.ID, fmt.Errorf("version %s is dropped, but not all of it is freed: %w\nTry: the same command again", v.ID, err)
+		return v.ID, fmt.Errorf("version %s is dropped, but not all of it is freed: %w\nTry: the same command again",
+			v.ID, err)
 	}
 	return v.ID, nil
 }

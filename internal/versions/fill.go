@@ -19,7 +19,12 @@ var countRows string
 
 // fill brings a version up to date, and then the roll-ups. If caughtUp is not nil, it is called between those,
 // while the pipeline still runs. A drop of the version stops the work.
-func (w Work) fill(ctx context.Context, active, v *store.State, scorer *infer.Scorer, caughtUp func(context.Context, *pipeline.Pipeline) error) error {
+func (w Work) fill(
+	ctx context.Context,
+	active, v *store.State,
+	scorer *infer.Scorer,
+	caughtUp func(context.Context, *pipeline.Pipeline) error,
+) error {
 	config := w.Pipeline
 	// Only workers write to Kafka. They publish what a replay stored ahead of them.
 	config.Version, config.OutputTopics, config.DeadLetterTopic = v.Version, nil, nil

@@ -44,7 +44,8 @@ func (w Work) Follow(ctx context.Context, version store.Version, scorer *infer.S
 		case ctx.Err() != nil || next.ID == "" || err != nil && !interrupted:
 			return err
 		}
-		w.Log.Info("following the active version", zap.String("from", version.ID), zap.String("to", next.ID), zap.String("model", next.Model))
+		w.Log.Info("following the active version", zap.String("from", version.ID), zap.String("to", next.ID),
+			zap.String("model", next.Model))
 		if scorer != nil && next.Bundle != version.Bundle {
 			scorer.Close() // First, since two models may not fit the device.
 			scorer = nil

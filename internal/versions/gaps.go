@@ -34,10 +34,13 @@ func (w Work) chooseFilledFrom(ctx context.Context, active *store.State, from st
 	case err != nil:
 		return "", err
 	case gap != "" && from == "":
-		w.Log.Warn("replaying from the stored text (--from stored), which keeps the mapping that each review was read with", zap.String("because", gap))
+		w.Log.Warn(
+			"replaying from the stored text (--from stored), which keeps the mapping that each review was read with",
+			zap.String("because", gap))
 		return active.ID, nil
 	case gap != "":
-		w.Log.Warn("a replay from the topics will lack reviews, and its promotion will need --force", zap.String("because", gap))
+		w.Log.Warn("a replay from the topics will lack reviews, and its promotion will need --force",
+			zap.String("because", gap))
 	}
 	return "", nil
 }
@@ -48,7 +51,8 @@ func (w Work) checkResumable(ctx context.Context, active, v *store.State) error 
 		return nil
 	}
 	checkpoints, err := w.DB.Ledger(v.ID).Checkpoints(ctx)
-	if err != nil || len(checkpoints) == 0 && v.FilledFrom == "" { // It has not begun, and chooseFilledFrom has warned of any gap.
+	if err != nil || len(checkpoints) == 0 && v.FilledFrom == "" {
+		// It has not begun, and chooseFilledFrom has warned of any gap.
 		return err
 	}
 	gap := fmt.Sprintf("it was being filled from %s, which is no longer active", v.FilledFrom)
@@ -126,13 +130,14 @@ func (w Work) topicGap(ctx context.Context, ledger store.Ledger, topic pipeline.
 // firstOffsets returns the earliest record of each partition of which a version holds anything.
 func (w Work) firstOffsets(ctx context.Context, version string) (map[record.Partition]int64, error) {
 	first := map[record.Partition]int64{}
-	if err := w.DB.Each(ctx, selectFirstOffsets, []any{clickhouse.Named("version", version)}, func(rows driver.Rows) error {
-		var p record.Partition
-		var offset int64
-		err := rows.Scan(&p.Topic, &p.ID, &offset)
-		first[p] = offset
-		return err
-	}); err != nil {
+	if err := w.DB.Each(ctx, selectFirstOffsets, []any{clickhouse.Named("version", version)},
+		func(rows driver.Rows) error {
+			var p record.Partition
+			var offset int64
+			err := rows.Scan(&p.Topic, &p.ID, &offset)
+			first[p] = offset
+			return err
+		}); err != nil {
 		return nil, fmt.Errorf("find where version %s begins: %w", version, err)
 	}
 	return first, nil

@@ -39,13 +39,16 @@ func (w Work) checkComplete(ctx context.Context, active, version string, action 
 	var lost, outdated, had, has uint64
 	var example string
 	if err := w.DB.QueryRow(ctx, selectLosses, clickhouse.Named("active", active), clickhouse.Named("version", version),
-		clickhouse.Named("topics", topics), clickhouse.Named("partitions", partitions), clickhouse.Named("offsets", offsets),
+		clickhouse.Named("topics", topics), clickhouse.Named("partitions", partitions),
+		clickhouse.Named("offsets", offsets),
 	).Scan(&lost, &outdated, &example, &had, &has); err != nil {
 		return fmt.Errorf("compare version %s with %s: %w", version, active, err)
 	}
 	if lost+outdated > 0 {
-		return fmt.Errorf("version %s %w: of the reviews in %s it has lost %d, and has missed an edit or delete of %d, such as %q\n"+
-			"Try: opine replay --from stored, or --force if a changed mapping is meant to do that", version, errIncomplete, active, lost, outdated, example)
+		return fmt.Errorf("version %s %w: of the reviews in %s it has lost %d, "+
+			"and has missed an edit or delete of %d, such as %q\n"+
+			"Try: opine replay --from stored, or --force if a changed mapping is meant to do that",
+			version, errIncomplete, active, lost, outdated, example)
 	}
 	if action == store.Promote && has*100 < had*leastTripletPercent && had-has > fewTriplets {
 		return fmt.Errorf("version %s finds far fewer triplets than %s: %d against %d, in the same reviews\n"+

@@ -58,7 +58,8 @@ func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
 	}
 	lags, err := w.lags(ctx, v.ID)
 	if slices.ContainsFunc(lags, func(lag pipeline.Lag) bool { return lag.Records() > 0 }) {
-		return fmt.Errorf("version %s has records to catch up on, and its replay had other topics or another mapping than this command\n"+
+		return fmt.Errorf("version %s has records to catch up on, "+
+			"and its replay had other topics or another mapping than this command\n"+
 			"Try: the settings of that replay, or --force to go on with these", v.ID)
 	}
 	return err
@@ -76,7 +77,8 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 		return w.alreadyActive(ctx, active)
 	}
 	if v == nil {
-		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list", active.ID)
+		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list",
+			active.ID)
 	}
 	model, err := w.load(ctx, v.Version)
 	if err != nil {
@@ -106,7 +108,9 @@ func (w Work) alreadyActive(ctx context.Context, active *store.State) (Outcome, 
 
 // activate switches by one entry in the log, which every view reads. All else comes before it
 // and can be repeated, and the version is kept up to date throughout.
-func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infer.Scorer, action store.Action, force bool) error {
+func (w Work) activate(
+	ctx context.Context, active, v *store.State, scorer *infer.Scorer, action store.Action, force bool,
+) error {
 	if action == store.Promote && !force {
 		if err := refuseIfObjected("version "+v.ID, v.Objection); err != nil {
 			return err
@@ -114,7 +118,9 @@ func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infe
 	}
 	return w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
 		if !force {
-			if err := w.retryOutages(ctx, func() error { return w.checkComplete(ctx, active.ID, v.ID, action) }); err != nil {
+			if err := w.retryOutages(ctx, func() error {
+				return w.checkComplete(ctx, active.ID, v.ID, action)
+			}); err != nil {
 				return err
 			}
 		}
@@ -128,7 +134,8 @@ func (w Work) activate(ctx context.Context, active, v *store.State, scorer *infe
 			if now, err := find(h, v.ID); err != nil || now == h.Active() {
 				return nil, err
 			} else if h.Active().ID != active.ID {
-				return nil, fmt.Errorf("version %s became active meanwhile, so %s was not promoted\nTry: the same command again, to replace that one", h.Active().ID, v.ID)
+				return nil, fmt.Errorf("version %s became active meanwhile, so %s was not promoted\n"+
+					"Try: the same command again, to replace that one", h.Active().ID, v.ID)
 			}
 			return &store.Entry{Action: action, Version: v.Version}, nil
 		}); err != nil {

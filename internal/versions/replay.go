@@ -83,11 +83,17 @@ func (w Work) sameSettings(v *store.State, from string) bool {
 
 // beginOrResume returns the version to fill: one that was begun with the same bundle and settings and can
 // still be completed, or else a new one.
-func (w Work) beginOrResume(ctx context.Context, active *store.State, bundle *infer.Bundle, from string) (v *store.State, _ error) {
-	entry := store.Entry{Action: store.Register, Version: store.Version{Bundle: bundle.ID(), Model: bundle.Name()}, MappingHash: w.mappingHash()}
+func (w Work) beginOrResume(
+	ctx context.Context, active *store.State, bundle *infer.Bundle, from string,
+) (v *store.State, _ error) {
+	entry := store.Entry{
+		Action:      store.Register,
+		Version:     store.Version{Bundle: bundle.ID(), Model: bundle.Name()},
+		MappingHash: w.mappingHash(),
+	}
 	if _, err := w.appendEntry(ctx, func(h store.History) (*store.Entry, error) {
 		for _, v = range slices.Backward(h.Versions) {
-			// A version that has been active is never resumed, unless another process of this replay has just promoted it.
+			// A version that was active is never resumed, unless another process of this replay has just promoted it.
 			fresh := !v.WasActive || v == h.Active() && v.ID != active.ID
 			if !fresh || v.Dropped || v.Bundle != bundle.ID() || !w.sameSettings(v, from) {
 				continue

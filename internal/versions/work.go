@@ -65,7 +65,9 @@ func (w Work) history(ctx context.Context) (h store.History, _ error) {
 }
 
 // appendEntry is [store.DB.Append], and waits out an outage.
-func (w Work) appendEntry(ctx context.Context, decide func(store.History) (*store.Entry, error)) (h store.History, _ error) {
+func (w Work) appendEntry(
+	ctx context.Context, decide func(store.History) (*store.Entry, error),
+) (h store.History, _ error) {
 	err := w.retryOutages(ctx, func() (err error) {
 		h, err = w.DB.Append(ctx, decide)
 		return err

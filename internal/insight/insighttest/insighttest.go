@@ -44,13 +44,18 @@ func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 		result := r.result(t)
 		position := record.Position{Partition: record.Partition{Topic: "reviews"}, Watermark: time.Now().UnixMilli()}
 		batch.Rows = append(batch.Rows, record.Row{
-			Position: position, ReceivedAt: cmp.Or(r.Received, result.Time.At, time.Now()), Body: r.Says, Result: result, Counts: aggregate.Count(result),
+			Position:   position,
+			ReceivedAt: cmp.Or(r.Received, result.Time.At, time.Now()),
+			Body:       r.Says,
+			Result:     result,
+			Counts:     aggregate.Count(result),
 		})
 	}
 	batches := make(chan record.Batch, 1)
 	batches <- batch
 	close(batches)
-	testenv.Check(t, sink.New(sink.Config{Version: store.Version{ID: version}}, db, zap.NewNop()).Run(t.Context(), batches, func(record.Batch) {}))
+	testenv.Check(t, sink.New(sink.Config{Version: store.Version{ID: version}}, db, zap.NewNop()).
+		Run(t.Context(), batches, func(record.Batch) {}))
 	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 }
 
@@ -73,7 +78,12 @@ func Promote(t testing.TB, db *store.DB) (id string) {
 
 func (r Review) result(t testing.TB) schemas.Result {
 	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Language: "en", Review: schemas.Review{
-		ID: cmp.Or(r.ID, rand.Text()), Text: r.Says, Product: r.Product, Source: r.Source, Attributes: r.Attributes, Time: schemas.Time{Precision: schemas.Undated},
+		ID:         cmp.Or(r.ID, rand.Text()),
+		Text:       r.Says,
+		Product:    r.Product,
+		Source:     r.Source,
+		Attributes: r.Attributes,
+		Time:       schemas.Time{Precision: schemas.Undated},
 	}}
 	if r.Stars > 0 {
 		result.Rating = &r.Stars

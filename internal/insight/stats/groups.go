@@ -14,7 +14,8 @@ type Group struct{ Now, Before Ratings }
 // Change returns that of the mean rating. Both periods must have ratings.
 func (g Group) Change() Estimate {
 	variance := func(r Ratings) float64 { return r.around(r.Mean()) / r.Count / max(1, r.Count-1) }
-	return estimate(g.Now.Mean()-g.Before.Mean(), variance(g.Now)+variance(g.Before), max(1, min(g.Now.Count, g.Before.Count)-1))
+	return estimate(g.Now.Mean()-g.Before.Mean(), variance(g.Now)+variance(g.Before),
+		max(1, min(g.Now.Count, g.Before.Count)-1))
 }
 
 // Split divides the change in the mean rating among groups that together hold every rating of two
@@ -40,7 +41,8 @@ func Split(groups []Group) (all Group, parts []Estimate) {
 	for _, g := range groups {
 		now, nowVariance := lift(g.Now, all.Now.Count, all.Before.Mean()+unexplained)
 		before, beforeVariance := lift(g.Before, all.Before.Count, all.Before.Mean())
-		parts = append(parts, estimate(now-before, nowVariance+beforeVariance, max(1, all.Now.Count+all.Before.Count-2)))
+		parts = append(parts,
+			estimate(now-before, nowVariance+beforeVariance, max(1, all.Now.Count+all.Before.Count-2)))
 	}
 	return all, parts
 }

@@ -111,7 +111,8 @@ func (r *Regression) Effect(factors map[int]float64) *Estimate {
 	if !mat.EqualApprox(&seen, asked, 1e-6) {
 		return nil
 	}
-	return new(estimate(mat.Dot(asked, &r.weights), max(mat.Inner(asked, &r.robust, asked), mat.Inner(asked, &r.plain, asked)), r.freedom))
+	return new(estimate(mat.Dot(asked, &r.weights),
+		max(mat.Inner(asked, &r.robust, asked), mat.Inner(asked, &r.plain, asked)), r.freedom))
 }
 
 // set lists the pattern's features and the constant, in a buffer.

@@ -46,7 +46,8 @@ func (c Complaints) P() float64 {
 	}
 	now, before, all := float64(c.Now.Of), float64(c.Before.Of), float64(c.Now.Reviews+c.Before.Reviews)
 	k := float64(c.Now.Reviews)
-	term := math.Exp(combin.LogGeneralizedBinomial(now, k) + combin.LogGeneralizedBinomial(before, all-k) - combin.LogGeneralizedBinomial(now+before, all))
+	term := math.Exp(combin.LogGeneralizedBinomial(now, k) +
+		combin.LogGeneralizedBinomial(before, all-k) - combin.LogGeneralizedBinomial(now+before, all))
 	if term == 0 && !(c.Ratio() > 1) { // It is far out in the other tail.
 		return 1
 	}

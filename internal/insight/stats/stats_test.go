@@ -44,14 +44,17 @@ func TestIntervalsHoldTheTruthNineteenTimesInTwenty(t *testing.T) {
 
 func TestFeaturesThatOnlyOccurTogetherGetNoEffectOfTheirOwn(t *testing.T) {
 	r := Fit([]Pattern{{0, Ratings{10, 40, 170}}, {0b11, Ratings{10, 20, 50}}})
-	if alone, both := r.Effect(map[int]float64{0: 1}), r.Effect(map[int]float64{0: 1, 1: 1}); alone != nil || math.Abs(both.Stars+2) > 1e-9 {
+	if alone, both := r.Effect(map[int]float64{0: 1}), r.Effect(map[int]float64{0: 1, 1: 1}); alone != nil ||
+		math.Abs(both.Stars+2) > 1e-9 {
 		t.Errorf("alone %+v, both %+v", alone, both)
 	}
 }
 
 func TestAFallThatAllGroupsShareIsBlamedOnNone(t *testing.T) {
 	ratings := func(count, mean float64) Ratings { return Ratings{count, count * mean, count * (mean*mean + 1)} }
-	all, parts := Split([]Group{{ratings(100, 3.5), ratings(100, 4)}, {ratings(50, 4), ratings(50, 4.5)}, {ratings(30, 2.5), ratings(30, 3)}})
+	all, parts := Split([]Group{
+		{ratings(100, 3.5), ratings(100, 4)}, {ratings(50, 4), ratings(50, 4.5)}, {ratings(30, 2.5), ratings(30, 3)},
+	})
 	for _, part := range parts {
 		if math.Abs(part.Stars) > 1e-9 || math.Abs(all.Change().Stars+0.5) > 1e-9 {
 			t.Errorf("%+v of %+v", part, all.Change())

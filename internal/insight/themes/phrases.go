@@ -32,7 +32,8 @@ func pattern(phrase string) string {
 
 // Locate tells where a sentence has a phrase, in code points. The span is empty if it has not.
 func Locate(phrase, sentence string) schemas.Span {
-	at := regexp.MustCompile(`(?i)(?:^|` + between + `)(` + pattern(phrase) + `)(?:$|` + between + `)`).FindStringSubmatchIndex(sentence)
+	at := regexp.MustCompile(`(?i)(?:^|` + between + `)(` + pattern(phrase) + `)(?:$|` + between + `)`).
+		FindStringSubmatchIndex(sentence)
 	if at == nil {
 		return schemas.Span{}
 	}

@@ -22,7 +22,8 @@ func StarterNames() (names []string) {
 func Starter(name string) (Set, error) {
 	file, err := starterFiles.Open("starters/" + strings.ToLower(name) + ".yaml")
 	if err != nil {
-		return Set{}, fmt.Errorf("%w: there is no starter set %q, only %s", ErrInvalid, name, strings.Join(StarterNames(), ", "))
+		return Set{}, fmt.Errorf("%w: there is no starter set %q, only %s",
+			ErrInvalid, name, strings.Join(StarterNames(), ", "))
 	}
 	defer file.Close()
 	return Read(file)

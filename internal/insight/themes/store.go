@@ -30,7 +30,8 @@ var ErrConflict = errors.New("someone else has changed the themes meanwhile, so 
 type columns struct{ members, themes []string }
 
 func (c *columns) add(theme string, members []string) {
-	c.members, c.themes = append(c.members, members...), append(c.themes, slices.Repeat([]string{theme}, len(members))...)
+	c.members, c.themes = append(c.members, members...),
+		append(c.themes, slices.Repeat([]string{theme}, len(members))...)
 }
 
 func (c columns) of(theme string) []string {
@@ -48,7 +49,8 @@ func Load(ctx context.Context, db *store.DB) (Set, error) {
 	s := Set{Themes: []Theme{}}
 	var names []string
 	var aspects, phrases columns
-	err := db.QueryRow(ctx, selectSet).Scan(&s.Revision, &names, &s.Hidden, &aspects.members, &aspects.themes, &phrases.members, &phrases.themes)
+	err := db.QueryRow(ctx, selectSet).
+		Scan(&s.Revision, &names, &s.Hidden, &aspects.members, &aspects.themes, &phrases.members, &phrases.themes)
 	if err != nil {
 		return s, fmt.Errorf("read the themes: %w", err)
 	}

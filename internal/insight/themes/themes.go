@@ -66,7 +66,8 @@ func (s Set) Checked() (Set, error) {
 		return s, err
 	}
 	if len(aspects) > maxAspects || len(phrases) > maxPhrases {
-		return s, invalid("they have %d aspects and %d phrases, and the limits are %d and %d", len(aspects), len(phrases), maxAspects, maxPhrases)
+		return s, invalid("they have %d aspects and %d phrases, and the limits are %d and %d",
+			len(aspects), len(phrases), maxAspects, maxPhrases)
 	}
 	return checked, nil
 }
@@ -107,7 +108,9 @@ func (c places) take(members []string, place string, spell, key func(string) str
 
 // has reports whether an aspect is in a theme or hidden.
 func (s Set) has(aspect string) bool {
-	return slices.Contains(s.Hidden, aspect) || slices.ContainsFunc(s.Themes, func(t Theme) bool { return slices.Contains(t.Aspects, aspect) })
+	return slices.Contains(s.Hidden, aspect) || slices.ContainsFunc(s.Themes, func(t Theme) bool {
+		return slices.Contains(t.Aspects, aspect)
+	})
 }
 
 // with adds the themes of a checked set, joining those of one name. A member that has a place keeps it.
@@ -127,7 +130,8 @@ func (s Set) with(other Set) Set {
 			i, s.Themes = len(s.Themes), append(s.Themes, Theme{Name: added.Name})
 		}
 		t := &s.Themes[i]
-		t.Aspects, t.Phrases = slices.Concat(t.Aspects, free(added.Aspects, s.has)), slices.Concat(t.Phrases, free(added.Phrases, hasPhrase))
+		t.Aspects, t.Phrases = slices.Concat(t.Aspects, free(added.Aspects, s.has)),
+			slices.Concat(t.Phrases, free(added.Phrases, hasPhrase))
 	}
 	s.Hidden = slices.Concat(s.Hidden, free(other.Hidden, s.has))
 	return s

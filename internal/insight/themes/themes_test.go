@@ -20,7 +20,8 @@ func TestAFileAsPeopleTypeItMeansTheSame(t *testing.T) {
 	want := Set{Themes: []Theme{{"Service", []string{"staff", "waiter", "no"}, []string{}}}, Hidden: []string{"thing"}}
 	for _, yaml := range []string{
 		"themes:\n  Service:\n    aspects: [staff, waiter, 'no']\nhidden: [thing]\n",
-		"\uFEFF# Mine\r\n---\r\nThemes:\r\n\r\n  Service:\r\n  - Staff\r\n  - WAITERS\r\n  - no\r\n  - staff\r\nHidden: things\r\n",
+		"\uFEFF# Mine\r\n---\r\nThemes:\r\n\r\n  Service:\r\n  - Staff\r\n  - WAITERS\r\n  - no\r\n  - staff\r\n" +
+			"Hidden: things\r\n",
 		"hidden: thing\nthemes:\n  ' Service ': staff;  waiter, no,\n",
 	} {
 		if diff := cmp.Diff(want, read(t, yaml)); diff != "" {
@@ -49,7 +50,10 @@ func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 }
 
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
-	sets := []Set{read(t, "themes: {}"), read(t, `themes: {"null": {aspects: ["a, b", "1.10", "#x"], phrases: ["won't: \"go\""]}, "é😍: y": []}`)}
+	sets := []Set{
+		read(t, "themes: {}"),
+		read(t, `themes: {"null": {aspects: ["a, b", "1.10", "#x"], phrases: ["won't: \"go\""]}, "é😍: y": []}`),
+	}
 	for _, name := range []string{"apps", "electronics", "hotels", "restaurants", "shops"} {
 		starter, err := Starter(name)
 		if err != nil || len(starter.Themes) < 5 {
@@ -71,7 +75,9 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 
 func TestSuggestionsFollowWordsAndStarterSets(t *testing.T) {
 	suggest, err := read(t, "themes: {People: [staff, waiter], Power: [battery], Wi-Fi: []}").Suggester()
-	for aspect, want := range map[string]string{"front desk staff": "People", "battery life": "Power", "waitress": "People", "wifi": "Wi-Fi", "zebra": ""} {
+	for aspect, want := range map[string]string{
+		"front desk staff": "People", "battery life": "Power", "waitress": "People", "wifi": "Wi-Fi", "zebra": "",
+	} {
 		if got := suggest(aspect); err != nil || got != want {
 			t.Errorf("%s: %q, %v", aspect, got, err)
 		}

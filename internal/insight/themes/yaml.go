@@ -43,7 +43,8 @@ func Read(file io.Reader) (s Set, err error) {
 		case "hidden":
 			return appendList(&s.Hidden, value)
 		}
-		return fmt.Errorf(`line %d: %q is neither "themes" nor "hidden". Indent each theme below a line "themes:"`, key.Line, key.Value)
+		return fmt.Errorf(`line %d: %q is neither "themes" nor "hidden". Indent each theme below a line "themes:"`,
+			key.Line, key.Value)
 	})
 	if err != nil {
 		return s, err
@@ -70,7 +71,8 @@ func readTheme(name string, members *yaml.Node) (Theme, error) {
 
 func eachEntry(node *yaml.Node, visit func(key, value *yaml.Node) error) error {
 	if node.Kind != yaml.MappingNode && node.Tag != "!!null" {
-		return fmt.Errorf("line %d: write each entry as NAME: with its members after it, and no dash before it", node.Line)
+		return fmt.Errorf("line %d: write each entry as NAME: with its members after it, and no dash before it",
+			node.Line)
 	}
 	for i := 0; i < len(node.Content); i += 2 {
 		if err := visit(node.Content[i], node.Content[i+1]); err != nil {
@@ -83,16 +85,19 @@ func eachEntry(node *yaml.Node, visit func(key, value *yaml.Node) error) error {
 // appendList takes members as they are spelt, so that no, null and 1.10 stay words.
 func appendList(list *[]string, node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
-		*list = append(*list, strings.FieldsFunc(node.Value, func(r rune) bool { return strings.ContainsRune(",;\n", r) })...)
+		*list = append(*list,
+			strings.FieldsFunc(node.Value, func(r rune) bool { return strings.ContainsRune(",;\n", r) })...)
 	}
 	for _, item := range node.Content {
 		if node.Kind != yaml.SequenceNode || item.Kind != yaml.ScalarNode {
-			return fmt.Errorf("line %d: members must be a list of words, with quotes around any that has a colon", item.Line)
+			return fmt.Errorf("line %d: members must be a list of words, with quotes around any that has a colon",
+				item.Line)
 		}
 		*list = append(*list, item.Value)
 	}
 	if node.Kind == yaml.AliasNode {
-		return fmt.Errorf("line %d: a member can be in one place only, so write it out in place of *%s", node.Line, node.Value)
+		return fmt.Errorf("line %d: a member can be in one place only, so write it out in place of *%s",
+			node.Line, node.Value)
 	}
 	return nil
 }

@@ -129,17 +129,22 @@ func (c *column) holdsRatings() bool {
 // holdsThumbs reports whether the values are 1 for up and -1 or 0 for down, which are no stars.
 func (c *column) holdsThumbs() bool {
 	const enoughToTell = 10
-	others := slices.ContainsFunc(c.values, func(value string) bool { return value != "1" && value != "0" && value != "-1" })
+	others := slices.ContainsFunc(c.values, func(value string) bool {
+		return value != "1" && value != "0" && value != "-1"
+	})
 	return !others && (slices.Contains(c.values, "-1") || len(c.values) >= enoughToTell && distinct(c.values) > 1)
 }
 
-var notText = regexp.MustCompile(`(?i)^(https?://\S*|true|false|yes|no|positive|negative|neutral|\d+ (reviews?|comments?))$`)
+var notText = regexp.MustCompile(
+	`(?i)^(https?://\S*|true|false|yes|no|positive|negative|neutral|\d+ (reviews?|comments?))$`)
 
 // holdsWords reports whether the values are text, as opposed to numbers, ratings, flags or links.
 func (c *column) holdsWords() bool {
 	return c.mostly(func(value string) bool {
 		isRating := strings.ContainsAny(value, "0123456789") && new(field.RatingColumn).Observe(value)
-		return strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || r >= '☀' && r != '★' && r != '☆' && r != '⭐' }) &&
+		return strings.ContainsFunc(value, func(r rune) bool {
+			return unicode.IsLetter(r) || r >= '☀' && r != '★' && r != '☆' && r != '⭐'
+		}) &&
 			!isRating && !notText.MatchString(value)
 	})
 }

@@ -95,7 +95,9 @@ func (f *File) describeScales() string {
 
 func (f *File) describeOrders() string {
 	return f.describeHabit(func(h *habits) string {
-		return map[field.Order]string{field.DayFirst: "day first", field.MonthFirst: "month first", field.YearFirst: "year first"}[h.dates.Order]
+		return map[field.Order]string{
+			field.DayFirst: "day first", field.MonthFirst: "month first", field.YearFirst: "year first",
+		}[h.dates.Order]
 	})
 }
 

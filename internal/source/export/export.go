@@ -88,7 +88,9 @@ func (f *File) prepare() (err error) {
 	// A file of deletes needs no text, and in one without columns each row has its own fault.
 	if !slices.ContainsFunc(f.columns, func(c *column) bool { return !c.is("id", "reviewid", "deleted", "asof") }) &&
 		(len(f.columns) == 0 || slices.ContainsFunc(f.columns, func(c *column) bool { return c.is("deleted") })) {
-		f.columns = append(f.columns, &column{index: -1, name: "text", meanings: meaningsOf("text"), cells: make([]string, sampleRows)})
+		f.columns = append(f.columns, &column{
+			index: -1, name: "text", meanings: meaningsOf("text"), cells: make([]string, sampleRows),
+		})
 	}
 	if f.mapping, err = choose(f.table.Format, f.columns, f.options); err != nil {
 		return err

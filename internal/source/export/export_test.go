@@ -61,7 +61,8 @@ func summary(rows []Row) (lines []string) {
 			attributes = append(attributes, name+"="+r.Attributes[name])
 		}
 		lines = append(lines, strings.Join([]string{
-			derived.ReplaceAllString(r.ID, "*"), strings.ReplaceAll(r.Text, "\n", `\n`), r.Title, rating, when, r.Product, r.Source, strings.Join(attributes, " "),
+			derived.ReplaceAllString(r.ID, "*"), strings.ReplaceAll(r.Text, "\n", `\n`), r.Title, rating, when,
+			r.Product, r.Source, strings.Join(attributes, " "),
 		}, "|"))
 	}
 	return lines
@@ -116,26 +117,36 @@ func TestNamesAreKnownInAnyCase(t *testing.T) {
 func TestFlagsOverrideEachField(t *testing.T) {
 	const file = "n,msg,more,text,pts,when?,rating,item,Land,size\n1,Good,Very,Thanks,4,03/04/2025 00:30,1,K-7,DE,L\n"
 	options := Options{
-		Columns: map[Role][]string{ID: {"n"}, Text: {"MSG,3"}, Rating: {"pts"}, Title: {"none"}, Product: {"item"}},
-		Keep:    []string{"country=Land", "size"}, Source: "shop", IDPrefix: "a-", RatingMax: 6, DateOrder: field.DayFirst, Zone: time.FixedZone("", 3600),
+		Columns:   map[Role][]string{ID: {"n"}, Text: {"MSG,3"}, Rating: {"pts"}, Title: {"none"}, Product: {"item"}},
+		Keep:      []string{"country=Land", "size"},
+		Source:    "shop",
+		IDPrefix:  "a-",
+		RatingMax: 6,
+		DateOrder: field.DayFirst,
+		Zone:      time.FixedZone("", 3600),
 	}
 	expect(t, read(t, "a.csv", file, options), `a-1|Good\nVery||4/6|2025-04-02T23:30:00Z|K-7|shop|country=DE size=L`)
-	options = Options{Columns: map[Role][]string{Rating: {"none"}, Time: {"none"}}, Keep: []string{"*"}, Product: "Kettle"}
-	expect(t, read(t, "a.csv", "text,stars,date,size\nGood,4,2025-03-04,L\n", options), "*|Good|||null|Kettle||date=2025-03-04 size=L stars=4")
+	options = Options{
+		Columns: map[Role][]string{Rating: {"none"}, Time: {"none"}}, Keep: []string{"*"}, Product: "Kettle",
+	}
+	expect(t, read(t, "a.csv", "text,stars,date,size\nGood,4,2025-03-04,L\n", options),
+		"*|Good|||null|Kettle||date=2025-03-04 size=L stars=4")
 	options = Options{Columns: map[Role][]string{Text: {"2"}, Rating: {"1"}}}
 	expect(t, read(t, "a.csv", "4,Good tea\n2,Stale\n", options), "*|Good tea||4/5|null|||", "*|Stale||2/5|null|||")
 }
 
 func TestAFileThatCannotBeReadRightIsRefusedWithItsCause(t *testing.T) {
 	for content, want := range map[string]string{
-		"id,msg,stars\n1,Good tea indeed,4\n":                            "no column looks like review text (found: id, msg, stars)",
+		"id,msg,stars\n1,Good tea indeed,4\n": "no column looks like review text (found: " +
+			"id, msg, stars)",
 		"stars,reply,owner response\n4,Thank you so much,Come back soon": "no column looks like review text",
 		"sku,description,price\nK-7,A steel kettle with a spout,9\n":     "no column looks like review text",
 		"stars,review a,review b\n4,Good tea indeed,Stale tea again":     "no column looks like review text",
-		"4,Good tea\n2,Stale\n":                                          "(found: column 1, column 2)",
-		"\"a\x1b[2J\",b\nx,y\n":                                          `(found: "a\x1b[2J", b)`,
-		"text,date\nGood,03/04/2025\nStale,04/05/2025\n":                 "\"03/04/2025\" on line 2 could have its day or its month first, and no other date decides\nTry: --date-order",
-		"text,date\nGood,21/03/2025\nStale,03/21/2025\n":                 "--date-order",
+		"4,Good tea\n2,Stale\n": "(found: column 1, column 2)",
+		"\"a\x1b[2J\",b\nx,y\n": `(found: "a\x1b[2J", b)`,
+		"text,date\nGood,03/04/2025\nStale,04/05/2025\n": "\"03/04/2025\" on line 2 could have its " +
+			"day or its month first, and no other date decides\nTry: --date-order",
+		"text,date\nGood,21/03/2025\nStale,03/21/2025\n": "--date-order",
 	} {
 		if _, err := open(t, "a.csv", content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", content, err)
@@ -174,7 +185,8 @@ func TestAnUnreadableDateOrRatingNeverDropsTheReview(t *testing.T) {
 
 func TestABadRowCostsOnlyItself(t *testing.T) {
 	rows := read(t, "a.csv", strings.Join([]string{
-		"id,text,rating,note", "a,Good,4", "b,Cut short", "c,Comma, unquoted,4,x", `d,"Never closed,4,`, `e,"Fine",3,`, "f,Caf\xe9,4,",
+		"id,text,rating,note", "a,Good,4", "b,Cut short", "c,Comma, unquoted,4,x", `d,"Never closed,4,`, `e,"Fine",3,`,
+		"f,Caf\xe9,4,",
 		strings.Repeat("g", 2000) + ",Long id,4,", "End of report,,,", "h,,,x",
 	}, "\n"), Options{})
 	expect(t, rows, "a|Good||4/5|null|||",

@@ -95,7 +95,9 @@ func (i *identifier) derive(row *Row, c clues) (key digest, byAuthor bool) {
 	if row.Rating != nil {
 		rating = strconv.FormatFloat(*row.Rating, 'f', -1, 64)
 	}
-	parts := []string{"content", row.Source, c.product, c.author, minute, rating, sameWords(row.Title), sameWords(row.Text)}
+	parts := []string{
+		"content", row.Source, c.product, c.author, minute, rating, sameWords(row.Title), sameWords(row.Text),
+	}
 	if c.attributes != nil {
 		for _, name := range slices.Sorted(maps.Keys(c.attributes)) {
 			parts = append(parts, name, c.attributes[name])
@@ -116,7 +118,9 @@ func (i *identifier) sum(parts ...string) digest {
 // sameWords undoes what another system or a spreadsheet does to the spaces and accents of a text.
 func sameWords(text string) string {
 	text = norm.NFKC.String(text) // It makes odd spaces plain.
-	if !slices.ContainsFunc([]string{"  ", "\n", "\r", "\t"}, func(odd string) bool { return strings.Contains(text, odd) }) {
+	if !slices.ContainsFunc([]string{"  ", "\n", "\r", "\t"}, func(odd string) bool {
+		return strings.Contains(text, odd)
+	}) {
 		return strings.Trim(text, " ")
 	}
 	same, spaced := make([]byte, 0, len(text)), true
@@ -133,16 +137,20 @@ func sameWords(text string) string {
 }
 
 // anonymous are the names that sites give to many customers.
-var anonymous = strings.Split("anonymous|anonym|anonyme|anónimo|anonimo|anoniem|anon|unknown|user|a user|a google user|google user|"+
-	"customer|a customer|amazon customer|kindle customer|amazon kunde|client d'amazon|cliente amazon|cliente de amazon|kunde|client|cliente|"+
-	"guest|gast|verified buyer|verified customer|verified reviewer|verified user|anonymous user|a tripadvisor member|walmart customer|"+
+var anonymous = strings.Split("anonymous|anonym|anonyme|anónimo|anonimo|anoniem|anon|unknown|user|a user|a google "+
+	"user|google user|"+
+	"customer|a customer|amazon customer|kindle customer|amazon kunde|client d'amazon|cliente amazon|cliente de "+
+	"amazon|kunde|client|cliente|"+
+	"guest|gast|verified buyer|verified customer|verified reviewer|verified user|anonymous user|a tripadvisor "+
+	"member|walmart customer|"+
 	"flipkart customer|etsy buyer|[deleted]|0", "|")
 
 func isAnonymous(author string) bool {
 	return field.Blank(author) || slices.Contains(anonymous, strings.ToLower(author))
 }
 
-var tracking = regexp.MustCompile(`^(utm_.*|ref|ref_|ie|hl|gl|tag|qid|sr|fbclid|gclid|adjust_creative|languages?|locale)$`)
+var tracking = regexp.MustCompile(
+	`^(utm_.*|ref|ref_|ie|hl|gl|tag|qid|sr|fbclid|gclid|adjust_creative|languages?|locale)$`)
 
 // stableLink leaves out of a link what differs between visits to the same review.
 func stableLink(link string) string {
@@ -156,5 +164,6 @@ func stableLink(link string) string {
 		u.RawQuery = query.Encode()
 	}
 	path, _, _ := strings.Cut(u.Path, "/ref=")
-	return strings.TrimPrefix(strings.ToLower(u.Host), "www.") + u.Opaque + strings.TrimSuffix(path, "/") + "?" + u.RawQuery + "#" + u.Fragment
+	return strings.TrimPrefix(strings.ToLower(u.Host), "www.") + u.Opaque + strings.TrimSuffix(path, "/") + "?" +
+		u.RawQuery + "#" + u.Fragment
 }

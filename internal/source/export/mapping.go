@@ -54,7 +54,8 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 	c.messages = format == table.JSON && c.named("text") != nil
 	if c.messages {
 		for _, column := range columns {
-			if len(column.name) > len(nested) && strings.EqualFold(column.name[:len(nested)], nested) && !c.taken[column] {
+			if len(column.name) > len(nested) && strings.EqualFold(column.name[:len(nested)], nested) &&
+				!c.taken[column] {
 				c.keep(column.name[len(nested):], column)
 			}
 		}
@@ -72,7 +73,8 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 			c.keep(string(role), c.pick(role, nil))
 		}
 	}
-	m.own = format == table.JSON && len(m.texts) == 1 && isOwn(m.texts[0], Text) && isOwn(m.title, Title) && isOwn(m.rating, Rating) &&
+	m.own = format == table.JSON && len(m.texts) == 1 && isOwn(m.texts[0], Text) && isOwn(m.title, Title) &&
+		isOwn(m.rating, Rating) &&
 		isOwn(m.time, Time) && isOwn(m.product, Product) && isOwn(m.source, Source)
 	c.chooseID()
 	m.own = m.own && isOwn(m.id, ID)
@@ -205,7 +207,8 @@ func (c *chooser) pick(role Role, fits func(*column) bool) *column {
 	return nil
 }
 
-// sure accepts any values, for a column whose name has no other meaning. If its values cannot be read, the summary says so.
+// sure accepts any values, for a column whose name has no other meaning. If its values cannot be read, the summary says
+// so.
 func sure(role Role) func(*column) bool {
 	return func(c *column) bool {
 		m, _ := c.meaning(role)
@@ -231,11 +234,15 @@ func (c *chooser) chooseRating() {
 	m := &c.m
 	// Joining two tables leaves stars_x and stars_y, of which the business's has half stars.
 	x, y := c.named("starsx"), c.named("starsy")
-	if x != nil && y != nil && slices.ContainsFunc(x.values, func(value string) bool { return strings.HasSuffix(value, ".5") }) {
+	if x != nil && y != nil && slices.ContainsFunc(x.values, func(value string) bool {
+		return strings.HasSuffix(value, ".5")
+	}) {
 		c.taken[x] = true
 	}
 	m.rating = either(
-		c.picking(Rating, func(column *column) bool { return column.holdsRatings() && (!m.twoSided || !column.is("stars")) }),
+		c.picking(Rating, func(column *column) bool {
+			return column.holdsRatings() && (!m.twoSided || !column.is("stars"))
+		}),
 		c.picking(Rating, (*column).holdsRatings),
 		c.ratingByWording,
 		c.picking(Rating, func(column *column) bool { return sure(Rating)(column) && !column.holdsThumbs() }))
@@ -255,7 +262,9 @@ func (c *chooser) chooseTimes() {
 		}),
 		c.picking(Time, (*column).holdsDates),
 		c.timeByWording,
-		c.picking(Time, func(column *column) bool { return sure(Time)(column) && (len(column.values) > 0 || m.updated == nil) }))
+		c.picking(Time, func(column *column) bool {
+			return sure(Time)(column) && (len(column.values) > 0 || m.updated == nil)
+		}))
 	if _, flagged := c.flagged[Time]; m.time == nil && !flagged && !m.updated.is("asof") {
 		m.time = m.updated
 	}
@@ -275,8 +284,11 @@ func (c *chooser) chooseProduct() {
 	})
 	const enoughToTell = 10
 	name := c.named("name")
-	repeats := name != nil && len(name.values) > 0 && distinct(name.values)*2 <= len(name.values) && !name.mostly(isAnonymous)
-	m.author = c.pick(Author, func(column *column) bool { return column != name || !repeats || len(name.values) < enoughToTell })
+	repeats := name != nil && len(name.values) > 0 && distinct(name.values)*2 <= len(name.values) &&
+		!name.mostly(isAnonymous)
+	m.author = c.pick(Author, func(column *column) bool {
+		return column != name || !repeats || len(name.values) < enoughToTell
+	})
 	if m.author != nil && slices.ContainsFunc(m.author.cells, isAnonymous) {
 		m.guest = c.pick(Author, func(column *column) bool { return !column.is("name") })
 	}
@@ -307,16 +319,20 @@ func (c *chooser) chooseID() {
 	m.id = c.pick(ID, func(column *column) bool {
 		values, reviews := column.spread(m.texts[0])
 		repeats := reviews >= 3 && values*2 <= reviews && !m.own
-		code := column.mostly(asin.MatchString) || len(column.values) > 0 && m.productCode != nil && slices.Equal(column.cells, m.productCode.cells)
+		code := column.mostly(asin.MatchString) ||
+			len(column.values) > 0 && m.productCode != nil && slices.Equal(column.cells, m.productCode.cells)
 		// In reviews.text beside id, the id is that of what the reviews belong to.
-		code = code || column.is("id") && !strings.Contains(column.name, ".") && strings.HasPrefix(strings.ToLower(m.texts[0].name), "reviews.")
+		code = code || column.is("id") && !strings.Contains(column.name, ".") &&
+			strings.HasPrefix(strings.ToLower(m.texts[0].name), "reviews.")
 		switch {
-		case column.is("responseid") && len(column.values) < len(column.cells): // With gaps, it is the id of a seller's reply.
+		case column.is("responseid") && len(column.values) < len(column.cells):
+			// With gaps, it is the id of a seller's reply.
 			return false
 		case !repeats && !code:
 			return true
 		}
-		m.notes = append(m.notes, fmt.Sprintf("%q is not the id, because one value stands for several reviews or for a product. If it is: --id-column %s",
+		m.notes = append(m.notes, fmt.Sprintf(
+			"%q is not the id, because one value stands for several reviews or for a product. If it is: --id-column %s",
 			column.name, Quoted(column.name)))
 		if _, flagged := c.flagged[Product]; m.product == nil && !flagged && column.is("id") {
 			m.product, m.productCode, c.taken[column] = column, column, true
@@ -334,6 +350,7 @@ func (c *chooser) linksToOneReview(link *column) bool {
 		return values*2 > reviews || reviews == 0
 	}
 	return values*50 >= reviews*49 && link.mostly(func(value string) bool {
-		return strings.Contains(strings.ToLower(value), "review") || strings.Contains(value, "#") || !productPage.MatchString(value)
+		return strings.Contains(strings.ToLower(value), "review") || strings.Contains(value, "#") ||
+			!productPage.MatchString(value)
 	})
 }

@@ -45,57 +45,68 @@ var attributeRoles = []Role{"app_version", "country", "device", "language"}
 // meanings too, and counts only if the column's values fit. Nothing here names a seller's reply.
 var spellings = map[Role]string{
 	ID: `id? recommendationid feedbackid submissionid respondentid responseid? uuid? guid? bewertungsid idavis`,
-	Text: `text body content review verifiedreviews customerreview userreview productreview fullreview reviewfull reviews fulltext
-		originaltext originaltexttext textoriginal texttext bodyhtml comment comments customercomment customercomments usercomment guestcomment feedback
-		customerfeedback userfeedback guestfeedback verbatim verbatims testimonial openendedresponse message opinion snippet
-		bewertungstext rezensionstext rezension kommentar kommentare erfahrungsbericht bewertung avis avisclient textedelavis
-		commentaire commentaires texte comentario comentarios resena texto recensione commento testo avaliacao recensie opmerking
-		opmerkingen tekst beoordeling recension omdome anmeldelse opinia komentarz yorum отзыв 评论 レビュー
-		description? details? detail? desc? caption? remarks? inhalt? contenu? contenido? sentence?`,
-	Title: `title headline heading header summary subject titlex titel uberschrift bewertungstitel titre titulo titolo tytul rubrik`,
-	liked: `positivereview positive positives positivetext positivecomment positivefeedback liked likedtext whatguestliked pros
-		positiv positif avispositif comentariopositivo positivebewertung`,
-	disliked: `negativereview negative negatives negativetext negativecomment negativefeedback disliked dislikedtext whatguestdisliked
-		cons negativ negatif avisnegatif comentarionegativo negativebewertung`,
-	Rating: `reviewerscore reviewerrating userrating customerrating guestrating guestscore userscore yourrating starrating rating stars
-		overallrating ratingoverall ratingsoverall overallscore overall score star ratingvalue ratingratingvalue ratingscore ratingstars numberofstars bubblerating
-		starsx starsy ratingx ratingy productrating? ratings? rate? sterne sternebewertung etoiles estrellas puntuacion valoracion
-		calificacion stelle voto valutazione punteggio estrelas sterren waardering cijfer betyg ocena puan оценка 评分 評価
-		bewertung? note? nota? evaluation? avaliacao? beoordeling? csat? nps? npsscore? review?`,
+	Text: `text body content review verifiedreviews customerreview userreview productreview fullreview
+		reviewfull reviews fulltext originaltext originaltexttext textoriginal texttext bodyhtml comment
+		comments customercomment customercomments usercomment guestcomment feedback customerfeedback
+		userfeedback guestfeedback verbatim verbatims testimonial openendedresponse message opinion snippet
+		bewertungstext rezensionstext rezension kommentar kommentare erfahrungsbericht bewertung avis avisclient
+		textedelavis commentaire commentaires texte comentario comentarios resena texto recensione commento
+		testo avaliacao recensie opmerking opmerkingen tekst beoordeling recension omdome anmeldelse opinia
+		komentarz yorum отзыв 评论 レビュー description? details? detail? desc? caption? remarks? inhalt? contenu?
+		contenido? sentence?`,
+	Title: `title headline heading header summary subject titlex titel uberschrift bewertungstitel titre titulo
+		titolo tytul rubrik`,
+	liked: `positivereview positive positives positivetext positivecomment positivefeedback liked likedtext
+		whatguestliked pros positiv positif avispositif comentariopositivo positivebewertung`,
+	disliked: `negativereview negative negatives negativetext negativecomment negativefeedback disliked
+		dislikedtext whatguestdisliked cons negativ negatif avisnegatif comentarionegativo negativebewertung`,
+	Rating: `reviewerscore reviewerrating userrating customerrating guestrating guestscore userscore yourrating
+		starrating rating stars overallrating ratingoverall ratingsoverall overallscore overall score star
+		ratingvalue ratingratingvalue ratingscore ratingstars numberofstars bubblerating starsx starsy ratingx
+		ratingy productrating? ratings? rate? sterne sternebewertung etoiles estrellas puntuacion valoracion
+		calificacion stelle voto valutazione punteggio estrelas sterren waardering cijfer betyg ocena puan
+		оценка 评分 評価 bewertung? note? nota? evaluation? avaliacao? beoordeling? csat? nps? npsscore? review?`,
 	ratingMax: `ratingmax maxrating bestrating ratingbestrating ratingrange? ratingscale? outof?`,
-	Time: `unixreviewtime reviewtimestamp submitdateandtime submitmillissinceepoch dategmt isodate date datetime dateofreview datereviewed reviewedat
-		reviewedon reviewed? datex publishedatdate publisheddate publishedat publishedon datepublished publicationdate publishdate
-		publishtime publishat published? posteddate postedat postedon dateposted postdate posted? written? writtenon datewritten datecreatedgmt
-		createdat createddate createdon createdtime createtime created datecreated creationdate creationtime timecreated
-		timestampcreated submittedat submitted? submitdate submissiondate submissiontime datesubmitted recordeddate completiontime
-		timestamp time unixtime at? datum bewertungsdatum erstelltam zeitstempel datedelavis datedepublication horodateur horodatage
-		fecha marcatemporal carimbodedatahora tijdstempel tarih дата 日期 日付 data? enddate? startdate? starttime? day? when? relativedate?
-		dateofexperience? experiencedate? dateofstay? staydate? stayedin? traveldate? datestayed? yearmonth? month?`,
-	Updated: `asof lastupdatedateandtime lastupdatemillissinceepoch updatedat updateddate updatedon updatetime updated dateupdated
-		timestampupdated lastupdated lastupdatedat lastupdate lastmodified lastmodifiedat lastmodifieddate lastmodificationtime
-		modifiedat modifieddate datemodified modified editedat editeddate lastedited edited? isodateoflastedit geandertam`,
-	Product: `productname producttitle product itemname itemreviewedname appname apptitle app application hotelname hotel businessname
-		business restaurantname restaurant placename placeinfoname place propertyname property listingname producthandle productslug
-		produktname produkt nomduproduit produit nombredelproducto producto prodotto produto artikel item? companyname company?
-		storename locationname webshopname airline airlinename game gamename movie booktitle coursename course drugname titley`,
-	productCode: `productid asin productasin parentasin asins sku productsku productcode productexternalid itemid businessid hotelid
-		placeid gmapid locationid listingid offeringid propertyid appid packagename bundleid commentpostid clothingid businessunitid
-		artikelnummer handle variation producturl`,
+	Time: `unixreviewtime reviewtimestamp submitdateandtime submitmillissinceepoch dategmt isodate date datetime
+		dateofreview datereviewed reviewedat reviewedon reviewed? datex publishedatdate publisheddate
+		publishedat publishedon datepublished publicationdate publishdate publishtime publishat published?
+		posteddate postedat postedon dateposted postdate posted? written? writtenon datewritten datecreatedgmt
+		createdat createddate createdon createdtime createtime created datecreated creationdate creationtime
+		timecreated timestampcreated submittedat submitted? submitdate submissiondate submissiontime
+		datesubmitted recordeddate completiontime timestamp time unixtime at? datum bewertungsdatum erstelltam
+		zeitstempel datedelavis datedepublication horodateur horodatage fecha marcatemporal carimbodedatahora
+		tijdstempel tarih дата 日期 日付 data? enddate? startdate? starttime? day? when? relativedate?
+		dateofexperience? experiencedate? dateofstay? staydate? stayedin? traveldate? datestayed? yearmonth?
+		month?`,
+	Updated: `asof lastupdatedateandtime lastupdatemillissinceepoch updatedat updateddate updatedon updatetime
+		updated dateupdated timestampupdated lastupdated lastupdatedat lastupdate lastmodified lastmodifiedat
+		lastmodifieddate lastmodificationtime modifiedat modifieddate datemodified modified editedat editeddate
+		lastedited edited? isodateoflastedit geandertam`,
+	Product: `productname producttitle product itemname itemreviewedname appname apptitle app application
+		hotelname hotel businessname business restaurantname restaurant placename placeinfoname place
+		propertyname property listingname producthandle productslug produktname produkt nomduproduit produit
+		nombredelproducto producto prodotto produto artikel item? companyname company? storename locationname
+		webshopname airline airlinename game gamename movie booktitle coursename course drugname titley`,
+	productCode: `productid asin productasin parentasin asins sku productsku productcode productexternalid
+		itemid businessid hotelid placeid gmapid locationid listingid offeringid propertyid appid packagename
+		bundleid commentpostid clothingid businessunitid artikelnummer handle variation producturl`,
 	Source: `source platform sourceofreview site? channel quelle plattform fuente`,
-	Author: `reviewerid userid authorid customerid consumerid consumeruserid useruserid authorsteamid profileid username userusername authorusername
-		reviewername authorname author reviewer user nickname reviewernickname usernickname displayname userdisplayname
-		reviewerdisplayname consumerdisplayname authordisplayname authorattributiondisplayname consumername customername customer profilename guestname guest
-		authortitle reviewedby email emailaddress revieweremail useremail customeremail autor auteur autore kunde benutzer client cliente
-		usuario name nom nombre nome naam`,
+	Author: `reviewerid userid authorid customerid consumerid consumeruserid useruserid authorsteamid profileid
+		username userusername authorusername reviewername authorname author reviewer user nickname
+		reviewernickname usernickname displayname userdisplayname reviewerdisplayname consumerdisplayname
+		authordisplayname authorattributiondisplayname consumername customername customer profilename guestname
+		guest authortitle reviewedby email emailaddress revieweremail useremail customeremail autor auteur
+		autore kunde benutzer client cliente usuario name nom nombre nome naam`,
 	Link:    `permalink url? link?`,
 	deleted: `deleted isdeleted`,
 	replyTo: `commentparent`,
 
 	"app_version": `appversionname reviewcreatedversion appversion version appversioncode`,
-	"country": `country countrycode reviewercountry usercountry authorcountry customercountry consumercountrycode reviewernationality
-		nationality territory storefront land pays pais paese`,
-	"device":   `device devicename devicemodel devicetype gerat appareil dispositivo`,
-	"language": `language reviewerlanguage languagecode originallanguage userlanguage lang locale sprache langue idioma lingua taal`,
+	"country": `country countrycode reviewercountry usercountry authorcountry customercountry
+		consumercountrycode reviewernationality nationality territory storefront land pays pais paese`,
+	"device": `device devicename devicemodel devicetype gerat appareil dispositivo`,
+	"language": `language reviewerlanguage languagecode originallanguage userlanguage lang locale sprache langue
+		idioma lingua taal`,
 }
 
 // meaning is a role that a name can have.
@@ -127,13 +138,18 @@ var meanings = func() map[string][]meaning {
 var (
 	remark = regexp.MustCompile(`\s*(\(.*\)|\[.*\]|\*)\s*$|^(im|meta):`)
 	// wrappers and leaves are the steps of a path that say nothing, as in data.attributes.rating.value.
-	wrappers = []string{"data", "node", "attributes", "fields", "comments", "usercomment", "reviewtextparts", "dates", "meta", "metadata", "_source"}
-	leaves   = []string{"label", "value", "$date", "$oid", "$numberlong", "$numberint", "seconds", "rendered"}
+	wrappers = []string{
+		"data", "node", "attributes", "fields", "comments", "usercomment", "reviewtextparts", "dates", "meta",
+		"metadata", "_source",
+	}
+	leaves = []string{"label", "value", "$date", "$oid", "$numberlong", "$numberint", "seconds", "rendered"}
 )
 
 // meaningsOf returns the roles that a column's name can have.
 func meaningsOf(name string) []meaning {
-	steps := strings.FieldsFunc(remark.ReplaceAllString(strings.ToLower(name), ""), func(r rune) bool { return r == '.' || r == '/' })
+	steps := strings.FieldsFunc(remark.ReplaceAllString(strings.ToLower(name), ""), func(r rune) bool {
+		return r == '.' || r == '/'
+	})
 	steps = slices.DeleteFunc(steps, func(step string) bool { return step == "0" })
 	for len(steps) > 1 && slices.Contains(wrappers, steps[0]) {
 		steps = steps[1:]
@@ -159,7 +175,9 @@ func prefixed(key string) []meaning {
 	if found := meanings[key]; found != nil {
 		return found
 	}
-	for _, prefix := range []string{"reviews", "review", "reviewcomment", "customerreview", "productreview", "feedback", "comment"} {
+	for _, prefix := range []string{
+		"reviews", "review", "reviewcomment", "customerreview", "productreview", "feedback", "comment",
+	} {
 		rest, ok := strings.CutPrefix(key, prefix)
 		if found := slices.Clone(meanings[rest]); ok && found != nil {
 			for i := range found {

@@ -22,7 +22,9 @@ const MaxScale = 1e6
 var (
 	// mangled is what a spreadsheet leaves of a long number, or of an id that starts like a formula.
 	mangled = regexp.MustCompile(`^(\d[.,]\d+E\+\d+|#NAME\?|#VALUE!|#REF!)$`)
-	totals  = []string{"total", "totals", "grandtotal", "sum", "average", "count", "summe", "gesamt", "durchschnitt", "moyenne"}
+	totals  = []string{
+		"total", "totals", "grandtotal", "sum", "average", "count", "summe", "gesamt", "durchschnitt", "moyenne",
+	}
 )
 
 // read fills in a row's review from its cells, all but an id that must be derived.
@@ -46,9 +48,14 @@ func (f *File) read(row *Row) (clues, error) {
 		return clues{}, nil
 	}
 
-	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))), cmp.Or(f.options.Source, m.source.of(cells))
+	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))),
+		cmp.Or(f.options.Source, m.source.of(cells))
 	f.readRating(row, h)
-	c := clues{product: cmp.Or(f.options.Product, code(m.productCode.of(cells))), author: code(m.author.of(cells)), link: m.link.of(cells)}
+	c := clues{
+		product: cmp.Or(f.options.Product, code(m.productCode.of(cells))),
+		author:  code(m.author.of(cells)),
+		link:    m.link.of(cells),
+	}
 	if isAnonymous(c.author) && m.guest != nil {
 		c.author = m.guest.of(cells)
 	}
@@ -68,7 +75,8 @@ func (f *File) read(row *Row) (clues, error) {
 		row.AsOf = cmp.Or(updated.At, written.At, time.Unix(0, 0).UTC())
 	}
 	for _, a := range m.attributes {
-		if value := a.column.of(cells); value != "" && (!m.own || !strings.HasPrefix(strings.ToLower(a.column.name), nested)) {
+		if value := a.column.of(cells); value != "" &&
+			(!m.own || !strings.HasPrefix(strings.ToLower(a.column.name), nested)) {
 			if row.Attributes == nil {
 				row.Attributes = make(map[string]string, len(m.attributes))
 			}
@@ -100,7 +108,8 @@ func (f *File) readText(row *Row) error {
 	}
 	for _, needed := range append([]*column{m.rating, m.time}, m.texts...) {
 		if needed != nil && needed.index >= len(cells.Cells) {
-			return fmt.Errorf("the row has %d of the header's %d cells, and ends before %q", len(cells.Cells), len(f.columns), needed.name)
+			return fmt.Errorf("the row has %d of the header's %d cells, and ends before %q",
+				len(cells.Cells), len(f.columns), needed.name)
 		}
 	}
 	if parent := m.replyTo.of(cells); parent != "" && parent != "0" {
@@ -112,7 +121,8 @@ func (f *File) readText(row *Row) error {
 	row.Title, row.Text = m.title.of(cells), f.joinTexts(cells)
 	if row.Text == "" && !row.Deleted {
 		filled := slices.DeleteFunc(slices.Clone(cells.Cells), field.Blank)
-		if !rated && row.Title == "" && len(filled) < min(2, len(f.columns)-1) || len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
+		if !rated && row.Title == "" && len(filled) < min(2, len(f.columns)-1) ||
+			len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
 			return errors.New("the row is no review: it has no text, and at most a note or a total")
 		}
 	}
@@ -144,7 +154,8 @@ func (f *File) readRating(row *Row, h *habits) {
 	if stated := m.ratingMax.of(row.cells); stated != "" {
 		best, err := strconv.ParseFloat(strings.Replace(stated, ",", ".", 1), 64)
 		if err != nil || !(best > 0 && best <= MaxScale) {
-			row.Unknown = append(row.Unknown, unreadable(m.ratingMax, stated, errors.New("the best rating must be a number above 0")))
+			row.Unknown = append(row.Unknown,
+				unreadable(m.ratingMax, stated, errors.New("the best rating must be a number above 0")))
 			return
 		}
 		scale = field.Scale{Max: best, FromZero: m.own}

@@ -43,7 +43,9 @@ func TestEveryKindOfExportGivesTheSameThreeReviews(t *testing.T) {
 			rows := read(t, path, string(content), Options{})
 			// A file in another encoding says which flag it needs, and its name is that flag's value.
 			if errors.Is(rows[1].Err, table.ErrEncoding) {
-				rows = read(t, path, string(content), Options{Table: table.Options{Encoding: strings.TrimSuffix(filepath.Base(path), ".csv")}})
+				rows = read(t, path, string(content), Options{
+					Table: table.Options{Encoding: strings.TrimSuffix(filepath.Base(path), ".csv")},
+				})
 			}
 			var got []string
 			for _, row := range rows {
@@ -53,7 +55,8 @@ func TestEveryKindOfExportGivesTheSameThreeReviews(t *testing.T) {
 					t.Errorf("the id is %q", row.ID)
 				}
 				text := strings.NewReplacer("&#34;", `"`, "<br />", "\n").Replace(row.Text)
-				got = append(got, fmt.Sprint(*row.Rating, "/", row.Scale(), " ", row.Time.At.Format(time.DateOnly), " ", text))
+				got = append(got, fmt.Sprint(*row.Rating, "/", row.Scale(), " ", row.Time.At.Format(time.DateOnly), " ",
+					text))
 			}
 			want := []string{
 				`4/5 2025-03-04 The battery is excellent, but the "quick" charger is slow.`,
@@ -94,10 +97,12 @@ func TestAllRealReviewsAreReadWithNoFlag(t *testing.T) {
 		if row.Rating != nil {
 			stars = *row.Rating / row.Scale() * 5
 		}
-		if diff := stars - want; diff*diff > 1e-12 || row.Rating != nil && stars == 0 || row.Text != spelt.Text && strings.TrimSpace(spelt.Text) != "" {
+		if diff := stars - want; diff*diff > 1e-12 || row.Rating != nil && stars == 0 ||
+			row.Text != spelt.Text && strings.TrimSpace(spelt.Text) != "" {
 			t.Fatalf("line %d has %v stars and the text %q: %s", row.Line, stars, row.Text, row.Spelling())
 		}
-		if at := realDate(strings.Trim(string(spelt.Date), `"`)); !at.Equal(row.Time.At) || at.IsZero() != (row.Time.Precision == schemas.Undated) {
+		if at := realDate(strings.Trim(string(spelt.Date), `"`)); !at.Equal(row.Time.At) ||
+			at.IsZero() != (row.Time.Precision == schemas.Undated) {
 			t.Fatalf("line %d has the time %v, want %v", row.Line, row.Time, at)
 		}
 	}
@@ -113,7 +118,9 @@ func realDate(spelt string) time.Time {
 	} else if err == nil {
 		return time.Unix(n, 0)
 	}
-	for _, layout := range []string{time.DateTime, time.DateOnly, "1/2/2006 15:04", "2-Jan-06", "January 2006", "Jan 2, 2006"} {
+	for _, layout := range []string{
+		time.DateTime, time.DateOnly, "1/2/2006 15:04", "2-Jan-06", "January 2006", "Jan 2, 2006",
+	} {
 		if at, err := time.Parse(layout, spelt); err == nil {
 			return at
 		}

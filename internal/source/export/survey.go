@@ -72,13 +72,17 @@ func (f *File) survey() error {
 			whole, wholeErr := all.Order()
 			order = cmp.Or(whole, m.statedOrder())
 			if order == "" && err != nil && wholeErr != nil {
-				return fmt.Errorf("column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
+				return fmt.Errorf(
+					"column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
 					cmp.Or(m.time, m.updated).name, wholeErr)
 			}
 		}
-		h.dates = field.Dates{Order: cmp.Or(f.options.DateOrder, order), Now: f.options.ExportedAt, Zone: f.options.Zone}
+		h.dates = field.Dates{
+			Order: cmp.Or(f.options.DateOrder, order), Now: f.options.ExportedAt, Zone: f.options.Zone,
+		}
 		if m.rating != nil {
-			h.scale.Max = cmp.Or(f.options.RatingMax, h.ratingColumn.Max(m.likelyScale(cmp.Or(f.options.Source, source))))
+			h.scale.Max = cmp.Or(f.options.RatingMax,
+				h.ratingColumn.Max(m.likelyScale(cmp.Or(f.options.Source, source))))
 			h.scale.FromZero = h.scale.Max == 10 && namesNPS.MatchString(m.rating.wording())
 		}
 	}
@@ -112,13 +116,16 @@ func (n *numbering) add(id string) {
 // A message's id, or a column that is called the review's, may well start at 1, so it gets a warning instead.
 func (f *File) dropRowNumbers(n numbering) {
 	m := &f.mapping
-	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || f.options.Columns[ID] != nil || f.options.IDPrefix != "" {
+	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || f.options.Columns[ID] != nil ||
+		f.options.IDPrefix != "" {
 		return
 	}
 	if m.own || sure(ID)(m.id) && n.lowest == 1 {
-		m.notes = append(m.notes, fmt.Sprintf("%q counts from %d. If other files do too, keep them apart with --id-prefix", m.id.name, n.lowest))
+		m.notes = append(m.notes, fmt.Sprintf(
+			"%q counts from %d. If other files do too, keep them apart with --id-prefix", m.id.name, n.lowest))
 		return
 	}
-	m.notes = append(m.notes, fmt.Sprintf("%q is not the id, because it only numbers the rows. If it is: --id-column %s", m.id.name, Quoted(m.id.name)))
+	m.notes = append(m.notes, fmt.Sprintf(
+		"%q is not the id, because it only numbers the rows. If it is: --id-column %s", m.id.name, Quoted(m.id.name)))
 	m.id = nil
 }

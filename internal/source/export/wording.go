@@ -14,22 +14,31 @@ import (
 
 // Where no name is known, as in a survey, the words of a header and the values under it decide.
 var (
-	asksForWords = regexp.MustCompile(`\?|tell us|describe|explain|share your|in your own words|open-ended|anything else|thoughts|suggestions`)
-	namesText    = regexp.MustCompile(`review|comment|feedback|opinion|text|kommentar|avis|reseña|improve|reason`)
+	asksForWords = regexp.MustCompile(
+		`\?|tell us|describe|explain|share your|in your own words|open-ended|anything else|thoughts|suggestions`)
+	namesText = regexp.MustCompile(`review|comment|feedback|opinion|text|kommentar|avis|reseña|improve|reason`)
 	// asksOtherwise is a question with a list of answers, or about the person.
-	asksOtherwise = regexp.MustCompile(`\b(name|e-?mail|address|phone|job|role|occupation|hear about|how (likely|satisfied|often|many|long|old))\b|` +
+	asksOtherwise = regexp.MustCompile(`\b(name|e-?mail|address|phone|job|role|occupation|hear about|` +
+		`how (likely|satisfied|often|many|long|old))\b|` +
 		`(^|[\d.:] )(which|when|where|who)\b`)
-	notCustomers = regexp.MustCompile(`repl(y|ies|ied)|respon[sd]|answer|antwort|réponse|respuesta|risposta|owner|seller|vendor|merchant|developer|` +
-		`admin|manage|staff|agent|moderat|internal|company|business|store|shop|host|public|private`)
-	notOriginal = regexp.MustCompile(`translat|clean|process|title|summary|reviewer|context|tag|topic|keyword|date|product.?desc`)
+	notCustomers = regexp.MustCompile(
+		`repl(y|ies|ied)|respon[sd]|answer|antwort|réponse|respuesta|risposta|owner|seller|vendor|merchant|developer|` +
+			`admin|manage|staff|agent|moderat|internal|company|business|store|shop|host|public|private`,
+	)
+	notOriginal = regexp.MustCompile(
+		`translat|clean|process|title|summary|reviewer|context|tag|topic|keyword|date|product.?desc`)
 
-	namesRating  = regexp.MustCompile(`rating|\brate\b|stars?\b|score|satisf|recommend\b|\bnps\b|scale|bewert|zufrieden|empfehl|\bnote[rz]?\b|calific|valut`)
-	notOneRating = regexp.MustCompile(`average|avg|mean|count|total|number|num_|helpful|vote|sentiment|confidence|trust|max|hotel.?star|group|captcha|id$`)
-	namesNPS     = regexp.MustCompile(`recommend|empfehl|\bnps|0\s*(-|–|to)\s*10\b`)
-	statesScale  = regexp.MustCompile(`(?:\b[01]\s*(?:\([^)]*\)\s*)?(?:-|–|to|bis|à|a)\s*|out of |/\s*)(5|6|7|10|20|100)\b`)
+	namesRating = regexp.MustCompile(`rating|\brate\b|stars?\b|score|satisf|recommend\b|\bnps\b|scale|` +
+		`bewert|zufrieden|empfehl|\bnote[rz]?\b|calific|valut`)
+	notOneRating = regexp.MustCompile(`average|avg|mean|count|total|number|num_|helpful|vote|` +
+		`sentiment|confidence|trust|max|hotel.?star|group|captcha|id$`)
+	namesNPS    = regexp.MustCompile(`recommend|empfehl|\bnps|0\s*(-|–|to)\s*10\b`)
+	statesScale = regexp.MustCompile(
+		`(?:\b[01]\s*(?:\([^)]*\)\s*)?(?:-|–|to|bis|à|a)\s*|out of |/\s*)(5|6|7|10|20|100)\b`)
 
 	namesTime  = regexp.MustCompile(`date|datum|fecha|time|created|submitted|posted|published`)
-	notWriting = regexp.MustCompile(`updat|modif|edit|scrap|crawl|export|fetch|import|order|purchas|deliver|birth|join|since|check|seen|added|releas|parent`)
+	notWriting = regexp.MustCompile(`updat|modif|edit|scrap|crawl|export|fetch|import|order|` +
+		`purchas|deliver|birth|join|since|check|seen|added|releas|parent`)
 )
 
 // chooseTexts takes the column with the best name for a review's text, and after it whatever else
@@ -41,7 +50,9 @@ func (c *chooser) chooseTexts() error {
 		return nil
 	}
 	wordsOrNothing := func(column *column) bool { return len(column.values) == 0 || column.holdsWords() }
-	main := c.pick(Text, func(column *column) bool { return sure(Text)(column) && (column.is("text") || wordsOrNothing(column)) })
+	main := c.pick(Text, func(column *column) bool {
+		return sure(Text)(column) && (column.is("text") || wordsOrNothing(column))
+	})
 	pro, con := c.pick(liked, wordsOrNothing), c.pick(disliked, wordsOrNothing)
 	m.twoSided = pro != nil && con != nil && !strings.Contains(pro.wording(), "pros")
 	m.texts = slices.DeleteFunc([]*column{main, pro, con}, func(column *column) bool { return column == nil })
@@ -51,10 +62,13 @@ func (c *chooser) chooseTexts() error {
 		wording := column.wording()
 		switch {
 		case c.taken[column] || asksOtherwise.MatchString(wording) || strings.HasPrefix(column.name, "parent."):
-		case (!asksForWords.MatchString(wording) || len(strings.Fields(wording)) < 4) && notCustomers.MatchString(strings.ToLower(column.name)):
-		case asksForWords.MatchString(wording) && (column.holdsProse() || strings.Contains(wording, "open-ended") && column.holdsWords()):
+		case (!asksForWords.MatchString(wording) || len(strings.Fields(wording)) < 4) &&
+			notCustomers.MatchString(strings.ToLower(column.name)):
+		case asksForWords.MatchString(wording) &&
+			(column.holdsProse() || strings.Contains(wording, "open-ended") && column.holdsWords()):
 			m.texts, c.taken[column] = append(m.texts, column), true
-		case (namesText.MatchString(wording) || len(strings.Fields(wording)) >= 5) && !notOriginal.MatchString(wording) && column.holdsProse():
+		case (namesText.MatchString(wording) || len(strings.Fields(wording)) >= 5) &&
+			!notOriginal.MatchString(wording) && column.holdsProse():
 			worded = append(worded, column)
 		}
 	}
@@ -90,7 +104,8 @@ func (c *chooser) noText() error {
 	err, longest := NoTextError{found: list(c.columns)}, 0
 	for _, column := range c.columns {
 		size := len(strings.Join(column.values, ""))
-		if _, maybe := column.meaning(Text); size > longest && (maybe || column.meanings == nil) && column.holdsWords() &&
+		if _, maybe := column.meaning(Text); size > longest && (maybe || column.meanings == nil) &&
+			column.holdsWords() &&
 			!notCustomers.MatchString(strings.ToLower(column.name)) {
 			err.Likeliest, longest = Quoted(cmp.Or(column.name, strconv.Itoa(column.index+1))), size
 		}
@@ -102,8 +117,10 @@ func (c *chooser) noText() error {
 func (c *chooser) byWording(has, hasNot *regexp.Regexp, fits func(*column) bool) (found []*column) {
 	for _, column := range c.columns {
 		wording := column.wording()
-		other := !strings.Contains(wording, "?") && (hasNot.MatchString(wording) || notCustomers.MatchString(strings.ToLower(column.name)))
-		if !c.taken[column] && has.MatchString(wording) && !other && !strings.HasPrefix(column.name, "parent.") && fits(column) {
+		other := !strings.Contains(wording, "?") &&
+			(hasNot.MatchString(wording) || notCustomers.MatchString(strings.ToLower(column.name)))
+		if !c.taken[column] && has.MatchString(wording) && !other && !strings.HasPrefix(column.name, "parent.") &&
+			fits(column) {
 			found = append(found, column)
 		}
 	}
@@ -116,7 +133,9 @@ func (c *chooser) ratingByWording() *column {
 		return nil
 	}
 	all := c.byWording(namesRating, notOneRating, func(column *column) bool { // 0 and 1 alone are no and yes.
-		return column.holdsRatings() && slices.ContainsFunc(column.values, func(value string) bool { return value != "0" && value != "1" })
+		return column.holdsRatings() && slices.ContainsFunc(column.values, func(value string) bool {
+			return value != "0" && value != "1"
+		})
 	})
 	for _, passedOver := range []func(*column) bool{
 		func(*column) bool { return false },
@@ -129,7 +148,8 @@ func (c *chooser) ratingByWording() *column {
 		}
 	}
 	if len(all) > 1 {
-		c.m.notes = append(c.m.notes, fmt.Sprintf("Several columns hold ratings (%s). Choose one with --rating-column", list(all)))
+		c.m.notes = append(c.m.notes,
+			fmt.Sprintf("Several columns hold ratings (%s). Choose one with --rating-column", list(all)))
 	}
 	return nil
 }
@@ -140,7 +160,8 @@ func (c *chooser) timeByWording() *column {
 	}
 	found := c.byWording(namesTime, notWriting, (*column).holdsDates)
 	if len(found) > 1 {
-		c.m.notes = append(c.m.notes, fmt.Sprintf("Several columns hold dates (%s). Choose one with --time-column", list(found)))
+		c.m.notes = append(c.m.notes,
+			fmt.Sprintf("Several columns hold dates (%s). Choose one with --time-column", list(found)))
 	}
 	if len(found) != 1 {
 		return nil
@@ -173,7 +194,8 @@ func (m *mapping) likelyScale(source string) float64 {
 		best, _ := strconv.ParseFloat(match[1], 64) // It is digits.
 		return best
 	}
-	if m.twoSided && !strings.Contains(wording, "star") || strings.Contains(wording, "nps") || strings.HasPrefix(plain(source), "booking") {
+	if m.twoSided && !strings.Contains(wording, "star") || strings.Contains(wording, "nps") ||
+		strings.HasPrefix(plain(source), "booking") {
 		return 10
 	}
 	return 0

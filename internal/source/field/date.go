@@ -144,7 +144,9 @@ func month(year, month int) (Date, error) {
 	if year == 0 || month < 1 || month > 12 {
 		return undated, ErrNoDate
 	}
-	return Date{Time: schemas.Time{At: time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC), Precision: schemas.Month}}, nil
+	return Date{
+		Time: schemas.Time{At: time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC), Precision: schemas.Month},
+	}, nil
 }
 
 // day returns the day, or its instant if p has a time of day.

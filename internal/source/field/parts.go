@@ -4,18 +4,22 @@ import "strings"
 
 // months has the names and abbreviations of the languages that review sites are most often set to.
 var months = numbered(
-	"jan january januar jänner jän janvier janv enero ene gennaio gen januari janeiro stycznia styczeń sty ocak января январь",
-	"feb february februar février fevrier févr fevr fév febrero febbraio februari fevereiro fev lutego luty lut şubat февраля февраль",
+	"jan january januar jänner jän janvier janv enero ene gennaio gen januari janeiro stycznia styczeń sty ocak "+
+		"января январь",
+	"feb february februar février fevrier févr fevr fév febrero febbraio februari fevereiro fev lutego luty lut "+
+		"şubat февраля февраль",
 	"mar march märz maerz mär mrz mars marzo maart mrt março marco marts marca marzec mart марта март",
 	"apr april avril avr abril abr aprile kwietnia kwiecień kwi nisan апреля апрель",
 	"may mai mayo maggio mag mei maio maj maja mayıs мая май",
 	"jun june juni juin junio giugno giu junho czerwca czerwiec cze haziran июня июнь",
 	"jul july juli juillet juil julio luglio lug julho lipca lipiec lip temmuz июля июль",
 	"aug august août aout agosto ago augustus augusti sierpnia sierpień sie ağustos августа август",
-	"sep sept september septembre septiembre setiembre settembre set setembro września wrzesień wrz eylül сентября сентябрь",
+	"sep sept september septembre septiembre setiembre settembre set setembro września wrzesień wrz eylül сентября "+
+		"сентябрь",
 	"oct october oktober okt octobre octubre ottobre ott outubro out października październik paź ekim октября октябрь",
 	"nov november novembre noviembre novembro listopada listopad lis kasım ноября ноябрь",
-	"dec december dezember dez décembre decembre déc diciembre dic dicembre dezembro desember des grudnia grudzień gru aralık декабря декабрь",
+	"dec december dezember dez décembre decembre déc diciembre dic dicembre dezembro desember des grudnia grudzień "+
+		"gru aralık декабря декабрь",
 )
 
 // fillers may stand between the parts of a date.
@@ -23,10 +27,41 @@ var fillers = numbered("t st nd rd th er º of the at de del um à às a la las 
 
 // zones gives minutes east of UTC.
 var zones = map[string]int{
-	"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 60, "bst": 60, "cet": 60, "mez": 60, "cest": 120, "mesz": 120, "eet": 120,
-	"eest": 180, "msk": 180, "ist": 330, "sgt": 480, "hkt": 480, "awst": 480, "jst": 540, "kst": 540, "aest": 600, "aedt": 660,
-	"nzst": 720, "nzdt": 780, "brt": -180, "edt": -240, "est": -300, "cdt": -300, "cst": -360, "mdt": -360, "mst": -420,
-	"pdt": -420, "pst": -480, "akdt": -480, "akst": -540, "hst": -600,
+	"z":    0,
+	"utc":  0,
+	"gmt":  0,
+	"wet":  0,
+	"west": 60,
+	"bst":  60,
+	"cet":  60,
+	"mez":  60,
+	"cest": 120,
+	"mesz": 120,
+	"eet":  120,
+	"eest": 180,
+	"msk":  180,
+	"ist":  330,
+	"sgt":  480,
+	"hkt":  480,
+	"awst": 480,
+	"jst":  540,
+	"kst":  540,
+	"aest": 600,
+	"aedt": 660,
+	"nzst": 720,
+	"nzdt": 780,
+	"brt":  -180,
+	"edt":  -240,
+	"est":  -300,
+	"cdt":  -300,
+	"cst":  -360,
+	"mdt":  -360,
+	"mst":  -420,
+	"pdt":  -420,
+	"pst":  -480,
+	"akdt": -480,
+	"akst": -540,
+	"hst":  -600,
 }
 
 // parts are the pieces of a date, before any is known to be the day or the year.
@@ -70,7 +105,8 @@ func (p *parts) readNumber(t, next token) int {
 	dated := p.count == 3 || p.count == 2 && p.month != 0
 	sign := strings.TrimSpace(t.gap)
 	switch {
-	case dated && p.clockCount >= 2 && (sign == "+" || sign == "-"), p.clockCount >= 2 && len(t.text) == 4 && (sign == "+" || t.gap == " -"):
+	case dated && p.clockCount >= 2 && (sign == "+" || sign == "-"),
+		p.clockCount >= 2 && len(t.text) == 4 && (sign == "+" || t.gap == " -"):
 		return p.readOffset(t, next, sign)
 	case p.clockCount == 3 && (t.gap == "." || t.gap == ","):
 		p.nanos = t.value
@@ -79,11 +115,15 @@ func (p *parts) readNumber(t, next token) int {
 		}
 	case dated && p.clockCount == 0 && len(t.text) == 6:
 		p.clock, p.clockCount = [3]int{t.value / 10000, t.value / 100 % 100, t.value % 100}, 3
-	case p.clockCount < 3 && len(t.text) <= 2 && (dated || next.numeric && next.gap == ":" || p.clockCount > 0 && t.gap == ":"):
+	case p.clockCount < 3 && len(t.text) <= 2 &&
+		(dated || next.numeric && next.gap == ":" || p.clockCount > 0 && t.gap == ":"):
 		p.clock[p.clockCount] = t.value
 		p.clockCount++
 	case p.count == 0 && len(t.text) == 8:
-		p.numbers = [3]token{{text: t.text[:4], value: t.value / 10000}, {text: t.text[4:6], value: t.value / 100 % 100}, {text: t.text[6:], value: t.value % 100}}
+		p.numbers = [3]token{
+			{text: t.text[:4], value: t.value / 10000}, {text: t.text[4:6], value: t.value / 100 % 100},
+			{text: t.text[6:], value: t.value % 100},
+		}
 		p.count = 3
 	case dated || len(t.text) == 3 || len(t.text) > 4:
 		p.broken = true

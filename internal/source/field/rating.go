@@ -49,8 +49,9 @@ func (s Scale) Parse(spelt string) (Rating, error) {
 var (
 	// ratingWords may stand around a rating. Any other word makes it a sentence with a number in it.
 	ratingWords = numbered(`star stars rated rating score scored bubble bubbles point points a icon ui overall
-		stern sterne sternen bewertet bewertung mit punkte étoile étoiles etoiles noté note estrella estrellas valorado valoración con
-		stella stelle valutata valutato ster sterren beoordeeld met estrela estrelas stjärnor stjerner gwiazdek out`)
+		stern sterne sternen bewertet bewertung mit punkte étoile étoiles etoiles noté note estrella estrellas
+		valorado valoración con stella stelle valutata valutato ster sterren beoordeeld met estrela estrelas
+		stjärnor stjerner gwiazdek out`)
 	// outOf stand between a rating and its scale.
 	outOf = numbered("of von sur de su van av af ud na z from")
 )
@@ -97,7 +98,8 @@ func readRating(s string) (Rating, bool) {
 	case len(numbers) == 2 && stated && tokens[1].text == "つ星のうち":
 		return Rating{numbers[1], numbers[0]}, numbers[0] > 0
 	case len(numbers) == 2 && stated && (!unknown || tokens[0].numeric && len(tokens) <= 7):
-		return Rating{numbers[0], numbers[1]}, numbers[1] > 0 && numbers[1] <= 100 && (!unknown || math.Mod(numbers[1], 5) == 0)
+		return Rating{numbers[0], numbers[1]}, numbers[1] > 0 && numbers[1] <= 100 &&
+			(!unknown || math.Mod(numbers[1], 5) == 0)
 	case len(numbers) == 1 && !unknown && strings.HasSuffix(s, "%"):
 		return Rating{numbers[0], 100}, true
 	case len(numbers) == 1 && (!unknown || labelled(tokens)), len(numbers) == 2 && !unknown && numbers[0] == numbers[1]:
@@ -114,7 +116,8 @@ func labelled(tokens []token) bool {
 	}
 	const marks = "-–—=:(["
 	last := tokens[len(tokens)-1]
-	return tokens[0].numeric && tokens[1].gap != "-" && strings.ContainsAny(tokens[1].gap, marks+".)") || last.numeric && strings.ContainsAny(last.gap, marks)
+	return tokens[0].numeric && tokens[1].gap != "-" && strings.ContainsAny(tokens[1].gap, marks+".)") ||
+		last.numeric && strings.ContainsAny(last.gap, marks)
 }
 
 // countStars reads "★★★★☆" and its like.

@@ -8,8 +8,10 @@ import (
 
 var ratings = map[Rating][]string{
 	{4, 5}: {
-		"4", " 4.0 ", "4,0", "4.00E+00", "４", "4/5", "4 / 5", "4 out of 5 stars", "4.0 out of 5 stars", "Rated 4 out of 5", "4,0 von 5 Sternen", "4,0 sur 5\u00a0étoiles",
-		"4.0 of 5 bubbles", "4 star rating", "4-star", "4★", "FOUR", "Four Stars", "★★★★☆", "⭐️⭐️⭐️⭐️", "****", "4 - Satisfied", "Very good (4)",
+		"4", " 4.0 ", "4,0", "4.00E+00", "４", "4/5", "4 / 5", "4 out of 5 stars", "4.0 out of 5 stars",
+		"Rated 4 out of 5", "4,0 von 5 Sternen", "4,0 sur 5\u00a0étoiles",
+		"4.0 of 5 bubbles", "4 star rating", "4-star", "4★", "FOUR", "Four Stars", "★★★★☆", "⭐️⭐️⭐️⭐️", "****",
+		"4 - Satisfied", "Very good (4)",
 		"ui_bubble_rating bubble_40", "5つ星のうち4.0", "Bewertet mit 4 von 5 Sternen", "4 de 5 burbujas",
 	},
 	{4.5, 5}:  {"4.5", "4,5", "4½", "★★★★½"},
@@ -27,7 +29,9 @@ func TestRatingsAreReadAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 	survey := Scale{Max: 10, FromZero: true}
-	for value, want := range map[string]Rating{"0": {0, 10}, "4": {4, 10}, "Scored 8.0 8.0": {8, 10}, "10 - Extremely likely": {10, 10}, "4/5": {4, 5}} {
+	for value, want := range map[string]Rating{
+		"0": {0, 10}, "4": {4, 10}, "Scored 8.0 8.0": {8, 10}, "10 - Extremely likely": {10, 10}, "4/5": {4, 5},
+	} {
 		if got, err := survey.Parse(value); err != nil || got != want {
 			t.Errorf("%q gave %v, %v; want %v", value, got, err, want)
 		}
@@ -36,7 +40,10 @@ func TestRatingsAreReadAsPeopleWriteThem(t *testing.T) {
 
 func TestWhatIsNoRatingIsUnratedWithItsCause(t *testing.T) {
 	for want, values := range map[error][]string{
-		ErrNoRating: {"Like", ")", "Inf", "I waited 2 hours", "2 of my 3 kids liked it", "4-May", "3/4/2025", "4/0", "No one came", "4-5"},
+		ErrNoRating: {
+			"Like", ")", "Inf", "I waited 2 hours", "2 of my 3 kids liked it", "4-May", "3/4/2025", "4/0",
+			"No one came", "4-5",
+		},
 		ErrOffScale: {"6", "-1", "11/10"},
 	} {
 		for _, value := range values {

@@ -18,7 +18,8 @@ const (
 
 var (
 	units = numbered(
-		"s sec secs second seconds moment moments sekunde sekunden seconde secondes segundo segundos secondo secondi seconden",
+		"s sec secs second seconds moment moments sekunde sekunden seconde secondes segundo segundos secondo "+
+			"secondi seconden",
 		"min mins minute minutes minuten minuto minutos minuti minuut",
 		"h hr hrs hour hours stunde stunden heure heures hora horas ora ore uur",
 		"d day days tag tagen jour jours día días dia dias giorno giorni dag dagen",
@@ -29,8 +30,10 @@ var (
 	// pastMarkers tell "3 weeks ago" from "3 weeks". The "il" is that of "il y a".
 	pastMarkers = numbered("ago last vor il hace fa há atrás geleden")
 	// namedDays are numbered from today back.
-	namedDays  = numbered("today now heute aujourd hoy oggi hoje vandaag", "yesterday gestern hier ayer ieri ontem gisteren")
-	smallWords = numbered("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+	namedDays = numbered("today now heute aujourd hoy oggi hoje vandaag",
+		"yesterday gestern hier ayer ieri ontem gisteren")
+	smallWords = numbered("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+		"twelve")
 )
 
 // fromRelative reads "3 weeks ago" and its like, no more precisely than they are meant.
@@ -45,7 +48,8 @@ func (d Dates) fromRelative(tokens []token) (Date, error) {
 			count = smallWords[t.text]
 		case namedDays[t.text] != 0 && !slices.ContainsFunc(tokens[:i], func(t token) bool { return t.numeric }):
 			return d.ago(namedDays[t.text]-1, inDays, len(tokens) <= mostWords)
-		case units[t.text] != 0 && (t.text != "y" || i > 0 && tokens[i-1].numeric) && (t.text != "an" || i == len(tokens)-1):
+		case units[t.text] != 0 && (t.text != "y" || i > 0 && tokens[i-1].numeric) &&
+			(t.text != "an" || i == len(tokens)-1):
 			unit = units[t.text]
 		}
 		past = past || pastMarkers[t.text] != 0

@@ -61,7 +61,8 @@ func decoder(name string) (transform.Transformer, error) {
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, fmt.Errorf("--encoding must be a name such as windows-1252, latin1, macintosh, shift_jis or utf-16le, not %q", name)
+		return nil, fmt.Errorf(
+			"--encoding must be a name such as windows-1252, latin1, macintosh, shift_jis or utf-16le, not %q", name)
 	}
 	if encoding == unicode.UTF8 { // Its decoder would hide the bytes that are wrong.
 		return decoder("")
@@ -94,7 +95,9 @@ func (t *Table) unpack(ctx context.Context, file io.Reader) (content, error) {
 	case slices.ContainsFunc(files, func(f *zip.File) bool { return strings.HasPrefix(f.Name, "xl/") }):
 		return plain, nil
 	case len(files) != 1:
-		return nil, fmt.Errorf("it is an archive of %d files, and no .xlsx workbook\nTry: unpack it, or save it as .xlsx or CSV", len(files))
+		return nil, fmt.Errorf(
+			"it is an archive of %d files, and no .xlsx workbook\nTry: unpack it, or save it as .xlsx or CSV",
+			len(files))
 	}
 	return func() (io.Reader, error) { return files[0].Open() }, nil
 }

@@ -58,7 +58,9 @@ func listIn(object gjson.Result, names func(string) Familiarity, alone bool, dep
 		}
 		first, holdsRows := value.Get("0"), false
 		flatten("", first, 0, func(name, _ string) { holdsRows = holdsRows || names(name) == Essential })
-		usual := reviews || slices.Contains([]string{"data", "results", "items", "entry", "entries", "records", "rows", "edges", "nodes"}, name)
+		usual := reviews || slices.Contains([]string{
+			"data", "results", "items", "entry", "entries", "records", "rows", "edges", "nodes",
+		}, name)
 		switch {
 		case !first.IsObject() && (!reviews || isRow):
 		case usual && (holdsRows || !isRow && (alone || reviews)), alone && holdsRows && !isRow:
@@ -172,9 +174,10 @@ func (d *document) field(path, around []string) ([]string, error) {
 	var value json.RawMessage
 	err = d.decoder.Decode(&value)
 	if err == nil && value[0] != '[' && len(around) < maxColumns {
-		flatten("parent."+key, gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
-			around = append(around, name, value)
-		})
+		flatten("parent."+key,
+			gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
+				around = append(around, name, value)
+			})
 	}
 	d.lineAt(d.decoder.InputOffset())
 	return around, err

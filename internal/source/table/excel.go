@@ -47,7 +47,8 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 		used = append(used, name)
 		// A cover sheet titled "Reviews" has an essential name too, and nothing else.
 		candidate := findLayout(rows, options.Names)
-		better := !l.essential && candidate.familiar > l.familiar || filled(l.header) == 1 && candidate.essential && filled(candidate.header) > 1
+		better := !l.essential && candidate.familiar > l.familiar ||
+			filled(l.header) == 1 && candidate.essential && filled(candidate.header) > 1
 		if named || options.Sheet == "" && (sheet == "" || better) {
 			sheet, l = name, candidate
 		}
@@ -59,7 +60,8 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 		return errors.New("every sheet of it is empty")
 	}
 	t.Format, t.Description = Excel, fmt.Sprintf("Excel, sheet %q", sheet)
-	if others := slices.DeleteFunc(used, func(name string) bool { return name == sheet }); len(others) > 0 && options.Sheet == "" {
+	if others := slices.DeleteFunc(used, func(name string) bool { return name == sheet }); len(others) > 0 &&
+		options.Sheet == "" {
 		t.Description += fmt.Sprintf(" (--sheet reads one of %q)", others)
 	}
 	t.scan = func(yield func(Row) bool) error {

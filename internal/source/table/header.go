@@ -36,10 +36,12 @@ func findLayout(rows []Row, names func(string) Familiarity) layout {
 		familiar, n := familiarity(row.Cells, names), filled(row.Cells)
 		wide := n*2 > widest && (n > 1 || widest == 1)
 		// A table of an unnamed index and one more column has one name.
-		named := n > 1 && familiar > Essential || widest == 2 && len(row.Cells) == 2 && familiar == Essential && !notBlank(row.Cell(0))
+		named := n > 1 && familiar > Essential ||
+			widest == 2 && len(row.Cells) == 2 && familiar == Essential && !notBlank(row.Cell(0))
 		switch {
 		case widest == 1 && i > 2:
-		case at >= 0 && n <= filled(rows[at].Cells) && int(familiar) < n: // An answer such as "Feedback" makes no header.
+		case at >= 0 && n <= filled(rows[at].Cells) && int(familiar) < n:
+			// An answer such as "Feedback" makes no header.
 		case familiar > best && (wide || named) && !holdsValues(row.Cells):
 			at, best = i, familiar
 		case at < 0 && wide:
@@ -89,7 +91,9 @@ func isData(rows []Row, widest int) bool {
 func surveyRows(header []string, below []Row) int {
 	has := func(row int, prefixes ...string) bool {
 		return row < len(below) && slices.ContainsFunc(below[row].Cells, func(cell string) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToLower(cell), prefix) })
+			return slices.ContainsFunc(prefixes, func(prefix string) bool {
+				return strings.HasPrefix(strings.ToLower(cell), prefix)
+			})
 		})
 	}
 	switch {
@@ -99,7 +103,8 @@ func surveyRows(header []string, below []Row) int {
 		return slices.Contains([]string{"responseid", "startdate", "recordeddate"}, strings.ToLower(name))
 	}):
 		return 1
-	case has(0, "open-ended response"), has(0, "response") && below[0].Cell(0) == "" && strings.HasPrefix(strings.ToLower(header[0]), "respondent"):
+	case has(0, "open-ended response"),
+		has(0, "response") && below[0].Cell(0) == "" && strings.HasPrefix(strings.ToLower(header[0]), "respondent"):
 		return 1
 	}
 	return 0

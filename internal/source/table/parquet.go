@@ -27,13 +27,15 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 	var file *parquet.File
 	var spellers []func(parquet.Value) string
 	err = survive(func() (err error) {
-		if file, err = parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+		if file, err = parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true),
+			parquet.SkipBloomFilters(true)); err != nil {
 			return err
 		}
 		for _, path := range file.Schema().Columns() {
 			leaf, _ := file.Schema().Lookup(path...)
 			spellers = append(spellers, speller(leaf.Node.Type()))
-			t.Header = append(t.Header, strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, ".")))
+			t.Header = append(t.Header,
+				strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, ".")))
 		}
 		return nil
 	})

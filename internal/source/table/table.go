@@ -118,7 +118,8 @@ func (t *Table) open(ctx context.Context, name string, file io.Reader, options O
 	case bytes.HasPrefix(start, []byte(parquetMark)):
 		return t.openParquet(ctx, content)
 	case bytes.HasPrefix(start, []byte(oldOffice)):
-		return errors.New("it is an old or a password-protected Excel file\nTry: save it as .xlsx without a password, or as CSV")
+		return errors.New(
+			"it is an old or a password-protected Excel file\nTry: save it as .xlsx without a password, or as CSV")
 	}
 	text, err := content.decoded(options.Encoding)
 	if err != nil {
@@ -149,7 +150,8 @@ func refuseOtherFormats(head []byte, options Options) error {
 		zeros > 0 && !utf8.Valid(head[:len(head)*3/4]) && (zeros > strays || len(head) < strays*256):
 		return errors.New("it is not CSV, JSON or text in UTF-8, .xlsx or Parquet, nor one of them in gzip or zip\n" +
 			"Try: if it is text in another encoding, name that, as in --encoding utf-16le")
-	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<!doctype")), bytes.HasPrefix(start, []byte("<html")):
+	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<!doctype")),
+		bytes.HasPrefix(start, []byte("<html")):
 		return errors.New("it is XML or a web page\nTry: export it as CSV, JSON or .xlsx")
 	}
 	return nil

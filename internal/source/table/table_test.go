@@ -113,25 +113,47 @@ func TestATableIsTheSameHoweverItWasSaved(t *testing.T) {
 	array := "[\n" + strings.Replace(lines, "\n", ",\n", 1) + "]"
 	utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(separated("\t"))
 	western, _ := charmap.Windows1252.NewEncoder().String(clean)
-	sheet := workbook(t, []any{"Report"}, nil, []any{"said", "stars", "size"}, []any{`Café, "good"`, 4, "L", "a note"}, nil, []any{"Two\nlines", 2})
+	sheet := workbook(t, []any{"Report"}, nil, []any{"said", "stars", "size"}, []any{`Café, "good"`, 4, "L", "a note"},
+		nil, []any{"Two\nlines", 2})
 	columns := parquetOf(t, record{`Café, "good"`, 4, new("L")}, record{"Two\nlines", 2, nil})
 	for name, content := range map[string]string{
-		"clean": clean, "semicolons": separated(";"), "tabs": separated("\t"), "bars": separated("|"), "spaces after commas.csv": strings.ReplaceAll(clean, "\",", "\", "),
-		"declared separator": "sep=;\n" + separated(";"), "byte order mark": "\uFEFF" + clean, "UTF-16": utf16, "windows-1252": western,
-		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"), "CRCRLF": strings.ReplaceAll(clean, "\n", "\r\r\n"),
-		"no last newline": strings.TrimSpace(clean), "empty rows": "\n,,\n" + strings.Replace(clean, "L\n", "L\n\n , ,\n", 1) + ",,\n\n",
-		"title": "Report for March\nBy:,\n\n" + clean, "padded title": "Report,,\n,,\n" + clean, "header again": strings.Replace(clean, "L\n", "L\nsaid,stars,size\n", 1),
-		"backslashes": strings.ReplaceAll(clean, `""good""`, `\"good\"`), "gzip": gzipOf(t, clean), "zip": zipOf(t, clean, "a.csv", "__MACOSX/._a.csv"),
-		"JSON lines": lines, "JSON lines with CRLF": "\uFEFF\r\n" + strings.ReplaceAll(lines, "\n", "\r\n\r\n"), "JSON array": array,
-		"JSON objects over lines": strings.ReplaceAll(lines, `{"`, "{\n  \""), "JSON in an object": `{"data": {"items": ` + array + "}}",
-		"Excel": sheet, "Excel in gzip": gzipOf(t, sheet), "Parquet": columns, "Parquet in gzip": gzipOf(t, columns),
+		"clean":                   clean,
+		"semicolons":              separated(";"),
+		"tabs":                    separated("\t"),
+		"bars":                    separated("|"),
+		"spaces after commas.csv": strings.ReplaceAll(clean, "\",", "\", "),
+		"declared separator":      "sep=;\n" + separated(";"),
+		"byte order mark":         "\uFEFF" + clean,
+		"UTF-16":                  utf16,
+		"windows-1252":            western,
+		"CRLF":                    strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                      strings.ReplaceAll(clean, "\n", "\r"),
+		"CRCRLF":                  strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		"no last newline":         strings.TrimSpace(clean),
+		"empty rows":              "\n,,\n" + strings.Replace(clean, "L\n", "L\n\n , ,\n", 1) + ",,\n\n",
+		"title":                   "Report for March\nBy:,\n\n" + clean,
+		"padded title":            "Report,,\n,,\n" + clean,
+		"header again":            strings.Replace(clean, "L\n", "L\nsaid,stars,size\n", 1),
+		"backslashes":             strings.ReplaceAll(clean, `""good""`, `\"good\"`),
+		"gzip":                    gzipOf(t, clean),
+		"zip":                     zipOf(t, clean, "a.csv", "__MACOSX/._a.csv"),
+		"JSON lines":              lines,
+		"JSON lines with CRLF":    "\uFEFF\r\n" + strings.ReplaceAll(lines, "\n", "\r\n\r\n"),
+		"JSON array":              array,
+		"JSON objects over lines": strings.ReplaceAll(lines, `{"`, "{\n  \""),
+		"JSON in an object":       `{"data": {"items": ` + array + "}}",
+		"Excel":                   sheet,
+		"Excel in gzip":           gzipOf(t, sheet),
+		"Parquet":                 columns,
+		"Parquet in gzip":         gzipOf(t, columns),
 	} {
 		var options Options
 		if name == "windows-1252" {
 			options.Encoding = name
 		}
 		got, err := read(t, name, content, options, false)
-		if diff := cmp.Diff([]string{"said|stars|size", `Café, "good"|4|L`, "Two\nlines|2|"}, got); err != nil || diff != "" {
+		if diff := cmp.Diff([]string{"said|stars|size", `Café, "good"|4|L`, "Two\nlines|2|"}, got); err != nil ||
+			diff != "" {
 			t.Errorf("%s: %v (-want +got):\n%s", name, err, diff)
 		}
 	}
@@ -141,8 +163,10 @@ func TestRowsKnowTheirLines(t *testing.T) {
 	expect(t, "a.csv", "Title\n\na,b\n\"1\n\n2\",x\n\n5\" wide,\"y\nz\"\n\"open,w\nq,v\n\"r\",u", Options{},
 		"a|b", "4 1\n\n2|x", "8 5\" wide|y\nz", "10 rejected", "11 q|v", "12 r|u")
 	expect(t, "a.json", "[\n{\"a\":\n1},\n\n null, {\"a\": 2}]", Options{}, "a", "2 1", "5 rejected", "5 2")
-	expect(t, "a.jsonl", "{\"a\": 1\n\n{\"a\": 2}\n[]\n{\"a\": \"\xe9\"}\n{\"a\": NaN}", Options{}, "a", "1 rejected", "3 2", "4 rejected", "5 rejected", "6 ")
-	expect(t, "a.xlsx", workbook(t, nil, []any{"a", "b"}, nil, []any{"x", time.Date(2025, 3, 4, 12, 0, 0, 0, time.UTC)}), Options{}, "a|b", "4 x|45720.5")
+	expect(t, "a.jsonl", "{\"a\": 1\n\n{\"a\": 2}\n[]\n{\"a\": \"\xe9\"}\n{\"a\": NaN}", Options{}, "a", "1 rejected",
+		"3 2", "4 rejected", "5 rejected", "6 ")
+	expect(t, "a.xlsx", workbook(t, nil, []any{"a", "b"}, nil,
+		[]any{"x", time.Date(2025, 3, 4, 12, 0, 0, 0, time.UTC)}), Options{}, "a|b", "4 x|45720.5")
 }
 
 func TestAnOverlongRowCostsOnlyItself(t *testing.T) {
@@ -166,7 +190,10 @@ func TestParquetTypesAreSpeltAsPeopleWouldWriteThem(t *testing.T) {
 		Big   float64 `parquet:"big"`
 		User  user
 		Tags  []string `parquet:"tags,list"`
-	}{at, 20151, deprecated.Int96{uint32(nanos), uint32(nanos >> 32), 2460739}, 45, 8.3, 1741082400000, user{"Ann"}, []string{"a", "b"}})
+	}{
+		at, 20151, deprecated.Int96{uint32(nanos), uint32(nanos >> 32), 2460739}, 45, 8.3, 1741082400000, user{"Ann"},
+		[]string{"a", "b"},
+	})
 	expect(t, "a.parquet", content, Options{}, "at|day|Spark|score|float|big|User.Name|tags",
 		"1 2025-03-04T10:00:00Z|2025-03-04|2025-03-04T10:00:00Z|4.5|8.3|1741082400000|Ann|a\nb")
 }
@@ -193,7 +220,8 @@ func TestWhatIsNoTableIsRefusedWithItsCause(t *testing.T) {
 			t.Errorf("%.40q gave %v, want %q", content, err, want)
 		}
 	}
-	if _, err := read(t, "a", workbook(t, []any{"a"}), Options{Sheet: "b"}, false); err == nil || !strings.Contains(err.Error(), `(found: ["Data"])`) {
+	if _, err := read(t, "a", workbook(t, []any{"a"}), Options{Sheet: "b"}, false); err == nil ||
+		!strings.Contains(err.Error(), `(found: ["Data"])`) {
 		t.Errorf("got %v", err)
 	}
 }

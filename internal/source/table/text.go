@@ -69,7 +69,9 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 				return true
 			}
 			if len(row.Cells) > width && slices.ContainsFunc(row.Cells[width:], notBlank) {
-				row.Err = fmt.Errorf("the row has %d cells, and the header %d: text with a separator in it needs quotes", len(row.Cells), width)
+				row.Err = fmt.Errorf(
+					"the row has %d cells, and the header %d: text with a separator in it needs quotes",
+					len(row.Cells), width)
 			}
 			return yield(row)
 		})

@@ -14,7 +14,8 @@ func compileAvro(files []schemaFile) (decoder, error) {
 	// The library would give Go's own types for the logical ones, unless each is asked for by name.
 	var types []avro.SchemaOpt
 	for _, name := range []string{
-		"date", "decimal", "big-decimal", "duration", "uuid", "time-millis", "time-micros", "timestamp-millis", "timestamp-micros",
+		"date", "decimal", "big-decimal", "duration", "uuid", "time-millis", "time-micros", "timestamp-millis",
+		"timestamp-micros",
 		"timestamp-nanos", "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos", "",
 	} {
 		types = append(types, avro.CustomType{LogicalType: name, Decode: avroValue})

@@ -33,7 +33,9 @@ func newConnectType(schema map[string]any) *connectType {
 		return nil
 	}
 	items, _ := schema["items"].(map[string]any)
-	t := &connectType{scale: scaleOf(schema["parameters"]), bytes: schema["type"] == "bytes", items: newConnectType(items)}
+	t := &connectType{
+		scale: scaleOf(schema["parameters"]), bytes: schema["type"] == "bytes", items: newConnectType(items),
+	}
 	t.name, _ = schema["name"].(string)
 	if fields, ok := schema["fields"].([]any); ok {
 		t.fields = make(map[string]*connectType, len(fields))

@@ -32,7 +32,8 @@ func logical(name string, scale int, value any) (any, bool) {
 		switch name {
 		case "date", "io.debezium.time.Date", "org.apache.kafka.connect.data.Date":
 			return Day(value), true
-		case "timestamp-millis", "local-timestamp-millis", "io.debezium.time.Timestamp", "org.apache.kafka.connect.data.Timestamp":
+		case "timestamp-millis", "local-timestamp-millis", "io.debezium.time.Timestamp",
+			"org.apache.kafka.connect.data.Timestamp":
 			return instant(time.UnixMilli(value)), true
 		case "timestamp-micros", "local-timestamp-micros", "io.debezium.time.MicroTimestamp":
 			return instant(time.UnixMicro(value)), true

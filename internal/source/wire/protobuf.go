@@ -43,8 +43,14 @@ func compileProtobuf(files []schemaFile) (decoder, error) {
 	}
 	var last protoreflect.FileDescriptor
 	for _, file := range append([]schemaFile{
-		{"google/type/date.proto", `syntax = "proto3"; package google.type; message Date { int32 year = 1; int32 month = 2; int32 day = 3; }`},
-		{"confluent/type/decimal.proto", `syntax = "proto3"; package confluent.type; message Decimal { bytes value = 1; uint32 precision = 2; int32 scale = 3; }`},
+		{
+			"google/type/date.proto", `syntax = "proto3"; package google.type; message Date { int32 year = 1; ` +
+				`int32 month = 2; int32 day = 3; }`,
+		},
+		{
+			"confluent/type/decimal.proto", `syntax = "proto3"; package confluent.type; ` +
+				`message Decimal { bytes value = 1; uint32 precision = 2; int32 scale = 3; }`,
+		},
 	}, files...) {
 		if _, err := linked.FindFileByPath(file.name); err == nil {
 			continue

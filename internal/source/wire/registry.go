@@ -59,7 +59,8 @@ func NewRegistry(address, password string) (*Registry, error) {
 		user, spelt, _ := strings.Cut(rest[:at], ":")
 		options, rest = append(options, sr.BasicAuth(unescape(user), cmp.Or(password, unescape(spelt)))), rest[at+1:]
 	} else if password != "" {
-		return nil, errors.New("a password is set for the schema registry, but its URL names no user, as https://user@host does")
+		return nil, errors.New(
+			"a password is set for the schema registry, but its URL names no user, as https://user@host does")
 	}
 	parsed, err := url.Parse(scheme + "://" + rest)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
@@ -79,7 +80,8 @@ func unescape(s string) string {
 // Reach returns nil if the registry answers and accepts the login, whatever that is allowed to see.
 func (r *Registry) Reach(ctx context.Context) error {
 	_, err := r.client.SupportedTypes(ctx)
-	if answer, ok := errors.AsType[*sr.ResponseError](err); err == nil || ok && answer.StatusCode == http.StatusForbidden {
+	if answer, ok := errors.AsType[*sr.ResponseError](err); err == nil ||
+		ok && answer.StatusCode == http.StatusForbidden {
 		return nil
 	}
 	return r.outage(err)
@@ -173,7 +175,8 @@ func (r *Registry) schema(ctx context.Context, id int, guid string) (string, com
 // absent tells the registry's word that it has no such subject, version or schema from the
 // bare 404 of a wrong path or a proxy.
 func absent(answer *sr.ResponseError) bool {
-	return slices.Contains([]int{sr.ErrSubjectNotFound.Code, sr.ErrVersionNotFound.Code, sr.ErrSchemaNotFound.Code}, answer.ErrorCode)
+	return slices.Contains([]int{sr.ErrSubjectNotFound.Code, sr.ErrVersionNotFound.Code, sr.ErrSchemaNotFound.Code},
+		answer.ErrorCode)
 }
 
 // fetch returns a schema and all that it refers to, each of those after its own references.
@@ -197,7 +200,8 @@ func (r *Registry) fetch(ctx context.Context, id int, guid string) (schema sr.Sc
 			}
 			seen[reference.Name] = true
 			// Old records outlive the subjects of their schemas.
-			referred, err := r.client.SchemaByVersion(sr.WithParams(ctx, sr.ShowDeleted), reference.Subject, reference.Version)
+			referred, err := r.client.SchemaByVersion(sr.WithParams(ctx, sr.ShowDeleted), reference.Subject,
+				reference.Version)
 			if err == nil {
 				err = follow(referred.References)
 			}

@@ -28,9 +28,12 @@ func expect(t *testing.T, tree any, err error, want string) {
 
 func TestAvroIsReadWithItsReferencesAndNamedTypes(t *testing.T) {
 	server, registry := open(t)
-	server.Register("shop.Place", "AVRO", `{"type": "record", "name": "Place", "namespace": "shop", "fields": [{"name": "country", "type": "string"}]}`)
-	server.Register("shop.Author", "AVRO", `{"type": "record", "name": "Author", "namespace": "shop", "fields": [{"name": "home", "type": "Place"}]}`, "shop.Place")
-	prefix := server.Register("reviews-value", "AVRO", `{"type": "record", "name": "Review", "namespace": "shop", "fields": [
+	server.Register("shop.Place", "AVRO",
+		`{"type": "record", "name": "Place", "namespace": "shop", "fields": [{"name": "country", "type": "string"}]}`)
+	server.Register("shop.Author", "AVRO", `{"type": "record", "name": "Author", "namespace": "shop", "fields": `+
+		`[{"name": "home", "type": "Place"}]}`, "shop.Place")
+	prefix := server.Register("reviews-value", "AVRO",
+		`{"type": "record", "name": "Review", "namespace": "shop", "fields": [
 		{"name": "author", "type": ["null", "Author"]},
 		{"name": "shop", "type": "Place"},
 		{"name": "title", "type": ["null", "string"]},
@@ -42,19 +45,27 @@ func TestAvroIsReadWithItsReferencesAndNamedTypes(t *testing.T) {
 		{"name": "exact", "type": {"type": "record", "name": "VariableScaleDecimal", "namespace": "io.debezium.data", "fields": [{"name": "scale", "type": "int"}, {"name": "value", "type": "bytes"}]}},
 		{"name": "score", "type": "float"},
 		{"name": "counts", "type": {"type": "array", "items": "int"}},
-		{"name": "uuid", "type": {"type": "fixed", "name": "U", "size": 16, "logicalType": "uuid"}}]}`, "shop.Author", "shop.Place")
+		{"name": "uuid", "type": {"type": "fixed", "name": "U", "size": 16, "logicalType": "uuid"}}]}`, "shop.Author",
+		"shop.Place")
 	// Written out by the specification: lengths, branches and integers are zigzag varints.
-	data := slices.Concat(prefix, []byte("\x02\x04CA"+"\x04FR"+"\x00"+"\x02"+"\x02\x2d"+"\x02\xd0\x0f"+"\x02"+"\x80\x89\x7a"+"\x04\x02\xfb"+"\x33\x33\x83\x40"+"\x02\x0e\x00"+"0123456789abcdef"))
+	data := slices.Concat(prefix, []byte("\x02\x04CA"+"\x04FR"+"\x00"+"\x02"+"\x02\x2d"+"\x02\xd0\x0f"+"\x02"+
+		"\x80\x89\x7a"+"\x04\x02\xfb"+"\x33\x33\x83\x40"+"\x02\x0e\x00"+"0123456789abcdef"))
 	for range 2 {
 		tree, err := registry.Decode(t.Context(), data, nil)
-		expect(t, tree, err, `{"at":"1970-01-01T00:00:01Z","author":{"home":{"country":"CA"}},"counts":[7],"day":"1970-01-02","exact":-0.05,`+
-			`"micros":"1970-01-01T00:00:01Z","score":4.1,"shop":{"country":"FR"},"stars":4.5,"state":"REJECTED","title":null,"uuid":"30313233-3435-3637-3839-616263646566"}`)
+		expect(
+			t,
+			tree,
+			err,
+			`{"at":"1970-01-01T00:00:01Z","author":{"home":{"country":"CA"}},"counts":[7],"day":"1970-01-02","exact":-0.05,`+
+				`"micros":"1970-01-01T00:00:01Z","score":4.1,"shop":{"country":"FR"},"stars":4.5,"state":"REJECTED","title":null,"uuid":"30313233-3435-3637-3839-616263646566"}`,
+		)
 	}
 	if n := server.Requests.Load(); n != 3 {
 		t.Errorf("three schemas took %d requests", n)
 	}
 	for _, broken := range [][]byte{data[:len(data)-1], append(data, 0)} {
-		if _, err := registry.Decode(t.Context(), broken, nil); err == nil || errors.Is(err, ErrOutage) || !strings.Contains(err.Error(), "does not fit schema 3") {
+		if _, err := registry.Decode(t.Context(), broken, nil); err == nil || errors.Is(err, ErrOutage) ||
+			!strings.Contains(err.Error(), "does not fit schema 3") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -63,10 +74,12 @@ func TestAvroIsReadWithItsReferencesAndNamedTypes(t *testing.T) {
 func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 	const header = `syntax = "proto3"; `
 	files := map[string]string{
-		"shop/author.proto":            header + `package shop; message Author { string country = 1; }`,
-		"google/type/date.proto":       header + `package google.type; message Date { int32 year = 1; int32 month = 2; int32 day = 3; }`,
-		"google/type/money.proto":      header + `package google.type; message Money { int64 units = 2; }`,
-		"confluent/type/decimal.proto": header + `package confluent.type; message Decimal { bytes value = 1; int32 scale = 3; }`,
+		"shop/author.proto": header + `package shop; message Author { string country = 1; }`,
+		"google/type/date.proto": header +
+			`package google.type; message Date { int32 year = 1; int32 month = 2; int32 day = 3; }`,
+		"google/type/money.proto": header + `package google.type; message Money { int64 units = 2; }`,
+		"confluent/type/decimal.proto": header +
+			`package confluent.type; message Decimal { bytes value = 1; int32 scale = 3; }`,
 		"main.proto": header + `package shop;
 			import "shop/author.proto"; import "google/type/date.proto"; import "google/type/money.proto"; import "confluent/type/decimal.proto";
 			import "google/protobuf/timestamp.proto"; import "google/protobuf/wrappers.proto"; import "google/protobuf/struct.proto";
@@ -85,15 +98,28 @@ func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 	server.Register("shop/author.proto", "PROTOBUF", files["shop/author.proto"])
 	prefix := server.Register("reviews-value", "PROTOBUF", files["main.proto"], "shop/author.proto")
 
-	review := testenv.Protobuf(t, `{"reviewId": "18446744073709551615", "author": {"country": "CA"}, "state": "REJECTED", "at": "2026-03-04T10:00:00Z", "stars": 4,
-		"votes": {"up": 2}, "tags": ["a"], "stayed": {"year": 2026, "month": 2}, "price": {"units": 3}, "exact": {"value": "LQ==", "scale": 1}, "extra": {"l": [1, null]}}`, "shop.Events.Review", files)
-	tree, err := registry.Decode(t.Context(), slices.Concat(prefix, []byte{4, 2, 0}, review), nil) // Two indexes: 1 and 0.
-	expect(t, tree, err, `{"at":"2026-03-04T10:00:00Z","author":{"country":"CA"},"body":"","exact":4.5,"extra":{"l":[1,null]},"review_id":18446744073709551615,`+
-		`"stars":4,"state":"REJECTED","stayed":"2026-02","tags":["a"],"votes":{"up":2}}`)
-	tree, err = registry.Decode(t.Context(), slices.Concat(prefix, []byte{0, 0x08, 7}), nil) // A lone 0 is the first message.
+	review := testenv.Protobuf(
+		t,
+		`{"reviewId": "18446744073709551615", "author": {"country": "CA"}, "state": "REJECTED", "at": "2026-03-04T10:00:00Z", "stars": 4,
+		"votes": {"up": 2}, "tags": ["a"], "stayed": {"year": 2026, "month": 2}, "price": {"units": 3}, "exact": {"value": "LQ==", "scale": 1}, "extra": {"l": [1, null]}}`,
+		"shop.Events.Review",
+		files,
+	)
+	// Two indexes: 1 and 0.
+	tree, err := registry.Decode(t.Context(), slices.Concat(prefix, []byte{4, 2, 0}, review), nil)
+	expect(
+		t,
+		tree,
+		err,
+		`{"at":"2026-03-04T10:00:00Z","author":{"country":"CA"},"body":"","exact":4.5,"extra":{"l":[1,null]},"review_id":18446744073709551615,`+
+			`"stars":4,"state":"REJECTED","stayed":"2026-02","tags":["a"],"votes":{"up":2}}`,
+	)
+	// A lone 0 is the first message.
+	tree, err = registry.Decode(t.Context(), slices.Concat(prefix, []byte{0, 0x08, 7}), nil)
 	expect(t, tree, err, `{"n":7}`)
 	for _, index := range [][]byte{{2, 4}, {2, 1}, {1}, {}} {
-		if _, err := registry.Decode(t.Context(), slices.Concat(prefix, index), nil); err == nil || !strings.Contains(err.Error(), "no message type") {
+		if _, err := registry.Decode(t.Context(), slices.Concat(prefix, index), nil); err == nil ||
+			!strings.Contains(err.Error(), "no message type") {
 			t.Errorf("index %v gave %v", index, err)
 		}
 	}
@@ -105,7 +131,8 @@ func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 			int32 day = 2 [(confluent.field_meta) = {params: [{key: "connect.name", value: "io.debezium.time.Date"}]}];
 			message AttributesEntry { option map_entry = true; string key = 1; string value = 2; }
 		}`)
-	tree, err = registry.Decode(t.Context(), slices.Concat(prefix, []byte("\x00"+"\x0a\x06\x0a\x01k\x12\x01v"+"\x10\x05")), nil)
+	tree, err = registry.Decode(t.Context(),
+		slices.Concat(prefix, []byte("\x00"+"\x0a\x06\x0a\x01k\x12\x01v"+"\x10\x05")), nil)
 	expect(t, tree, err, `{"attributes":{"k":"v"},"day":5}`)
 }
 
@@ -124,7 +151,8 @@ func TestOnlyTheRegistrysOwnWordBlamesARecord(t *testing.T) {
 	data := append(server.Register("reviews-value", "AVRO", `"string"`), 2, 'a')
 	for _, status := range []int32{500, 503, 429, 401, 403, 404, 200} { // The last two are a proxy's.
 		server.FailWith.Store(status)
-		if _, err := registry.Decode(t.Context(), data, nil); !errors.Is(err, ErrOutage) || strings.Contains(err.Error(), "s3/c") {
+		if _, err := registry.Decode(t.Context(), data, nil); !errors.Is(err, ErrOutage) ||
+			strings.Contains(err.Error(), "s3/c") {
 			t.Errorf("status %d gave %v", status, err)
 		}
 	}
@@ -138,7 +166,8 @@ func TestOnlyTheRegistrysOwnWordBlamesARecord(t *testing.T) {
 		"lacks schema 3, or one":  server.Register("dangling", "AVRO", `"shop.Gone"`, "shop.Gone"),
 		"lacks schema 4":          late,
 	} {
-		if _, err := registry.Decode(t.Context(), data, nil); err == nil || errors.Is(err, ErrOutage) || !strings.Contains(err.Error(), want) {
+		if _, err := registry.Decode(t.Context(), data, nil); err == nil || errors.Is(err, ErrOutage) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -159,7 +188,8 @@ func TestTheRegistrysAddressIsCheckedAndItsPasswordNeverShown(t *testing.T) {
 	} {
 		registry, err := NewRegistry(address, "")
 		testenv.Check(t, err)
-		if err := registry.Reach(t.Context()); !errors.Is(err, want) || err != nil && strings.Contains(err.Error(), "s3/c") {
+		if err := registry.Reach(t.Context()); !errors.Is(err, want) ||
+			err != nil && strings.Contains(err.Error(), "s3/c") {
 			t.Errorf("%s gave %v", address, err)
 		}
 	}
