@@ -29,7 +29,7 @@ func newBuckets(current func() plan, maxWait time.Duration) *buckets {
 }
 
 // run sorts the windows of jobs into buckets, and offers a batch whenever one is due.
-// A batch is cut only when a worker takes it, so batches grow while the workers are busy.
+// A batch is cut only when a runner takes it, so batches grow while the runners are busy.
 // A nil job says that nothing more will come until some windows are done.
 func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []waiter) error {
 	defer close(batches)

@@ -55,8 +55,10 @@ func (s *Scorer) lowerBudget(failed shape, cause error) error {
 	if failed.rows == 1 {
 		return fmt.Errorf("device %s has no memory for a single sentence: %w", s.device, cause)
 	}
-	for tokens := int64(failed.rows * failed.tokens / 2); ; {
-		if before := s.session.budget.Load(); before <= tokens || s.session.budget.CompareAndSwap(before, tokens) {
+	tokens := int64(failed.rows * failed.tokens / 2)
+	for {
+		before := s.session.budget.Load()
+		if before <= tokens || s.session.budget.CompareAndSwap(before, tokens) {
 			s.log.Warn("lowered the batch budget, because the device ran out of memory", zap.Int64("tokens", tokens))
 			return nil
 		}

@@ -30,7 +30,7 @@ type inside struct {
 	recording *recording
 }
 
-func (in *inside) Workers() int { return in.workers }
+func (in *inside) Workers() int { return in.runners }
 
 func (in *inside) windows(reviews ...schemas.Review) []*window {
 	j := job{done: make(chan struct{})}

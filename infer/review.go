@@ -22,10 +22,10 @@ func (e encoder) prepare(review schemas.Review) draft {
 	if err := record.CheckText(review); err != nil {
 		return d.failed(err)
 	}
-	reading := text.Read(review.Title, review.Text, e.languages)
-	d.result.Text, d.sentences = reading.Text, reading.Sentences
+	split := text.Read(review.Title, review.Text, e.languages)
+	d.result.Text, d.sentences = split.Text, split.Sentences
 	switch {
-	case reading.Unsupported:
+	case split.Unsupported:
 		d.result.Status = schemas.UnsupportedLanguage
 	case len(d.sentences) == 0:
 		d.result.Status = schemas.Empty
@@ -34,7 +34,7 @@ func (e encoder) prepare(review schemas.Review) draft {
 	}
 	d.windows = make([][]*window, len(d.sentences))
 	for i, s := range d.sentences {
-		if reading.Foreign[i] {
+		if split.Foreign[i] {
 			continue
 		}
 		var err error

@@ -95,19 +95,11 @@ func (p pooling) pool(all []candidate, threshold float64) (kept []candidate) {
 
 // bySupport puts first the candidate that agrees best with its rivals, each counted by its confidence.
 func bySupport(all []candidate) []candidate {
-	const otherAspect = 0.7 // What a rival counts that gives the phrase another aspect.
 	support, order := make([]float64, len(all)), make([]int, len(all))
 	for i, c := range all {
 		order[i] = i
 		for _, other := range all {
-			if !rivals(c, other) {
-				continue
-			}
-			agreement := shared(c.phrase, other.phrase)
-			if c.aspect != other.aspect {
-				agreement *= otherAspect
-			}
-			support[i] += other.confidence * agreement
+			support[i] += other.confidence * agreement(c, other)
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(support[j], support[i]) })
@@ -116,4 +108,17 @@ func bySupport(all []candidate) []candidate {
 		sorted[place] = all[i]
 	}
 	return sorted
+}
+
+// agreement is 1 for the same spans, 0 for candidates that are no rivals, and otherwise how much they share.
+func agreement(a, b candidate) float64 {
+	const withAndWithoutAspect = 0.3
+	phrases := shared(a.phrase, b.phrase)
+	switch {
+	case a.aspect == b.aspect:
+		return phrases
+	case a.hasAspect() && b.hasAspect():
+		return phrases * shared(a.aspect, b.aspect)
+	}
+	return phrases * withAndWithoutAspect
 }

@@ -48,7 +48,7 @@ type Config struct {
 type Scorer struct {
 	model    string
 	device   Device
-	workers  int
+	runners  int // Goroutines that each run one batch at a time.
 	maxWait  time.Duration
 	timeout  time.Duration
 	encoder  encoder
@@ -108,7 +108,7 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 	sizes := s.encoder.manifest.Sizes
 	if config.Device != deviceCPU {
 		gpu, required := config.Device.gpu()
-		s.device, s.workers = Device(fmt.Sprintf("cuda:%d", gpu)), cmp.Or(config.Workers, 2)
+		s.device, s.runners = Device(fmt.Sprintf("cuda:%d", gpu)), cmp.Or(config.Workers, 2)
 		err := s.load(dir, cudaPlan(sizes), func(options *ort.SessionOptions) error {
 			return useCUDA(options, gpu, cmp.Or(config.GPUMemory, 4<<30))
 		})
@@ -120,7 +120,7 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 		}
 		s.log.Info("using the CPU, because CUDA does not work", zap.Error(err))
 	}
-	s.device, s.workers = deviceCPU, cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	s.device, s.runners = deviceCPU, cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 	return s.load(dir, cpuPlan(sizes), nil)
 }
 

@@ -54,7 +54,7 @@ func loadGraph(
 		return nil, err
 	}
 	defer options.Destroy()
-	// Each batch gets one thread, and workers run several batches at once. A memory pattern
+	// Each batch gets one thread, and several batches run at once. A memory pattern
 	// would be kept for each of the thousands of shapes that a CPU sees.
 	err = errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false))
 	if err == nil && place != nil {

@@ -12,7 +12,7 @@ type Stats struct {
 	// Tokens are those of the sentences, and Padding those that only filled the batches up.
 	Tokens, Padding int64
 	// Preparing is the time spent on cleaning, splitting and tokenising, and Running that in the model, summed over
-	// workers.
+	// runners.
 	Preparing, Running time.Duration
 	// Budget is the most tokens in a batch now. It falls when the device runs out of memory.
 	Budget int64

@@ -45,8 +45,8 @@ func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<-
 
 	group.Go(func() error { return s.admit(ctx, in, room, jobs, inOrder) })
 	group.Go(func() error { return newBuckets(s.session.current, s.maxWait).run(ctx, jobs, batches) })
-	for range s.workers {
-		group.Go(func() error { return s.work(batches) })
+	for range s.runners {
+		group.Go(func() error { return s.runBatches(batches) })
 	}
 	group.Go(func() error { return s.deliver(ctx, inOrder, room, out) })
 	return group.Wait()
@@ -122,7 +122,7 @@ func (j *job) prepare(e encoder, reviews []schemas.Review) {
 	}
 }
 
-func (s *Scorer) work(batches <-chan []waiter) error {
+func (s *Scorer) runBatches(batches <-chan []waiter) error {
 	for batch := range batches {
 		windows := make([]*window, len(batch))
 		for i, w := range batch {

@@ -52,7 +52,8 @@ func (f *faults) add(line int, err error) {
 	if err == nil {
 		return
 	}
-	if f.count++; f.count <= mostShown {
+	f.count++
+	if f.count <= mostShown {
 		f.shown = append(f.shown, fmt.Errorf("line %d: %w", line, err))
 	}
 }
@@ -74,7 +75,8 @@ func readResults(t *table.Table) (labelled []schemas.Result, err error) {
 		if row.Err == nil {
 			row.Err = readResult(row.Raw, &result)
 		}
-		if faults.add(row.Line, row.Err); result.ID == "" {
+		faults.add(row.Line, row.Err)
+		if result.ID == "" {
 			result.ID = fmt.Sprint("line ", row.Line)
 		}
 		labelled = append(labelled, result)

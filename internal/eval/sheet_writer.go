@@ -38,7 +38,10 @@ func (s *Sheet) Rows(result schemas.Result) (rows [][]string) {
 		d := s.sentence(result.ID, string(text[sentence.Start:sentence.End]), sentence)
 		if s.LeastSure == 0 {
 			rows = append(rows, d.rows...)
-		} else if s.held = append(s.held, d); len(s.held)/2 > s.LeastSure {
+			continue
+		}
+		s.held = append(s.held, d)
+		if len(s.held)/2 > s.LeastSure {
 			s.trim()
 		}
 	}

@@ -17,7 +17,8 @@ func (p passage) abbreviated(first, stop int) bool {
 	case p.isLetter(before):
 		return p.endsInitial(stop)
 	}
-	switch word := p.word(before); strings.ToLower(word) {
+	word := p.word(before)
+	switch strings.ToLower(word) {
 	case "mr", "mrs", "prof", "vs", "approx", "incl", "esp", "ie", "eg", "viz":
 		return true
 	case "ps", "pps", "nb":

@@ -24,7 +24,8 @@ func AspectName(aspect string) string {
 	}
 	for i, word := range words {
 		word = withoutPossessive(word)
-		switch head := i+1 < len(words) && words[i+1] == "of"; { // "slices of pizza"
+		head := i+1 < len(words) && words[i+1] == "of" // "slices of pizza"
+		switch {
 		case head && word == "glasses":
 			word = "glass"
 		case head || i == len(words)-1:
@@ -56,7 +57,8 @@ func unquoted(word string) string {
 		return ""
 	}
 	word = strings.TrimLeft(word, `"'`)
-	switch bare := strings.TrimRight(word, `"'`); {
+	bare := strings.TrimRight(word, `"'`)
+	switch {
 	case word == bare+`"` && unicode.IsDigit(initial(bare)), word == bare+"'" && strings.HasSuffix(bare, "s"):
 		return word
 	default:

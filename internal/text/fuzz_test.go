@@ -21,7 +21,7 @@ var awkward = []string{
 	translationMark, originalMark, "\n" + originalMark,
 }
 
-func checkReading(t *testing.T, title, body string, l Languages) {
+func checkSplit(t *testing.T, title, body string, l Languages) {
 	r := Read(title, body, l)
 	if !utf8.ValidString(r.Text) || len(r.Foreign) != len(r.Sentences) || r.Unsupported && len(r.Sentences) > 0 {
 		t.Fatalf("%q, %q gave %+v", title, body, r)
@@ -57,7 +57,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("", "(Translated by Google) Cold soup\n\n(Original)\nSopa muy fría")
 	f.Add("好", "Très bien\n\n(Translated by Google)\nVery good")
 	l := languages(f, "en")
-	f.Fuzz(func(t *testing.T, title, body string) { checkReading(t, title, body, l) })
+	f.Fuzz(func(t *testing.T, title, body string) { checkSplit(t, title, body, l) })
 }
 
 func TestSentencesSliceTheTextAndHoldAllOfIt(t *testing.T) {
@@ -70,7 +70,7 @@ func TestSentencesSliceTheTextAndHoldAllOfIt(t *testing.T) {
 		return b.String()
 	}
 	for range 10000 {
-		checkReading(t, mix(3), mix(16), l)
+		checkSplit(t, mix(3), mix(16), l)
 	}
 }
 

@@ -110,12 +110,12 @@ func TestTheDeclaredLanguagesAreTheOnesRead(t *testing.T) {
 
 func BenchmarkLanguageOfRealReviews(b *testing.B) {
 	l := languages(b, "en")
-	var readings []Reading
+	var splits []Split
 	for _, r := range testenv.RealReviews(b, 5000) {
-		readings = append(readings, Read("", r.Text, Languages{}))
+		splits = append(splits, Read("", r.Text, Languages{}))
 	}
 	for i := 0; b.Loop(); i++ {
-		r := readings[i%len(readings)]
+		r := splits[i%len(splits)]
 		l.check(r.Text, r.Sentences)
 	}
 }

@@ -12,8 +12,8 @@ const (
 	originalMark    = "(Original)"
 )
 
-// Reading is a review made ready for a model.
-type Reading struct {
+// Split is a review that is cleaned and split into sentences, ready for a model.
+type Split struct {
 	// Text is what compose returns.
 	Text string
 	// Unsupported says that the review is in none of the model's languages. It has no sentences then.
@@ -25,8 +25,8 @@ type Reading struct {
 
 // Read cleans and splits a review. Of a translation and its original it takes the first that is
 // in the model's languages, so that nothing is counted twice.
-func Read(title, body string, languages Languages) Reading {
-	r := Reading{Text: compose(title, body)}
+func Read(title, body string, languages Languages) Split {
+	r := Split{Text: compose(title, body)}
 	common, versions := Span{0, len(r.Text)}, []Span(nil)
 	if strings.Contains(r.Text, translationMark) {
 		common, versions = findVersions(r.Text, len(compose(title, "")))

@@ -107,7 +107,8 @@ func (p passage) endsAtStop(stop, last int) bool {
 	if !p.glued(last) {
 		return true
 	}
-	switch r := p.initial(next); {
+	r := p.initial(next)
+	switch {
 	case unicode.IsLetter(r):
 		return true
 	case unicode.IsDigit(r): // "using it.5 stars", but not "4.5" or "v.2".
