@@ -41,6 +41,10 @@ const (
 // pooledFloor is the least confidence of a rectangle that adds to a pool.
 const pooledFloor = 0.01
 
+// longestPhrase is in words and punctuation marks, under format 2. Labels have at most eight
+// words, so more is a run-on.
+const longestPhrase = 16
+
 // outputs is what the graph gives for a batch, or for a part of one.
 type outputs struct {
 	boxes         []int64
@@ -105,7 +109,8 @@ func (d decoder) candidates(w *window, out outputs) (found []candidate) {
 		// A span at a cut may be part of a longer one, which the neighbouring window sees whole.
 		atCut := w.cutBefore && (top == 1 || left == 1) || w.cutAfter && (bottom == last || right == last)
 		sure := confidence >= floor // False for NaN too.
-		if !sure || !inTable || atCut {
+		runOn := len(rectangle.names) > 0 && right-left >= longestPhrase
+		if !sure || !inTable || atCut || runOn {
 			continue
 		}
 		best := slices.Index(classes, slices.Max(classes[:invalidClass]))

@@ -157,7 +157,7 @@ func TestATripletIsFoundOnceAnywhereInALongSentence(t *testing.T) {
 	s := scorerOn(t, cpuPlan)
 	for before := 0; before <= 24; before++ {
 		text := strings.Repeat("we went there on a monday and ", before) + "the waiter was rude" +
-			strings.Repeat(" and we went home by bus", 24-before)
+			strings.Repeat(" and then it was tuesday", 24-before)
 		result := score(t, s, schemas.Review{Text: text})[0]
 		if got := answers(result); len(result.Sentences) != 1 ||
 			!slices.Equal(got, []string{"waiter: rude (negative)"}) {
