@@ -60,7 +60,7 @@ func declareFileFlags(cmd *cobra.Command) *fileFlags {
 		"encoding of text without a byte order mark, such as windows-1252 (default UTF-8)")
 	flags.StringVar((*string)(&o.Table.Format), "file-format", "",
 		"csv, json or text, if a file is taken for another of them")
-	flags.StringVar(&o.Table.Sheet, "sheet", "", "sheet of a workbook (default: the first with reviews)")
+	flags.StringVar(&o.Table.Sheet, "sheet", "", "sheet of a workbook (default: all with reviews)")
 	flags.StringVar(&f.rejects, "rejects", "",
 		"`FILE` for the rows that cannot be read (default: the input's name and .rejects)")
 	cmd.Flags().AddFlagSet(flags)

@@ -44,10 +44,10 @@ type remark struct {
 	example string
 }
 
-func (r *remark) add(in exported, line int, value string) {
+func (r *remark) add(in exported, row *export.Row, value string) {
 	r.count++
 	if r.count == 1 {
-		r.example = fmt.Sprintf("%s line %d", in.name, line)
+		r.example = in.name + " " + row.Place()
 		if value != "" {
 			r.example += fmt.Sprintf(", %q", printable(value, 60))
 		}
@@ -165,13 +165,13 @@ func (r *fileRows) count(in exported, row *export.Row) error {
 	if row.Err != nil {
 		r.rejected++
 		if r.rejected <= shownRejects {
-			fmt.Fprintf(r.stderr, "%s line %d: %v\n", in.name, row.Line, row.Err)
+			fmt.Fprintf(r.stderr, "%s %s: %v\n", in.name, row.Place(), row.Err)
 		}
 		return r.rejects.add(in, row)
 	}
 	r.accepted++
 	if row.Repeated {
-		r.repeated.add(in, row.Line, row.ID)
+		r.repeated.add(in, row, row.ID)
 	}
 	for _, cause := range row.Unknown {
 		if r.unknown == nil {
@@ -181,7 +181,7 @@ func (r *fileRows) count(in exported, row *export.Row) error {
 			r.unknown[cause.Error()] = &remark{}
 		}
 		field, _ := errors.AsType[export.FieldError](cause)
-		r.unknown[cause.Error()].add(in, row.Line, field.Value)
+		r.unknown[cause.Error()].add(in, row, field.Value)
 	}
 	return nil
 }

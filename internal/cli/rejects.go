@@ -27,10 +27,11 @@ func (r *rejects) add(in exported, row *export.Row) error {
 	}
 	return newJSON(r.out).Encode(struct {
 		File   string `json:"file"`
+		Sheet  string `json:"sheet,omitempty"`
 		Line   int    `json:"line"`
 		Reason string `json:"reason"`
 		Row    string `json:"row"`
-	}{in.name, row.Line, row.Err.Error(), row.Spelling()})
+	}{in.name, row.Sheet, row.Line, row.Err.Error(), row.Spelling()})
 }
 
 // create puts the file beside the input, or in the temporary folder if there is no such place to write.

@@ -49,6 +49,9 @@ func (l *LineReader) Next() ([]byte, error) {
 	return bytes.TrimRight(l.scanner.Bytes(), "\r"), nil
 }
 
+// ReturnEndsLines reports whether the first line showed that a carriage return alone ends a line.
+func (l *LineReader) ReturnEndsLines() bool { return l.endings == "\r\n" }
+
 func (l *LineReader) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	end := bytes.IndexAny(data, cmp.Or(l.endings, "\r\n"))
 	if l.endings == "" && end >= 0 {

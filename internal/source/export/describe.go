@@ -19,16 +19,46 @@ const mostListed = 40
 type Choice struct{ Field, From string }
 
 // Format says how the file is read, like "CSV with semicolons".
-func (f *File) Format() string { return f.table.Description }
+func (f *File) Format() string {
+	if f.others == nil {
+		return f.table.Description
+	}
+	var names []string
+	for _, sheet := range f.sheets() {
+		names = append(names, strconv.Quote(sheet.table.Sheet))
+	}
+	return "Excel, sheets " + strings.Join(names, ", ")
+}
 
-// Notes says which likely columns were passed over, and how to have them.
-func (f *File) Notes() []string { return f.mapping.notes }
+// Notes says which likely columns and which sheets were passed over, and how to have them.
+func (f *File) Notes() (notes []string) {
+	for _, sheet := range f.sheets() {
+		for _, note := range sheet.mapping.notes {
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}
 
-// Choices returns the mapping that was chosen, or nil for a live stream.
-func (f *File) Choices() (choices []Choice) {
+// Choices returns the mapping that was chosen, and after it that of each sheet which is read otherwise.
+// It is nil for a live stream.
+func (f *File) Choices() []Choice {
 	if f.live != nil {
 		return nil
 	}
+	first := f.choices()
+	all := slices.Clone(first)
+	for _, sheet := range f.others {
+		if choices := sheet.choices(); !slices.Equal(choices, first) {
+			all = append(append(all, Choice{"sheet", strconv.Quote(sheet.table.Sheet) + " differs:"}), choices...)
+		}
+	}
+	return all
+}
+
+func (f *File) choices() (choices []Choice) {
 	m := &f.mapping
 	used := map[*column]bool{m.productCode: true, m.ratingMax: true, m.deleted: true, m.replyTo: true}
 	add := func(field, remark string, columns ...*column) {

@@ -50,6 +50,11 @@ type File struct {
 	mapping mapping
 	habits  map[string]*habits
 	rows    int
+	// allDates are those of every source, and daysOnly is set if no time of writing is past midnight.
+	allDates field.DateColumn
+	daysOnly bool
+	// others are the further sheets of a workbook that hold reviews. Each is read like a file of its own.
+	others []*File
 	// live is the stream of messages, for a File that is read as they arrive.
 	live io.Reader
 }
@@ -58,6 +63,8 @@ type File struct {
 type Row struct {
 	source.Message
 	Line int
+	// Sheet is the one that Line is in, where several of a workbook's are read.
+	Sheet string
 	// Repeated is set where an earlier row has the same id or link, so that only one of them counts.
 	Repeated bool
 	// Err says why the row could not be read. The rows after it still can be.
@@ -74,14 +81,18 @@ func Open(ctx context.Context, name string, file io.Reader, options Options) (*F
 	if err != nil {
 		return nil, err
 	}
-	f := &File{options: options, table: t, habits: map[string]*habits{}}
-	if err := f.prepare(); err != nil {
-		return nil, errors.Join(err, t.Close())
+	f := &File{options: options, table: t}
+	for _, step := range []func() error{f.prepare, f.addSheets, f.settleHabits, f.checkIDsAcrossSheets} {
+		if err := step(); err != nil {
+			return nil, errors.Join(err, t.Close())
+		}
 	}
 	return f, nil
 }
 
+// prepare chooses the columns and surveys the rows.
 func (f *File) prepare() (err error) {
+	f.habits = map[string]*habits{}
 	if f.columns, err = readColumns(f.table); err != nil {
 		return err
 	}
@@ -125,45 +136,64 @@ func (f *File) Len() int {
 	if f.live != nil {
 		return -1
 	}
-	return f.rows
+	rows := 0
+	for _, sheet := range f.sheets() {
+		rows += sheet.rows
+	}
+	return rows
 }
 
 // Rows streams the reviews. An error beside the row ends it.
 func (f *File) Rows() iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		ids := newIdentifier(f.rows)
-		defer ids.close()
-		for cells, err := range f.cells() {
-			if err != nil {
-				yield(Row{}, err)
-				return
+		for _, sheet := range f.sheets() {
+			name := ""
+			if f.others != nil {
+				name = sheet.table.Sheet
 			}
-			row := Row{Line: cells.Line, Err: cells.Err, cells: cells}
-			var clues clues
-			switch {
-			case row.Err != nil:
-			case f.live != nil:
-				row.Message, row.Err = source.Parse(cells.Raw)
-				clues.attributes = row.Attributes
-			default:
-				clues, row.Err = f.read(&row)
-			}
-			if row.Err == nil {
-				row.Err = cmp.Or(source.CheckLimits(row.Review), record.CheckText(row.Review))
-			}
-			if row.Err == nil && row.Deleted && row.ID == "" {
-				row.Err = errors.New("a delete needs an id")
-			}
-			if row.Err == nil {
-				if err = ids.identify(&row, clues); err != nil {
-					err = fmt.Errorf("keep count of ids: %w", err)
-				}
-			}
-			if !yield(row, err) || err != nil {
+			if !sheet.yieldRows(name, yield) {
 				return
 			}
 		}
 	}
+}
+
+// yieldRows streams the reviews of one sheet, and reports whether more are wanted.
+func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
+	ids := newIdentifier(f.rows)
+	defer ids.close()
+	for cells, err := range f.cells() {
+		if err != nil {
+			yield(Row{}, err)
+			return false
+		}
+		row := Row{Line: cells.Line, Sheet: sheet, Err: cells.Err, cells: cells}
+		var clues clues
+		switch {
+		case row.Err != nil:
+		case f.live != nil:
+			row.Message, row.Err = source.Parse(cells.Raw)
+			clues.attributes = row.Attributes
+		default:
+			clues, row.Err = f.read(&row, f.habitsOf(f.mapping.source.of(cells)))
+		}
+		if row.Err == nil {
+			row.Err = cmp.Or(source.CheckLimits(row.Review), record.CheckText(row.Review))
+		}
+		if row.Err == nil && row.Deleted && row.ID == "" {
+			row.Err = errors.New("a delete needs an id")
+		}
+		if row.Err == nil {
+			if err = f.identify(ids, &row, clues); err != nil {
+				err = fmt.Errorf("keep count of ids: %w", err)
+			}
+			f.dropMidnight(&row)
+		}
+		if !yield(row, err) || err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (f *File) cells() iter.Seq2[table.Row, error] {
@@ -177,6 +207,14 @@ func (f *File) cells() iter.Seq2[table.Row, error] {
 			}
 		}
 	}
+}
+
+// Place says where the row is, like "line 7".
+func (r Row) Place() string {
+	if r.Sheet != "" {
+		return fmt.Sprintf("sheet %q line %d", r.Sheet, r.Line)
+	}
+	return fmt.Sprint("line ", r.Line)
 }
 
 // Spelling returns the row as the file has it, or its cells with tabs between.

@@ -27,6 +27,30 @@ type clues struct {
 	// edited is set where the file has update times, and so may hold several states of one review.
 	edited     bool
 	attributes map[string]string
+	// interpreted is set where the review's time or rating is not what its literal reading gives.
+	interpreted bool
+}
+
+// identify gives a row the id of its literal reading: that of the values which the file stores, with no regard
+// for the name of a zone or for the scale of other sources. Databases hold reviews under those ids, so
+// reading a value better must not change them.
+func (f *File) identify(ids *identifier, row *Row, c clues) error {
+	if row.cells.Stored == nil && (!c.interpreted || row.ID != "") {
+		return ids.identify(row, c)
+	}
+	literal := Row{cells: row.cells}
+	if row.cells.Stored != nil {
+		literal.cells.Cells = row.cells.Stored
+	}
+	h := *f.habitsOf(f.mapping.source.of(row.cells))
+	h.scale, h.dates.IgnoreZoneNames = h.ownScale, true
+	literalClues, err := f.read(&literal, &h)
+	if err != nil { // That reading is no review, so it has no id.
+		return ids.identify(row, c)
+	}
+	err = ids.identify(&literal, literalClues)
+	row.ID, row.Repeated = literal.ID, literal.Repeated
+	return err
 }
 
 // digest stands for an id, or for what one is derived from.

@@ -28,7 +28,7 @@ var (
 )
 
 // read fills in a row's review from its cells, all but an id that must be derived.
-func (f *File) read(row *Row) (clues, error) {
+func (f *File) read(row *Row, h *habits) (clues, error) {
 	m, cells := &f.mapping, row.cells
 	if id := code(m.id.of(cells)); id != "" && (m.own || !field.Blank(id) && !isMangled(id)) {
 		row.ID = f.options.IDPrefix + id
@@ -37,7 +37,6 @@ func (f *File) read(row *Row) (clues, error) {
 	if err := f.readText(row); err != nil {
 		return clues{}, err
 	}
-	h := f.habitsOf(m.source.of(cells))
 	updated := f.readDate(row, m.updated, h)
 	unreadUpdate := row.Unknown != nil
 	if m.updated.is("asof") {
@@ -70,6 +69,7 @@ func (f *File) read(row *Row) (clues, error) {
 		row.Time = written.Time
 	}
 	c.timeMoves, c.edited = written.Relative || m.time == m.updated, m.updated != nil
+	c.interpreted = written.NamesZone || updated.NamesZone || h.scale != h.ownScale
 	// A review that was never edited is as old as its writing, and so older than any edit.
 	if m.updated != nil && !m.updated.is("asof") && !updated.Relative && !unreadUpdate {
 		row.AsOf = cmp.Or(updated.At, written.At, time.Unix(0, 0).UTC())

@@ -16,7 +16,8 @@ const maxSources = 1000
 // habits are how one source writes its dates and ratings.
 type habits struct {
 	dates field.Dates
-	scale field.Scale
+	// scale is what the ratings are read by, and ownScale what this source's alone suggest.
+	scale, ownScale field.Scale
 
 	dateColumn   field.DateColumn
 	ratingColumn field.RatingColumn
@@ -35,12 +36,12 @@ func (f *File) habitsOf(source string) *habits {
 	return h
 }
 
-// survey reads the whole file for what no single row can tell: the order of its dates, the scale of
-// each source's ratings, and whether its ids only number the rows.
+// survey reads the whole file for what no single row can tell: the order of its dates, whether they have
+// times of day, the scale of each source's ratings, and whether its ids only number the rows.
 func (f *File) survey() error {
 	m := &f.mapping
-	var all field.DateColumn
 	var numbers numbering
+	f.daysOnly = !m.own
 	for row, err := range f.table.Rows() {
 		if err != nil {
 			return err
@@ -57,36 +58,53 @@ func (f *File) survey() error {
 			if date != "" && f.options.DateOrder == "" && !startsWithYear(date) {
 				h.dateColumn.Observe(date, row.Line)
 				if m.source != nil {
-					all.Observe(date, row.Line)
+					f.allDates.Observe(date, row.Line)
 				}
 			}
 		}
+		f.daysOnly = f.daysOnly && !pastMidnight(m.time.of(row))
 		numbers.add(code(m.id.of(row)))
 	}
-	for source, h := range f.habits {
-		if m.source == nil {
-			all = h.dateColumn
+	if m.source == nil && f.rows > 0 {
+		f.allDates = f.habitsOf("").dateColumn
+	}
+	f.dropRowNumbers(numbers)
+	return nil
+}
+
+// settleHabits decides how each source's dates and ratings are read, once every sheet is surveyed.
+func (f *File) settleHabits() error {
+	for _, sheet := range f.sheets() {
+		if err := sheet.settleDates(f.orderOfSheetsLike(sheet)); err != nil {
+			return f.inSheet(sheet, err)
 		}
+		sheet.settleScales()
+	}
+	f.shareScales()
+	return nil
+}
+
+// settleDates takes elsewhere for the order of dates that nothing in this sheet decides.
+func (f *File) settleDates(elsewhere field.Order) error {
+	m := &f.mapping
+	for _, h := range f.habits {
 		order, err := h.dateColumn.Order()
 		if err != nil || order == "" {
-			whole, wholeErr := all.Order()
+			whole, wholeErr := f.allDates.Order()
 			order = cmp.Or(whole, m.statedOrder())
 			if order == "" && err != nil && wholeErr != nil {
-				return fmt.Errorf(
-					"column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
-					cmp.Or(m.time, m.updated).name, wholeErr)
+				if elsewhere == "" || f.allDates.Proves() {
+					return fmt.Errorf(
+						"column %q: %w\nTry: --date-order dmy for the day first, mdy for the month first, or ymd",
+						cmp.Or(m.time, m.updated).name, wholeErr)
+				}
+				order = elsewhere
 			}
 		}
 		h.dates = field.Dates{
 			Order: cmp.Or(f.options.DateOrder, order), Now: f.options.ExportedAt, Zone: f.options.Zone,
 		}
-		if m.rating != nil {
-			h.scale.Max = cmp.Or(f.options.RatingMax,
-				h.ratingColumn.Max(m.likelyScale(cmp.Or(f.options.Source, source))))
-			h.scale.FromZero = h.scale.Max == 10 && namesNPS.MatchString(m.rating.wording())
-		}
 	}
-	f.dropRowNumbers(numbers)
 	return nil
 }
 

@@ -35,6 +35,8 @@ type Dates struct {
 	Now time.Time
 	// Zone is that of a time of day that names none. It is UTC if nil.
 	Zone *time.Location
+	// IgnoreZoneNames reads a time in Zone even if it names one such as America/Los_Angeles.
+	IgnoreZoneNames bool
 }
 
 // Date is a date as it was read.
@@ -42,6 +44,8 @@ type Date struct {
 	schemas.Time
 	// Relative is set where the date depends on [Dates.Now], so that another export may give another.
 	Relative bool
+	// NamesZone is set where [Dates.IgnoreZoneNames] may give another date.
+	NamesZone bool
 }
 
 var undated = Date{Time: schemas.Time{Precision: schemas.Undated}}
@@ -54,7 +58,7 @@ func (d Dates) Parse(s string) (Date, error) {
 		err = errYear
 	}
 	if err != nil {
-		return undated, err
+		return Date{Time: undated.Time, NamesZone: date.NamesZone}, err
 	}
 	return date, nil
 }
@@ -73,13 +77,21 @@ func (d Dates) parse(s string) (Date, parts, error) {
 	}
 	var room [16]token
 	tokens := tokenise(room[:0], s)
-	for rest := tokens; len(rest) > 0; {
+	for rest, otherWords := tokens, false; len(rest) > 0; {
 		var p parts
 		rest = p.read(rest)
-		if p.complete() {
-			date, err := d.fromParts(p)
-			return date, p, err
+		otherWords = otherWords || p.stopped
+		if !p.complete() {
+			continue
 		}
+		date, err := d.fromParts(p)
+		if err == nil && otherWords && !p.zoned && !d.IgnoreZoneNames && date.Precision == schemas.Instant {
+			if d.Zone, err = namedZone(s); d.Zone != nil {
+				date, err = d.fromParts(p)
+			}
+			date.NamesZone = d.Zone != nil || err != nil
+		}
+		return date, p, err
 	}
 	date, err := d.fromRelative(tokens)
 	return date, parts{}, err

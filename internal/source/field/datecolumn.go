@@ -38,7 +38,7 @@ func (s *spread) add(n int) { s.low, s.high = min(cmp.Or(s.low, n+1), n+1), max(
 
 // Observe notes a value, and reports whether it is a date at all.
 func (c *DateColumn) Observe(value string, line int) bool {
-	date, p, err := Dates{}.parse(value)
+	date, p, err := Dates{IgnoreZoneNames: true}.parse(value)
 	if p.ordered() {
 		order := p.provenOrder()
 		switch {
@@ -57,6 +57,9 @@ func (c *DateColumn) Observe(value string, line int) bool {
 	}
 	return err == nil && date != undated || errors.Is(err, ErrAmbiguous) || errors.Is(err, ErrRelative)
 }
+
+// Proves reports whether any date can be read only one way.
+func (c *DateColumn) Proves() bool { return c.dayFirst.count+c.monthFirst.count > 0 }
 
 // Order returns the column's order, or "" if no date needs one. Where the dates cannot decide,
 // the error quotes those in doubt.

@@ -80,6 +80,8 @@ type parts struct {
 	zoned      bool
 	offset     int // In minutes.
 	broken     bool
+	// stopped is set where a word that has no place in a date ended it.
+	stopped bool
 }
 
 // read takes tokens up to a word that has no place in a date, and returns those after it.
@@ -94,6 +96,7 @@ func (p *parts) read(tokens []token) []token {
 		if t.numeric {
 			i += p.readNumber(t, next)
 		} else if !p.readWord(t, next) {
+			p.stopped = true
 			return tokens[i+1:]
 		}
 	}

@@ -204,3 +204,36 @@ func (c *RatingColumn) Max(likely float64) float64 {
 	}
 	return fits
 }
+
+// Add counts the ratings of another column as this one's too, apart from the scale that they state.
+func (c *RatingColumn) Add(other RatingColumn) {
+	c.toFive, c.toSeven = c.toFive+other.toFive, c.toSeven+other.toSeven
+	c.toTen, c.toHundred = c.toTen+other.toTen, c.toHundred+other.toHundred
+	c.notSeven, c.notFifty = c.notSeven || other.notSeven, c.notFifty || other.notFifty
+}
+
+// StatesScale reports whether any rating says what it is out of.
+func (c *RatingColumn) StatesScale() bool { return c.stated > 0 }
+
+// CouldBeAmong reports whether these ratings, which fit a smaller scale, may just be some low ones of the
+// scale that the wider ratings have. A single 5 may be. Fifty ratings with none above 5 are not, unless
+// nearly all of the wider ones are that low too.
+func (c *RatingColumn) CouldBeAmong(wider RatingColumn) bool {
+	const tooFewToTell, leastChance = 4, 0.01
+	count, own := c.upTo(100), c.Max(0)
+	lowShare := float64(wider.upTo(own)+1) / float64(wider.upTo(100)+2)
+	return count <= tooFewToTell || math.Pow(lowShare, float64(count)) >= leastChance
+}
+
+// upTo counts the ratings that fit a scale.
+func (c *RatingColumn) upTo(scale float64) int {
+	switch {
+	case scale <= 5:
+		return c.toFive
+	case scale <= 7:
+		return c.toFive + c.toSeven
+	case scale <= 10:
+		return c.toFive + c.toSeven + c.toTen
+	}
+	return c.toFive + c.toSeven + c.toTen + c.toHundred
+}

@@ -16,8 +16,12 @@ var errQuote = errors.New(`the row has a quote that is not closed, or one within
 // scanCSV yields the rows after the first skip lines. width, if it is known, tells whether a row
 // with stray quotes can be read all the same. One that cannot costs only its own line: an open
 // quote never swallows the rows after it.
-func scanCSV(text io.Reader, separator rune, skip, width int, yield func(Row) bool) error {
-	f := &feed{lines: source.NewLineReader(text), skip: skip}
+func scanCSV(text content, separator rune, skip, width int, yield func(Row) bool) error {
+	r, err := text()
+	if err != nil {
+		return err
+	}
+	f := &feed{lines: source.NewLineReader(r), skip: skip}
 	strict, lenient := newCSV(f, separator, false), newCSV(f, separator, true)
 	for {
 		f.taken = f.taken[:0]
@@ -28,6 +32,9 @@ func scanCSV(text io.Reader, separator rune, skip, width int, yield func(Row) bo
 			if err == nil && width > 0 && len(cells) != width {
 				err = csv.ErrQuote
 			}
+		}
+		if errors.Is(err, source.ErrLongRow) {
+			cells, err = nil, f.passLongRow(text, separator)
 		}
 		if errors.Is(err, csv.ErrQuote) {
 			f.giveBack(bytes.IndexByte(f.taken, '\n') + 1)
@@ -89,7 +96,7 @@ type feed struct {
 func (f *feed) Read(p []byte) (int, error) {
 	for len(f.unread) == 0 {
 		if len(f.taken) > source.MaxRowBytes {
-			return 0, csv.ErrQuote
+			return 0, source.ErrLongRow
 		}
 		line, err := f.next()
 		f.line++
@@ -117,6 +124,26 @@ func (f *feed) next() (line []byte, err error) {
 	}
 	line, f.again, _ = bytes.Cut(f.again, []byte("\n"))
 	return line, nil
+}
+
+// passLongRow moves past the rest of a row that is over the limit, so that no line within its quotes is taken
+// for a row, and keeps only its start. It returns the row's fault.
+func (f *feed) passLongRow(text content, separator rune) error {
+	const keptBytes = 1000
+	last, err := lastLineOfRow(text, f.first, separator, f.lines.ReturnEndsLines())
+	switch {
+	case err != nil:
+		return err
+	case last == 0 && len(f.taken) > source.MaxRowBytes:
+		return csv.ErrQuote
+	}
+	for ; f.line < last; f.line++ {
+		if _, err := f.next(); err != nil && !errors.Is(err, source.ErrLongRow) {
+			return err
+		}
+	}
+	f.taken = f.taken[:min(len(f.taken), keptBytes)]
+	return source.ErrLongRow
 }
 
 // giveBack keeps the first bytes of the row, which are no line or one, and has the rest read again.

@@ -14,14 +14,29 @@ import (
 	"opine/internal/source"
 )
 
+// valuesLookedAt is how many of a file's values may show where its rows are.
+const valuesLookedAt = 20
+
 // findList returns the path to the list of rows in an API's answer, like feed.entry, or in each of
 // a list of products. It is nil where the file's values are themselves the rows.
-func findList(head []byte, names func(string) Familiarity) (path []string) {
-	const looksAt = 20
+func findList(text content, head []byte, names func(string) Familiarity) ([]string, error) {
+	path, values := listAmong(head, names)
+	if len(head) < headBytes || values == valuesLookedAt {
+		return path, nil
+	}
+	whole, err := outline(text)
+	if further, _ := listAmong(whole, names); further != nil {
+		path = further
+	}
+	return path, err
+}
+
+// listAmong looks for the list in the first values of some JSON, and also returns how many there were.
+func listAmong(head []byte, names func(string) Familiarity) (path []string, count int) {
 	var values []gjson.Result
 	collect := func(value gjson.Result) bool {
 		values = append(values, value)
-		return len(values) < looksAt
+		return len(values) < valuesLookedAt
 	}
 	if text := string(head); arrayStart.Match(head) {
 		gjson.Parse(text).ForEach(func(_, value gjson.Result) bool { return collect(value) })
@@ -34,7 +49,7 @@ func findList(head []byte, names func(string) Familiarity) (path []string) {
 			break
 		}
 	}
-	return path
+	return path, len(values)
 }
 
 // listIn takes a list for the rows by its name, or, if the object is alone in the file, by what it holds.
@@ -47,14 +62,21 @@ func listIn(object gjson.Result, names func(string) Familiarity, alone bool, dep
 		isRow = value.Type == gjson.String && names(key.Str) == Essential
 		return !isRow
 	})
+	// The first list counts, unless a later one is called just "reviews".
+	offer := func(found []string) {
+		if path == nil || !strings.EqualFold(path[len(path)-1], "reviews") &&
+			strings.EqualFold(found[len(found)-1], "reviews") {
+			path = found
+		}
+	}
 	object.ForEach(func(key, value gjson.Result) bool {
 		name := strings.ToLower(key.Str)
 		reviews := strings.HasSuffix(name, "reviews") || name == "review" && value.Get("0").IsObject()
 		if !value.IsArray() {
 			if below := listIn(value, names, alone, depth+1); below != nil && (!isRow || alone && name == "data") {
-				path = append([]string{key.Str}, below...)
+				offer(append([]string{key.Str}, below...))
 			}
-			return path == nil
+			return true
 		}
 		first, holdsRows := value.Get("0"), false
 		flatten("", first, 0, func(name, _ string) { holdsRows = holdsRows || names(name) == Essential })
@@ -64,9 +86,11 @@ func listIn(object gjson.Result, names func(string) Familiarity, alone bool, dep
 		switch {
 		case !first.IsObject() && (!reviews || isRow):
 		case usual && (holdsRows || !isRow && (alone || reviews)), alone && holdsRows && !isRow:
-			path = []string{key.Str}
+			if path == nil || holdsRows {
+				offer([]string{key.Str})
+			}
 		}
-		return path == nil
+		return true
 	})
 	return path
 }
@@ -176,7 +200,9 @@ func (d *document) field(path, around []string) ([]string, error) {
 	if err == nil && value[0] != '[' && len(around) < maxColumns {
 		flatten("parent."+key,
 			gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
-				around = append(around, name, value)
+				if len(around) < maxColumns {
+					around = append(around, name, value)
+				}
 			})
 	}
 	d.lineAt(d.decoder.InputOffset())

@@ -11,14 +11,22 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// openExcel reads one sheet. Cells are read as they are stored, not as they are shown, because
-// how a date is shown depends on the reader's locale, and may leave out its year.
+// sheet is one sheet of a workbook that has something in it.
+type sheet struct {
+	name string
+	layout
+	scan func(yield func(Row) bool) error
+}
+
+// openExcel reads the sheet that is named, or else the likeliest, and offers the rest as Others. Cells are
+// read as they are stored, not as they are shown, because how a date is shown depends on the reader's
+// locale, and may leave out its year.
 func (t *Table) openExcel(ctx context.Context, c content, options Options) error {
-	file, err := c()
+	whole, err := t.whole(ctx, c)
 	if err != nil {
 		return err
 	}
-	book, err := excelize.OpenReader(file, excelize.Options{RawCellValue: true})
+	book, err := excelize.OpenReader(whole, excelize.Options{RawCellValue: true})
 	if book != nil {
 		t.closers = append(t.closers, book)
 	}
@@ -30,50 +38,90 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 		return err
 	}
 	t.From1904 = properties.Date1904 != nil && *properties.Date1904
-
-	var sheet string
-	var l layout
-	var used []string
-	for _, name := range book.GetSheetList() {
-		visible, _ := book.GetSheetVisible(name) // The name is the workbook's own.
-		named := strings.EqualFold(name, options.Sheet)
-		rows, err := sample(func(yield func(Row) bool) error { return scanSheet(ctx, book, name, yield) }, headRows)
-		if err != nil {
-			return fmt.Errorf("sheet %q: %w", name, err)
+	parts, err := openWorkbookXML(whole, book)
+	if err != nil {
+		return err
+	}
+	sheets, err := findSheets(ctx, parts, options)
+	if err != nil {
+		return err
+	}
+	best := sheets[0]
+	for _, s := range sheets[1:] {
+		// A cover sheet titled "Reviews" has an essential name too, and nothing else.
+		if !best.essential && s.familiar > best.familiar ||
+			filled(best.header) == 1 && s.essential && filled(s.header) > 1 {
+			best = s
 		}
-		if !named && (!visible || len(rows) == 0) {
+	}
+	for _, s := range sheets {
+		if s.name == best.name {
 			continue
 		}
-		used = append(used, name)
-		// A cover sheet titled "Reviews" has an essential name too, and nothing else.
-		candidate := findLayout(rows, options.Names)
-		better := !l.essential && candidate.familiar > l.familiar ||
-			filled(l.header) == 1 && candidate.essential && filled(candidate.header) > 1
-		if named || options.Sheet == "" && (sheet == "" || better) {
-			sheet, l = name, candidate
+		other := &Table{From1904: t.From1904}
+		if err := s.become(other); err != nil {
+			return err
 		}
+		t.Others = append(t.Others, other)
 	}
-	if sheet == "" && options.Sheet != "" {
-		return fmt.Errorf("it has no sheet %q (found: %q)", options.Sheet, used)
-	}
-	if sheet == "" {
-		return errors.New("every sheet of it is empty")
-	}
-	t.Format, t.Description = Excel, fmt.Sprintf("Excel, sheet %q", sheet)
-	if others := slices.DeleteFunc(used, func(name string) bool { return name == sheet }); len(others) > 0 &&
-		options.Sheet == "" {
-		t.Description += fmt.Sprintf(" (--sheet reads one of %q)", others)
-	}
-	t.scan = func(yield func(Row) bool) error {
-		return scanSheet(ctx, book, sheet, func(row Row) bool {
-			row.Cells = append(row.Cells, make([]string, max(0, len(l.header)-len(row.Cells)))...)[:len(l.header)]
-			return row.Line <= l.lastLine || !l.holdsRow(row.Cells) || yield(row)
-		})
-	}
-	return l.apply(t)
+	return best.become(t)
 }
 
-func scanSheet(ctx context.Context, book *excelize.File, sheet string, yield func(Row) bool) error {
+// findSheets returns the sheet that is named, or else all that are visible and not empty. There is at least one.
+func findSheets(ctx context.Context, parts *workbookXML, options Options) (sheets []sheet, err error) {
+	book, names := parts.book, parts.book.GetSheetList()
+	named := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, options.Sheet) })
+	var found []string
+	for i, name := range names {
+		visible, _ := book.GetSheetVisible(name) // The name is the workbook's own.
+		if i != named && (named >= 0 || !visible) {
+			continue
+		}
+		typed, err := parts.check(name)
+		if err != nil {
+			return nil, err
+		}
+		scan := func(yield func(Row) bool) error { return scanSheet(ctx, book, name, typed, yield) }
+		rows, err := sample(scan, headRows)
+		if err != nil {
+			return nil, fmt.Errorf("sheet %q: %w", name, err)
+		}
+		if i == named || len(rows) > 0 {
+			sheets, found = append(sheets, sheet{name, findLayout(rows, options.Names), scan}), append(found, name)
+		}
+	}
+	switch {
+	case options.Sheet != "" && named < 0:
+		return nil, fmt.Errorf("it has no sheet %q (found: %q)", options.Sheet, found)
+	case len(sheets) == 0:
+		return nil, errors.New("every sheet of it is empty")
+	}
+	return sheets, nil
+}
+
+// become makes t read the sheet.
+func (s sheet) become(t *Table) error {
+	t.Format, t.Sheet, t.Description = Excel, s.name, fmt.Sprintf("Excel, sheet %q", s.name)
+	fit := func(cells []string) []string {
+		return append(cells, make([]string, max(0, len(s.header)-len(cells)))...)[:len(s.header)]
+	}
+	t.scan = func(yield func(Row) bool) error {
+		return s.scan(func(row Row) bool {
+			row.Cells = fit(row.Cells)
+			if row.Stored != nil {
+				if row.Stored = fit(row.Stored); !s.holdsRow(row.Stored) {
+					row.Stored = nil
+				}
+			}
+			return row.Line <= s.lastLine || !s.holdsRow(row.Cells) || yield(row)
+		})
+	}
+	return s.apply(t)
+}
+
+func scanSheet(
+	ctx context.Context, book *excelize.File, sheet string, typed map[int][]typedCell, yield func(Row) bool,
+) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return err
@@ -84,7 +132,16 @@ func scanSheet(ctx context.Context, book *excelize.File, sheet string, yield fun
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return brokenOff(line, err)
 		}
-		if len(cells) > 0 && !yield(Row{Line: line, Cells: cells}) {
+		row := Row{Line: line, Cells: cells}
+		if typed[line] != nil {
+			row.Stored = slices.Clone(cells)
+		}
+		for _, cell := range typed[line] {
+			if cell.column < len(cells) {
+				cells[cell.column] = cell.text
+			}
+		}
+		if len(cells) > 0 && !yield(row) {
 			return nil
 		}
 	}

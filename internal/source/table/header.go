@@ -114,7 +114,7 @@ func (l layout) apply(t *Table) error {
 	if !utf8.Valid(l.raw) {
 		return fmt.Errorf("line %d: %w", l.line, ErrEncoding)
 	}
-	t.Header, t.Labels = l.header, l.labels
+	t.Header, t.Labels, t.Headless = l.header, l.labels, l.line == 0
 	if l.line > 1 {
 		t.Description += fmt.Sprintf(", header on line %d", l.line)
 	}

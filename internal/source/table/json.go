@@ -52,7 +52,10 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 			return yield(row, nil)
 		})
 	}
-	path := findList(head, options.Names)
+	path, err := findList(text, head, options.Names)
+	if err != nil {
+		return err
+	}
 	if array := arrayStart.Match(head) && jsonStart.Match(head); array || path != nil || !isLines(head) {
 		t.Description = "JSON"
 		if path != nil {
@@ -62,7 +65,7 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 	}
 
 	columns := map[string]int{} // By name as spelt, and in lower case.
-	err := records(func(row Row, around []string) bool {
+	err = records(func(row Row, around []string) bool {
 		eachField(row, around, func(name, _ string) {
 			if _, seen := columns[name]; seen || len(columns) >= 2*maxColumns {
 				return

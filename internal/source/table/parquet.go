@@ -26,6 +26,7 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 	}
 	var file *parquet.File
 	var spellers []func(parquet.Value) string
+	var int96 []int // The columns of that type.
 	err = survive(func() (err error) {
 		if file, err = parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true),
 			parquet.SkipBloomFilters(true)); err != nil {
@@ -33,6 +34,9 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 		}
 		for _, path := range file.Schema().Columns() {
 			leaf, _ := file.Schema().Lookup(path...)
+			if leaf.Node.Type().Kind() == parquet.Int96 {
+				int96 = append(int96, len(spellers))
+			}
 			spellers = append(spellers, speller(leaf.Node.Type()))
 			t.Header = append(t.Header,
 				strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, ".")))
@@ -53,6 +57,14 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 			for _, values := range batch[:n] {
 				row.Line++
 				spell(row.Cells, values, spellers)
+				if int96 != nil {
+					row.Stored = append(row.Stored[:0], row.Cells...)
+				}
+				for _, column := range int96 {
+					if row.Stored[column] != "" {
+						row.Stored[column] += "Z"
+					}
+				}
 				if slices.ContainsFunc(row.Cells, notBlank) && !yield(row) {
 					return nil
 				}
@@ -124,9 +136,9 @@ func speller(columnType parquet.Type) func(parquet.Value) string {
 	}
 	return func(v parquet.Value) string {
 		switch v.Kind() {
-		case parquet.Int96: // Spark's time: nanoseconds, then the Julian day.
+		case parquet.Int96: // Nanoseconds, then the Julian day. It names no zone.
 			const epoch = 2440588
-			return time.Unix((int64(v.Int96()[2])-epoch)*86400, v.Int96().Int64()).UTC().Format(time.RFC3339Nano)
+			return time.Unix((int64(v.Int96()[2])-epoch)*86400, v.Int96().Int64()).UTC().Format(localTime)
 		case parquet.Double:
 			return strconv.FormatFloat(v.Double(), 'f', -1, 64)
 		}

@@ -57,10 +57,16 @@ type Table struct {
 	// Header names the columns. A nested field is named by its path, with dots. Without a header in
 	// the file the names are "column 1" and so on, or "text" for a single column.
 	Header []string
+	// Headless is set for a sheet or a CSV file that has no header.
+	Headless bool
 	// Labels is the second header row of a survey, which words or narrows each question, or nil.
 	Labels []string
 	// From1904 is set for a workbook that counts its dates in days from 1904, not from 1900.
 	From1904 bool
+	// Sheet is the name of a workbook's sheet. Unless the options name it, Others has the other sheets
+	// that are visible and not empty. They are closed with this one.
+	Sheet  string
+	Others []*Table
 
 	scan    func(yield func(Row) bool) error
 	closers []io.Closer
@@ -73,6 +79,9 @@ type Row struct {
 	// Cells are in the order of the header. A row of CSV may have fewer.
 	// A workbook's dates are numbers of days, as it stores them.
 	Cells []string
+	// Stored is nil unless a cell says more or less than the value that the file stores, and then has those
+	// values: the result of a formula in place of its text, and an INT96 time as one in UTC.
+	Stored []string
 	// Raw is the row as a text file spells it.
 	Raw []byte
 	// Err says why the row could not be read. The rows after it still can be.

@@ -195,7 +195,7 @@ func TestParquetTypesAreSpeltAsPeopleWouldWriteThem(t *testing.T) {
 		[]string{"a", "b"},
 	})
 	expect(t, "a.parquet", content, Options{}, "at|day|Spark|score|float|big|User.Name|tags",
-		"1 2025-03-04T10:00:00Z|2025-03-04|2025-03-04T10:00:00Z|4.5|8.3|1741082400000|Ann|a\nb")
+		"1 2025-03-04T10:00:00Z|2025-03-04|2025-03-04T10:00:00|4.5|8.3|1741082400000|Ann|a\nb")
 }
 
 func TestWhatIsNoTableIsRefusedWithItsCause(t *testing.T) {

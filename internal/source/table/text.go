@@ -28,7 +28,7 @@ var (
 func (t *Table) openText(text content, head []byte, options Options, expectCSV bool) error {
 	parse := func(separator rune) layout {
 		rows, _ := sample(func(yield func(Row) bool) error { // Reading from memory cannot fail.
-			return scanCSV(bytes.NewReader(head), separator, 0, 0, yield)
+			return scanCSV(func() (io.Reader, error) { return bytes.NewReader(head), nil }, separator, 0, 0, yield)
 		}, headRows)
 		return findLayout(slices.DeleteFunc(rows, func(row Row) bool { return declared.Match(row.Raw) }), options.Names)
 	}
@@ -59,12 +59,8 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 	}
 	t.Format, t.Description = CSV, description
 	t.scan = func(yield func(Row) bool) error {
-		r, err := text()
-		if err != nil {
-			return err
-		}
 		width := len(l.header)
-		return scanCSV(r, separator, l.lastLine, width, func(row Row) bool {
+		return scanCSV(text, separator, l.lastLine, width, func(row Row) bool {
 			if row.Err == nil && !l.holdsRow(row.Cells) {
 				return true
 			}
