@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"opine/aggregate"
 	"opine/internal/insight"
 	"opine/internal/store"
-	"opine/internal/text"
 )
 
 const defaultTop = 10
@@ -129,11 +127,11 @@ func (s aspectReport) writeCSV(w io.Writer) error {
 	rows := [][]string{{"aspect", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
 	for _, a := range s.Aspects {
 		rows = append(rows, []string{
-			text.ForSpreadsheet(a.Aspect), fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral),
+			a.Aspect, fmt.Sprint(a.Mentions), fmt.Sprint(a.Positive), fmt.Sprint(a.Neutral),
 			fmt.Sprint(a.Negative), timeCell(s.RefreshedAt),
 		})
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return startSheet(w, rows)
 }
 
 func timeCell(at *time.Time) string {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 
 	"opine/internal/insight"
 	"opine/internal/store"
-	"opine/internal/text"
 )
 
 // themeReport counts reviews. `opine report --by theme --json` prints it.
@@ -75,9 +73,9 @@ func (r themeReport) writeCSV(w io.Writer) error {
 	rows := [][]string{{"theme", "reviews", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
 	for _, t := range r.Themes {
 		rows = append(rows, []string{
-			text.ForSpreadsheet(t.Theme), fmt.Sprint(t.Reviews), fmt.Sprint(t.Mentions),
+			t.Theme, fmt.Sprint(t.Reviews), fmt.Sprint(t.Mentions),
 			fmt.Sprint(t.Positive), fmt.Sprint(t.Neutral), fmt.Sprint(t.Negative), timeCell(r.RefreshedAt),
 		})
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return startSheet(w, rows)
 }

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"strings"
 
 	"opine/internal/eval"
-	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -79,15 +77,9 @@ func (r *resultSheet) write(result schemas.Result) error {
 func (r *resultSheet) end() error { return r.rows(r.sheet.Rest()) }
 
 func (r *resultSheet) rows(rows [][]string) error {
-	if !r.headed {
-		// Without a byte order mark Excel does not read the sheet as UTF-8.
-		fmt.Fprint(r.out, "\ufeff")
-		rows, r.headed = append([][]string{r.sheet.Header()}, rows...), true
+	if r.headed {
+		return addToSheet(r.out, rows)
 	}
-	for _, row := range rows {
-		for i := range row {
-			row[i] = text.ForSpreadsheet(row[i])
-		}
-	}
-	return csv.NewWriter(r.out).WriteAll(rows)
+	r.headed = true
+	return startSheet(r.out, append([][]string{r.sheet.Header()}, rows...))
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"opine/internal/source/table"
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -70,12 +71,9 @@ func readSheet(sheet *table.Table) (labelled []schemas.Result, err error) {
 	return labelled, faults.err()
 }
 
-// typedText undoes the apostrophe that kept a spreadsheet from running the text as a formula.
+// typedText undoes the apostrophes that kept a spreadsheet from running the text as a formula.
 func typedText(cell string) string {
-	if len(cell) > 1 && cell[0] == '\'' && strings.ContainsRune("=+-@", rune(cell[1])) {
-		cell = cell[1:]
-	}
-	return strings.TrimSpace(strings.ReplaceAll(cell, "\r\n", "\n"))
+	return strings.TrimSpace(strings.ReplaceAll(text.FromSpreadsheet(cell), "\r\n", "\n"))
 }
 
 func unlabelled(id, sentence string, line int) schemas.Result {

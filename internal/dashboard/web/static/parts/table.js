@@ -37,8 +37,10 @@ function download(name, records) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** An apostrophe keeps a spreadsheet from running users' text as a formula. @param {Cell} cell */
+/** An apostrophe keeps a spreadsheet from running users' text as a formula, as in text.ForSpreadsheet. @param {Cell} cell */
 function quoted(cell) {
   if (typeof cell === "number") return String(Number(cell.toPrecision(Number.isInteger(cell) ? 16 : 6)));
-  return typeof cell === "string" ? `"${cell.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : String(cell ?? "");
+  if (typeof cell !== "string") return String(cell ?? "");
+  const guarded = cell.replace(/([;\t\r\n])(['" ]*[=+\-@])/g, "$1'$2").replace(/^['" ]*[=+\-@\t\r]/, "'$&");
+  return `"${guarded.replaceAll('"', '""')}"`;
 }
