@@ -218,9 +218,9 @@ func (r *fileRows) finish() error {
 	case r.rejected == 0:
 		return nil
 	case r.accepted == 0:
-		return fmt.Errorf("none of %s could be read. They are in %s", counted(r.rejected, "row"), r.rejects.path)
+		return fmt.Errorf("none of %s could be read%s", counted(r.rejected, "row"), r.rejects.whereabouts())
 	default:
-		return fmt.Errorf("%d of %s could not be read, and the rest went through. The rejected rows are in %s",
-			r.rejected, counted(r.accepted+r.rejected, "row"), r.rejects.path)
+		return fmt.Errorf("%d of %s could not be read, and the rest went through%s",
+			r.rejected, counted(r.accepted+r.rejected, "row"), r.rejects.whereabouts())
 	}
 }

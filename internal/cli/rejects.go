@@ -14,15 +14,25 @@ import (
 // for formulas. It is made at the first such row.
 type rejects struct {
 	path string
-	file *os.File
-	out  *bufio.Writer
+	// anywhere allows the temporary folder, for a command that stores the other rows. One that stores
+	// nothing must leave no review's text where nobody would look for it.
+	anywhere bool
+	// unsaved is set once there proves to be no place for the file.
+	unsaved bool
+	file    *os.File
+	out     *bufio.Writer
 }
 
 func (r *rejects) add(in exported, row *export.Row) error {
-	if r.file == nil {
+	if r.file == nil && !r.unsaved {
 		if err := r.create(in); err != nil {
 			return fmt.Errorf("write the rejected rows: %w\nTry: --rejects FILE", err)
 		}
+	}
+	if r.unsaved {
+		return nil
+	}
+	if r.out == nil {
 		r.path, r.out = r.file.Name(), bufio.NewWriter(r.file)
 	}
 	return newJSON(r.out).Encode(struct {
@@ -34,8 +44,8 @@ func (r *rejects) add(in exported, row *export.Row) error {
 	}{in.name, row.Sheet, row.Line, row.Err.Error(), row.Spelling()})
 }
 
-// create puts the file beside the input, or in the temporary folder if there is no such place to write.
-// Its ending keeps it out of a later *.csv or *.jsonl.
+// create puts the file beside the input, or if there is no such place to write, in the temporary folder
+// or nowhere. Its ending keeps it out of a later *.csv or *.jsonl.
 func (r *rejects) create(in exported) (err error) {
 	const mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	if r.path != "" {
@@ -47,8 +57,20 @@ func (r *rejects) create(in exported) (err error) {
 			return nil
 		}
 	}
+	if !r.anywhere {
+		r.unsaved = true
+		return nil
+	}
 	r.file, err = os.CreateTemp("", "opine-*.rejects")
 	return err
+}
+
+// whereabouts tells the user where the rejected rows are.
+func (r *rejects) whereabouts() string {
+	if r.unsaved {
+		return "\nTry: --rejects FILE, to keep the rejected rows"
+	}
+	return ". The rejected rows are in " + r.path
 }
 
 func (r *rejects) close() error {
