@@ -70,7 +70,7 @@ func (c container) expectWorking(t *testing.T, s setup) {
 	for _, path := range c.probes {
 		testenv.Eventually(t, path+" passes", func() bool { return address.status(t, path) == 200 })
 	}
-	worker.signal(t, syscall.SIGTERM).exits(t, 0).knowsItsVariables(t)
+	worker.signal(t, syscall.SIGTERM).exits(t, 0)
 
 	config, _ := c.launch(t, s, append([]string{"config"}, c.args[1:]...)...)
 	drain, err := time.ParseDuration(regexp.MustCompile(`drain-timeout: (\S+)`).
@@ -94,5 +94,5 @@ func (c container) expectServing(t *testing.T, s setup) {
 	if status := address.status(t, "/api/reviews"); status != 401 || !strings.Contains(page, "The zip is awful.") {
 		t.Errorf("a stranger gets %d, and a reader %s", status, page)
 	}
-	dashboard.signal(t, syscall.SIGTERM).exits(t, 0).knowsItsVariables(t)
+	dashboard.signal(t, syscall.SIGTERM).exits(t, 0)
 }

@@ -133,6 +133,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	}
 
 	s.start(t, "dashboard", "--listen", "0.0.0.0:0").exits(t, 2).says(t, "--dashboard-password")
+	s.start(t, "dashboard", "--listen", "0", "--dashboard-password", "").exits(t, 2).says(t, "is empty")
 	address := dashboardOf(t, s.start(t, "dashboard", "--listen", "0", "--dashboard-password", "sesame"))
 	home := strings.Replace(address, "://", "://reader:sesame@", 1) + "?by=aspect&product=" + url.QueryEscape(markup)
 	b.do(chromedp.EmulateViewport(390, 800))

@@ -82,16 +82,8 @@ func TestTheImagesBuildStepWorksInACleanFolderThatIsThenDeleted(t *testing.T) {
 			t.Errorf("%s runs %v", target, args)
 		}
 		startProgram(t, n.program, stage["ENV"], append([]string{"config"}, args[1:]...)...).exits(t, 0).
-			knowsItsVariables(t).says(t, "device: "+target)
+			says(t, "device: "+target)
 	}
-}
-
-func (p *process) knowsItsVariables(t testing.TB) *process {
-	t.Helper()
-	if strings.Contains(p.stderr.String(), "ignoring variables") {
-		t.Errorf("%v:\n%s", p.Args[1:], &p.stderr)
-	}
-	return p
 }
 
 func TestTheDeploymentNamesThisRelease(t *testing.T) {

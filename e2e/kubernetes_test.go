@@ -155,7 +155,7 @@ func TestThePodsCommandsRunAndPassTheirProbes(t *testing.T) {
 	all.container(t, "Deployment/opine-dashboard").expectServing(t, s)
 	job := all.container(t, "Job/opine-replay")
 	replay, _ := job.launch(t, s, job.args...)
-	replay.exits(t, 0).knowsItsVariables(t).says(t, "Version v2-", "is now active")
+	replay.exits(t, 0).says(t, "Version v2-", "is now active")
 }
 
 func TestTheOptionsGiveGPUsAndScaleOnAMetricThatWorkersHave(t *testing.T) {

@@ -192,12 +192,13 @@ func TestConfigPrintsTheSettingsInForceAndNoSecret(t *testing.T) {
 	file := writeFile(t, "clickhouse: clickhouse://u:hunter2@db:9000/x?password=hunter2\ntopics:\n  events:\n"+
 		"    map: {text: [pros, cons]}\n    output-topic: out\nreason: for dlq")
 	shown := startProgram(t, binary, []string{
-		"OPINE_KAFKA_PASSWORD=hunter2", "OPINE_BROKER=typo", "OPINE_PORT=set by Kubernetes",
+		"OPINE_KAFKA_PASSWORD=hunter2", "OPINE_PORT=set by Kubernetes",
 	},
 		"config", "--config", file, "--kafka-sasl", "plain", "--kafka-user", "me", "--schema-registry",
 		"https://u:hunter2/ @x@registry").exits(t, 0)
 	shown.says(t, "kafka-password: '***' # OPINE_KAFKA_PASSWORD", "kafka-user: me # --kafka-user", "u:***@db:9000",
-		"max-wait: 200ms\n", "text: [pros, cons]", `["OPINE_BROKER"]`)
+		"max-wait: 200ms\n", "text: [pros, cons]")
+	startProgram(t, binary, []string{"OPINE_BROKER=typo"}, "config").exits(t, 2).says(t, "variable OPINE_BROKER\n")
 	if strings.Contains(shown.stdout.String(), "hunter2") {
 		t.Errorf("a secret is shown:\n%s", &shown.stdout)
 	}

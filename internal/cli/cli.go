@@ -85,9 +85,6 @@ func (a *app) root() *cobra.Command {
 			if a.log, err = newLogger(a.stderr, a.LogLevel); err != nil {
 				return err
 			}
-			if unknown := known.UnknownVariables(); len(unknown) > 0 {
-				a.log.Warn("ignoring variables that name no setting", zap.Strings("variables", unknown))
-			}
 			a.working = true
 			return nil
 		},

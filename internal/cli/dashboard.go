@@ -43,7 +43,7 @@ func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
 }
 
 // check completes the Config.
-func (d *dashboardFlags) check() error {
+func (d *dashboardFlags) check(given *settings.Settings) error {
 	password, err := settings.ReadSecret("--dashboard-password-file", d.passwordFile)
 	d.Password = cmp.Or(password, d.Password)
 	switch {
@@ -53,6 +53,12 @@ func (d *dashboardFlags) check() error {
 		return misusef("--query-timeout must be above 0")
 	case (d.TrustedHeader == "") != (len(d.proxies) == 0):
 		return misusef("--trusted-header and --trusted-proxies go together, since anyone else could send that header")
+	}
+	for _, login := range []string{"dashboard-password", "dashboard-password-file", "trusted-header"} {
+		if origin := given.LeftEmpty(login); origin != "" && d.Password == "" && d.TrustedHeader == "" {
+			return misusef("%s is empty, so the dashboard would have no login\n"+
+				"Try: give it a value, or leave it out if you want no login", origin)
+		}
 	}
 	for _, proxy := range settings.SplitList(strings.Join(d.proxies, ",")) {
 		prefix, err := netip.ParsePrefix(proxy)
@@ -86,7 +92,7 @@ func (a *app) dashboard() *cobra.Command {
 			"reviews.example.com",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := d.check(); err != nil {
+			if err := d.check(&a.Settings); err != nil {
 				return err
 			}
 			return a.serveDashboard(cmd.Context(), d, cmp.Or(d.listen, dashboardPort))

@@ -40,7 +40,7 @@ func (a *app) demo() *cobra.Command {
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()
-			if err := page.check(); err != nil {
+			if err := page.check(&a.Settings); err != nil {
 				return err
 			}
 			if !cmd.Flags().Changed("log-level") {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"syscall"
@@ -35,6 +36,18 @@ type Login struct {
 }
 
 var errTokenRefused = errors.New("the OAuth login was refused")
+
+// SendsSecret reports whether whoever reads the connection could log in too. Only SCRAM proves a password
+// without sending it.
+func (l Login) SendsSecret() bool {
+	return l.Mechanism != "" && !strings.HasPrefix(strings.ToLower(l.Mechanism), "scram")
+}
+
+// TokenURLInClear reports whether the client's secret would leave this machine without TLS.
+func (l Login) TokenURLInClear() bool {
+	u, err := url.Parse(l.TokenURL)
+	return err == nil && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+}
 
 // SASL checks the settings, and returns nil if they ask for none.
 func (l Login) SASL() (sasl.Mechanism, error) {
@@ -146,7 +159,7 @@ func remedy(err error) string {
 	case untrusted:
 		return "name the brokers' authority with --kafka-ca, and their hosts as the certificates do"
 	case notTLS:
-		return "a listener that has TLS, or no --kafka-tls"
+		return "a listener that has TLS, or --kafka-tls=false and no certificate flag"
 	case failed && alert.Op == "remote error":
 		return "a certificate that the broker trusts, in --kafka-cert and --kafka-key"
 	case errors.Is(err, kafkago.SASLAuthenticationFailed), errors.Is(err, errTokenRefused):
@@ -166,6 +179,9 @@ func (c Cluster) advise(err error) error {
 		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)) {
 		advice = "the broker hung up: check that --kafka-tls, " +
 			"--kafka-cert and --kafka-sasl are what its listener expects"
+		if c.TLS != nil && c.SASL != nil {
+			advice += ". A login in plain text needs --kafka-tls=false"
+		}
 	}
 	if advice == "" {
 		return err

@@ -29,7 +29,7 @@ func (k Known) hasPerTopic(name string) bool {
 // --config file. The file's settings for a topic are applied later, since each topic can have its own.
 func (s *Settings) Fill(flags *pflag.FlagSet, known Known) error {
 	s.origins = map[string]string{}
-	variablesErr := s.fillFromVariables(flags)
+	variablesErr := errors.Join(known.checkVariables(), s.fillFromVariables(flags))
 	s.file.path = flags.Lookup("config").Value.String()
 	if s.file.path == "" {
 		return variablesErr
@@ -43,10 +43,26 @@ func (s *Settings) Fill(flags *pflag.FlagSet, known Known) error {
 // Typed reports whether a flag was given on the command line, and not by a variable or the file.
 func (s *Settings) Typed(name string) bool { return s.origins[name] == "--"+name }
 
+// LeftEmpty returns the flag, the variable or the file that names a setting but gives it no value, as an
+// unset variable of the shell does. It is "" if none does. Ask it only of a setting whose value is empty.
+func (s *Settings) LeftEmpty(name string) string {
+	if _, set := os.LookupEnv(variableOf(name)); set && !s.Typed(name) {
+		return variableOf(name)
+	}
+	if _, set := s.file.values[name]; set && !s.Typed(name) {
+		return name + " in " + s.file.path
+	}
+	return s.origins[name]
+}
+
+func variableOf(flag string) string {
+	return variablePrefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
 func (s *Settings) fillFromVariables(flags *pflag.FlagSet) error {
 	var errs []error
 	flags.VisitAll(func(flag *pflag.Flag) {
-		variable := variablePrefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		variable := variableOf(flag.Name)
 		value := os.Getenv(variable)
 		if flag.Changed {
 			s.origins[flag.Name] = "--" + flag.Name
@@ -93,9 +109,10 @@ func setFlag(flag *pflag.Flag, value, origin string) error {
 // kubernetesVariable matches what Kubernetes sets for a Service whose name starts with opine.
 var kubernetesVariable = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_\w+)$`)
 
-// UnknownVariables returns the OPINE_ variables that name no setting. They are most likely typos, but a
-// wrapper script may have variables of its own.
-func (k Known) UnknownVariables() (unknown []string) {
+// checkVariables refuses an OPINE_ variable that names no setting. A typo would otherwise leave a setting,
+// such as a password, at its default.
+func (k Known) checkVariables() error {
+	var unknown []string
 	for _, assignment := range os.Environ() {
 		variable, _, _ := strings.Cut(assignment, "=")
 		name, ours := strings.CutPrefix(variable, variablePrefix)
@@ -106,5 +123,9 @@ func (k Known) UnknownVariables() (unknown []string) {
 			unknown = append(unknown, variable)
 		}
 	}
-	return unknown
+	if unknown == nil {
+		return nil
+	}
+	return fmt.Errorf("no setting has the variable %s\n"+
+		"Try: spell it as a flag (--log-level is OPINE_LOG_LEVEL), or unset it", strings.Join(unknown, " or "))
 }

@@ -56,3 +56,20 @@ func TestAWrongSettingIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedVariableStopsTheStartAndKubernetesOwnDoNot(t *testing.T) {
+	for _, name := range []string{
+		"OPINE_PORT", "OPINE_SERVICE_HOST", "OPINE_DASHBOARD_SERVICE_PORT_HTTP", "OPINE_DASHBOARD_PORT_8080_TCP_ADDR",
+		"OPINE_TOP",
+	} {
+		t.Setenv(name, "1")
+	}
+	if _, _, _, err := configure(t, ""); err != nil {
+		t.Error(err)
+	}
+	t.Setenv("OPINE_DASHBORD_PASSWORD", "sesame")
+	if _, _, _, err := configure(t, ""); err == nil || !strings.Contains(err.Error(), "OPINE_DASHBORD_PASSWORD") ||
+		strings.Contains(err.Error(), "sesame") {
+		t.Errorf("got %v", err)
+	}
+}

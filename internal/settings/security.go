@@ -3,6 +3,7 @@ package settings
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
 
@@ -22,7 +23,8 @@ type security struct {
 }
 
 func (s *security) declareSecurity(flags *pflag.FlagSet) {
-	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false, "reach Kafka by TLS; a certificate flag implies it")
+	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false,
+		"reach Kafka by TLS; a certificate flag implies it, and so does any login but SCRAM unless this is set to false")
 	s.kafkaFiles.declare(flags, "kafka", "Kafka")
 	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "",
 		"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
@@ -39,7 +41,7 @@ func (s *security) declareSecurity(flags *pflag.FlagSet) {
 }
 
 // secureCluster adds the login and the certificates to the brokers.
-func (s *security) secureCluster(brokers []string) (cluster kafka.Cluster, err error) {
+func (s *Settings) secureCluster(brokers []string) (cluster kafka.Cluster, err error) {
 	cluster.Brokers = brokers
 	login := s.login
 	login.Scopes = SplitList(s.scopes)
@@ -51,8 +53,13 @@ func (s *security) secureCluster(brokers []string) (cluster kafka.Cluster, err e
 	if cluster.SASL, err = login.SASL(); err != nil {
 		return cluster, err
 	}
+	plainText := !s.kafkaTLS && s.origins["kafka-tls"] != ""
+	if !plainText && login.TokenURLInClear() {
+		return cluster, errors.New("--kafka-token-url would get the client's secret without TLS\n" +
+			"Try: an https URL, or --kafka-tls=false to allow plain text")
+	}
 	cluster.TLS, err = s.kafkaFiles.load("--kafka")
-	if cluster.TLS == nil && s.kafkaTLS {
+	if cluster.TLS == nil && (s.kafkaTLS || login.SendsSecret() && !plainText) {
 		cluster.TLS = &tls.Config{}
 	}
 	return cluster, err

@@ -26,6 +26,9 @@ func (s *Settings) WriteYAML(out io.Writer, w *Worker, flags *pflag.FlagSet) err
 	}
 	document, topics := &yaml.Node{Kind: yaml.MappingNode}, &yaml.Node{Kind: yaml.MappingNode}
 	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name == "kafka-tls" && !flag.Changed { // Written as false, it would ask for plain text.
+			return
+		}
 		if !isPerTopic(flag) && !slices.Contains([]string{"help", "config", "topic"}, flag.Name) {
 			put(document, flag.Name, shown(flag)).LineComment = s.origins[flag.Name]
 		}
