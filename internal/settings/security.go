@@ -24,7 +24,8 @@ type security struct {
 
 func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false,
-		"reach Kafka by TLS; a certificate flag implies it, and so does any login but SCRAM unless this is set to false")
+		"reach Kafka by TLS; a certificate flag implies it, "+
+			"and so does any login but SCRAM unless this is set to false")
 	s.kafkaFiles.declare(flags, "kafka", "Kafka")
 	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "",
 		"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
