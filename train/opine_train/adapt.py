@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .bundles.bundle import Bundle, load_graph
+from .bundles.bundle import Bundle
 from .data.behaviour import behaviour_sentences, pass_rates
 from .data.labels import Sentence, from_result, unseen
 from .data.recipe import Recipe, Source
 from .data.reminders import make_reminders
-from .network.predict import predict
+from .finding_scores import FindingScores
 from .opine import Opine
-from .scores import Predictions, Scores, score
+from .scores import Scores, score
 from .settings import Schedule
 from .training import Start
 
@@ -28,6 +28,8 @@ DISTILLING = Schedule(epochs=2, encoder_rate=8e-5, head_rate=4e-4, adversarial=0
 _LEAST_SENTENCES = 20
 _MOST_HELD_OUT = 2000
 _GUARDED_KINDS = ("basic", "no opinion", "two-word complaints")
+_GUARDED_FINDINGS = ("plain complaints", "requests")
+"""Also guarded in a model of findings. Labels of opinions alone teach it to overlook these."""
 _GUARD_POINTS = 10
 """How far the pass rate of a guarded kind may fall."""
 
@@ -51,6 +53,11 @@ class Job:
         self, opine: Opine, teacher: Bundle, files: Sequence[Path], held_out: Sequence[Sentence]
     ) -> None:
         """Without held-out labels, the measure is agreement with the teacher."""
+        if self.bundle.finds_facts and not teacher.finds_facts:
+            raise ValueError(
+                f"{teacher.folder} finds only opinions, and would teach the model to miss facts "
+                "and requests\nTry: a teacher from today's `make model-large`"
+            )
         labelled = _teachers_labels(opine, teacher, files, self.state)
         source = Source("own reviews", f"model-labelled by {teacher.manifest['name']}", labelled)
         self._adapt(source, held_out, teacher.manifest["threshold"])
@@ -65,12 +72,12 @@ class Job:
             random.Random(0).shuffle(sentences)
             count = min(len(sentences) // 5, _MOST_HELD_OUT)
             held_out = [
-                replace(s, triplets=tuple(t for t in s.triplets if t.confidence >= sure))
+                replace(s, findings=tuple(t for t in s.findings if t.confidence >= sure))
                 for s in sentences[:count]
             ]
             sentences = sentences[count:]
-        if not any(t.aspect for s in held_out for t in s.triplets):
-            raise ValueError("the held-out sentences have no triplet, so no model can be judged")
+        if not any(f.aspect or f.kind for s in held_out for f in s.findings):
+            raise ValueError("the held-out sentences have no finding, so no model can be judged")
         log.info("training on %d sentences, judging on %d others", len(sentences), len(held_out))
 
         reminders = unseen(make_reminders(sentences), [*held_out, *behaviour_sentences()])
@@ -80,6 +87,7 @@ class Job:
             report={"held out": list(held_out)},
             fragments=min(len(sentences) // 10, 600),
             fragment_sources=sentences,
+            wishes=not self.bundle.finds_facts,
         )
         with tempfile.TemporaryDirectory() as folder:
             start = Start.from_bundle(self.bundle)
@@ -106,23 +114,22 @@ def _teachers_labels(
     return [sentence for result in kept["results"] for sentence in from_result(result)]
 
 
-def _measure(bundle: Bundle, held_out: Sequence[Sentence]) -> tuple[Scores, dict[str, float]]:
-    served, encoder = load_graph(bundle.folder, "int8"), bundle.encoder()
-    threshold = bundle.manifest["threshold"]
-
-    def found(sentences: Sequence[Sentence]) -> Predictions:
-        return predict(served, encoder, [s.text for s in sentences], threshold=threshold)
-
-    return score(held_out, found(held_out), threshold), pass_rates(found, threshold)
+def _measure(
+    bundle: Bundle, held_out: Sequence[Sentence]
+) -> tuple[Scores | FindingScores, dict[str, float]]:
+    served, threshold = bundle.predictor(), bundle.manifest["threshold"]
+    found = served.answer(held_out, threshold)
+    return score(held_out, found, threshold), pass_rates(served, threshold)
 
 
 def _compare(old: Bundle, new: Bundle, held_out: Sequence[Sentence]) -> None:
     (before, passed_before), (after, passed_after) = (_measure(b, held_out) for b in (old, new))
+    guarded = _GUARDED_KINDS + (_GUARDED_FINDINGS if old.finds_facts else ())
     rows = [
         ("held-out precision", before.precision, after.precision),
         ("held-out recall", before.recall, after.recall),
         ("held-out F1", before.f1, after.f1),
-        *((f"passed: {kind}", passed_before[kind], passed_after[kind]) for kind in _GUARDED_KINDS),
+        *((f"passed: {kind}", passed_before[kind], passed_after[kind]) for kind in guarded),
     ]
     print(f"{'':28}{'BEFORE':>8}{'AFTER':>8}")
     for title, was, now in rows:
@@ -130,7 +137,7 @@ def _compare(old: Bundle, new: Bundle, held_out: Sequence[Sentence]) -> None:
 
     faults = [
         f"fails more {kind!r} sentences"
-        for kind in _GUARDED_KINDS
+        for kind in guarded
         if passed_after[kind] < passed_before[kind] - _GUARD_POINTS
     ]
     if after.f1 < before.f1:

@@ -11,7 +11,7 @@ import transformers
 from . import adapt, commands
 from .data.download import GITHUB_FILES
 from .flags import add_flags
-from .settings import NAMED_SIZES, Mix, Schedule, Sizes
+from .settings import FINDINGS_SCHEDULE, NAMED_SIZES, FindingsMix, Mix, Schedule, Sizes
 from .training import SMALL_ENCODER
 
 
@@ -38,7 +38,9 @@ def _parser() -> ArgumentParser:
     bundle.add_argument("--name", help="the model's name in results (default: the folder's)")
     bundle.add_argument("--state", type=Path, help="file to resume from (default: OUT.pt)")
     opine.add_argument("--opine", help="the opine binary (default: on PATH, or bin/opine)")
-    own.add_argument("--model", type=Path, required=True, help="the bundle to start from")
+    own.add_argument(
+        "--model", type=Path, required=True, help="the bundle to start from, such as infer/builtin"
+    )
     own.add_argument(
         "--held-out",
         type=Path,
@@ -68,7 +70,9 @@ def _parser() -> ArgumentParser:
     c = command("download", commands.download_data, "fetch the public labelled data", data)
     c.add_argument("--server", default=GITHUB_FILES, help="a mirror (default: %(default)s)")
 
-    c = command("train", commands.train, "train a bundle on the public data", data, bundle)
+    c = command(
+        "train", commands.train, "train a model of opinions on the public data", data, bundle
+    )
     start = c.add_mutually_exclusive_group()
     start.add_argument("--encoder", default=SMALL_ENCODER, help="hub name or folder")
     start.add_argument("--from-bundle", type=Path, help="go on from a bundle's weights and sizes")
@@ -77,6 +81,14 @@ def _parser() -> ArgumentParser:
     add_flags(c, Schedule())
     add_flags(c, Mix())
     add_flags(c, Sizes())
+
+    c = command("findings", commands.train_findings, "teach a bundle findings", data, bundle)
+    c.add_argument("--from-bundle", type=Path, required=True, help="the bundle to go on from")
+    c.add_argument("--labels", type=Path, help="more labels on the public reviews, as offsets")
+    c.add_argument("--written", type=Path, help="more labelled sentences, with their text")
+    c.add_argument("--problems", type=Path, help="groups of complaints, to train the vectors on")
+    add_flags(c, FINDINGS_SCHEDULE)
+    add_flags(c, FindingsMix())
 
     c = command("label", commands.label, "let a teacher label the public reviews", data, opine)
     c.add_argument("--teacher", type=Path, required=True, help="a bundle")

@@ -12,13 +12,14 @@ from .bundles.bundle import MANIFEST, Bundle
 from .bundles.parity import describe
 from .data.convert import evaluation_sets
 from .data.download import download, publishers
+from .data.findings_recipe import findings_recipe
 from .data.labels import as_result
 from .data.model_labels import write_model_labels
 from .data.public import public_recipe
 from .flags import with_flags
 from .opine import Opine
 from .reproduce import reproduce, table, update_table
-from .settings import NAMED_SIZES, Mix, Schedule, Sizes
+from .settings import FINDINGS_SCHEDULE, NAMED_SIZES, FindingsMix, Mix, Schedule, Sizes
 from .training import Start
 
 log = logging.getLogger(__name__)
@@ -32,13 +33,22 @@ def train(args: Namespace) -> None:
     recipe = public_recipe(_data(args), with_flags(args, Mix()), args.labels)
     if args.from_bundle:
         start = Start.from_bundle(Bundle.open(args.from_bundle))
+        if start.model.namer:
+            raise ValueError(
+                f"{args.from_bundle} finds facts and requests, which this data would teach it to "
+                "miss\nTry: opine-train findings, with the same --from-bundle"
+            )
     else:
         start = Start.from_encoder(args.encoder, sizes, schedule.seed)
-    manifest = start.train(recipe, schedule, state, out, name)
-    log.info("wrote %s", args.out)
-    print(
-        json.dumps({key: manifest[key] for key in ("threshold", "scores", "behaviour")}, indent=1)
-    )
+    _print_scores(start.train(recipe, schedule, state, out, name), args.out)
+
+
+def train_findings(args: Namespace) -> None:
+    schedule, mix = with_flags(args, FINDINGS_SCHEDULE), with_flags(args, FindingsMix())
+    state, out, name = _destination(args)
+    start = Start.from_bundle(Bundle.open(args.from_bundle)).for_findings(schedule.seed)
+    recipe = findings_recipe(_data(args), mix, args.labels, args.written, args.problems)
+    _print_scores(start.train(recipe, schedule, state, out, name), args.out)
 
 
 def finetune(args: Namespace) -> None:
@@ -77,8 +87,8 @@ def download_data(args: Namespace) -> None:
 def convert(args: Namespace) -> None:
     data = _data(args)
     args.out.mkdir(parents=True, exist_ok=True)
-    for name, sentences in evaluation_sets(data):
-        results = (as_result(s, f"{name}-{i + 1}") for i, s in enumerate(sentences))
+    for name, reviews in evaluation_sets(data):
+        results = (as_result(review, f"{name}-{i + 1}") for i, review in enumerate(reviews))
         _write_lines(args.out / f"{name}.jsonl", results)
 
 
@@ -97,6 +107,12 @@ def bench(args: Namespace) -> None:
         raise ValueError(f"{error}\nTry: pip install './train[peers]'") from error
     opine, bundle = Opine.find(args.opine), Bundle.open(args.model)
     print(json.dumps(compare(opine, bundle, args.file, args.reviews, args.seconds), indent=1))
+
+
+def _print_scores(manifest: dict[str, Any], out: Path) -> None:
+    log.info("wrote %s", out)
+    shown = ("threshold", "scores", "behaviour", "vectors")
+    print(json.dumps({key: manifest[key] for key in shown if key in manifest}, indent=1))
 
 
 def _data(args: Namespace) -> Path:

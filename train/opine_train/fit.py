@@ -15,11 +15,13 @@ from .network.batches import Example, Inputs, by_length, make_examples
 from .network.encoding import Encoder
 from .network.loss import loss
 from .network.model import BDTF
-from .network.predict import predict
+from .network.predict import Predictor
+from .network.rivals import Pooling
 from .scores import best_threshold, score
 from .settings import Schedule
 
 _SAVE_SECONDS = 240
+_NOT_HEAD = ("encoder.", "embedder.")
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
         for name, parameter in model.encoder.named_parameters():
             if name.startswith(frozen):
                 parameter.requires_grad_(False)
-    head = [p for name, p in model.named_parameters() if not name.startswith("encoder.")]
+    head = [p for name, p in model.named_parameters() if not name.startswith(_NOT_HEAD)]
     body = [p for p in model.encoder.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW([{"params": body}, {"params": head}], fused=True)
 
@@ -85,10 +87,11 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
         saved_at = save(epoch + 1, 0)
 
         model.eval()
+        predictor = Predictor(model, encoder, Pooling() if model.namer else None, device)
         for name, dev in list(recipe.tune.items())[:1]:
-            with _mixed_precision(device):
-                found = predict(model, encoder, [s.text for s in dev], device)
-            f1 = score(dev, found, best_threshold((dev, found))).f1
+            with mixed_precision(device):
+                found = predictor.answer(dev)
+            f1 = score(dev, found, best_threshold(dev, found)).f1
             log.info("%s: F1 %.2f on %s", title, f1, name)
     model.cpu().eval()
 
@@ -108,7 +111,7 @@ def _backward(
     inputs = Inputs.pad([e.window for e in examples], encoder, device)
 
     def descend(embedded: torch.Tensor) -> None:
-        with _mixed_precision(device):
+        with mixed_precision(device):
             total = loss(model, model.fill(inputs, embedded), examples)
         torch.autograd.backward(total)
 
@@ -119,7 +122,7 @@ def _backward(
         descend(embedded.detach() + adversarial * nudge)
 
 
-def _mixed_precision(device: str) -> torch.autocast:
+def mixed_precision(device: str) -> torch.autocast:
     """Compute in bfloat16 where the hardware has it. Emulated, it is slower than fp32."""
     if device == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)

@@ -52,7 +52,7 @@ def _pairs(data: Path, split: str, name: str) -> list[Sentence]:
 
 def _entire_space(data: Path, split: str, name: str, *, entire: bool) -> list[Sentence]:
     sentences = corpora.asote(data, split, [name])
-    return sentences if entire else [replace(s, bare_aspects=()) for s in sentences if s.triplets]
+    return sentences if entire else [replace(s, bare_aspects=()) for s in sentences if s.findings]
 
 
 def _rows() -> list[Row]:

@@ -10,7 +10,7 @@ from statistics import mean
 from .data.corpora import SEMEVAL_SETS
 from .data.recipe import Recipe, Source
 from .fit import fit
-from .network.predict import predict
+from .network.predict import Predictor
 from .papers import Experiment, Row
 from .scores import best_threshold, score
 from .training import Start
@@ -82,9 +82,10 @@ def _run(experiment: Experiment, data: Path, name: str, state: Path) -> dict[str
     fit(model, encoder, recipe, experiment.schedule, state)
 
     dev = experiment.read(data, "dev", name)
-    threshold = best_threshold((dev, predict(model, encoder, [s.text for s in dev])))
+    predictor = Predictor(model, encoder)
+    threshold = best_threshold(dev, predictor.answer(dev))
     scores = {}
     for title, read in (experiment.tests or {"test": experiment.read}).items():
         test = read(data, "test", name)
-        scores[title] = score(test, predict(model, encoder, [s.text for s in test]), threshold).f1
+        scores[title] = score(test, predictor.answer(test), threshold).f1
     return scores

@@ -1,6 +1,6 @@
 """Everything about a model and its training that can be set."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MIN_CORNERS = 5
@@ -24,6 +24,7 @@ class Sizes:
     corner_share: float = _setting(0.0, "if set, keep this many corners per word, and at least 5")
     regions: int = _setting(24, "rectangles that reach the classifier")
     region_samples: int = _setting(8, "cells sampled along each side of a rectangle")
+    namer_width: int = _setting(0, "width of the layer that names kinds and categories; 0 for none")
     overall: bool = _setting(True, "look for opinions that name no aspect")
     argmax: bool = _setting(False, "keep every rectangle that is not called invalid, as the paper")
     max_words: int = _setting(64, "words in one table; longer sentences get several")
@@ -36,6 +37,14 @@ class Sizes:
             raise ValueError("regions cannot exceed corners squared")
         if self.max_word_tokens + 2 > self.max_tokens:
             raise ValueError("max_tokens must hold a word of max_word_tokens and two more")
+
+    def for_findings(self) -> "Sizes":
+        """Add the layer that names them, and room for more rectangles.
+
+        A sentence has more findings than opinions, and a long phrase takes several rectangles.
+        """
+        corners, regions = max(self.corners, 16), max(self.regions, 40)
+        return replace(self, namer_width=256, corners=corners, regions=regions)
 
     @property
     def min_side(self) -> int:
@@ -73,6 +82,18 @@ class Mix:
     model_labelled_share: float = _setting(0.25, "share of the sentences that --labels gives")
     fragments: int = _setting(600, "fragments, made anew for each epoch")
 
+
+@dataclass(frozen=True)
+class FindingsMix:
+    """What an epoch on findings holds."""
+
+    labelled_share: float = _setting(1.0, "share of the labelled real sentences")
+    written_share: float = _setting(1.0, "share of the sentences that --written gives")
+    asote_share: float = _setting(1.0, "share of asote, which keeps SemEval's convention alive")
+    hold_out_trades: bool = _setting(False, "leave out air travel and clothing, and report them")
+
+
+FINDINGS_SCHEDULE = Schedule(epochs=4, batch_size=32, encoder_rate=2.2e-4, adversarial=0.0)
 
 NAMED_SIZES = {
     "slim": Sizes(),

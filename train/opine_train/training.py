@@ -5,17 +5,19 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModel
+from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from .bundles.bundle import Bundle
+from .bundles.decoding import Decoding
+from .bundles.encoder_graph import check_encoder
 from .bundles.export import Origin, export
-from .bundles.graph import check_encoder
 from .bundles.weights import unround
 from .data.recipe import Recipe
 from .fit import fit
 from .network.encoding import Encoder
 from .network.model import BDTF
 from .settings import Schedule, Sizes
+from .vectors import train_embedder
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -31,9 +33,7 @@ class Start:
     @classmethod
     def from_encoder(cls, source: str, sizes: Sizes, seed: int) -> "Start":
         """Put a new table on an encoder, named as on the Hugging Face hub or by its folder."""
-        pretrained = AutoModel.from_pretrained(source)
-        check_encoder(pretrained.config)
-        pretrained.pooler = None
+        pretrained = _pretrained(source)
         torch.manual_seed(seed)
         origin = Origin(name="", encoder=source, training=[])
         return cls(BDTF(pretrained, sizes), Encoder.from_pretrained(source, sizes), origin)
@@ -41,16 +41,34 @@ class Start:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Start":
         m = bundle.manifest
-        origin = Origin(m["name"], m["encoder"]["name"], m["training"], m["threshold"])
+        origin = Origin(m["name"], m["encoder"]["name"], m["training"], Decoding.of(bundle))
         model = bundle.model()
         unround(model)
         return cls(model, bundle.encoder(), origin)
+
+    def for_findings(self, seed: int) -> "Start":
+        """Give a model of opinions the layers for kinds and categories, unless it has them."""
+        if self.model.namer:
+            return self
+        torch.manual_seed(seed)
+        self.model.add_namer()
+        origin = replace(self.origin, decoding=self.origin.decoding.for_findings())
+        return Start(self.model, self.encoder.for_findings(self.model.sizes), origin)
 
     def train(
         self, recipe: Recipe, schedule: Schedule, state: Path, out: Path, name: str
     ) -> dict[str, Any]:
         """Train, write the bundle to out and return its manifest."""
         fit(self.model, self.encoder, recipe, schedule, state)
+        if lists := recipe.problems.get("train"):
+            pretrained = _pretrained(self.origin.encoder)
+            self.model.carry(train_embedder(pretrained, self.encoder, lists, schedule.seed))
         stage = {"data": recipe.description(), "schedule": asdict(schedule)}
         origin = replace(self.origin, name=name, training=[*self.origin.training, stage])
         return export(self.model, self.encoder, recipe, out, origin)
+
+
+def _pretrained(source: str) -> PreTrainedModel:
+    check_encoder(AutoConfig.from_pretrained(source))
+    encoder: PreTrainedModel = AutoModel.from_pretrained(source, add_pooling_layer=False)
+    return encoder

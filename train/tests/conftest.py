@@ -20,6 +20,19 @@ OPINIONS = {"great": "POS", "lovely": "POS", "awful": "NEG", "poor": "NEG"}
 OPENERS = ["", "well", "honestly", "so", "well honestly", "and so", "and honestly", "so well"]
 
 
+SEED = os.environ.get("OPINE_TEST_SEED", "1")
+"""Of every training. `make test-margins` shows that no test depends on it, or on rounding."""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def arithmetic():
+    """A CPU that is told to use fewer instructions also goes without bfloat16, as an older one."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "ATEN_CPU_CAPABILITY" in os.environ:
+            patch.setattr(torch.cpu, "get_capabilities", dict)
+        yield
+
+
 @pytest.fixture(scope="session")
 def public_data():
     path = Path(os.environ.get("OPINE_DATA", ROOT.parent / "shared" / "data"))
@@ -38,10 +51,10 @@ def opine():
 def served(opine):
     """Score a text through Go, and return what it says."""
 
-    def score(bundle, text):
-        line = [opine, "score", "--json", "--model", bundle, "--text", text]
+    def score(bundle, text, *flags):
+        line = [opine, "score", "--json", "--model", bundle, "--text", text, *flags]
         result = json.loads(subprocess.run(line, stdout=subprocess.PIPE, check=True).stdout)
-        return [sentence.triplets for sentence in from_result(result)]
+        return [sentence.findings for sentence in from_result(result)]
 
     return score
 
@@ -82,7 +95,9 @@ def toy_arguments(tmp_path_factory):
         for split in ("dev", "test"):
             (root / "dmaste" / name / f"{split}.txt").touch()
 
-    words = " ".join([*ASPECTS, *OPINIONS, *OPENERS, "the was here . , !"]).split()
+    words = " ".join(
+        [*ASPECTS, *OPINIONS, *OPENERS, "the was here . , ! never came got lost please add"]
+    ).split()
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(words))]
     BertTokenizer({word: i for i, word in enumerate(vocabulary)}).save_pretrained(root / "encoder")
     torch.manual_seed(1)
@@ -94,8 +109,9 @@ def toy_arguments(tmp_path_factory):
         intermediate_size=32,
     )
     BertModel(config).save_pretrained(root / "encoder")
-    settings = """--epochs 4 --warmup-steps 10 --encoder-rate 1e-3 --head-rate 5e-3 --fragments 40
-        --adversarial 0.001 --table-width 24 --tensor-slices 4 --corners 6 --regions 8"""
+    settings = f"""--seed {SEED} --epochs 4 --warmup-steps 10 --encoder-rate 1e-3 --head-rate 5e-3
+        --fragments 40 --adversarial 0.001 --table-width 24 --tensor-slices 4 --corners 6
+        --regions 8"""
     return ["train", "--data", str(root), "--encoder", str(root / "encoder"), *settings.split()]
 
 
@@ -104,6 +120,12 @@ def toy_bundle(toy_arguments, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundles") / "toy"
     assert main([*toy_arguments, "--out", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def released_bundle():
+    """A toy of format 1, as release 0.1.0 wrote it."""
+    return ROOT / "e2e" / "testdata" / "released" / "bundle-1"
 
 
 @pytest.fixture(scope="session")

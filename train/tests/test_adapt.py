@@ -4,6 +4,7 @@ import itertools
 import json
 
 import pytest
+from conftest import SEED
 
 from opine_train.bundles.bundle import Bundle
 from opine_train.cli import main
@@ -11,11 +12,19 @@ from opine_train.data.model_labels import read_model_labels
 
 PARTS = "saddle pedal frame bell chain basket mirror pump".split()
 JARGON = {"gnarly": "positive", "sick": "positive", "janky": "negative", "wack": "negative"}
+STORY = (
+    ("We", "The four of us", "My aunt and I"),
+    ("went to", "walked past", "talked about"),
+    ("the museum", "the room", "a friend and the staff", "London"),
+    ("on Monday.", "in the evening.", "by the river last week?", "twice."),
+)
 
 
 def sheet(path, rows):
+    """Rows of four cells make a sheet as release 0.1.0 wrote it, without kinds and categories."""
+    header = ("sentence", "aspect", "opinion", "sentiment", "kind", "category")[: len(rows[0])]
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows([("sentence", "aspect", "opinion", "sentiment"), *rows])
+        csv.writer(file).writerows([header, *rows])
     return str(path)
 
 
@@ -28,18 +37,20 @@ def rows(opinions):
 def finetune(opine, builtin, tmp_path):
     def run(labels, *more):
         flags = ["--opine", opine, "--model", str(builtin), "--out", str(tmp_path / "own")]
+        flags += ["--seed", SEED]
         return main(["finetune", sheet(tmp_path / "labels.csv", labels), *flags, *more])
 
     return run
 
 
 def test_a_small_sheet_teaches_jargon(finetune, served, builtin, tmp_path, capsys):
-    def sentiments(bundle):
-        return [t.sentiment for t in served(bundle, "The helmet is sick.")[0]]
+    def said(bundle):
+        return [(f.sentiment, f.category) for f in served(bundle, "The helmet is sick.")[0]]
 
-    assert sentiments(builtin) != ["positive"]
-    assert finetune(rows(JARGON)) == 0
-    assert sentiments(tmp_path / "own") == ["positive"]
+    assert said(builtin) != [("positive", "quality")]
+    assert finetune([(*row, "opinion", "quality") for row in rows(JARGON)]) == 0
+    assert said(tmp_path / "own") == [("positive", "quality")]
+    assert (tmp_path / "own" / "vectors.onnx").exists()
     assert "held-out F1" in capsys.readouterr().out
     assert Bundle.open(tmp_path / "own").manifest["training"][-1]["data"][0]["sentences"] == 26
 
@@ -59,34 +70,39 @@ def test_a_bad_label_or_too_few_stop_before_training(finetune, capfd):
 
 
 def test_a_student_learns_what_its_teacher_finds(opine, builtin, toy_bundle, served, tmp_path):
-    """The toy model has never met "so" as an intensifier, nor a list of two opinions."""
+    """The toy model has never met "so" as an intensifier, nor a list of two opinions.
+
+    Nor does it know most words. Plain story among the reviews shows it that an unknown word is no
+    opinion. Without that, chance decides whether it passes the guard on "no opinion" sentences.
+    """
     parts = ["screen", "soup", "staff", "room", "price"]
     words = ["great", "lovely", "awful", "poor"]
-    lines = [
-        json.dumps({"text": f"{first} {a}, so {second} {b}"}) + "\n"
+    texts = [
+        f"{first} {a}, so {second} {b}"
         for a, b in itertools.permutations(parts, 2)
         for first, second in itertools.product(words, words)
     ]
-    (tmp_path / "reviews.jsonl").write_text("".join(lines))
+    texts += map(" ".join, itertools.product(*STORY))
+    (tmp_path / "reviews.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
     flags = ["--opine", opine, "--model", str(toy_bundle), "--teacher", str(builtin)]
-    flags += [
-        "--head-rate",
-        "5e-3",
-        "--encoder-rate",
-        "1e-3",
-        "--warmup-steps",
-        "5",
-        "--epochs",
-        "6",
-    ]
+    flags += (
+        f"--head-rate 5e-3 --encoder-rate 1e-3 --warmup-steps 5 --epochs 5 --seed {SEED}".split()
+    )
     files = [str(tmp_path / "reviews.jsonl"), "--out", str(tmp_path / "own")]
     assert main(["distil", *flags, *files]) == 0
+    assert Bundle.open(tmp_path / "own").manifest["behaviour"]["no opinion"] == 100
     text = "awful soup, so great staff"
     assert served(tmp_path / "own", text) == served(builtin, text) != served(toy_bundle, text)
 
 
+def test_a_teacher_of_opinions_alone_is_refused(opine, builtin, released_bundle, tmp_path, capsys):
+    flags = ["--opine", opine, "--model", str(builtin), "--teacher", str(released_bundle)]
+    assert main(["distil", *flags, "reviews.csv", "--out", str(tmp_path / "own")]) == 1
+    assert "finds only opinions" in capsys.readouterr().err
+
+
 def test_model_labels_keep_no_text_and_a_second_run_adds_only_what_is_new(opine, builtin, tmp_path):
-    texts = ["😍 We came in May. The soup was cold.", "Tea &amp; cake. Lovely garden!"]
+    texts = ["😍 We came in May. The soup was cold.", "Tea &amp; cake. Lovely staff!"]
     (tmp_path / "reviews").mkdir()
     out = tmp_path / "labels.gz"
     for count in (1, 2):
@@ -96,11 +112,11 @@ def test_model_labels_keep_no_text_and_a_second_run_adds_only_what_is_new(opine,
         assert main(["label", "--data", str(tmp_path), *flags]) == 0
     assert b"soup" not in gzip.decompress(out.read_bytes())
     said = [
-        (s.text, [s.text[slice(*t.aspect)] for t in s.triplets if t.aspect and t.confidence > 0.5])
+        (s.text, [(s.wording(f), f.category) for f in s.findings if f.confidence > 0.5])
         for s in read_model_labels(out, tmp_path)
     ]
     assert said == [
         ("😍 We came in May.", []),
-        ("The soup was cold.", ["soup"]),
-        ("Lovely garden!", ["garden"]),
+        ("The soup was cold.", [("soup cold", "food")]),
+        ("Lovely staff!", [("Lovely staff", "staff")]),
     ]

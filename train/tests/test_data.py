@@ -7,19 +7,25 @@ import pytest
 from opine_train.data import corpora
 from opine_train.data.behaviour import behaviour_sentences
 from opine_train.data.conventions import in_sentences, trimmed
+from opine_train.data.findings import HELD_OUT_TRADES, english, read_findings
+from opine_train.data.findings_recipe import findings_recipe
 from opine_train.data.fragments import make_fragments
-from opine_train.data.labels import Sentence, Triplet
+from opine_train.data.labels import Finding, Sentence
 from opine_train.data.public import public_recipe
 from opine_train.data.recipe import Recipe, Source
 from opine_train.data.spelling import respell
-from opine_train.settings import Mix
+from opine_train.settings import FindingsMix, Mix
 
 
 def said(sentence):
     def words(span):
         return sentence.text[slice(*span)] if span else None
 
-    return [(words(t.aspect), words(t.opinion), t.sentiment) for t in sentence.triplets]
+    return [(words(t.aspect), words(t.phrase), t.sentiment) for t in sentence.findings]
+
+
+def keys(*groups):
+    return {"".join(c for c in s.text.lower() if c.isalnum()) for g in groups for s in g}
 
 
 @pytest.mark.parametrize(
@@ -80,9 +86,9 @@ def test_dmaste_is_split_into_sentences_but_never_through_a_triplet(tmp_path):
 
 
 def test_fragments_are_half_negative_however_the_source_leans():
-    praise = Sentence("A great view.", (Triplet((8, 12), (2, 7), "positive"),))
-    complaint = Sentence("The staff was rude.", (Triplet((4, 9), (14, 18), "negative"),))
-    verb = Sentence("I love pizza.", (Triplet((7, 12), (2, 6), "positive"),))
+    praise = Sentence("A great view.", (Finding((8, 12), (2, 7), "positive"),))
+    complaint = Sentence("The staff was rude.", (Finding((4, 9), (14, 18), "negative"),))
+    verb = Sentence("I love pizza.", (Finding((7, 12), (2, 6), "positive"),))
     fragments = make_fragments([praise] * 20 + [complaint, verb], 400, random.Random(1))
     wishes, doubts, fragments = fragments[:80], fragments[80:100], fragments[100:]
     assert {pair for doubt in doubts for pair in said(doubt)} == {("staff", "rude", "negative")}
@@ -99,7 +105,7 @@ def test_fragments_are_half_negative_however_the_source_leans():
 
 def test_the_papers_sets_have_their_published_sizes(public_data):
     def size(sentences):
-        return len(sentences), sum(len(s.triplets) for s in sentences)
+        return len(sentences), sum(len(s.findings) for s in sentences)
 
     assert size(corpora.aste(public_data, "test", "14res")) == (492, 994)
     assert size(corpora.aope(public_data, "test", "14res")) == (500, 1030)
@@ -112,14 +118,32 @@ def test_nothing_that_judges_a_model_is_trained_on(public_data, builtin):
     assert [source.name for source in recipe.sources] == ["asote", "memd", "dmaste", "reviews"]
     assert min(len(source.sentences) for source in recipe.sources) > 5000
 
-    def keys(*groups):
-        return {"".join(c for c in s.text.lower() if c.isalnum()) for g in groups for s in g}
-
     tests = corpora.asote(public_data, "test"), in_sentences(corpora.dmaste(public_data, "test"))
     judges = keys(*tests, *recipe.tune.values(), *recipe.report.values(), behaviour_sentences())
     assert not keys(*(source.sentences for source in recipe.sources)) & judges
     assert not keys(recipe.epoch(0, 2, random.Random(1))) & keys(behaviour_sentences())
     assert not keys(recipe.tune["asote"]) & keys(recipe.report["asote"])
+
+
+def test_nothing_that_judges_findings_is_trained_on(public_data, builtin):
+    files = ("findings.labels.gz", "written.jsonl.gz", "problems.labels.gz")
+    paths = [builtin.parents[1] / "train" / name for name in files]
+    recipe = findings_recipe(public_data, FindingsMix(hold_out_trades=True), *paths)
+    real, asote, written = (source.sentences for source in recipe.sources)
+    assert len(real) > 50_000
+    assert len(written) > 9000
+
+    dev, train = (read_findings(english(public_data, split)) for split in ("dev", "train"))
+    trades = [train[source] for sources in HELD_OUT_TRADES.values() for source in sources]
+    judges = keys(*dev.values(), *trades, *recipe.tune.values(), *recipe.report.values())
+    judges |= keys(corpora.asote(public_data, "test"), behaviour_sentences())
+    assert not keys(real, asote, written) & judges
+    taught, judged = (
+        {wording.lower() for problems in recipe.problems[use] for wording in problems.wordings}
+        for use in ("train", "report")
+    )
+    assert len(judged) > 2000
+    assert not taught & judged
 
 
 def test_epochs_go_round_a_source_and_the_last_can_leave_it_out():

@@ -2,13 +2,14 @@ import onnx
 import pytest
 import torch
 
-from opine_train.bundles.bundle import Bundle, load_graph
+from opine_train.bundles.bundle import Bundle, load_vectors_graph
 from opine_train.bundles.parity import describe
 from opine_train.bundles.scales import fix_scales
-from opine_train.data.labels import Sentence, Triplet
+from opine_train.data.labels import Finding, Sentence
 from opine_train.network.batches import Inputs, make_examples
+from opine_train.network.embedder import vectors
 from opine_train.network.loss import loss
-from opine_train.network.predict import predict
+from opine_train.network.predict import Predictor
 from opine_train.network.table import range_maximum
 from opine_train.settings import Sizes
 
@@ -42,16 +43,29 @@ def test_the_graphs_compute_what_the_restored_model_does(builtin, parity, precis
     bundle = Bundle.open(builtin)
     texts = [line["text"] for line in parity]
 
-    def confidences(network):
-        found = predict(network, bundle.encoder(), texts)
-        return {(i, c): c.confidence for i, each in enumerate(found) for c in each}
+    def confidences(predictor):
+        return {(i, f): f.confidence for i, f, _ in predictor.rectangles(texts, 0.05)}
 
-    want, got = confidences(bundle.model()), confidences(load_graph(builtin, precision))
+    want = confidences(Predictor(bundle.model(), bundle.encoder()))
+    got = confidences(bundle.predictor(precision))
     sure = {key for both in (want, got) for key, confidence in both.items() if confidence > 0.2}
     assert len(sure) > 25
     assert {k: got.get(k) for k in sure} == pytest.approx(
         {k: want.get(k) for k in sure}, abs=tolerance
     )
+    names = [
+        {(i, f, f.kind, f.category) for i, f in each if (i, f) in sure} for each in (want, got)
+    ]
+    assert len(names[0] - names[1]) <= tolerance * len(sure)
+
+
+def test_the_graph_of_vectors_computes_what_the_embedder_does(builtin, parity):
+    bundle, texts = Bundle.open(builtin), [line["text"] for line in parity]
+    want, got = (
+        vectors(embed, bundle.encoder(), texts)
+        for embed in (bundle.model().embedder, load_vectors_graph(builtin))
+    )
+    assert (want * got).sum(1).mean() > 0.98
 
 
 def test_every_product_reads_its_bytes_at_the_scale_that_made_them(builtin):
@@ -97,7 +111,7 @@ def test_only_a_layer_that_int8_would_wreck_stays_in_fp32(builtin, parity):
 def test_an_opinion_with_an_aspect_is_taught_to_be_no_overall_one(builtin):
     bundle = Bundle.open(builtin)
     model, encoder = bundle.model(), bundle.encoder()
-    sentence = Sentence("cold soup here", (Triplet((5, 9), (0, 4), "negative"),))
+    sentence = Sentence("cold soup here", (Finding((5, 9), (0, 4), "negative"),))
     (example,) = make_examples(sentence, encoder)
     inputs = Inputs.pad([example.window], encoder)
     table = model.fill(inputs, model.embed(inputs))

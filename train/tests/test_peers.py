@@ -15,7 +15,7 @@ REVIEWS = [
 @pytest.mark.parametrize("by_length", [False, True])
 def test_a_peer_does_the_whole_work(builtin, by_length):
     bundle = Bundle.open(builtin)
-    peer = Peer(bundle.model(), bundle.encoder(), bundle.manifest["threshold"], by_length)
+    peer = Peer.of(bundle, by_length)
     said = [["a", 0, "screen", "beautiful", "positive"], ["b", 0, "service", "slow", "negative"]]
     assert [row[:5] for row in peer.rows(REVIEWS * 12)] == said * 12
 

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from conftest import SEED
+
 from opine_train import papers, reproduce
 from opine_train.data import corpora
 from opine_train.settings import Schedule, Sizes
@@ -14,7 +16,14 @@ def test_an_experiment_runs_once_and_stands_beside_the_published_figure(toy_argu
         ("15res",),
         encoder,
         Sizes(table_width=24, overall=False),
-        Schedule(epochs=8, warmup_steps=10, encoder_rate=1e-3, head_rate=5e-3, adversarial=0),
+        Schedule(
+            epochs=8,
+            warmup_steps=10,
+            encoder_rate=1e-3,
+            head_rate=5e-3,
+            adversarial=0,
+            seed=int(SEED),
+        ),
     )
     rows, results = [papers.Row("Toy", experiment, (66.12,))], tmp_path / "results.json"
     assert "| Toy |  |  | not run (66.12) |  |  |" in reproduce.table(rows, results)

@@ -8,23 +8,20 @@ from conftest import toy_line
 from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
-from opine_train.bundles.bundle import Bundle, load_graph
+from opine_train.bundles.bundle import Bundle
 from opine_train.cli import main
-from opine_train.data.labels import Triplet
-from opine_train.network.predict import predict
+from opine_train.data.labels import Finding
+from opine_train.network.predict import Predictor
 
 TEXT = "well the soup was awful and the staff was great."
-TRIPLETS = {Triplet((9, 13), (18, 23), "negative"), Triplet((32, 37), (42, 47), "positive")}
+TRIPLETS = {Finding((9, 13), (18, 23), "negative"), Finding((32, 37), (42, 47), "positive")}
 
 
 def train(arguments, folder):
     assert main([*arguments, "--out", str(folder)]) == 0
     bundle = Bundle.open(folder)
     texts = [TEXT, "so", "the room was poor and " * 30]
-    want, got = (
-        predict(network, bundle.encoder(), texts)
-        for network in (bundle.model(), load_graph(folder, "fp32"))
-    )
+    want, got = Predictor(bundle.model(), bundle.encoder())(texts), bundle.predictor("fp32")(texts)
     for theirs, ours in zip(want, got, strict=True):
         confidences = {t: t.confidence for t in theirs}
         assert {t: t.confidence for t in ours} == pytest.approx(confidences, abs=0.01)
@@ -45,9 +42,8 @@ def test_a_roberta_serves_with_its_byte_level_tokenizer(toy_arguments, served, t
     assert set(served(bundle.folder, TEXT)[0]) == TRIPLETS
 
     tricky = "😍 é\u00a0 the soup was awful and 日本 the staff was great."
-    graph, threshold = load_graph(bundle.folder, "int8"), bundle.manifest["threshold"]
-    sure = set(predict(graph, bundle.encoder(), [tricky], threshold=threshold)[0])
-    assert [set(triplets) for triplets in served(bundle.folder, tricky)] == [sure]
+    sure = set(bundle.predictor()([tricky], bundle.manifest["threshold"])[0])
+    assert [set(findings) for findings in served(bundle.folder, tricky)] == [sure]
     assert sure
 
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -7,18 +8,17 @@ import torch
 from safetensors.numpy import load_file
 
 from opine_train import fit
-from opine_train.bundles.bundle import WEIGHTS, Bundle, load_graph
+from opine_train.bundles.bundle import WEIGHTS, Bundle
 from opine_train.cli import main
-from opine_train.data.labels import Triplet
-from opine_train.network.predict import predict
+from opine_train.data.labels import Finding
 
 
 def test_a_model_of_other_sizes_learns_and_serves_in_int8(toy_bundle):
     bundle = Bundle.open(toy_bundle)
     assert bundle.manifest["sizes"]["table_width"] == 24
     assert bundle.manifest["scores"]["asote"]["f1"] > 80
-    (found,) = predict(load_graph(toy_bundle, "int8"), bundle.encoder(), ["The soup was awful."])
-    assert found[0] == Triplet((4, 8), (13, 18), "negative")
+    (found,) = bundle.predictor()(["The soup was awful."])
+    assert found[0] == Finding((4, 8), (13, 18), "negative")
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(
@@ -38,7 +38,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(
         often.setattr(fit, "_SAVE_SECONDS", 0)
         assert main(arguments) == 1
     assert torch.load(tmp_path / "toy.pt")["next"][1] > 0
-    assert main([*arguments, "--seed", "2"]) == 1
+    assert main([*arguments, "--seed", "999"]) == 1
     assert len(steps) == 50
     assert main(arguments) == 0
     assert (tmp_path / "toy" / WEIGHTS).read_bytes() == (toy_bundle / WEIGHTS).read_bytes()
@@ -70,8 +70,12 @@ def test_a_damaged_bundle_is_refused(toy_bundle, tmp_path):
 
 def test_convert_keeps_every_sentence_and_triplet_of_the_tests(public_data, tmp_path):
     assert main(["convert", "--data", str(public_data), "--out", str(tmp_path)]) == 0
+    dev = (tmp_path / "findings-english-dev.jsonl").read_text()
+    source = gzip.decompress((public_data / "findings" / "english-dev.jsonl.gz").read_bytes())
+    assert dev.count("\n") == source.count(b"\n")
+    assert dev.count('"kind": "fact"') == source.count(b'"kind": "fact"') > 0
     lines = (tmp_path / "asote-14res-test.jsonl").read_text().splitlines()
-    triplets = [t for line in lines for t in json.loads(line)["sentences"][0]["triplets"]]
+    findings = [t for line in lines for t in json.loads(line)["sentences"][0]["triplets"]]
     source = (public_data / "asote" / "14res" / "test.txt").read_text()
     assert len(lines) == source.count("\n")
-    assert len(triplets) == sum(source.count(f"'{s}')") for s in ("POS", "NEU", "NEG"))
+    assert len(findings) == sum(source.count(f"'{s}')") for s in ("POS", "NEU", "NEG"))

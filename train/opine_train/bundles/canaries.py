@@ -1,10 +1,10 @@
 """Canary sentences: what a bundle must answer on any device before it is trusted."""
 
+from dataclasses import replace
 from typing import Any
 
 from ..data.labels import Sentence, as_result
-from ..network.encoding import Encoder
-from ..network.predict import FLOOR, Network, predict
+from ..network.predict import FLOOR, Predictor
 
 _MARGIN = 0.15
 _TEXTS = (
@@ -23,15 +23,18 @@ _TEXTS = (
 )
 
 
-def make_canaries(network: Network, encoder: Encoder, threshold: float) -> list[dict[str, Any]]:
-    """Return, as results, the sentences whose answer is too clear for a device to change it."""
-    threshold = max(threshold, 0.5 * encoder.sizes.argmax)
-    lax, strict = (
-        predict(network, encoder, _TEXTS, threshold=max(threshold + shift, FLOOR))
-        for shift in (-_MARGIN, _MARGIN)
-    )
+def make_canaries(served: Predictor, exact: Predictor, threshold: float) -> list[dict[str, Any]]:
+    """Return, as results, the sentences whose answer is too clear for a device to change it.
+
+    It must hold well above and below the threshold, and without the rounding of int8. The results
+    hold no kinds or categories, which have no threshold to keep a margin from.
+    """
+    threshold = max(threshold, 0.5 * served.encoder.sizes.argmax)
+    lax, strict = (served(_TEXTS, max(threshold + by, FLOOR)) for by in (-_MARGIN, _MARGIN))
+    unrounded = exact(_TEXTS, threshold)
+    answers = [tuple(replace(f, kind="", category="") for f in found) for found in strict]
     return [
-        as_result(Sentence(text, tuple(strict[i]), marks_overall=True), f"canary-{i + 1}")
+        as_result([Sentence(text, answers[i], marks_overall=True)], f"canary-{i + 1}")
         for i, text in enumerate(_TEXTS)
-        if lax[i] == strict[i]
+        if set(lax[i]) == set(strict[i]) == set(unrounded[i])
     ]

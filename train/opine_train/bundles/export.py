@@ -2,8 +2,7 @@
 
 import json
 import random
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,16 +10,19 @@ from onnx import TensorProto, helper
 from safetensors.numpy import save_file
 
 from ..data.behaviour import pass_rates
-from ..data.labels import Sentence
+from ..data.labels import CATEGORIES
 from ..data.recipe import Recipe
 from ..network import words
 from ..network.confidence import calibrate
 from ..network.encoding import Encoder
 from ..network.model import BDTF
-from ..network.predict import FLOOR, predict
-from ..scores import Predictions, best_threshold, score
+from ..network.predict import Predictor
+from ..scores import score
+from ..vectors import SAME_PROBLEM, score_vectors
 from . import bundle
 from .canaries import make_canaries
+from .decoding import Decoding
+from .encoder_graph import build_vectors_graph
 from .graph import build_graph
 from .int8 import Int8
 from .layers import Layers, Precision
@@ -28,7 +30,6 @@ from .scales import fix_scales
 from .weights import SCALE, Weights, quantize, restore
 
 _SCALE_SENTENCES = 600
-_F1_FOR_FEWER_ALARMS = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Origin:
     encoder: str
     training: list[dict[str, Any]]
     """The data and the schedule of each stage, oldest first."""
-    threshold: float = 0.5
+    decoding: Decoding = field(default_factory=Decoding)
     """What to keep if the recipe has nothing to tune on."""
 
 
@@ -56,37 +57,26 @@ def export(
     stored = _save_weights(weights, folder / bundle.WEIGHTS)
     encoder.tokenizer.save(str(folder / bundle.TOKENIZER), pretty=False)
 
-    tune = [sentence for sentences in recipe.tune.values() for sentence in sentences]
     if not model.sizes.argmax:
-        calibrate(model, encoder, tune)
-    texts = [sentence.text for source in recipe.sources for sentence in source.sentences]
-    sample = random.Random(0).sample(texts, min(len(texts), _SCALE_SENTENCES))
-    scales = fix_scales(model, encoder, sample)
-    graphs = {precision: f"{precision}.onnx" for precision in get_args(Precision)}
-    for precision, name in graphs.items():
-        layers = Int8(stored, scales) if precision == "int8" else Layers(precision, stored)
-        (folder / name).write_bytes(build_graph(layers, model).SerializeToString())
+        calibrate(model, encoder, recipe.tune.values())
+    graphs = _write_graphs(model, encoder, recipe, stored, folder)
+    served = Predictor(bundle.load_graph(folder, "int8"), encoder)
+    decoding = origin.decoding.tuned(served, recipe)
+    served = replace(served, pooling=decoding.pooling)
+    exact = replace(served, network=model)
+    _write_json(folder / bundle.CANARIES, make_canaries(served, exact, decoding.threshold))
 
-    served = bundle.load_graph(folder, "int8")
-
-    threshold = FLOOR if model.sizes.argmax else origin.threshold
-    if tune and not model.sizes.argmax:
-        sets = [
-            (dev, predict(served, encoder, [s.text for s in dev])) for dev in recipe.tune.values()
-        ]
-        threshold = best_threshold(*sets, give=_F1_FOR_FEWER_ALARMS)
-
-    def found(sentences: Sequence[Sentence]) -> Predictions:
-        return predict(served, encoder, [s.text for s in sentences], threshold=threshold)
-
-    _write_json(folder / bundle.CANARIES, make_canaries(served, encoder, threshold))
-
+    scores = {}
+    for name, dev in recipe.report.items():
+        threshold = decoding.threshold_for(dev)
+        scores[name] = asdict(score(dev, served.answer(dev, threshold), threshold))
     files = [*graphs.values(), bundle.WEIGHTS, bundle.TOKENIZER, bundle.CANARIES]
     manifest = {
-        "format": bundle.FORMAT,
+        "format": bundle.FINDINGS_FORMAT if model.namer else bundle.OPINIONS_FORMAT,
         "name": origin.name,
         "languages": ["en"],
-        "threshold": threshold,
+        **decoding.for_manifest(),
+        **({"categories": CATEGORIES} if model.namer else {}),
         "word_rules": words.RULES,
         "sizes": asdict(model.sizes),
         "special_tokens": asdict(encoder.special),
@@ -94,10 +84,9 @@ def export(
         "files": {name: bundle.checksum(folder / name) for name in files},
         "calibration": model.calibration.double().round(decimals=4).tolist(),
         "training": origin.training,
-        "scores": {
-            name: asdict(score(dev, found(dev), threshold)) for name, dev in recipe.report.items()
-        },
-        "behaviour": pass_rates(found, threshold),
+        "scores": scores,
+        "behaviour": pass_rates(served, decoding.threshold),
+        **_describe_vectors(model, encoder, recipe, folder),
         "encoder": {"name": origin.encoder, "config": model.encoder.config.to_diff_dict()},
         "weights": {
             name: f"{value.dtype}{list(value.shape)}"
@@ -107,6 +96,36 @@ def export(
     }
     _write_json(folder / bundle.MANIFEST, manifest)
     return manifest
+
+
+def _write_graphs(
+    model: BDTF, encoder: Encoder, recipe: Recipe, stored: dict[str, TensorProto], folder: Path
+) -> dict[str, str]:
+    """Return the name of each graph's file."""
+    texts = [sentence.text for source in recipe.sources for sentence in source.sentences]
+    sample = random.Random(0).sample(texts, min(len(texts), _SCALE_SENTENCES))
+    scales = fix_scales(model, encoder, sample)
+    graphs = {
+        name: build_graph(Int8(stored, scales) if name == "int8" else Layers(name, stored), model)
+        for name in get_args(Precision)
+    }
+    if model.embedder:
+        graphs[bundle.VECTORS] = build_vectors_graph(Int8(stored, scales), model.encoder.config)
+    for name, graph in graphs.items():
+        (folder / f"{name}.onnx").write_bytes(graph.SerializeToString())
+    return {name: f"{name}.onnx" for name in graphs}
+
+
+def _describe_vectors(
+    model: BDTF, encoder: Encoder, recipe: Recipe, folder: Path
+) -> dict[str, Any]:
+    if not model.embedder:
+        return {}
+    width = model.encoder.config.hidden_size
+    description: dict[str, Any] = {"width": width, "same_problem": SAME_PROBLEM}
+    if lists := recipe.problems.get("report"):
+        description["scores"] = score_vectors(bundle.load_vectors_graph(folder), encoder, lists)
+    return {bundle.VECTORS: description}
 
 
 def _save_weights(weights: Weights, path: Path) -> dict[str, TensorProto]:

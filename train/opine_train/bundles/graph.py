@@ -6,18 +6,13 @@ It is written node by node, and not traced, so that every precision reads one we
 import numpy as np
 import onnx
 from onnx import TensorProto, helper
-from transformers import PretrainedConfig
 
 from ..network.model import BDTF, INVALID
 from ..settings import Sizes
+from .encoder_graph import encode
 from .extraction import extract
 from .layers import Layers
-
-
-def check_encoder(config: PretrainedConfig) -> None:
-    """Refuse an encoder that cannot be exported, before hours go into training it."""
-    if config.model_type not in ("bert", "roberta") or config.hidden_act != "gelu":
-        raise ValueError(f"the encoder must be a BERT or a RoBERTa, not {config.model_type}")
+from .naming import name_findings
 
 
 def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
@@ -27,7 +22,7 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
     used = g.op("Less", index, g.unsqueeze("word_counts", 1))
     real = g.op("And", g.unsqueeze(used, 2), g.unsqueeze(used, 1))
 
-    words = _encoder(g, config)
+    words = encode(g, config, "encoder", rows="word_tokens")
     cells = _relations(g, words, index, side, sizes, config.hidden_size)
     for i in range(sizes.cnn_blocks):
         cells = _block(g, cells, g.unsqueeze(real, 3), f"blocks.{i}")
@@ -44,6 +39,13 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
     extract(g, cells, g.masked(logits, g.reshape(eligible, 0, 1, -1)), side, model)
 
     value, integer = helper.make_tensor_value_info, TensorProto.INT64
+    outputs = [
+        value("boxes", integer, ["batch", sizes.regions, 4]),
+        value("probabilities", TensorProto.FLOAT, ["batch", sizes.regions, INVALID + 1]),
+    ]
+    if model.namer:
+        name_findings(g, words, index)
+        outputs.append(value("names", integer, ["batch", sizes.regions, 2]))
     return g.model(
         [
             value("token_ids", integer, ["batch", "tokens"]),
@@ -51,41 +53,8 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
             value("word_tokens", integer, ["batch", "side"]),
             value("word_counts", integer, ["batch"]),
         ],
-        [
-            value("boxes", integer, ["batch", sizes.regions, 4]),
-            value("probabilities", TensorProto.FLOAT, ["batch", sizes.regions, INVALID + 1]),
-        ],
+        outputs,
     )
-
-
-def _encoder(g: Layers, config: PretrainedConfig) -> str:
-    """Return the vector of each table row: (batch, side, hidden)."""
-    name, epsilon = "encoder.embeddings", config.layer_norm_eps
-    first = g.constant(config.pad_token_id + 1 if config.model_type == "roberta" else 0)
-    length = g.pick(g.op("Shape", "token_ids"), 1, 0)
-    positions = g.op(
-        "Add",
-        g.stored(f"{name}.position_embeddings.weight"),
-        g.pick(g.stored(f"{name}.token_type_embeddings.weight"), 0, 0),
-    )
-    places = g.op("Range", first, g.op("Add", first, length), g.constant(1))
-    positions = g.op("Gather", positions, g.unsqueeze(places, 1 - g.token_axis))
-    ids = "token_ids" if g.token_axis else g.op("Transpose", "token_ids")
-    x = g.op("Add", g.embedding(ids, f"{name}.word_embeddings"), positions)
-    x = g.norm(g.narrow(x), f"{name}.LayerNorm", epsilon)
-
-    attended = g.attended("token_counts", length)
-    for i in range(config.num_hidden_layers):
-        name = f"encoder.encoder.layer.{i}"
-        y = g.attention(x, attended, f"{name}.attention", config.num_attention_heads)
-        x = g.op("Add", y, x)
-        if i == config.num_hidden_layers - 1:  # No other token is looked at again.
-            x = g.take(x if g.token_axis else g.op("Transpose", x, perm=[1, 0, 2]), "word_tokens")
-        x = g.norm(x, f"{name}.attention.output.LayerNorm", epsilon)
-        y = g.op("Gelu", g.linear(x, f"{name}.intermediate.dense"))
-        y = g.linear(y, f"{name}.output.dense")
-        x = g.norm(g.op("Add", y, x), f"{name}.output.LayerNorm", epsilon)
-    return x
 
 
 def _relations(g: Layers, words: str, index: str, side: str, sizes: Sizes, hidden: int) -> str:

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-from ..network.predict import predict
+from ..network.embedder import vectors
 from ..network.words import split_words
-from .bundle import Bundle, load_graph
+from .bundle import Bundle, load_vectors_graph
+
+_VECTOR_START = 8
 
 
 def describe(bundle: Bundle, texts: list[str]) -> list[dict[str, Any]]:
-    """Return each sentence's words, windows and candidates, through the int8 graph."""
+    """Return each sentence's words, windows, candidates and the start of its vector."""
     encoder = bundle.encoder()
-    found = predict(load_graph(bundle.folder, "int8"), encoder, texts)
+    found = bundle.predictor()(texts)
+    embedded = vectors(load_vectors_graph(bundle.folder), encoder, texts)[:, :_VECTOR_START]
     return [
         {
             "text": text,
@@ -22,12 +25,15 @@ def describe(bundle: Bundle, texts: list[str]) -> list[dict[str, Any]]:
             "candidates": [
                 {
                     "aspect": list(c.aspect or (0, 0)),
-                    "opinion": list(c.opinion),
+                    "opinion": list(c.phrase),
                     "sentiment": c.sentiment,
+                    "kind": c.kind,
+                    "category": c.category,
                     "confidence": round(c.confidence, 3),
                 }
                 for c in candidates
             ],
+            "vector": [round(number, 3) for number in vector],
         }
-        for text, candidates in zip(texts, found, strict=True)
+        for text, candidates, vector in zip(texts, found, embedded.tolist(), strict=True)
     ]

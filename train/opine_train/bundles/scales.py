@@ -1,6 +1,6 @@
 """Fixes the int8 scale of each activation.
 
-A scale taken from the batch at hand would make a review's triplets depend on its batch mates.
+A scale taken from the batch at hand would make a review's findings depend on its batch mates.
 """
 
 import re
@@ -11,14 +11,17 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ..network.embedder import vectors
 from ..network.encoding import Encoder
 from ..network.model import BDTF
-from ..network.predict import predict
+from ..network.predict import Predictor
 
 OUTPUT = ".output"
 
 _FEED_FORWARD_OUTPUT = re.compile(r"\d\.output\.dense$")
 _ERROR_SENTENCES = 64
+_WORDING_WORDS = 6
+"""The Embedder reads about so many words, and so is shown the start of each sentence."""
 _MOST_ERROR = 0.2
 """How far int8 may move such a layer's output, as a share of its length, on average."""
 
@@ -71,7 +74,11 @@ def _observe(model: BDTF, encoder: Encoder, texts: Sequence[str], see: Callable[
         if isinstance(module, nn.Linear | nn.Conv2d)
     ]
     try:
-        predict(model, encoder, texts)
+        Predictor(model, encoder)(texts)
+        if model.embedder:
+            vectors(
+                model.embedder, encoder, [" ".join(text.split()[:_WORDING_WORDS]) for text in texts]
+            )
     finally:
         for hook in hooks:
             hook.remove()

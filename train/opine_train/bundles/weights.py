@@ -15,7 +15,10 @@ SCALE = "_scale"
 _LIMIT = 63
 
 # Their inputs are few or their outputs decide rankings, so int8 would cost more than it saves.
-_KEPT_IN_FP32 = ("corners.", "region.", "classes.", "tagger.", "position_emb", "token_type_emb")
+_KEPT_IN_FP32 = (
+    *("corners.", "region.", "classes.", "tagger.", "namer.kinds.", "namer.categories."),
+    *("position_emb", "token_type_emb"),
+)
 
 
 def quantize(model: BDTF) -> Weights:
@@ -32,14 +35,15 @@ def quantize(model: BDTF) -> Weights:
     return weights
 
 
+@torch.no_grad()
 def restore(model: BDTF, weights: Weights) -> None:
     """Load a bundle's weights into a model, so that training can go on from them."""
-    state = {}
     for name, parameter in model.named_parameters():
-        state[name] = torch.tensor(weights[name], dtype=torch.float32)
+        parameter.copy_(torch.tensor(weights[name]))
         if name + SCALE in weights:
-            state[name] *= torch.tensor(weights[name + SCALE]).view(-1, *[1] * (parameter.ndim - 1))
-    model.load_state_dict(state)
+            parameter.mul_(
+                torch.tensor(weights[name + SCALE]).view(-1, *[1] * (parameter.ndim - 1))
+            )
 
 
 @torch.no_grad()

@@ -1,14 +1,15 @@
 """The behaviour suite: model-written sentences of each kind that F1 hides. Never trained on.
 
 behaviour.txt has a "# kind" line before each group. A sentence is followed by " | " and what it
-must give: each aspect with +, - or = (neutral), "*" for an overall opinion, or nothing.
+must give, or by nothing. That is aspects, or "*" for any, each with a sign: + for praise, - for a
+complaint, ? for a request, and ~ for either a complaint or a request.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from .labels import SENTIMENTS, Sentence, Triplet
+from .labels import SENTIMENTS, Finding, Sentence
 
 _SIGNS = dict(zip(SENTIMENTS, "+=-", strict=True))
 
@@ -19,24 +20,24 @@ class Case:
     text: str
     expected: frozenset[str]
 
-    def passes(self, found: Sequence[Triplet], threshold: float) -> bool:
-        """Tell whether found has just the expected sentiments on the expected aspects.
+    def passes(self, found: Sequence[Finding]) -> bool:
+        """Tell whether found has just the expected signs on the expected aspects.
 
-        An aspect may be found with more words around it. A case that expects an overall opinion
-        takes any opinions that all have its sentiment. Other cases ignore overall opinions.
+        An aspect may be found with more words around it. A case that names its aspects, or expects
+        nothing, ignores the findings without one.
         """
-        sure = [t for t in found if t.confidence >= threshold]
+
+        def sign(f: Finding) -> str:
+            own = "?" if f.kind == "request" else _SIGNS[f.sentiment]
+            return "~" if own in "?-" and any(e.endswith("~") for e in self.expected) else own
+
         if any(wanted.startswith("*") for wanted in self.expected):
-            return {"*" + _SIGNS[t.sentiment] for t in sure} == self.expected
+            return {"*" + sign(f) for f in found} == self.expected
 
         def name(aspect: str) -> str:
             return next((e[:-1] for e in sorted(self.expected) if e[:-1] in aspect), aspect)
 
-        said = {
-            name(self.text[slice(*t.aspect)].lower()) + _SIGNS[t.sentiment]
-            for t in sure
-            if t.aspect
-        }
+        said = {name(self.text[slice(*f.aspect)].lower()) + sign(f) for f in found if f.aspect}
         return said == self.expected
 
 
@@ -56,10 +57,10 @@ def behaviour_sentences() -> list[Sentence]:
 
 
 def pass_rates(
-    predict: Callable[[Sequence[Sentence]], Sequence[Sequence[Triplet]]], threshold: float
+    predict: Callable[[Sequence[str], float], Sequence[Sequence[Finding]]], threshold: float
 ) -> dict[str, float]:
     """Return the percentage of each kind that a model gets right."""
     passed: dict[str, list[bool]] = {}
-    for case, found in zip(cases(), predict(behaviour_sentences()), strict=True):
-        passed.setdefault(case.kind, []).append(case.passes(found, threshold))
+    for case, found in zip(cases(), predict([c.text for c in cases()], threshold), strict=True):
+        passed.setdefault(case.kind, []).append(case.passes(found))
     return {kind: round(100 * sum(each) / len(each), 1) for kind, each in passed.items()}

@@ -6,7 +6,7 @@ The labelled data has few, and a model that has not met them takes the praise at
 import random
 from collections.abc import Sequence
 
-from .labels import Sentence, Triplet
+from .labels import Finding, Sentence
 
 _WISHES = (
     "I wish the {a} was {m}{o}",
@@ -59,4 +59,4 @@ def _complaint(frames: Sequence[str], rng: random.Random, **words: str) -> Sente
         return start, start + len(words[slot])
 
     text = frame.format(**words) + rng.choice(("", ".", ".", " though.", "!"))
-    return Sentence(text, (Triplet(span("a"), span("o"), "negative"),), marks_overall=True)
+    return Sentence(text, (Finding(span("a"), span("o"), "negative"),), marks_overall=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import regex
 
-from .labels import Sentence, Triplet
+from .labels import Finding, Sentence
 
 _PRONOUN = regex.compile(r"it|they|them|this|these|that|those|(this |these )?ones?|he|she|him|her")
 _LEAD_INS = """a little bit very so really too highly super extremely definitely much just
@@ -20,15 +20,15 @@ _SHORT_OPINION_WORDS = 3
 def trimmed(sentences: Iterable[Sentence]) -> list[Sentence]:
     """Take leading intensifiers off opinions, and make an opinion on a pronoun an overall one."""
 
-    def trim(text: str, triplet: Triplet) -> Triplet:
-        start, end = triplet.opinion
+    def trim(text: str, finding: Finding) -> Finding:
+        start, end = finding.phrase
         lead_in = _LEAD_IN.match(text, start, end)
-        pronoun = triplet.aspect and _PRONOUN.fullmatch(text[slice(*triplet.aspect)].lower())
-        aspect = None if pronoun else triplet.aspect
-        return Triplet(aspect, (lead_in.end() if lead_in else start, end), triplet.sentiment)
+        pronoun = finding.aspect and _PRONOUN.fullmatch(text[slice(*finding.aspect)].lower())
+        aspect = None if pronoun else finding.aspect
+        return Finding(aspect, (lead_in.end() if lead_in else start, end), finding.sentiment)
 
     return [
-        replace(s, triplets=tuple(dict.fromkeys(trim(s.text, t) for t in s.triplets)))
+        replace(s, findings=tuple(dict.fromkeys(trim(s.text, t) for t in s.findings)))
         for s in sentences
     ]
 
@@ -37,20 +37,20 @@ def in_sentences(reviews: Iterable[Sentence]) -> list[Sentence]:
     """Split labelled reviews. A sentence goes on for as long as one of its triplets does."""
     sentences = []
     for review in reviews:
-        reach = [t.opinion + (t.aspect or ()) for t in review.triplets]
+        reach = [t.phrase + (t.aspect or ()) for t in review.findings]
         gaps = [gap.start() for gap in _SENTENCE_GAP.finditer(review.text)]
         ends = [gap for gap in gaps if not any(min(r) < gap < max(r) for r in reach)]
         start = 0
         for end in [*ends, len(review.text)]:
-            inside = (t.moved(-start) for t in review.triplets if start <= t.opinion[0] < end)
-            sentences.append(replace(review, text=review.text[start:end], triplets=tuple(inside)))
+            inside = (t.moved(-start) for t in review.findings if start <= t.phrase[0] < end)
+            sentences.append(replace(review, text=review.text[start:end], findings=tuple(inside)))
             start = end + 1
     return sentences
 
 
 def has_short_opinions(sentence: Sentence) -> bool:
     """Tell whether every opinion on an aspect is as short as SemEval's, and no verb phrase."""
-    opinions = (sentence.text[slice(*t.opinion)] for t in sentence.triplets if t.aspect)
+    opinions = (sentence.text[slice(*t.phrase)] for t in sentence.findings if t.aspect)
     return all(len(opinion.split()) <= _SHORT_OPINION_WORDS for opinion in opinions)
 
 

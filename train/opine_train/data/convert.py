@@ -1,14 +1,26 @@
 """Lists the public data's test and dev sets, with their labels as published, for `opine eval`."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from . import corpora
+from .findings import english, read_findings
 from .labels import Sentence
 from .public import halves
 
 
-def evaluation_sets(data: Path) -> Iterator[tuple[str, list[Sentence]]]:
+def evaluation_sets(data: Path) -> Iterator[tuple[str, list[list[Sentence]]]]:
+    """Yield each set's name and its reviews, each as its sentences."""
+    for name, texts in _opinion_sets(data):
+        yield name, [[text] for text in texts]
+    if (dev := english(data, "dev")).exists():
+        sentences = (s for source in read_findings(dev).values() for s in source)
+        reviews = groupby(sentences, key=lambda sentence: sentence.review)
+        yield "findings-english-dev", [list(review) for _, review in reviews]
+
+
+def _opinion_sets(data: Path) -> Iterator[tuple[str, list[Sentence]]]:
     """MEMD's test files are not among the data, so its dev halves stand in."""
     for split in ("dev", "test"):
         for name in corpora.SEMEVAL_SETS:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from .labels import Sentence, Span, Triplet
+from .labels import Finding, Sentence, Span
 from .spelling import respell
 
 SEMEVAL_SETS = ("14res", "14lap", "15res", "16res")
@@ -96,14 +96,14 @@ def _sentence(tokens: list[str], labels: Iterable[_Label], marks_overall: bool =
     def span(term: Sequence[int]) -> Span | None:
         return (spans[term[0]][0], spans[term[-1]][1]) if term[0] >= 0 else None
 
-    triplets, bare = [], []
+    findings, bare = [], []
     for aspect_tokens, opinion_tokens, sentiment in labels:
         aspect, opinion = span(aspect_tokens), span(opinion_tokens)
         if opinion:
-            triplets.append(Triplet(aspect, opinion, _SENTIMENT[sentiment]))
+            findings.append(Finding(aspect, opinion, _SENTIMENT[sentiment]))
         elif aspect:
             bare.append(aspect)
         else:
             # The sentence holds an overall opinion, and the label does not say in which words.
             marks_overall = False
-    return Sentence(text, tuple(dict.fromkeys(triplets)), tuple(bare), marks_overall)
+    return Sentence(text, tuple(dict.fromkeys(findings)), tuple(bare), marks_overall)

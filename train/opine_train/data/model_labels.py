@@ -1,17 +1,17 @@
-"""The teacher's labels on the raw public reviews, kept without their text.
+"""Model-made labels on the raw public reviews, kept without their text.
 
 The file is gzipped JSON lines, one for each review: the hash of its text, and a list of
-[start, end, labels] for its sentences. A label is [aspect start, aspect end, opinion start,
-opinion end, sentiment, confidence in percent], with offsets in the sentence and the sentiment as
-an index. An overall opinion has the aspect 0 to 0.
+[start, end, labels] for its sentences. A label is [aspect start, aspect end, phrase start,
+phrase end, sentiment, confidence in percent] and, from a model that names them, the kind and the
+category. Offsets count from the sentence's start, and names are given by their index. A finding
+without an aspect has the aspect 0 to 0.
 """
 
 import gzip
-import hashlib
 import json
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,25 +19,26 @@ from typing import Any
 from tqdm import tqdm
 
 from ..opine import Opine
-from .labels import SENTIMENTS, Sentence, Triplet, from_result
+from .findings import json_lines, text_hash
+from .labels import CATEGORIES, KINDS, SENTIMENTS, Finding, Sentence, from_result
 
-_REVIEWS = "reviews/reviews.jsonl.gz"
+_REVIEWS = ("reviews.jsonl.gz", "more.jsonl.gz")
 _SAVED_AT_ONCE = 200
 
 
-def read_model_labels(path: Path, data: Path) -> list[Sentence]:
-    texts = _texts(data)
+def read_model_labels(path: Path, data: Path, without: Collection[str] = ()) -> list[Sentence]:
+    """Return the labelled sentences, but for those of the sources in without."""
+    texts = _texts(data, without)
     return [
         Sentence(
             texts[key][start:end],
-            tuple(
-                Triplet((a0, a1) if a1 else None, (o0, o1), SENTIMENTS[sentiment], percent / 100)
-                for a0, a1, o0, o1, sentiment, percent in labels
-            ),
-            bare_aspects=None,
+            tuple(map(_finding, labels)),
+            # A teacher's labels are too unsure to teach where a span begins and ends.
+            bare_aspects=() if all(label[5] == 100 for label in labels) else None,
             marks_overall=True,
+            review=key,
         )
-        for key, sentences in _lines(path)
+        for key, sentences in json_lines(path)
         if key in texts
         for start, end, labels in sentences
     ]
@@ -48,7 +49,7 @@ def write_model_labels(opine: Opine, teacher: Path, data: Path, path: Path) -> N
 
     Short reviews tend to come first, so that a run cut short has seen many writers and products.
     """
-    done = {key for key, _ in _lines(path)} if path.exists() else set()
+    done = {key for key, _ in json_lines(path)} if path.exists() else set()
     rng = random.Random(0)
     ordered = sorted(_texts(data).items(), key=lambda item: rng.random() * len(item[1]) ** 0.5)
     texts = {key: text for key, text in ordered if key not in done}
@@ -67,23 +68,30 @@ def write_model_labels(opine: Opine, teacher: Path, data: Path, path: Path) -> N
 def _line(result: dict[str, Any], text: str) -> str:
     """A sentence that cleaning has changed is left out, since no offsets into text give it."""
     sentences = [
-        [start, start + len(sentence.text), [_label(triplet) for triplet in sentence.triplets]]
+        [start, start + len(sentence.text), [_label(finding) for finding in sentence.findings]]
         for sentence in from_result(result)
         if (start := text.find(sentence.text)) >= 0
     ]
     return json.dumps([result["id"], sentences], separators=(",", ":")) + "\n"
 
 
-def _label(t: Triplet) -> list[int]:
-    sentiment, percent = SENTIMENTS.index(t.sentiment), round(100 * t.confidence)
-    return [*(t.aspect or (0, 0)), *t.opinion, sentiment, percent]
+def _label(f: Finding) -> list[int]:
+    sentiment, percent = SENTIMENTS.index(f.sentiment), round(100 * f.confidence)
+    names = [KINDS.index(f.kind), CATEGORIES.index(f.category)] if f.category else []
+    return [*(f.aspect or (0, 0)), *f.phrase, sentiment, percent, *names]
 
 
-def _texts(data: Path) -> dict[str, str]:
-    texts = (review["text"] for review in _lines(data / _REVIEWS))
-    return {hashlib.sha256(text.encode()).hexdigest()[:12]: text for text in texts}
+def _finding(label: list[int]) -> Finding:
+    a0, a1, p0, p1, sentiment, percent, *names = label
+    kind, category = (KINDS[names[0]], CATEGORIES[names[1]]) if names else ("", "")
+    aspect = (a0, a1) if a1 else None
+    return Finding(aspect, (p0, p1), SENTIMENTS[sentiment], percent / 100, kind, category)
 
 
-def _lines(path: Path) -> Iterator[Any]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
+def _texts(data: Path, without: Collection[str] = ()) -> dict[str, str]:
+    files = (data / "reviews" / name for name in _REVIEWS)
+    reviews = (review for file in files if file.exists() for review in json_lines(file))
+    texts = {text_hash(r["text"]): r["text"] for r in reviews if r.get("source") not in without}
+    if not texts:
+        raise ValueError(f"there are no raw reviews in {data / 'reviews' / _REVIEWS[0]}")
+    return texts

@@ -1,4 +1,4 @@
-"""The recipe of the built-in model and of its teacher."""
+"""The recipe of a model of opinions, from which the built-in model starts, and of its teacher."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +7,12 @@ from ..settings import Mix
 from . import corpora
 from .behaviour import behaviour_sentences
 from .conventions import has_short_opinions, in_sentences, marked, trimmed
+from .findings import english, read_findings
 from .labels import Sentence, unseen
 from .model_labels import read_model_labels
 from .recipe import Recipe, Source
+
+ASOTE_CREDIT = "Li, Wang and Zhong 2022 (arXiv 2212.09052), on SemEval 2014-2016"
 
 
 def halves(dev: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -17,18 +20,30 @@ def halves(dev: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     return dev[::2], dev[1::2]
 
 
+def judging_sentences(data: Path) -> list[Sentence]:
+    """Return what no recipe may train on. Test files are opened only for this."""
+    sentences = corpora.asote(data, "test") + in_sentences(corpora.dmaste(data, "test"))
+    if (dev := english(data, "dev")).exists():
+        sentences += [s for source in read_findings(dev).values() for s in source]
+    return sentences + behaviour_sentences()
+
+
+def asote_splits(data: Path, held_out: list[Sentence]) -> list[list[Sentence]]:
+    """Return asote's four sets pooled: the sentences to train on, to tune on and to report."""
+    train = unseen(corpora.asote(data, "train"), held_out)
+    return [train, *halves(unseen(corpora.asote(data, "dev"), held_out + train))]
+
+
 def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Recipe:
-    """Read the data. Test files are opened only to keep their sentences out."""
-    held_out = corpora.asote(data, "test") + in_sentences(corpora.dmaste(data, "test"))
-    held_out += behaviour_sentences()
-    asote = unseen(corpora.asote(data, "train"), held_out)
-    tune, report = (_dev(data, half, held_out + asote) for half in (0, 1))
+    held_out = judging_sentences(data)
+    asote, *asote_dev = asote_splits(data, held_out)
+    tune, report = ({"asote": asote_dev[half], **_dev(data, half)} for half in (0, 1))
     held_out += [sentence for dev in (*tune.values(), *report.values()) for sentence in dev]
     asote = unseen(asote, held_out)
 
     memd = unseen(trimmed(corpora.memd(data, "train")), held_out + asote)
     sources = [
-        Source("asote", "Li, Wang and Zhong 2022 (arXiv 2212.09052), on SemEval 2014-2016", asote),
+        Source("asote", ASOTE_CREDIT, asote),
         Source("memd", "MEMD-ABSA (arXiv 2306.16956)", memd, mix.memd_share),
     ]
     if mix.dmaste_share:
@@ -42,11 +57,10 @@ def public_recipe(data: Path, mix: Mix, model_labels: Path | None = None) -> Rec
     return Recipe(sources, tune, report, mix.fragments, asote + memd)
 
 
-def _dev(data: Path, half: int, others: list[Sentence]) -> dict[str, list[Sentence]]:
+def _dev(data: Path, half: int) -> dict[str, list[Sentence]]:
     memd = [s for d in corpora.MEMD_DOMAINS for s in halves(corpora.memd(data, "dev", [d]))[half]]
     dmaste = trimmed(in_sentences(halves(corpora.dmaste(data, "dev"))[half]))
     return {
-        "asote": halves(unseen(corpora.asote(data, "dev"), others))[half],
         "memd": trimmed(memd),
         "dmaste": [replace(s, loose_opinions=True) for s in dmaste],
     }

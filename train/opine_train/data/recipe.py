@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from .behaviour import behaviour_sentences
 from .fragments import make_fragments
 from .labels import Sentence, unseen
+from .problems import Problems
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,14 @@ class Recipe:
     fragments: int = 0
     """How many fragments each epoch gets, made anew from the pairs in fragment_sources."""
     fragment_sources: list[Sentence] = field(default_factory=list)
+    problems: dict[str, list[Problems]] = field(default_factory=dict)
+    """The lists that teach the vectors, under "train", and that judge them, under "report"."""
+    wishes: bool = True
+    """Whether wishes join the fragments, as complaints. A model of findings calls them requests."""
 
     def epoch(self, number: int, epochs: int, rng: random.Random) -> list[Sentence]:
         sources = (s for s in self.sources if s.in_last_epoch or number < epochs - 1)
-        fragments = make_fragments(self.fragment_sources, self.fragments, rng)
+        fragments = make_fragments(self.fragment_sources, self.fragments, rng, self.wishes)
         drawn = [sentence for source in sources for sentence in source.draw(number)]
         return drawn + unseen(fragments, behaviour_sentences())
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ..data.labels import Sentence, Span, Triplet
+from ..data.labels import Finding, Sentence, Span
 from .encoding import Encoder, Window
 
 Box = tuple[int, int, int, int]
@@ -19,7 +19,7 @@ OUTSIDE, BEGIN, INSIDE = range(3)
 @dataclass(frozen=True)
 class Example:
     window: Window
-    boxes: dict[Box, Triplet]
+    boxes: dict[Box, Finding]
     tags: list[list[int]] | None
     """For each row, its B/I/O tag as an aspect and as an opinion, if all aspects are labelled."""
     marks_overall: bool
@@ -27,7 +27,8 @@ class Example:
 
 
 def make_examples(sentence: Sentence, encoder: Encoder) -> list[Example]:
-    return [_example(sentence, window) for window in encoder.windows(sentence.text)]
+    windows = encoder.windows(sentence.text, sentence.semeval)
+    return [_example(sentence, window) for window in windows]
 
 
 def _example(sentence: Sentence, window: Window) -> Example:
@@ -44,11 +45,11 @@ def _example(sentence: Sentence, window: Window) -> Example:
     for span in sentence.bare_aspects or ():
         place(span, 0)
     boxes = {}
-    for triplet in sentence.triplets:
-        rows = place(triplet.aspect, 0) if triplet.aspect else (0, 0)
-        columns = place(triplet.opinion, 1)
+    for finding in sentence.findings:
+        rows = place(finding.aspect, 0) if finding.aspect else (0, 0)
+        columns = place(finding.phrase, 1)
         if rows and columns:
-            boxes[rows[0], columns[0], rows[1], columns[1]] = triplet
+            boxes[rows[0], columns[0], rows[1], columns[1]] = finding
     loose = sentence.loose_opinions
     tagged = sentence.bare_aspects is not None and not loose
     return Example(window, boxes, tags if tagged else None, sentence.marks_overall, loose)

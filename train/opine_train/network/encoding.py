@@ -1,7 +1,7 @@
 """Turns a sentence into the model's input. infer/encode.go is its twin."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -19,6 +19,8 @@ class SpecialTokens:
     start: int
     end: int
     pad: int
+    semeval: int | None = None
+    """Follows the start token to ask a model of findings for SemEval's triplets instead."""
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,24 @@ class Encoder:
         special = SpecialTokens(source.cls_token_id, source.sep_token_id, source.pad_token_id)
         return cls(Tokenizer.from_str(json.dumps(spec)), special, sizes)
 
-    def windows(self, text: str) -> list[Window]:
+    def for_findings(self, sizes: Sizes) -> "Encoder":
+        """Give SemEval's convention a token that no text has: the one that masks a word."""
+        masks = (self.tokenizer.token_to_id(mask) for mask in ("[MASK]", "<mask>"))
+        semeval = next((mask for mask in masks if mask is not None), None)
+        if semeval is None:
+            raise ValueError("the encoder's tokenizer has no mask token")
+        return Encoder(self.tokenizer, replace(self.special, semeval=semeval), sizes)
+
+    def windows(self, text: str, semeval: bool = False) -> list[Window]:
         """Cover every word of the sentence, with overlapping windows if one is too small."""
+        lead = [self.special.start]
+        if semeval and self.special.semeval is not None:
+            lead.append(self.special.semeval)
         words = self._words(text)
         windows = []
         first = 0
         while first < len(words):
-            token_ids, word_tokens = [self.special.start], [0]
+            token_ids, word_tokens = [*lead], [0]
             end = first
             while (
                 end < len(words)

@@ -1,18 +1,22 @@
-"""The training loss: corners, rectangles and B/I/O tags, each summed within a sentence."""
+"""The training loss: corners, rectangles, names and B/I/O tags, each summed in a sentence."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..data.labels import SENTIMENTS
+from ..data.labels import CATEGORIES, KINDS, SENTIMENTS
 from .batches import Box, Example
 from .model import BDTF, INVALID, Table
 
 _IGNORED = -100
 _TAG_WEIGHT = 0.5
+_CATEGORY_WEIGHT = 1.5
+_CATEGORY_SMOOTHING = 0.05
+"""Many findings could go under either of two categories, so no label is taken as certain."""
 
 
 def loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
@@ -21,6 +25,7 @@ def loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
     return (
         _corner_loss(table, examples)
         + _region_loss(model, table, examples)
+        + _name_loss(model, table, examples)
         + _TAG_WEIGHT * _tag_loss(model, table, examples)
     ) / len(examples)
 
@@ -58,9 +63,9 @@ def _corner_loss(table: Table, examples: Sequence[Example]) -> Tensor:
         if not example.marks_overall:
             judged = [_judged(example, column, column) for column in range(counted.shape[2])]
             counted[i, 0] &= torch.tensor(judged)
-        for (top, left, bottom, right), triplet in example.boxes.items():
-            target[i, top, left, 0] += triplet.confidence
-            target[i, bottom, right, 1] += triplet.confidence
+        for (top, left, bottom, right), finding in example.boxes.items():
+            target[i, top, left, 0] += finding.confidence
+            target[i, bottom, right, 1] += finding.confidence
     target.clamp_(max=1)
     device = table.cells.device
     return functional.binary_cross_entropy_with_logits(
@@ -79,14 +84,35 @@ def _region_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tens
         ]
         for box in dict.fromkeys([*boxes, *example.boxes]):
             target = [0.0] * INVALID + [1.0]
-            if triplet := example.boxes.get(box):
-                target[SENTIMENTS.index(triplet.sentiment)] = triplet.confidence
-                target[INVALID] -= triplet.confidence
+            if finding := example.boxes.get(box):
+                target[SENTIMENTS.index(finding.sentiment)] = finding.confidence
+                target[INVALID] -= finding.confidence
             rows.append((i, *box))
             targets.append(target)
     packed = torch.tensor(rows, dtype=torch.long, device=table.cells.device).view(-1, 5)
     logits = model.classify(table, packed[:, 0], packed[:, 1:])
     return -(logits.log_softmax(-1) * logits.new_tensor(targets).view_as(logits)).sum()
+
+
+def _name_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:
+    """Teach the kind and the category of each labelled rectangle that has them."""
+    most = max(len(example.boxes) for example in examples)
+    if not (model.namer and most):
+        return table.corner_logits.new_zeros(())
+    # Each row is a box, a kind, a category and a confidence. Padding has no kind or category.
+    rows = [[(0, 0, 0, 0, _IGNORED, _IGNORED, 0.0)] * most for _ in examples]
+    for i, example in enumerate(examples):
+        for j, (box, f) in enumerate(example.boxes.items()):
+            kind = KINDS.index(f.kind) if f.kind else _IGNORED
+            category = CATEGORIES.index(f.category) if f.category else _IGNORED
+            rows[i][j] = (*box, kind, category, f.confidence)
+    packed = torch.tensor(rows, device=table.cells.device)
+    labels, confidences = packed[..., :6].long(), packed[..., 6]
+    kinds, categories = model.namer(table.words, table.word_counts, labels[..., :4])
+    entropy = partial(functional.cross_entropy, ignore_index=_IGNORED, reduction="none")
+    of_kinds = entropy(kinds.mT, labels[..., 4])
+    of_categories = entropy(categories.mT, labels[..., 5], label_smoothing=_CATEGORY_SMOOTHING)
+    return (confidences * (of_kinds + _CATEGORY_WEIGHT * of_categories)).sum()
 
 
 def _tag_loss(model: BDTF, table: Table, examples: Sequence[Example]) -> Tensor:

@@ -1,6 +1,7 @@
 """The BDTF network (Zhang et al., EMNLP 2022) in a slim form. graph.py writes the same as ONNX."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +11,15 @@ from transformers import PreTrainedModel
 from ..data.labels import SENTIMENTS
 from ..settings import MIN_CORNERS, Sizes
 from .batches import Inputs
+from .embedder import Embedder
+from .namer import Namer
 from .table import Block, Relations
 
 MASKED = -1e4
 """Below any real score, and within the range of fp16."""
 
 INVALID = len(SENTIMENTS)
-"""The class of a rectangle that is no triplet."""
+"""The class of a rectangle that is no finding."""
 
 UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, 0.0)
 """Weights of the evidence for a rectangle that leave its confidence at 1 - p(invalid)."""
@@ -25,11 +28,22 @@ UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, 0.0)
 @dataclass(frozen=True)
 class Table:
     words: Tensor
+    word_counts: Tensor
     cells: Tensor
     corner_logits: Tensor
     """S and E for each cell."""
     eligible: Tensor
     """The cells that can be a corner: neither padding nor in the placeholder's column."""
+
+
+class Outputs(NamedTuple):
+    """For each sentence, its rectangles. The fields are the outputs of a bundle's graphs."""
+
+    boxes: Tensor
+    values: Tensor
+    """The probability of each sentiment and of INVALID. BDTF.weigh appends the evidence."""
+    names: Tensor | None = None
+    """The index of the kind and of the category, from a model of findings."""
 
 
 class BDTF(nn.Module):
@@ -45,10 +59,22 @@ class BDTF(nn.Module):
         self.corners = nn.Linear(width, 2)
         self.region = nn.Linear(3 * width, 2 * width)
         self.classes = nn.Linear(2 * width, INVALID + 1)
+        self.namer = Namer(hidden, sizes.namer_width) if sizes.namer_width else None
+        self.embedder: Embedder | None = None
         self.calibration = torch.tensor([UNCALIBRATED, UNCALIBRATED])
         """The weights of the evidence, for triplets and for overall opinions."""
         nn.init.constant_(self.corners.bias, -5.0)
         encoder.get_input_embeddings().requires_grad_(False)
+
+    def add_namer(self) -> None:
+        """Make a model of opinions ready to learn findings."""
+        self.sizes = self.sizes.for_findings()
+        self.namer = Namer(self.encoder.config.hidden_size, self.sizes.namer_width)
+
+    def carry(self, embedder: Embedder) -> None:
+        """Take an Embedder along into the bundle. The two share their word embeddings."""
+        embedder.encoder.set_input_embeddings(self.encoder.get_input_embeddings())
+        self.embedder = embedder.requires_grad_(False)
 
     def embed(self, inputs: Inputs) -> Tensor:
         embedded: Tensor = self.encoder.get_input_embeddings()(inputs.token_ids)
@@ -69,7 +95,7 @@ class BDTF(nn.Module):
         with torch.autocast(cells.device.type, enabled=False):
             corner_logits = self.corners(cells.float())
         eligible = real & (index > 0) & ((index[:, None] > 0) | self.sizes.overall)
-        return Table(words, cells, corner_logits, eligible)
+        return Table(words, inputs.word_counts, cells, corner_logits, eligible)
 
     def propose(self, table: Table) -> tuple[Tensor, Tensor, Tensor]:
         """Pair the top S and E corners.
@@ -106,8 +132,8 @@ class BDTF(nn.Module):
         logits: Tensor = self.classes(functional.gelu(self.region(features)))
         return logits.float()
 
-    def weigh(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Return rectangles and, for each, four class probabilities and then its evidence.
+    def weigh(self, inputs: Inputs) -> Outputs:
+        """Return rectangles, each with its evidence after its four class probabilities.
 
         The evidence is the classifier's log-odds of a triplet, the log-probability of both corners,
         the sum of their scores, the log-probability of the likeliest sentiment, and a one.
@@ -129,9 +155,13 @@ class BDTF(nn.Module):
         )
         weights = self.calibration.to(real.device)[(boxes[..., 0] == 0).long()]
         confidence = ((evidence * weights).sum(-1).sigmoid() * real)[..., None]
-        return boxes, torch.cat((sentiments * confidence, 1 - confidence, evidence), -1)
+        values = torch.cat((sentiments * confidence, 1 - confidence, evidence), -1)
+        if not self.namer:
+            return Outputs(boxes, values)
+        kinds, categories = self.namer(table.words, table.word_counts, boxes)
+        return Outputs(boxes, values, torch.stack((kinds.argmax(-1), categories.argmax(-1)), -1))
 
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Return rectangles (batch, regions, 4) and their class probabilities, as the graphs do."""
-        boxes, values = self.weigh(inputs)
-        return boxes, values[..., : INVALID + 1]
+    def forward(self, inputs: Inputs) -> Outputs:
+        """Return what the graphs do."""
+        outputs = self.weigh(inputs)
+        return outputs._replace(values=outputs.values[..., : INVALID + 1])

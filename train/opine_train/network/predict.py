@@ -1,61 +1,85 @@
 """Runs a network over sentences and decodes its rectangles. infer/decode.go is the twin."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import torch
-from torch import Tensor
 
-from ..data.labels import SENTIMENTS, Triplet, meet
+from ..data.labels import CATEGORIES, KINDS, SENTIMENTS, Finding, Sentence
 from .batches import Inputs, by_length
 from .encoding import Encoder, Window
-from .model import INVALID
+from .model import INVALID, Outputs
+from .rivals import Pooling, surest
 
-Network = Callable[[Inputs], tuple[Tensor, Tensor]]
+Network = Callable[[Inputs], Outputs]
 """A PyTorch model or a bundle's graph."""
 
 FLOOR = 0.05
-"""Triplets less sure than this are not kept, so no threshold can be lower."""
+"""Findings less sure than this are not kept, so no threshold can be lower."""
 
-_OVERALL_RANK = 0.5
-"""What an overall opinion's confidence counts beside a triplet's, which has more to get right."""
+POOLED_FLOOR = 0.01
+"""Rectangles less sure than this add nothing to a pool."""
 
-
-def predict(
-    network: Network,
-    encoder: Encoder,
-    texts: Sequence[str],
-    device: str = "cpu",
-    threshold: float = FLOOR,
-) -> list[list[Triplet]]:
-    """Return each sentence's triplets, surest first.
-
-    Filtering them by a higher threshold gives what that would, but for some overall opinions.
-    """
-    argmax = encoder.sizes.argmax
-    found: list[list[Triplet]] = [[] for _ in texts]
-    for owner, triplet, classes in rectangles(network, encoder, texts, device, threshold):
-        if not argmax or max(classes) > classes[INVALID]:
-            found[owner].append(triplet)
-    return [surest(triplets, overlapping=argmax) for triplets in found]
+_LONGEST_PHRASE = 16
+"""In words and punctuation marks. Labels have at most eight words, so more is a run-on."""
 
 
-def rectangles(
-    network: Network, encoder: Encoder, texts: Sequence[str], device: str, floor: float
-) -> Iterator[tuple[int, Triplet, list[float]]]:
-    """Yield each rectangle above floor: its text's index, its triplet and the network's values."""
-    owned = [(i, window) for i, text in enumerate(texts) for window in encoder.windows(text)]
-    windows = [window for _, window in owned]
-    for batch in by_length(windows, 32, random.Random(0)):
-        with torch.no_grad():
-            boxes, values = network(Inputs.pad([windows[i] for i in batch], encoder, device))
-        for i, its_boxes, its_values in zip(batch, boxes.tolist(), values.tolist(), strict=True):
-            for box, row in zip(its_boxes, its_values, strict=True):
-                if 1 - row[INVALID] > floor and (triplet := _triplet(windows[i], box, row)):
-                    yield owned[i][0], triplet, row
+@dataclass(frozen=True)
+class Predictor:
+    network: Network
+    encoder: Encoder
+    pooling: Pooling | None = None
+    """A model of findings has it, and a model of opinions does not."""
+    device: str = "cpu"
+
+    def __call__(
+        self, texts: Sequence[str], threshold: float = FLOOR, semeval: bool = False
+    ) -> list[list[Finding]]:
+        """Return each sentence's findings, surest first.
+
+        Filtering them by a higher threshold gives what that would, but for some overall opinions.
+        SemEval's convention asks for exact boundaries, so its rectangles are not pooled.
+        """
+        pooling, argmax = None if semeval else self.pooling, self.encoder.sizes.argmax
+        found: list[list[Finding]] = [[] for _ in texts]
+        floor = POOLED_FLOOR if pooling else threshold
+        for owner, finding, classes in self.rectangles(texts, floor, semeval):
+            if not argmax or max(classes) > classes[INVALID]:
+                found[owner].append(finding)
+        if not pooling:
+            return [surest(findings, overlapping=argmax) for findings in found]
+        # What two windows both found must count once.
+        pooled = (pooling.pool(surest(each, overlapping=True)) for each in found)
+        kept = ([f for f in findings if f.confidence >= threshold] for findings in pooled)
+        return [sorted(findings, key=lambda f: -f.confidence) for findings in kept]
+
+    def answer(self, labelled: Sequence[Sentence], threshold: float = FLOOR) -> list[list[Finding]]:
+        """Predict in the convention of the labels, which all share one."""
+        return self([s.text for s in labelled], threshold, any(s.semeval for s in labelled))
+
+    def rectangles(
+        self, texts: Sequence[str], floor: float, semeval: bool = False
+    ) -> Iterator[tuple[int, Finding, list[float]]]:
+        """Yield each rectangle above floor: its text's index, its finding and its values."""
+        encoder = self.encoder
+        owned = [(i, w) for i, text in enumerate(texts) for w in encoder.windows(text, semeval)]
+        windows = [window for _, window in owned]
+        for batch in by_length(windows, 32, random.Random(0)):
+            with torch.no_grad():
+                out = self.network(Inputs.pad([windows[i] for i in batch], encoder, self.device))
+            sure = 1 - out.values[..., INVALID] > floor
+            if out.names is not None:
+                sure &= out.boxes[..., 3] - out.boxes[..., 1] < _LONGEST_PHRASE
+            rows, boxes = sure.nonzero()[:, 0].tolist(), out.boxes[sure].tolist()
+            names = [None] * len(rows) if out.names is None else out.names[sure].tolist()
+            for i, values in enumerate(out.values[sure].tolist()):
+                owner, window = owned[batch[rows[i]]]
+                if finding := _finding(window, boxes[i], values):
+                    yield owner, _named(finding, names[i], semeval), values
 
 
-def _triplet(window: Window, box: list[int], classes: list[float]) -> Triplet | None:
+def _finding(window: Window, box: list[int], classes: list[float]) -> Finding | None:
     words, (top, left, bottom, right) = window.words, box
     # A span at a cut may be part of a longer one, which the neighbouring window sees whole.
     if (window.cut_before and 1 in (top, left)) or (
@@ -64,27 +88,16 @@ def _triplet(window: Window, box: list[int], classes: list[float]) -> Triplet | 
         return None
     aspect = (words[top - 1][0], words[bottom - 1][1]) if top else None
     sentiment = SENTIMENTS[max(range(INVALID), key=classes.__getitem__)]
-    opinion = (words[left - 1][0], words[right - 1][1])
-    return Triplet(aspect, opinion, sentiment, 1 - classes[INVALID])
+    phrase = (words[left - 1][0], words[right - 1][1])
+    return Finding(aspect, phrase, sentiment, 1 - classes[INVALID], "opinion")
 
 
-def surest(triplets: Iterable[Triplet], overlapping: bool = False) -> list[Triplet]:
-    """Keep the surest of those that overlap, or with overlapping only of those that coincide.
-
-    An opinion is either overall or about aspects.
-    """
-
-    def rival(a: Triplet, b: Triplet) -> bool:
-        if overlapping:
-            return (a.aspect, a.opinion) == (b.aspect, b.opinion)
-        return meet(a.opinion, b.opinion) and (
-            not (a.aspect and b.aspect) or meet(a.aspect, b.aspect)
-        )
-
-    kept: list[Triplet] = []
-    for triplet in sorted(
-        triplets, key=lambda t: -t.confidence * (1 if t.aspect else _OVERALL_RANK)
-    ):
-        if not any(rival(triplet, other) for other in kept):
-            kept.append(triplet)
-    return kept
+def _named(finding: Finding, names: list[int] | None, semeval: bool) -> Finding:
+    """A request is neutral, and a fact never is. SemEval has only opinions."""
+    if not names:
+        return finding
+    kind, category = KINDS[names[0]], CATEGORIES[names[1]]
+    if semeval or (kind == "fact" and finding.sentiment == "neutral"):
+        kind = "opinion"
+    sentiment = "neutral" if kind == "request" else finding.sentiment
+    return replace(finding, sentiment=sentiment, kind=kind, category=category)

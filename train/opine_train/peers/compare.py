@@ -15,7 +15,7 @@ from transformers import BertConfig, BertModel
 from ..bundles.bundle import Bundle
 from ..network.encoding import Encoder
 from ..network.model import BDTF
-from ..network.predict import predict
+from ..network.predict import Predictor
 from ..opine import Opine
 from ..settings import NAMED_SIZES
 from .consumer import Lap, Peer, Servers, sentences_of
@@ -42,7 +42,7 @@ def compare(opine: Opine, bundle: Bundle, file: Path, count: int, seconds: float
         laps = {}
         for name, by_length in (("python_arrival_order", False), ("python_sorted", True)):
             log.info("measuring %s", name)
-            peer = Peer(bundle.model(), bundle.encoder(), bundle.manifest["threshold"], by_length)
+            peer = Peer.of(bundle, by_length)
             peer.rows(reviews[:8])
             laps[name] = peer.run(servers, reviews)
     log.info("measuring paper_sizes")
@@ -66,12 +66,12 @@ def _paper_sizes(small: Encoder, reviews: Sequence[dict[str, Any]], seconds: flo
     bert = BertModel(
         BertConfig(vocab_size=small.tokenizer.get_vocab_size()), add_pooling_layer=False
     )
-    model, encoder = BDTF(bert, sizes).eval(), Encoder(small.tokenizer, small.special, sizes)
+    predict = Predictor(BDTF(bert, sizes).eval(), Encoder(small.tokenizer, small.special, sizes))
     texts = [sentence for review in reviews for sentence in sentences_of(review["text"])]
     random.Random(1).shuffle(texts)
-    predict(model, encoder, texts[:1])
+    predict(texts[:1])
     began, cpu, done = time.monotonic(), time.process_time(), 0
     while done < len(texts) and (not done or time.monotonic() < began + seconds):
-        done += len(predict(model, encoder, texts[done : done + _PAPER_BATCH]))
+        done += len(predict(texts[done : done + _PAPER_BATCH]))
     share = len(reviews) * done / len(texts)
     return Lap(share, time.monotonic() - began, time.process_time() - cpu)

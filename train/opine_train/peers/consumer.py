@@ -15,13 +15,13 @@ from confluent_kafka import Consumer, Producer
 from confluent_kafka.admin import AdminClient
 from confluent_kafka.cimpl import NewTopic
 
-from ..network.encoding import Encoder
-from ..network.predict import Network, predict
+from ..bundles.bundle import Bundle
+from ..network.predict import Predictor
 
 BATCH = 32
 _POLL = 500
 """Reviews in one round, which is also as far as sorting by length can look."""
-_TABLE = """CREATE TABLE {}.triplets (review String, sentence UInt32, aspect String, opinion String,
+_TABLE = """CREATE TABLE {}.findings (review String, sentence UInt32, aspect String, opinion String,
     sentiment String, confidence Float32) ENGINE = MergeTree ORDER BY review"""
 
 
@@ -44,24 +44,26 @@ def sentences_of(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Peer:
-    network: Network
-    encoder: Encoder
+    predict: Predictor
     threshold: float
     by_length: bool
 
+    @classmethod
+    def of(cls, bundle: Bundle, by_length: bool) -> "Peer":
+        predict = Predictor(bundle.model(), bundle.encoder(), bundle.pooling())
+        return cls(predict, bundle.manifest["threshold"], by_length)
+
     def rows(self, reviews: Sequence[dict[str, Any]]) -> list[list[Any]]:
-        """Return a row for each triplet."""
+        """Return a row for each finding."""
         every = [(r["id"], i, s) for r in reviews for i, s in enumerate(sentences_of(r["text"]))]
         size = max(len(every), 1) if self.by_length else BATCH  # predict sorts what it is given.
         rows = []
         for start in range(0, len(every), size):
             some = every[start : start + size]
-            found = predict(
-                self.network, self.encoder, [s for *_, s in some], "cpu", self.threshold
-            )
-            for (review, i, s), triplets in zip(some, found, strict=True):
-                for t in triplets:
-                    terms = s[slice(*t.aspect or (0, 0))], s[slice(*t.opinion)]
+            found = self.predict([s for *_, s in some], self.threshold)
+            for (review, i, s), findings in zip(some, found, strict=True):
+                for t in findings:
+                    terms = s[slice(*t.aspect or (0, 0))], s[slice(*t.phrase)]
                     rows.append([review, i, *terms, t.sentiment, t.confidence])
         return rows
 
