@@ -46,7 +46,7 @@ FAULTS ?= 200
 # The reviews of the benchmarks.
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
-.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
+.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
 .PHONY: data model-large labels model build/labelled eval reproduce
 
 all: build servers
@@ -99,6 +99,13 @@ soak: all kafka
 test-python: build $(VENV)/ready
 	cd train && OMP_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs
 
+# Runs the tests that train, under five seeds and on two kinds of arithmetic.
+test-margins: build $(VENV)/ready
+	cd train && for cpu in avx2 default; do for seed in 1 2 3 4 5; do \
+		echo "$$cpu, seed $$seed" && ATEN_CPU_CAPABILITY=$$cpu OPINE_TEST_SEED=$$seed OMP_NUM_THREADS=1 \
+		$(PYTHON) -m pytest -q $(patsubst %,tests/test_%.py,adapt findings reproduce shapes training) || exit; \
+	done; done
+
 lint: native lint-deploy $(GOLANGCI)/bin/golangci-lint $(VENV)/ready $(WEB)/node_modules
 	GOGC=400 $(GOLANGCI)/bin/golangci-lint run
 	cd $(WEB) && npm run --silent lint
@@ -133,32 +140,47 @@ model model-large reproduce: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
 data: $(VENV)/ready
 	$(TRAIN) download --data $(DATA)
 
+# Both models learn opinions first, and then findings.
+FINDINGS = $(TRAIN) findings --data $(DATA) --labels train/findings.labels.gz --written train/written.jsonl.gz
+
 model-large: $(VENV)/ready
 	$(TRAIN) train --data $(DATA) --out build/large-first \
 		--encoder FacebookAI/roberta-base --encoder-rate 5e-5 --frozen-layers 4 --adversarial 0 \
 		--epochs 4 --memd-share 0.4 --dmaste-share 0.16 --long-opinions --fragments 500
-	$(TRAIN) train --data $(DATA) --out build/large --name bdtf-roberta-base --from-bundle build/large-first \
+	$(TRAIN) train --data $(DATA) --out build/large-opinions --from-bundle build/large-first \
 		--encoder-rate 4e-5 --head-rate 6e-4 --warmup-steps 40 --frozen-layers 4 --adversarial 0 \
 		--epochs 1 --memd-share 0.45 --dmaste-share 0.25 --fragments 400 --seed 2
+	$(FINDINGS) --out build/large --name bdtf-roberta-base --from-bundle build/large-opinions \
+		--encoder-rate 5e-5 --frozen-layers 4 --epochs 2
 
 labels: build $(VENV)/ready
-	$(TRAIN) label --data $(DATA) --opine bin/opine --teacher build/large --out train/reviews.labels.gz
+	$(TRAIN) label --data $(DATA) --opine bin/opine --teacher build/large-opinions --out train/reviews.labels.gz
 
 model: $(VENV)/ready
 	$(TRAIN) train --data $(DATA) --out build/first --labels train/reviews.labels.gz \
 		--epochs 3 --batch-size 24 --encoder-rate 2e-4 --adversarial 0 \
 		--memd-share 0.5 --dmaste-share 0.5 --loose-opinions --model-labelled-share 0.34
-	$(TRAIN) train --data $(DATA) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt \
+	$(TRAIN) train --data $(DATA) --out build/opinions \
 		--from-bundle build/first --labels train/reviews.labels.gz --seed 2 \
 		--epochs 5 --batch-size 24 --encoder-rate 1.3e-4 --head-rate 8e-4 \
 		--memd-share 0.8 --dmaste-share 0.25 --loose-opinions --model-labelled-share 0.03
+	$(FINDINGS) --out build/held-out --from-bundle build/opinions --hold-out-trades --seed 5
+	$(FINDINGS) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt --from-bundle build/held-out \
+		--problems train/problems.labels.gz --seed 6 --epochs 1 --adversarial 0.3 \
+		--encoder-rate 1.3e-4 --head-rate 6e-4 --asote-share 1.25 --written-share 1.2
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
 build/labelled: $(VENV)/ready
 	$(TRAIN) convert --data $(DATA) --out $@
 
 eval: build build/labelled
-	for files in 'asote-*-test' 'memd-*-dev-report' 'dmaste-*-test'; do \
+	test ! -e build/labelled/findings-english-dev.jsonl || \
+		bin/opine eval --model '$(MODEL)' build/labelled/findings-english-dev.jsonl
+	for convention in semeval findings; do \
+		echo "Convention: $$convention" && \
+		bin/opine eval --model '$(MODEL)' --convention $$convention build/labelled/asote-*-test.jsonl || exit; \
+	done
+	for files in 'memd-*-dev-report' 'dmaste-*-test'; do \
 		bin/opine eval --model '$(MODEL)' build/labelled/$$files.jsonl && echo || exit; \
 	done
 

@@ -67,14 +67,18 @@ func TestScorePrintsTheDocumentedResult(t *testing.T) {
 	}
 	delete(triplet, "confidence")
 	delete(got, "model")
-	want := `{"id":"r1","product":"x1","rating":4,"sentences":[{"end":13,"overall":[],"start":0,"triplets":[` +
-		`{"aspect":{"end":12,"name":"screen","start":6,"text":"screen"},"opinion":{"end":5,"start":0,"text":"Great"},"sentiment":"positive"}]},` +
+	want := `{"id":"r1","language":"en","product":"x1","rating":4,"sentences":[{"end":13,"overall":[],"start":0,` +
+		`"triplets":[{"aspect":{"end":12,"name":"screen","start":6,"text":"screen"},"category":"picture",` +
+		`"kind":"opinion","opinion":{"end":5,"start":0,"text":"Great"},"sentiment":"positive"}]},` +
 		`{"end":31,"overall":[],"start":14,"triplets":[]}],"status":"scored","text":"Great screen. ` +
 		`Bought it in May.","time":"2026-03"}`
 	if rest, _ := json.Marshal(got); string(rest) != want {
 		t.Errorf("got  %s\nwant %s", rest, want)
 	}
-	start(t, "score", "--text", "Rude staff").exits(t, 0).says(t, "ASPECT", "staff", "negative")
+	start(t, "score", "--text", "Rude staff").exits(t, 0).says(t, "ASPECT", "staff", "negative", "CATEGORY")
+	start(t, "score", "--text", "Please add a dark mode.").exits(t, 0).says(t, "request", "features")
+	start(t, "score", "--text", "Please add a dark mode.", "--convention", "semeval").exits(t, 0).says(t, "no finding")
+	start(t, "score", "--text", "Rude staff", "--convention", "paper").exits(t, 2).says(t, "findings or semeval")
 }
 
 func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {

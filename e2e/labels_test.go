@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"opine/internal/eval"
 	"opine/internal/testenv"
 )
 
@@ -58,4 +59,18 @@ func TestLeastSureKeepsThatManySentences(t *testing.T) {
 	}
 	start(t, "score", reviews, "--least-sure", "5").exits(t, 2).says(t, "needs --csv")
 	start(t, "score", reviews, "--csv", "--least-sure", "5", "--threshold", "2").exits(t, 2).says(t, "between 0 and 1")
+}
+
+// The floors are a point or two under the model card's figures, since CPUs round differently.
+func TestTheBuiltinModelFindsMostComplaintsInRealReviews(t *testing.T) {
+	var report struct {
+		Pooled struct{ Findings eval.FindingScores }
+	}
+	labels := writeLines(t, testenv.LabelledFindings(t))
+	testenv.Check(t, json.Unmarshal([]byte(start(t, "eval", "--json", labels).exits(t, 0).stdout.String()), &report))
+	s := report.Pooled.Findings
+	if s.Complaints.Labelled < 800 || s.Complaints.Recall < 80 || s.Complaints.F1 < 78.5 ||
+		s.CloseComplaints.F1 < 70 || s.Categories.F1 < 66 || s.Praise.F1 < 82 || s.Requests.F1 < 60 {
+		t.Errorf("got %+v", s)
+	}
 }

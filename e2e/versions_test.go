@@ -86,8 +86,10 @@ func TestAWorseOrDamagedModelIsNotPromoted(t *testing.T) {
 		says(t, "is 0.00, and the active model's is 100.00")
 	s.expectStates(t, "v1 active")
 
+	// These hold no triplet, and have kinds.
+	labels = writeFile(t, "sentence,aspect,opinion,sentiment,kind\nMy order never came.,,never came,negative,fact\n")
 	s.run(t, "replay", "--model", contrarian(t), "--eval", labels).
-		says(t, "100.00 with the active model, 0.00 with the new")
+		says(t, "labels' complaints: 100.00 with the active model, 0.00 with the new")
 	s.expectStates(t, "v1 active", "v2 blocked")
 	s.start(t, "versions", "promote", "v2").exits(t, 1).says(t, "was not promoted", "--force")
 	s.run(t, "versions", "promote", "v2", "--eval",

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -36,15 +37,9 @@ func Data(t testing.TB) string {
 // RealReviews returns the same random sample of the public reviews every time.
 func RealReviews(t testing.TB, n int) []schemas.Review {
 	t.Helper()
-	file, err := os.Open(filepath.Join(Data(t), "reviews", "reviews.jsonl.gz"))
-	Check(t, err)
-	defer file.Close()
-	plain, err := gzip.NewReader(file)
-	Check(t, err)
+	type line struct{ Source, Product, Text string }
 	var reviews []schemas.Review
-	for decoder := json.NewDecoder(plain); decoder.More(); {
-		var row struct{ Source, Product, Text string }
-		Check(t, decoder.Decode(&row))
+	for _, row := range JSONLines[line](t, filepath.Join(Data(t), "reviews", "reviews.jsonl.gz")) {
 		reviews = append(reviews, schemas.Review{
 			ID: fmt.Sprint("real-", len(reviews)), Source: row.Source, Product: row.Product, Text: row.Text,
 		})
@@ -55,20 +50,58 @@ func RealReviews(t testing.TB, n int) []schemas.Review {
 	return reviews[:n]
 }
 
+// LabelledFindings returns the dev set of English findings, as results.
+func LabelledFindings(t testing.TB) (labelled []schemas.Result) {
+	t.Helper()
+	type line struct {
+		Text      string
+		Sentences [][2]int
+		Findings  []struct {
+			Aspect, Phrase [2]int
+			Kind           schemas.Kind
+			Sentiment      schemas.Sentiment
+			Category       string
+		}
+	}
+	span := func(at [2]int) schemas.Span { return schemas.Span{Start: at[0], End: at[1]} }
+	for _, row := range JSONLines[line](t, filepath.Join(Data(t), "findings", "english-dev.jsonl.gz")) {
+		result := schemas.Result{Review: schemas.Review{Text: row.Text}}
+		for _, at := range row.Sentences {
+			sentence := schemas.NewSentence(at[0], at[1])
+			for _, f := range row.Findings {
+				if at[0] <= f.Phrase[0] && f.Phrase[0] < at[1] {
+					sentence.Add(schemas.Finding{
+						Aspect: schemas.Aspect{Span: span(f.Aspect)}, Phrase: span(f.Phrase),
+						Kind: f.Kind, Sentiment: f.Sentiment, Category: f.Category,
+					})
+				}
+			}
+			result.Sentences = append(result.Sentences, sentence)
+		}
+		labelled = append(labelled, result)
+	}
+	return labelled
+}
+
 // SampleReviews returns the demo's made-up reviews.
 func SampleReviews(t testing.TB) []schemas.Review {
 	t.Helper()
 	return JSONLines[schemas.Review](t, filepath.Join(Root(), "internal", "cli", "sample.jsonl"))
 }
 
-// JSONLines reads a file of JSON values.
+// JSONLines reads a file of JSON values, which is gzipped if its name says so.
 func JSONLines[T any](t testing.TB, path string) []T {
 	t.Helper()
 	file, err := os.Open(path)
 	Check(t, err)
 	defer file.Close()
+	var content io.Reader = file
+	if filepath.Ext(path) == ".gz" {
+		content, err = gzip.NewReader(file)
+		Check(t, err)
+	}
 	var values []T
-	for decoder := json.NewDecoder(file); decoder.More(); {
+	for decoder := json.NewDecoder(content); decoder.More(); {
 		var value T
 		Check(t, decoder.Decode(&value))
 		values = append(values, value)
