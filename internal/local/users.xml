@@ -1,12 +1,15 @@
 <clickhouse>
-    <profiles><default/></profiles>
+    <profiles>
+        <default/>
+        <engine><max_sessions_for_user>1</max_sessions_for_user></engine>
+    </profiles>
     <quotas><default/></quotas>
     <users>
-        <!-- The engine logs in as this user, without a password. So can anyone on the machine,
-             which is why it may do no more than keep the listeners up. -->
+        <!-- The engine can log in only as this user, without a password, and from the same address as any
+             client. It takes the user's one session before it listens, so nobody else can log in. -->
         <default>
             <password/>
-            <profile>default</profile>
+            <profile>engine</profile>
             <quota>default</quota>
             <grants>
                 <query>GRANT SELECT ON system.numbers</query>
