@@ -26,6 +26,9 @@ type LineReader struct {
 	// carriage return within a review stays part of it.
 	endings string
 	tooLong bool
+	// searched is how many bytes of the line are known to hold no ending, and returns how many carriage
+	// returns follow them. They keep a long line from being searched again after every read.
+	searched, returns int
 }
 
 // NewLineReader reads UTF-8.
@@ -53,31 +56,50 @@ func (l *LineReader) Next() ([]byte, error) {
 func (l *LineReader) ReturnEndsLines() bool { return l.endings == "\r\n" }
 
 func (l *LineReader) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, cmp.Or(l.endings, "\r\n"))
-	if l.endings == "" && end >= 0 {
-		after := bytes.TrimLeft(data[end:], "\r")
+	end, next := l.findEnding(data, atEOF)
+	switch {
+	case end >= 0:
+		advance, line = next, data[:end]
+	case atEOF && len(data) > 0:
+		advance, line = len(data), data
+	case len(data) > MaxRowBytes+2:
+		l.tooLong = true
+		advance = len(data) - 1 // The byte that is left keeps the line from vanishing at the end of the file.
+	default:
+		return 0, nil, nil
+	}
+	l.searched, l.returns = 0, 0
+	return advance, line, nil
+}
+
+// findEnding returns where the first line of data ends and where the next starts, or -1 if that takes more data.
+func (l *LineReader) findEnding(data []byte, atEOF bool) (end, next int) {
+	found := bytes.IndexAny(data[l.searched:], cmp.Or(l.endings, "\r\n"))
+	if found < 0 {
+		l.searched = len(data)
+		return -1, -1
+	}
+	end = l.searched + found
+	l.searched = end
+	if l.endings == "" {
+		after := bytes.TrimLeft(data[end+l.returns:], "\r")
+		l.returns = len(data) - end - len(after)
 		switch {
 		case bytes.HasPrefix(after, []byte("\n")):
-			l.endings, end = "\n", len(data)-len(after)
+			l.endings, end = "\n", end+l.returns
 		case len(after) > 0 || atEOF:
 			l.endings = "\r\n"
 		}
 	}
 	switch {
-	case end >= 0 && data[end] == '\n':
-		return end + 1, data[:end], nil
-	case end >= 0 && l.endings != "" && end+1 < len(data):
-		if data[end+1] == '\n' {
-			return end + 2, data[:end], nil
-		}
-		return end + 1, data[:end], nil
-	case atEOF && len(data) > 0:
-		return len(data), data, nil
-	case len(data) > MaxRowBytes+2:
-		l.tooLong = true
-		return len(data) - 1, nil, nil // The byte that is left keeps the line from vanishing at the end of the file.
+	case data[end] == '\n':
+		return end, end + 1
+	case l.endings == "" || end+1 == len(data):
+		return -1, -1
+	case data[end+1] == '\n':
+		return end, end + 2
 	}
-	return 0, nil, nil
+	return end, end + 1
 }
 
 // Line is a line of a file that is not blank. Text is valid until the next one is read.

@@ -1,14 +1,12 @@
 package table
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // sheet is one sheet of a workbook that has something in it.
@@ -19,30 +17,19 @@ type sheet struct {
 }
 
 // openExcel reads the sheet that is named, or else the likeliest, and offers the rest as Others. Cells are
-// read as they are stored, not as they are shown, because how a date is shown depends on the reader's
-// locale, and may leave out its year.
+// read without their formats, because how a date is shown depends on the reader's locale, and may leave
+// out its year.
 func (t *Table) openExcel(ctx context.Context, c content, options Options) error {
 	whole, err := t.whole(ctx, c)
 	if err != nil {
 		return err
 	}
-	book, err := excelize.OpenReader(whole, excelize.Options{RawCellValue: true})
-	if book != nil {
-		t.closers = append(t.closers, book)
-	}
-	if err != nil {
-		return fmt.Errorf("it cannot be read as an .xlsx workbook: %w", err)
-	}
-	properties, err := book.GetWorkbookProps()
+	book, err := openBook(whole)
 	if err != nil {
 		return err
 	}
-	t.From1904 = properties.Date1904 != nil && *properties.Date1904
-	parts, err := openWorkbookXML(whole, book)
-	if err != nil {
-		return err
-	}
-	sheets, err := findSheets(ctx, parts, options)
+	t.closers, t.From1904 = append(t.closers, book.texts), book.from1904
+	sheets, err := findSheets(ctx, book, options)
 	if err != nil {
 		return err
 	}
@@ -68,26 +55,27 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 }
 
 // findSheets returns the sheet that is named, or else all that are visible and not empty. There is at least one.
-func findSheets(ctx context.Context, parts *workbookXML, options Options) (sheets []sheet, err error) {
-	book, names := parts.book, parts.book.GetSheetList()
-	named := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, options.Sheet) })
+func findSheets(ctx context.Context, book *book, options Options) (sheets []sheet, err error) {
+	named := slices.IndexFunc(book.tabs, func(tab tab) bool { return strings.EqualFold(tab.name, options.Sheet) })
 	var found []string
-	for i, name := range names {
-		visible, _ := book.GetSheetVisible(name) // The name is the workbook's own.
-		if i != named && (named >= 0 || !visible) {
+	for i, tab := range book.tabs {
+		if i != named && (named >= 0 || tab.hidden) {
 			continue
 		}
-		typed, err := parts.check(name)
+		places, err := placeColumns(ctx, book, tab)
 		if err != nil {
 			return nil, err
 		}
-		scan := func(yield func(Row) bool) error { return scanSheet(ctx, book, name, typed, yield) }
+		scan := func(yield func(Row) bool) error {
+			return book.scan(ctx, tab, func(line int, cells []cell) bool { return yield(places.row(line, cells)) })
+		}
 		rows, err := sample(scan, headRows)
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q: %w", name, err)
+			return nil, err
 		}
 		if i == named || len(rows) > 0 {
-			sheets, found = append(sheets, sheet{name, findLayout(rows, options.Names), scan}), append(found, name)
+			sheets = append(sheets, sheet{tab.name, findLayout(rows, options.Names), scan})
+			found = append(found, tab.name)
 		}
 	}
 	switch {
@@ -119,31 +107,55 @@ func (s sheet) become(t *Table) error {
 	return s.apply(t)
 }
 
-func scanSheet(
-	ctx context.Context, book *excelize.File, sheet string, typed map[int][]typedCell, yield func(Row) bool,
-) error {
-	rows, err := book.Rows(sheet)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for line := 1; rows.Next(); line++ {
-		cells, err := rows.Columns()
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return brokenOff(line, err)
+// places says where in a row each of a sheet's columns goes, or -1 for nowhere.
+type places []int
+
+// placeColumns keeps each column where it is, unless a wide gap comes before it. So a stray cell in column XFD
+// does not give every row 16,384 cells. Past such a gap, a column needs two values in the first rows to be kept.
+func placeColumns(ctx context.Context, book *book, tab tab) (places, error) {
+	const widestGap = 100
+	filled, rows := map[int]int{}, 0
+	err := book.scan(ctx, tab, func(_ int, cells []cell) bool {
+		cells = slices.DeleteFunc(cells, func(c cell) bool { return !notBlank(c.text) })
+		for _, c := range cells {
+			filled[c.column]++
 		}
-		row := Row{Line: line, Cells: cells}
-		if typed[line] != nil {
-			row.Stored = slices.Clone(cells)
+		rows += min(len(cells), 1)
+		return rows < headRows
+	})
+	var p places
+	next := 0
+	for _, column := range slices.Sorted(maps.Keys(filled)) {
+		far := column-len(p) > widestGap
+		if far && filled[column] == 1 && p != nil {
+			continue
 		}
-		for _, cell := range typed[line] {
-			if cell.column < len(cells) {
-				cells[cell.column] = cell.text
+		for len(p) <= column {
+			if far && len(p) < column {
+				p = append(p, -1)
+			} else {
+				p, next = append(p, next), next+1
 			}
 		}
-		if len(cells) > 0 && !yield(row) {
-			return nil
+	}
+	return p, err
+}
+
+func (p places) row(line int, cells []cell) Row {
+	cells = slices.DeleteFunc(cells, func(c cell) bool { return c.column >= len(p) || p[c.column] < 0 })
+	row, width := Row{Line: line}, 0
+	for _, c := range cells {
+		width = max(width, p[c.column]+1)
+	}
+	row.Cells = make([]string, width)
+	if slices.ContainsFunc(cells, func(c cell) bool { return c.text != c.stored }) {
+		row.Stored = make([]string, width)
+	}
+	for _, c := range cells {
+		row.Cells[p[c.column]] = c.text
+		if row.Stored != nil {
+			row.Stored[p[c.column]] = c.stored
 		}
 	}
-	return rows.Error()
+	return row
 }

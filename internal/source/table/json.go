@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxColumns bounds the memory of a file whose keys are data. Further keys are left out.
+	// maxColumns bounds the memory of a file whose keys are data. Of further keys only familiar ones are taken.
 	maxColumns = 2000
 	// maxDepth is how deep in a row a field can be a column.
 	maxDepth = 6
@@ -67,7 +67,8 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 	columns := map[string]int{} // By name as spelt, and in lower case.
 	err = records(func(row Row, around []string) bool {
 		eachField(row, around, func(name, _ string) {
-			if _, seen := columns[name]; seen || len(columns) >= 2*maxColumns {
+			if _, seen := columns[name]; seen || len(columns) >= 4*maxColumns ||
+				len(columns) >= 2*maxColumns && familiarity([]string{name}, options.Names) == Unfamiliar {
 				return
 			}
 			column, seen := columns[strings.ToLower(name)]

@@ -25,8 +25,7 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 		return err
 	}
 	var file *parquet.File
-	var spellers []func(parquet.Value) string
-	var int96 []int // The columns of that type.
+	var spellers, storedSpellers []func(parquet.Value) string
 	err = survive(func() (err error) {
 		if file, err = parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true),
 			parquet.SkipBloomFilters(true)); err != nil {
@@ -34,10 +33,8 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 		}
 		for _, path := range file.Schema().Columns() {
 			leaf, _ := file.Schema().Lookup(path...)
-			if leaf.Node.Type().Kind() == parquet.Int96 {
-				int96 = append(int96, len(spellers))
-			}
 			spellers = append(spellers, speller(leaf.Node.Type()))
+			storedSpellers = append(storedSpellers, storedSpeller(leaf.Node.Type()))
 			t.Header = append(t.Header,
 				strings.NewReplacer(".list.element", "", ".list.item", "").Replace(strings.Join(path, ".")))
 		}
@@ -51,19 +48,18 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 		reader := parquet.NewReader(file)
 		defer reader.Close()
 		row, batch := Row{Cells: make([]string, len(spellers))}, make([]parquet.Row, 64)
+		stored := make([]string, len(spellers))
 		for {
 			var n int
 			err := survive(func() (err error) { n, err = reader.ReadRows(batch); return err })
 			for _, values := range batch[:n] {
 				row.Line++
+				clear(row.Cells)
 				spell(row.Cells, values, spellers)
-				if int96 != nil {
-					row.Stored = append(row.Stored[:0], row.Cells...)
-				}
-				for _, column := range int96 {
-					if row.Stored[column] != "" {
-						row.Stored[column] += "Z"
-					}
+				copy(stored, row.Cells)
+				spell(stored, values, storedSpellers)
+				if row.Stored = stored; slices.Equal(stored, row.Cells) {
+					row.Stored = nil
 				}
 				if slices.ContainsFunc(row.Cells, notBlank) && !yield(row) {
 					return nil
@@ -80,10 +76,12 @@ func (t *Table) openParquet(ctx context.Context, c content) error {
 	return nil
 }
 
-// spell fills cells. A list has a line for each of its values.
+// spell fills the cells of the columns that have a speller. A list has a line for each of its values.
 func spell(cells []string, values parquet.Row, spellers []func(parquet.Value) string) {
-	clear(cells)
 	values.Range(func(column int, list []parquet.Value) bool {
+		if spellers[column] == nil {
+			return true
+		}
 		var lines []string
 		for _, value := range list {
 			if !value.IsNull() {
@@ -134,8 +132,19 @@ func speller(columnType parquet.Type) func(parquet.Value) string {
 			return id.String()
 		}
 	}
+	unsigned := isUnsigned(columnType)
 	return func(v parquet.Value) string {
 		switch v.Kind() {
+		case parquet.Int32:
+			if unsigned {
+				return strconv.FormatUint(uint64(v.Uint32()), 10)
+			}
+		case parquet.Int64:
+			if unsigned {
+				return strconv.FormatUint(v.Uint64(), 10)
+			}
+		case parquet.Float:
+			return strconv.FormatFloat(float64(v.Float()), 'f', -1, 32)
 		case parquet.Int96: // Nanoseconds, then the Julian day. It names no zone.
 			const epoch = 2440588
 			return time.Unix((int64(v.Int96()[2])-epoch)*86400, v.Int96().Int64()).UTC().Format(localTime)
@@ -145,6 +154,26 @@ func speller(columnType parquet.Type) func(parquet.Value) string {
 		// Bytes that are no text, like a thumbnail's, must not make the row unreadable.
 		return strings.ToValidUTF8(v.String(), string(utf8.RuneError))
 	}
+}
+
+// storedSpeller returns what writes a column's values for [Row.Stored], or nil if that is its speller.
+func storedSpeller(columnType parquet.Type) func(parquet.Value) string {
+	switch {
+	case columnType.Kind() == parquet.Int96:
+		local := speller(columnType)
+		return func(v parquet.Value) string { return local(v) + "Z" }
+	case columnType.Kind() == parquet.Float, isUnsigned(columnType):
+		return parquet.Value.String
+	}
+	return nil
+}
+
+func isUnsigned(columnType parquet.Type) bool {
+	if columnType.LogicalType() == nil {
+		return false
+	}
+	integer, ok := columnType.LogicalType().Value.(*format.IntType)
+	return ok && !integer.IsSigned
 }
 
 func unscaled(v parquet.Value) *big.Int {

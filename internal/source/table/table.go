@@ -80,7 +80,8 @@ type Row struct {
 	// A workbook's dates are numbers of days, as it stores them.
 	Cells []string
 	// Stored is nil unless a cell says more or less than the value that the file stores, and then has those
-	// values: the result of a formula in place of its text, and an INT96 time as one in UTC.
+	// values: the result of a formula in place of its text, a workbook's number with all its digits, an INT96
+	// time as one in UTC, and an unsigned integer as a signed one.
 	Stored []string
 	// Raw is the row as a text file spells it.
 	Raw []byte

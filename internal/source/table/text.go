@@ -11,8 +11,12 @@ import (
 	"opine/internal/source"
 )
 
-// noSeparator splits nothing, since no text has it.
-const noSeparator = '\x1e'
+const (
+	// noSeparator splits nothing, since no text has it.
+	noSeparator = '\x1e'
+	// maxWidth is the most columns that a CSV file may have.
+	maxWidth = 65_536
+)
 
 var (
 	separators = []struct {
@@ -23,13 +27,13 @@ var (
 	declared = regexp.MustCompile(`^(?i)"?sep=([,;\t|])`)
 )
 
-// openText tells CSV from plain text by trying each separator on the head of the file. With
+// openText tells CSV from plain text by trying each separator on the first rows. With
 // expectCSV a single column is read as CSV too, with quotes around a row of several lines.
 func (t *Table) openText(text content, head []byte, options Options, expectCSV bool) error {
+	tooLong := map[rune]bool{}
 	parse := func(separator rune) layout {
-		rows, _ := sample(func(yield func(Row) bool) error { // Reading from memory cannot fail.
-			return scanCSV(func() (io.Reader, error) { return bytes.NewReader(head), nil }, separator, 0, 0, yield)
-		}, headRows)
+		var rows []Row
+		rows, tooLong[separator] = firstRows(text, separator)
 		return findLayout(slices.DeleteFunc(rows, func(row Row) bool { return declared.Match(row.Raw) }), options.Names)
 	}
 	l, separator, description := parse(noSeparator), noSeparator, "CSV with one column"
@@ -57,6 +61,13 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 		}
 		return nil
 	}
+	switch {
+	case tooLong[separator] && l.familiar == Unfamiliar: // What is lost may be the header.
+		return fmt.Errorf("line 1: %w\nTry: export it again, with a line for each row", source.ErrLongRow)
+	case len(l.header) > maxWidth:
+		return fmt.Errorf("it has more than the limit of %d columns\n"+
+			"Try: export it again, with a line for each row and only the columns that you need", maxWidth)
+	}
 	t.Format, t.Description = CSV, description
 	t.scan = func(yield func(Row) bool) error {
 		width := len(l.header)
@@ -73,6 +84,26 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 		})
 	}
 	return l.apply(t)
+}
+
+// firstRows returns the rows of about headBytes, and at least a few however wide they are. It also reports
+// whether the very first is too long to read.
+func firstRows(text content, separator rune) (rows []Row, firstTooLong bool) {
+	const fewest = 3
+	start := func() (io.Reader, error) {
+		r, err := text()
+		return io.LimitReader(r, 2*source.MaxRowBytes), err
+	}
+	seen, size := 0, 0
+	rows, _ = sample(func(yield func(Row) bool) error { // A fault of reading shows again when all rows are read.
+		return scanCSV(start, separator, 0, 0, func(row Row) bool {
+			firstTooLong = firstTooLong || seen == 0 && errors.Is(row.Err, source.ErrLongRow)
+			seen, size = seen+1, size+len(row.Raw)
+			row.Cells = row.Cells[:min(len(row.Cells), maxWidth+1)]
+			return yield(row) && (size < headBytes || seen < fewest)
+		})
+	}, headRows)
+	return rows, firstTooLong
 }
 
 // score says how much the file looks like a table when it is split at the separator. It is 0 for
