@@ -16,7 +16,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe}/**", "!$test"]
+          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe,scratch}/**", "!$test"]
           allow: [opine/schemas]
           deny: [{pkg: opine/, desc: base packages import only schemas}]
         plumbing:
@@ -34,6 +34,7 @@ linters:
             - opine/internal/native
             - opine/internal/flow
             - opine/internal/probe
+            - opine/internal/scratch
             - opine/internal/source
             - opine/internal/store
             - opine/internal/kafka

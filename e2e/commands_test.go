@@ -87,7 +87,7 @@ func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
 	s := newSetup(t)
 	s.start(t, "publish", file).exits(t, 1).
 		says(t, `line 3: the message has no "text"`, "Published 2 reviews", "left unknown in 1 review")
-	want := `{"id":"a","text":"Nice case."}` + "\n" + `{"id":"c","text":"","time":null}` + "\n"
+	want := `{"id":"a","text":"Nice case.","time":null}` + "\n" + `{"id":"c","text":"","time":null}` + "\n"
 	if got := start(t, "publish", file, "--dry-run", "--json").exits(t, 1).stdout.String(); got != want {
 		t.Errorf("a dry run printed:\n%s", got)
 	}

@@ -54,6 +54,19 @@ func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
 		!strings.Contains(rejects[1].Reason, "limit") {
 		t.Errorf("the rejects are %.200v", rejects)
 	}
+	piped, temporary := exec.CommandContext(t.Context(), binary, "publish", "-", "--brokers", servers.Brokers,
+		"--topic", testenv.Name()), t.TempDir()
+	piped.Env, piped.Stdin = append(
+		os.Environ(),
+		"TMPDIR="+temporary,
+	), strings.NewReader(
+		"id,text\na,Good\nb,Too, many",
+	)
+	said, _ := piped.CombinedOutput()
+	if left, _ := os.ReadDir(temporary); len(left) > 0 || !strings.Contains(string(said), "Published 1 review") ||
+		!strings.Contains(string(said), "Try: --rejects FILE") {
+		t.Errorf("from a pipe it left %v, and said %s", left, said)
+	}
 	start(t, "publish", "--dry-run", file, "--rejects", file).exits(t, 2).says(t, "would overwrite")
 	start(t, "score", file, "--date-order", "md").exits(t, 2).says(t, "dmy, mdy or ymd")
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"opine/internal/scratch"
 	"opine/internal/text"
 )
 
@@ -141,13 +142,13 @@ func copyRegular(w io.Writer, files fs.FS, name string, most int64) error {
 
 // unpacked calls use with a temporary copy of the bundle, since ONNX Runtime reads weights only from a real folder.
 func (b *Bundle) unpacked(use func(dir string) error) error {
-	dir, err := os.MkdirTemp("", "opine-bundle-")
+	folder, err := scratch.NewFolder()
 	if err != nil {
 		return fmt.Errorf("unpack the bundle: %w", err)
 	}
-	defer os.RemoveAll(dir)
+	defer folder.Remove()
 	for name := range b.manifest.Files {
-		file, err := os.Create(filepath.Join(dir, name))
+		file, err := os.Create(filepath.Join(folder.Path, name))
 		if err != nil {
 			return fmt.Errorf("unpack the bundle: %w", err)
 		}
@@ -155,5 +156,5 @@ func (b *Bundle) unpacked(use func(dir string) error) error {
 			return err
 		}
 	}
-	return use(dir)
+	return use(folder.Path)
 }

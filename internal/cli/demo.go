@@ -14,6 +14,7 @@ import (
 	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/local"
+	"opine/internal/scratch"
 	"opine/internal/settings"
 	"opine/internal/source"
 	"opine/internal/versions"
@@ -59,10 +60,12 @@ func (a *app) demo() *cobra.Command {
 			addresses, notRunning := local.Discover()
 			switch {
 			case len(paths) == 0:
-				if config.Dir, err = os.MkdirTemp("", "opine-sample-"); err != nil {
+				var folder *scratch.Folder
+				if folder, err = scratch.NewFolder(); err != nil {
 					return err
 				}
-				defer os.RemoveAll(config.Dir)
+				defer folder.Remove()
+				config.Dir = folder.Path
 				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
 				servers, err = a.startPrivately(ctx, config)
 			case notRunning != nil || config.Dir != "":

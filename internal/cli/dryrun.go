@@ -62,7 +62,7 @@ func newPreviewed(r pipeline.Decoded) previewed {
 }
 
 // dryRun shows how each topic's first records would be read. It fails if a topic has dead
-// letters and no review to score, since its mapping is then wrong.
+// letters and no review to score, or would be paused, since its mapping is then wrong.
 func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON bool) error {
 	out := bufio.NewWriter(os.Stdout)
 	defer out.Flush()
@@ -72,11 +72,19 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		if err != nil {
 			return err
 		}
-		decoded, err := pipeline.Preview(ctx,
-			pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}, limit)
+		read := pipeline.Topic{Client: client, Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}
+		decoded, err := pipeline.Preview(ctx, read, limit)
+		var misread string
+		if err == nil && o.Pipeline.PauseAfter > 0 {
+			misread, err = pipeline.Misread(ctx, read, decoded)
+		}
 		client.Close()
 		if err != nil {
 			return worker.AdviseTopic(err)
+		}
+		if misread != "" {
+			faults = append(faults, fmt.Errorf("a run would pause on topic %s: %s\nTry: that flag, or --pause-after 0",
+				topic.Name, misread))
 		}
 		lines, counts := make([]previewed, len(decoded)), map[string]int{}
 		for j, r := range decoded {

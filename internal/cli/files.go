@@ -196,7 +196,7 @@ func (r *fileRows) counts() map[string]any {
 		"read": r.accepted + r.rejected, "published": r.accepted, "rejected": r.rejected,
 		"repeated_ids": r.repeated.count, "unknown_fields": unknown,
 	}
-	if r.rejected > 0 {
+	if r.rejected > 0 && !r.rejects.unsaved {
 		counts["rejects_file"] = r.rejects.path
 	}
 	return counts

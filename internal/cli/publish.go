@@ -97,7 +97,6 @@ func preview(ctx context.Context, rows *fileRows, printed bool) error {
 
 // send publishes the inputs. What was read before a file breaks off is sent all the same.
 func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
-	rows.rejects.anywhere = true
 	client, err := a.OpenKafka(a.Topic)
 	if err != nil {
 		return err

@@ -14,9 +14,6 @@ import (
 // for formulas. It is made at the first such row.
 type rejects struct {
 	path string
-	// anywhere allows the temporary folder, for a command that stores the other rows. One that stores
-	// nothing must leave no review's text where nobody would look for it.
-	anywhere bool
 	// unsaved is set once there proves to be no place for the file.
 	unsaved bool
 	file    *os.File
@@ -44,8 +41,8 @@ func (r *rejects) add(in exported, row *export.Row) error {
 	}{in.name, row.Sheet, row.Line, row.Err.Error(), row.Spelling()})
 }
 
-// create puts the file beside the input, or if there is no such place to write, in the temporary folder
-// or nowhere. Its ending keeps it out of a later *.csv or *.jsonl.
+// create puts the file beside the input, or if there is no such place to write, nowhere: in the temporary
+// folder, customers' words would lie where nobody looks for them. Its ending keeps it out of a later *.csv or *.jsonl.
 func (r *rejects) create(in exported) (err error) {
 	const mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	if r.path != "" {
@@ -57,12 +54,8 @@ func (r *rejects) create(in exported) (err error) {
 			return nil
 		}
 	}
-	if !r.anywhere {
-		r.unsaved = true
-		return nil
-	}
-	r.file, err = os.CreateTemp("", "opine-*.rejects")
-	return err
+	r.unsaved = true
+	return nil
 }
 
 // whereabouts tells the user where the rejected rows are.

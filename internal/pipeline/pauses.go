@@ -15,6 +15,7 @@ const pausePercent = 95
 
 // pauses stops a partition whose records nearly all fail, as after a field is renamed upstream.
 // Going on would turn the topic into dead letters, and every edit would void a stored review.
+// It also stops one before a record that would be misread, which habits.go finds.
 // A pause lasts until the partition is assigned anew, so a restart with a mended mapping ends it.
 type pauses struct {
 	watched int
@@ -85,6 +86,18 @@ func (p *pauses) pauseIfFailing(batch record.Batch) (incidentOnly record.Batch, 
 			failed, p.watched, counts[commonest], commonest),
 	}}
 	return incidentOnly, true
+}
+
+// pauseAfter pauses a partition at the end of a batch, to which it adds the incident.
+func (p *pauses) pauseAfter(batch *record.Batch, reason string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.at[batch.Partition] = batch.Checkpoint
+	next := batch.Checkpoint.Next
+	batch.Incidents = append(
+		batch.Incidents,
+		record.Incident{Type: record.Paused, From: next, To: next + 1, Detail: reason},
+	)
 }
 
 // failureReasons returns why each of a batch's records failed, in order, with "" for one that did not.

@@ -45,7 +45,7 @@ type Config struct {
 	// that normally holds, but it knows nothing of records that are skipped or mostly other fields.
 	QueueBytes int64
 	// PauseAfter is how many of a partition's latest records are watched. When nearly all of them
-	// fail, the partition is paused. Zero never pauses.
+	// fail, the partition is paused. Zero never pauses, not even for a topic that is misread.
 	PauseAfter int
 	// FlushInterval is how long rows wait for others before an insert.
 	FlushInterval time.Duration

@@ -42,12 +42,13 @@ func (p *Pipeline) runStages(ctx context.Context, fetcher *consumer.Consumer, pa
 func (p *Pipeline) decode(ctx context.Context, in <-chan record.Batch, out *queue, pauses *pauses) error {
 	defer out.close()
 	crashes := newCrashFinder(p.ledger, p.decoder, p.scorer, out.awaitEmpty, p.log)
+	habits := newHabits(p.config.Topics, p.log)
 	for batch := range in {
 		if p.config.Fetched != nil {
 			p.config.Fetched(batch)
 		}
 		p.throttle.wait(ctx, len(batch.Records))
-		batch, err := p.decodeBatch(ctx, batch, pauses, crashes)
+		batch, err := p.decodeBatch(ctx, batch, pauses, habits, crashes)
 		if err != nil {
 			return err
 		}
@@ -59,10 +60,11 @@ func (p *Pipeline) decode(ctx context.Context, in <-chan record.Batch, out *queu
 	return nil
 }
 
-// decodeBatch only calls the decoder, but for two rare cases: a partition whose records nearly all fail is
-// paused (pauses.go), and a batch on which earlier workers crashed is scored by itself (crashes.go).
+// decodeBatch only calls the decoder, but for some rare cases: a partition is paused if its records nearly all
+// fail (pauses.go) or would be misread (habits.go), and a batch on which earlier workers crashed is scored by
+// itself (crashes.go).
 func (p *Pipeline) decodeBatch(
-	ctx context.Context, batch record.Batch, pauses *pauses, crashes *crashFinder,
+	ctx context.Context, batch record.Batch, pauses *pauses, habits *habits, crashes *crashFinder,
 ) (record.Batch, error) {
 	if empty, paused := pauses.emptyIfPaused(batch); paused {
 		return empty, nil
@@ -70,6 +72,13 @@ func (p *Pipeline) decodeBatch(
 	suspect, err := crashes.suspects(ctx, batch)
 	if err != nil {
 		return batch, err
+	}
+
+	var misread string
+	if p.config.PauseAfter > 0 {
+		if misread, err = habits.cutBeforeMisread(ctx, &batch); err != nil {
+			return batch, err
+		}
 	}
 
 	if suspect {
@@ -84,6 +93,9 @@ func (p *Pipeline) decodeBatch(
 	if incidentOnly, paused := pauses.pauseIfFailing(batch); paused {
 		p.decoder.forget(batch)
 		return incidentOnly, nil
+	}
+	if misread != "" {
+		pauses.pauseAfter(&batch, misread)
 	}
 	return batch, nil
 }

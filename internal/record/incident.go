@@ -21,7 +21,7 @@ func (t IncidentType) Summary() string {
 	return map[IncidentType]string{
 		RemovedUnread: "Kafka removed records before they were read",
 		DeletesMissed: "records were read later than Kafka keeps tombstones, so deletes may have been missed",
-		Paused:        "paused the partition, because nearly all of its recent records fail",
+		Paused:        "paused the partition, because its records fail or would be misread",
 		Rewound:       "ClickHouse lacks what was stored, as after a restore, so it is read again",
 	}[t]
 }
@@ -32,7 +32,7 @@ func (t IncidentType) Remedy() string {
 		RemovedUnread: "publish those reviews again from their source, and lengthen the topic's retention",
 		DeletesMissed: "publish the deletes of that time again, and lengthen the topic's delete.retention.ms",
 		Paused: "mend --map and restart, then opine dlq retry; " +
-			"or let them become dead letters with --pause-after 0",
+			"or take the records as they are with --pause-after 0",
 		Rewound: "repeat any opine erase since the backup",
 	}[t]
 }

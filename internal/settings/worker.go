@@ -57,7 +57,8 @@ func (w *Worker) DeclareReplay(flags *pflag.FlagSet) {
 	w.DeclareWaits(flags)
 	flags.Int64Var(&w.queueMiB, "queue-mib", w.queueMiB, "most records to hold between decoding and storing")
 	flags.IntVar(&p.PauseAfter, "pause-after", p.PauseAfter,
-		"pause a partition when 95% of its last `N` records fail; 0 for never")
+		"pause a partition when 95% of its last `N` records fail; 0 for never, "+
+			"not even where ratings or dates would be misread")
 	flags.StringSliceVar(&p.AcceptTopicIDs, "accept-topic-id", nil,
 		"go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
 	flags.DurationVar(&p.SessionTimeout, "session-timeout", p.SessionTimeout,

@@ -248,6 +248,12 @@ func TestARecordIsReadUpToEachLimitAndRefusedPastIt(t *testing.T) {
 		expectRead(t, Settings{}, example{newRecord("", c.build(c.limit)), `{"id":"r","text":"a"…`},
 			example{newRecord("", c.build(c.limit+1)), c.want})
 	}
+	expectRead(t, Settings{},
+		example{newRecord(strings.Repeat("k", wire.MaxBytes), start+`"x": 1}`), `{"id":"r","text":"a"}`},
+		example{
+			newRecord(strings.Repeat("k", 40<<20), start+`"x": 1}`),
+			"dead r: the key has 41943040 bytes, and the limit is 4194304",
+		})
 	expectRead(t, Settings{}, example{
 		newRecord("", nested(1<<20)), "dead : the message is nested deeper than the limit of 64 levels",
 	})

@@ -3,8 +3,6 @@ package source
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"strconv"
@@ -12,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"opine/internal/record"
-	"opine/internal/source/field"
 	"opine/internal/source/wire"
 	"opine/schemas"
 )
@@ -228,86 +225,15 @@ func (e *event) attributes() (map[string]string, error) {
 	return kept, nil
 }
 
-// readRating reads 0 as a rating in opine's own messages, and as unrated in any other record.
-func (e *event) readRating(r *schemas.Review) error {
-	value, at, _ := e.field("rating_max")
-	if spelt := strings.TrimSpace(spell(value)); spelt != "" {
-		const highest = 1e9
-		best, err := strconv.ParseFloat(spelt, 64)
-		if !(err == nil && best > 0 && best <= highest) {
-			return fmt.Errorf("%q must be a number above 0", at.spelt)
-		}
-		r.RatingMax = best
-	}
-	value, at, _ = e.field("rating")
-	spelt := spell(value)
-	if n, ok := value.(json.Number); ok && strings.ContainsAny(spelt, "eE") {
-		plain, _ := n.Float64() // One that is too large is then off the scale.
-		spelt = strconv.FormatFloat(plain, 'f', -1, 64)
-	}
-	if e.mapping.format == FormatDebezium && strings.HasSuffix(spelt, "=") {
-		return fmt.Errorf("%q is a decimal without its schema: set Debezium's decimal.handling.mode to string",
-			at.spelt)
-	}
-	_, mapped := e.mapping.paths("rating")
-	rating, err := field.Scale{Max: r.RatingMax, FromZero: !mapped && !e.mapping.foreign()}.Parse(spelt)
-	if errors.Is(err, field.ErrOffScale) {
-		return fmt.Errorf(`%q must be between 0 and "rating_max", which is 5 unless it is given`, at.spelt)
-	}
-	if err != nil {
-		return fmt.Errorf("%q must be a number", at.spelt)
-	}
-	if rating.Rated() {
-		r.Rating = &rating.Value
-		if rating.Max != r.Scale() {
-			r.RatingMax = rating.Max
-		}
-	}
-	return nil
-}
-
-// readTime leaves the time unset where it is absent, and makes it undated where it is null or unreadable.
-func (e *event) readTime(r *schemas.Review) (err error) {
-	r.Time, err = e.date("time")
-	return err
-}
-
 // readAsOf is for deletes and failed reviews too. In a record that was not written for opine,
 // a field called as_of may mean anything, so it counts only if it is mapped.
 func (e *event) readAsOf(m *Message) {
 	if _, mapped := e.mapping.paths("as_of"); mapped || !e.mapping.foreign() {
-		asOf, err := e.date("as_of")
+		value, at, _ := e.field("as_of")
+		asOf, err := e.date(value, at, e.mapping.dateOrder)
 		m.AsOf = asOf.At
 		if err != nil {
 			m.Unknown = append(m.Unknown, err)
 		}
 	}
-}
-
-func (e *event) date(name string) (schemas.Time, error) {
-	value, at, found := e.field(name)
-	if !found {
-		return schemas.Time{}, nil
-	}
-	// Without its schema, Debezium's DATE is a bare count of days. No other unit is so small.
-	if n, ok := value.(json.Number); ok && e.mapping.format == FormatDebezium && len(n) <= 5 {
-		if days, err := n.Int64(); err == nil && days != 0 {
-			value = wire.Day(days)
-		}
-	}
-	dates := field.Dates{Order: e.mapping.dateOrder}
-	if _, mapped := e.mapping.paths(name); mapped {
-		dates.Now = e.record.Time
-	}
-	spelt, single := scalar(value)
-	date, err := dates.Parse(spelt)
-	switch {
-	case !single:
-		err = field.ErrNoDate
-	case errors.Is(err, field.ErrAmbiguous):
-		err = fmt.Errorf("%w, which --date-order settles", err)
-	case err == nil:
-		return date.Time, nil
-	}
-	return date.Time, fmt.Errorf("%q: %w", at.spelt, err)
 }

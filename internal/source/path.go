@@ -121,6 +121,9 @@ func scalar(value any) (string, bool) {
 	if n, ok := wire.VariableDecimal(value); ok {
 		return scalar(n)
 	}
+	if inner, ok := fromExtendedJSON(value); ok {
+		return inner, true
+	}
 	return "", false
 }
 

@@ -69,6 +69,9 @@ var errSkipped = errors.New("the record is another kind of event")
 
 func (e *event) message() (Message, error) {
 	m, err := e.read()
+	if err == nil {
+		err = wire.CheckSize("key", e.record.Key) // Also where the mapping does not use it.
+	}
 	switch {
 	case errors.Is(e.keyErr, wire.ErrOutage):
 		return Message{}, e.keyErr

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"opine/internal/source/field"
 	"opine/internal/source/table"
 )
 
@@ -67,21 +68,8 @@ var spellings = map[Role]string{
 		calificacion stelle voto valutazione punteggio estrelas sterren waardering cijfer betyg ocena puan
 		оценка 评分 評価 bewertung? note? nota? evaluation? avaliacao? beoordeling? csat? nps? npsscore? review?`,
 	ratingMax: `ratingmax maxrating bestrating ratingbestrating ratingrange? ratingscale? outof?`,
-	Time: `unixreviewtime reviewtimestamp submitdateandtime submitmillissinceepoch dategmt isodate date datetime
-		dateofreview datereviewed reviewedat reviewedon reviewed? datex publishedatdate publisheddate
-		publishedat publishedon datepublished publicationdate publishdate publishtime publishat published?
-		posteddate postedat postedon dateposted postdate posted? written? writtenon datewritten datecreatedgmt
-		createdat createddate createdon createdtime createtime created datecreated creationdate creationtime
-		timecreated timestampcreated submittedat submitted? submitdate submissiondate submissiontime
-		datesubmitted recordeddate completiontime timestamp time unixtime at? datum bewertungsdatum erstelltam
-		zeitstempel datedelavis datedepublication horodateur horodatage fecha marcatemporal carimbodedatahora
-		tijdstempel tarih дата 日期 日付 data? enddate? startdate? starttime? day? when? relativedate?
-		dateofexperience? experiencedate? dateofstay? staydate? stayedin? traveldate? datestayed? yearmonth?
-		month?`,
-	Updated: `asof lastupdatedateandtime lastupdatemillissinceepoch updatedat updateddate updatedon updatetime
-		updated dateupdated timestampupdated lastupdated lastupdatedat lastupdate lastmodified lastmodifiedat
-		lastmodifieddate lastmodificationtime modifiedat modifieddate datemodified modified editedat editeddate
-		lastedited edited? isodateoflastedit geandertam`,
+	Time:      field.TimeNames,
+	Updated:   "asof " + field.UpdateNames,
 	Product: `productname producttitle product itemname itemreviewedname appname apptitle app application
 		hotelname hotel businessname business restaurantname restaurant placename placeinfoname place
 		propertyname property listingname producthandle productslug produktname produkt nomduproduit produit

@@ -97,9 +97,6 @@ func (f *File) readText(row *Row) error {
 			if m.title != nil {
 				row.Title = message.Title
 			}
-			if message.Time.Precision == "" && f.options.Columns[Time] == nil {
-				row.Time = schemas.Time{}
-			}
 			return nil
 		}
 		if !rated || m.texts[0].of(cells) != "" {

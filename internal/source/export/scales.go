@@ -24,7 +24,7 @@ func (f *File) settleScales() {
 }
 
 func (m *mapping) scaleOf(best float64) field.Scale {
-	return field.Scale{Max: best, FromZero: best == 10 && namesNPS.MatchString(m.rating.wording())}
+	return field.Scale{Max: best, FromZero: best == 10 && field.NamesNPS.MatchString(m.rating.wording())}
 }
 
 // shareScales gives the scale of a whole column to each source and sheet whose ratings are too few to show

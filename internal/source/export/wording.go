@@ -32,7 +32,6 @@ var (
 		`bewert|zufrieden|empfehl|\bnote[rz]?\b|calific|valut`)
 	notOneRating = regexp.MustCompile(`average|avg|mean|count|total|number|num_|helpful|vote|` +
 		`sentiment|confidence|trust|max|hotel.?star|group|captcha|id$`)
-	namesNPS    = regexp.MustCompile(`recommend|empfehl|\bnps|0\s*(-|–|to)\s*10\b`)
 	statesScale = regexp.MustCompile(
 		`(?:\b[01]\s*(?:\([^)]*\)\s*)?(?:-|–|to|bis|à|a)\s*|out of |/\s*)(5|6|7|10|20|100)\b`)
 
@@ -140,7 +139,7 @@ func (c *chooser) ratingByWording() *column {
 	for _, passedOver := range []func(*column) bool{
 		func(*column) bool { return false },
 		func(column *column) bool { return !strings.Contains(column.wording(), "overall") },
-		func(column *column) bool { return namesNPS.MatchString(column.wording()) },
+		func(column *column) bool { return field.NamesNPS.MatchString(column.wording()) },
 	} {
 		if left := slices.DeleteFunc(slices.Clone(all), passedOver); len(left) == 1 {
 			c.taken[left[0]] = true
