@@ -19,6 +19,9 @@ x-worker: &worker
   <<: *opine
   command: [run, --listen, "0.0.0.0:9464", --drain-timeout, 60s]
   stop_grace_period: 90s
+  # Erasing overwrites records in Kafka's files, which belong to this user.
+  user: "1000:1000"
+  volumes: ["kafka:/var/lib/kafka/data"]
   # Prometheus finds every worker by this name.
   networks: {default: {aliases: [workers]}}
 
@@ -54,6 +57,8 @@ services:
       KAFKA_ADVERTISED_LISTENERS: INTERNAL://kafka:19092,HOST://127.0.0.1:9092
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INTERNAL:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_LOG_DIRS: /var/lib/kafka/data
+      # By this, opine knows the broker as its own, and finds its files.
+      KAFKA_BROKER_RACK: opine:/var/lib/kafka/data
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       # Reviews stay, so that they can be scored again.
       KAFKA_LOG_RETENTION_MS: "-1"

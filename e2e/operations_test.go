@@ -124,7 +124,7 @@ func TestEraseLeavesNothingOnDiskAndTheReviewNeverReturns(t *testing.T) {
 		t.Fatal("the search does not find the text while it is there")
 	}
 
-	s.run(t, append([]string{"erase", id, s.topic.Topic() + "-0@3"}, numbered(30_000, "absent-%d")...)...).
+	s.run(t, append([]string{"erase", "--force", id, s.topic.Topic() + "-0@3"}, numbered(30_000, "absent-%d")...)...).
 		says(t, "Erased 2 reviews", "under 30000 ids")
 	for i := range 2 {
 		if n := filesWith(t, d.Dir, secret); n > 0 {

@@ -88,9 +88,9 @@ func nullable(b []byte) *string {
 func deadLetterCopy(letter record.DeadLetter, shortened bool) record.Record {
 	letter.Headers = append(slices.Clip(letter.Headers),
 		record.Header{Key: "opine-reason", Value: []byte(letter.Reason)},
-		record.Header{Key: "opine-topic", Value: []byte(letter.Partition.Topic)},
-		record.Header{Key: "opine-partition", Value: strconv.AppendInt(nil, int64(letter.Partition.ID), 10)},
-		record.Header{Key: "opine-offset", Value: strconv.AppendInt(nil, letter.Offset, 10)},
+		record.Header{Key: TopicHeader, Value: []byte(letter.Partition.Topic)},
+		record.Header{Key: PartitionHeader, Value: strconv.AppendInt(nil, int64(letter.Partition.ID), 10)},
+		record.Header{Key: OffsetHeader, Value: strconv.AppendInt(nil, letter.Offset, 10)},
 		record.Header{Key: "opine-shortened", Value: strconv.AppendBool(nil, shortened)},
 	)
 	return letter.Record

@@ -12,6 +12,13 @@ import (
 	"opine/schemas"
 )
 
+// The headers that say where a record came from. A result has the first, and a dead letter's copy all three.
+const (
+	TopicHeader     = "opine-topic"
+	PartitionHeader = "opine-partition"
+	OffsetHeader    = "opine-offset"
+)
+
 // publish sends the rows' results to their output topics. It leaves out a row that a later state
 // of its review has already beaten, as a backfill's or a redelivered one may be, so that the last
 // record of each id is what ClickHouse holds.
@@ -56,13 +63,18 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 	return nil
 }
 
+// Tombstone returns the record that withdraws a review from an output topic. A result has the same key and headers.
+func Tombstone(version string, review record.ReviewKey) record.Record {
+	return record.Record{Key: []byte(review.ID), Headers: []record.Header{
+		{Key: TopicHeader, Value: []byte(review.Topic)},
+		{Key: "opine-version", Value: []byte(version)},
+	}}
+}
+
 // outputRecord returns a row's result, or its tombstone. A result that is too large for Kafka
 // goes without its text and sentences, and says so.
 func outputRecord(version string, row record.Row) (out record.Record, err error) {
-	out = record.Record{Key: []byte(row.Result.ID), Headers: []record.Header{
-		{Key: "opine-topic", Value: []byte(row.ReviewKey().Topic)},
-		{Key: "opine-version", Value: []byte(version)},
-	}}
+	out = Tombstone(version, row.ReviewKey())
 	if row.Result.Deleted {
 		return out, nil
 	}

@@ -1,25 +1,30 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"opine/aggregate"
 	"opine/internal/ops"
+	"opine/internal/settings"
+	"opine/internal/source"
 )
 
 func (a *app) erase() *cobra.Command {
-	var again bool
+	o := settings.DefaultWorker()
+	var again, force bool
 	cmd := &cobra.Command{
 		Use:   "erase ID...",
-		Short: "Remove reviews from ClickHouse's disk, for good",
-		Long: "Removes each review of --topic from every version and from the dead letters, " +
-			"and bars its id from being stored again.\n" +
-			"A dead letter without an id is named by its position, such as reviews-0@17. " +
-			"This cannot be undone, and changes nothing in Kafka.",
+		Short: "Remove reviews from the disk, for good",
+		Long: "Removes each review of --topic from every version, from the dead letters and from opine's own Kafka, " +
+			"and bars its id from being stored again. This cannot be undone.\n" +
+			"Output topics get a tombstone. Of any other Kafka, it says what remains.\n" +
+			"A dead letter without an id is named by its position, such as reviews-0@17.",
 		Example: "  opine erase r1 r2\n  xargs -d '\\n' opine erase -- < ids.txt",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			ctx := cmd.Context()
@@ -34,34 +39,68 @@ func (a *app) erase() *cobra.Command {
 			if err != nil {
 				return misuse{err}
 			}
-			db, _, err := a.OpenActive(ctx)
-			if err != nil {
+			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
 				return err
 			}
-			defer db.Close()
-			erasures := map[string][]string{topic: slices.Compact(slices.Sorted(slices.Values(ids)))}
+			if _, err := a.Cluster(); errors.As(err, &settings.InvalidError{}) {
+				return err
+			}
+			eraser := a.newEraser(o, cmd.Flags())
+			if eraser.DB, eraser.Active, err = a.OpenActive(ctx); err != nil {
+				return err
+			}
+			defer eraser.DB.Close()
+			var done ops.Erased
 			if again {
-				if erasures, err = ops.Erasures(ctx, db); err != nil {
-					return err
-				}
+				err = eraser.Again(ctx, printErased)
+			} else if done, err = eraser.Erase(ctx, topic, ids, force); err == nil {
+				printErased(done)
 			}
-			for _, topic := range slices.Sorted(maps.Keys(erasures)) {
-				found, err := ops.Erase(ctx, db, topic, erasures[topic])
-				if err != nil {
-					return err
-				}
-				fmt.Printf("Erased %s of topic %s.\n", counted(len(found), "review"), topic)
-				if absent := len(erasures[topic]) - len(found); absent > 0 && !again {
-					fmt.Printf(
-						"Nothing was stored there under %s, barred all the same. Check the spelling and --topic.\n",
-						counted(absent, "id"))
-				}
+			if err == nil {
+				printEraseLimits(again)
 			}
-			fmt.Println("Kafka and backups keep their copies: see docs/operations.md.")
-			return aggregate.New(db).Refresh(ctx)
+			if again || done.Topic != "" { // Even after a failure, some may be gone.
+				err = errors.Join(err, aggregate.New(eraser.DB).Refresh(ctx))
+			}
+			return err
 		},
 	}
+	o.DeclareMapping(cmd.Flags())
 	cmd.Flags().BoolVar(&again, "again", false,
 		"repeat every erasure so far, as after a restore or an interrupted erase")
+	cmd.Flags().BoolVar(&force, "force", false, "also bar the ids under which there is no review")
 	return cmd
+}
+
+// newEraser returns one that lacks its database and version, and has no cluster if none is set.
+func (a *app) newEraser(o *settings.Worker, flags *pflag.FlagSet) ops.Eraser {
+	eraser := ops.Eraser{
+		Mapping:  func(topic string) (source.Settings, error) { return a.MappingOf(topic, flags) },
+		Registry: o.Registry,
+		Patience: 2 * time.Minute,
+	}
+	if cluster, err := a.Cluster(); err == nil {
+		eraser.Cluster = &cluster
+	}
+	return eraser
+}
+
+func printErased(done ops.Erased) {
+	fmt.Printf("Erased %s of topic %s.\n", counted(done.Found, "review"), done.Topic)
+	if done.Absent > 0 {
+		fmt.Printf("Nothing was stored there under %s, barred all the same.\n", counted(done.Absent, "id"))
+	}
+	for _, sentence := range done.InKafka {
+		fmt.Println(sentence)
+	}
+}
+
+func printEraseLimits(again bool) {
+	if !again {
+		fmt.Println("Backups and your own exports keep their copies. After a restore, run opine erase --again.")
+		return
+	}
+	fmt.Println("That is every erasure that ClickHouse or Kafka has a note of. It cannot know of later ones " +
+		"if both were restored, as with a copy of opine local's folder,\n" +
+		"nor of those made since the backup without --brokers or by release 0.1.0. Name such ids to opine erase.")
 }

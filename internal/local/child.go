@@ -22,7 +22,7 @@ func ServeIfChild() {
 	case engineCommand:
 		err = serveEngine(os.Args[2], os.Args[3:])
 	case brokerCommand:
-		err = serveBroker(os.Args[2])
+		err = serveBroker(os.Args[2], os.Args[len(os.Args)-1])
 	default:
 		return
 	}

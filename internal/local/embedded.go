@@ -22,13 +22,13 @@ func (k *Kafka) embeddedCommand() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(program, brokerCommand, strconv.Itoa(k.Port))
+	cmd := exec.Command(program, brokerCommand, strconv.Itoa(k.Port), k.rack)
 	cmd.Dir = k.Dir
 	return cmd, os.MkdirAll(k.Dir, 0o700)
 }
 
 // serveBroker speaks Kafka's protocol on a loopback port until SIGTERM.
-func serveBroker(port string) error {
+func serveBroker(port, rack string) error {
 	number, err := strconv.Atoi(port)
 	if err != nil {
 		return err
@@ -39,6 +39,7 @@ func serveBroker(port string) error {
 		kfake.Ports(number), kfake.ClusterID(clusterID), kfake.DataDir(embeddedData), kfake.DefaultNumPartitions(1),
 		// With one copy of each record, a power cut could otherwise leave a topic shorter than its checkpoints.
 		kfake.SyncWrites(),
+		kfake.BrokerConfigs(map[string]string{"broker.rack": rack}),
 		kfake.WithLogger(kfake.BasicLogger(os.Stderr, kfake.LogLevelWarn)),
 	)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
+	"opine/internal/kafka/disk"
 	"opine/internal/native"
 )
 
@@ -31,11 +32,24 @@ type Kafka struct {
 	// Properties are lines that override the usual ones.
 	Properties string
 	embedded   bool
+	rack       string
 	*process
 }
 
 // Address is that of its plain listener.
 func (k *Kafka) Address() string { return loopback(k.Port) }
+
+// allowErasing makes the broker say where its files are, so that opine erase can reach them.
+// It also completes an erase that was interrupted in them, so call it before Start.
+func (k *Kafka) allowErasing(ctx context.Context) error {
+	folder := disk.Folder(filepath.Join(k.Dir, filepath.Dir(apacheMetadata)))
+	if k.embedded {
+		folder = disk.Folder(filepath.Join(k.Dir, embeddedData))
+	}
+	k.rack = folder.Rack()
+	k.Properties += "broker.rack=" + k.rack + "\n"
+	return folder.Recover(ctx)
+}
 
 // Start returns once it answers. After Stop or Kill it starts again, on the same data.
 func (k *Kafka) Start(ctx context.Context) error {

@@ -69,6 +69,9 @@ func Start(ctx context.Context, config Config) (_ *Servers, err error) {
 		return nil, err
 	}
 	s.kafka.embedded = s.WhyEmbedded != ""
+	if err := s.kafka.allowErasing(ctx); err != nil {
+		return nil, err
+	}
 	s.clickHouse = ClickHouse{Dir: filepath.Join(dir, "clickhouse"), Port: ports[2], HTTPPort: ports[3]}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.kafka.Start(ctx) })

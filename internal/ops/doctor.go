@@ -40,6 +40,8 @@ type Doctor struct {
 	AcceptTopicIDs []string
 	GroupPrefix    string
 	Registry       *wire.Registry
+	// Eraser needs no database or version: the doctor fills those in.
+	Eraser Eraser
 	// Chosen is nil unless a bundle was named.
 	Chosen *infer.Bundle
 	Infer  infer.Config

@@ -64,13 +64,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 			}
 			return "no refresh has failed", err
 		})
-	d.Check(ctx, "erasures", "opine erase --again", func(ctx context.Context) (string, error) {
-		unfinished, err := countUnfinishedErasures(ctx, d.DB)
-		if unfinished > 0 {
-			err = fmt.Errorf("text is still stored of %d erased ids", unfinished)
-		}
-		return "nothing is left of erased reviews", err
-	})
+	d.Check(ctx, "erasures", "opine erase --again", d.checkErasuresInDatabase)
 	d.Check(ctx, "incidents", "", func(ctx context.Context) (string, error) {
 		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
 		if len(incidents) > 0 {

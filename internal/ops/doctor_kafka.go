@@ -49,6 +49,12 @@ func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
 			return "the login may write to it", err
 		})
 	}
+	if version.ID != "" {
+		// This ignores the check's timeout, which a search of the broker's files can outlast.
+		d.Check(ctx, "erasures in Kafka", "opine erase --again", func(context.Context) (string, error) {
+			return d.checkErasuresInKafka(ctx, version)
+		})
+	}
 	d.Check(ctx, "consumer group", aclFix, func(ctx context.Context) (string, error) {
 		group := version.Group(d.GroupPrefix)
 		if version.ID == "" {

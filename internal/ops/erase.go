@@ -2,177 +2,133 @@ package ops
 
 import (
 	"context"
-	"embed"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
-	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
-
-	"opine/internal/flow"
+	"opine/internal/kafka"
+	"opine/internal/record"
+	"opine/internal/source"
+	"opine/internal/source/wire"
 	"opine/internal/store"
-	"opine/schemas"
 )
 
-// queryBytes has room for all the ids that a command line can hold.
-const queryBytes = 64 << 20
-
-var (
-	//go:embed sql/insert_erasures.sql
-	insertErasures string
-	//go:embed sql/insert_markers.sql
-	insertMarkers string
-	//go:embed sql/select_old_parts.sql
-	selectOldParts string
-	//go:embed sql/select_erasures.sql
-	selectErasures string
-
-	// eraseSQL has two files for each table that holds customers' words, and erasing fails without them.
-	// TABLE.find.sql takes @topic and @ids, and lists the ids that still have rows, each with a key of
-	// such a row. TABLE.delete.sql takes @topic and those @row_keys.
-	//
-	//go:embed sql/erase/*.sql
-	eraseSQL embed.FS
-)
-
-// Erase bars a topic's ids for good, and returns those of which something was stored, once that
-// has left every version, the dead letters and the disk. It can be interrupted and repeated.
-func Erase(ctx context.Context, db *store.DB, topic string, ids []string) (found []string, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("erase from topic %s: %w\nTry: the same command again, which goes on from here",
-				topic, err)
-		}
-	}()
-	ctx = withRoomForIDs(ctx)
-	args := []any{
-		clickhouse.Named("topic", topic), clickhouse.Named("ids", ids),
-		clickhouse.Named("undated", string(schemas.Undated)),
-	}
-	if err := db.Exec(ctx, insertErasures, args...); err != nil {
-		return nil, err
-	}
-	// A worker may be about to insert one of the reviews, so erasing ends only when a later search finds nothing.
-	for round := 0; ; round++ {
-		left, err := findRemains(ctx, db, topic, ids)
-		if err != nil {
-			return nil, err
-		}
-		if round > 0 && len(left.ids) == 0 {
-			return sortedOnce(found), nil
-		}
-		found = append(found, left.ids...)
-		// The markers come after the first search, since a merge with them removes the rows that it reports.
-		if err := db.Exec(ctx, insertMarkers, args...); err != nil {
-			return nil, err
-		}
-		if err := db.EachServer(ctx, func(server *store.DB) error { return left.delete(ctx, server) }); err != nil {
-			return nil, err
-		}
-	}
+// Eraser removes reviews from ClickHouse, and from Kafka as far as it can. All that it does can be repeated.
+type Eraser struct {
+	DB     *store.DB
+	Active store.Version
+	// Cluster is nil if no brokers are set.
+	Cluster *kafka.Cluster
+	// Mapping says how the command's settings read a topic. Registry may be nil.
+	Mapping  func(topic string) (source.Settings, error)
+	Registry *wire.Registry
+	// Patience is how long to wait for ClickHouse to remove the files that it has replaced.
+	Patience time.Duration
 }
 
-// remains is what is still stored of some reviews of one topic.
-type remains struct {
-	topic string
-	// ids are in order, each once.
-	ids []string
-	// rowKeys says for each table which rows to delete.
-	rowKeys map[string][]string
+// Erased is what erasing did in one topic.
+type Erased struct {
+	Topic string
+	// Found counts the ids of which there was something, and Absent those that are barred all the same.
+	Found, Absent int
+	// InKafka says what was done there and what remains, a sentence each.
+	InKafka []string
 }
 
-func findRemains(ctx context.Context, db *store.DB, topic string, ids []string) (remains, error) {
-	left := remains{topic: topic, rowKeys: map[string][]string{}}
-	args := []any{clickhouse.Named("topic", topic), clickhouse.Named("ids", ids)}
-	for _, table := range tablesWithWords() {
-		find, err := eraseSQL.ReadFile("sql/erase/" + table + ".find.sql")
-		if err != nil {
-			return left, err
-		}
-		err = db.Each(ctx, string(find), args, func(rows driver.Rows) error {
-			var id, rowKey string
-			err := rows.Scan(&id, &rowKey)
-			left.ids, left.rowKeys[table] = append(left.ids, id), append(left.rowKeys[table], rowKey)
-			return err
-		})
-		if err != nil {
-			return left, fmt.Errorf("search %s: %w", table, err)
-		}
+// Erase removes reviews, and bars their ids for good. Unless forced, it changes nothing if one id is unknown.
+func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force bool) (Erased, error) {
+	ids = sortedOnce(ids)
+	stored, err := findRemains(ctx, e.DB, topic, ids)
+	if err != nil {
+		return Erased{}, err
 	}
-	left.ids = sortedOnce(left.ids)
-	return left, nil
-}
-
-// delete returns once the rows have left one server's disk.
-func (r remains) delete(ctx context.Context, server *store.DB) error {
-	for table, rowKeys := range r.rowKeys {
-		statement, err := eraseSQL.ReadFile("sql/erase/" + table + ".delete.sql")
-		if err != nil {
-			return err
-		}
-		err = server.Exec(ctx, string(statement), clickhouse.Named("topic", r.topic),
-			clickhouse.Named("row_keys", rowKeys))
-		if err != nil {
-			return fmt.Errorf("delete from %s: %w", table, err)
-		}
+	// ClickHouse is cleared even if Kafka cannot be.
+	copies, kafkaErr := e.findCopies(ctx, topic, ids)
+	found := sortedOnce(slices.Concat(stored.ids, copies.ids))
+	absent, err := e.neverSeen(ctx, topic, without(ids, found))
+	if err != nil {
+		return Erased{}, err
 	}
-	return awaitOldParts(ctx, server)
+	if len(absent) > 0 && !force {
+		return Erased{}, fmt.Errorf("nothing was erased, because topic %s has no review with the id %s\n"+
+			"Try: check the spelling and --topic, and let a worker store what was published. "+
+			"--force bars an id all the same, so that no review can ever be stored under it", topic, listed("%q", absent))
+	}
+	done := Erased{Topic: topic, Found: len(found), Absent: len(absent)}
+	err = e.eraseStored(ctx, topic, ids)
+	if kafkaErr == nil {
+		done.InKafka, kafkaErr = e.eraseCopies(ctx, topic, ids, copies.stored)
+	}
+	if err == nil && kafkaErr != nil {
+		err = fmt.Errorf("they are gone from ClickHouse, but not from Kafka: %w", kafkaErr)
+	}
+	if err != nil && !strings.Contains(err.Error(), "\nTry: ") {
+		err = fmt.Errorf("%w\nTry: the same command again, which goes on from here", err)
+	}
+	if err != nil {
+		return done, fmt.Errorf("erase reviews of topic %s: %w", topic, err)
+	}
+	return done, nil
 }
 
-// awaitOldParts returns once the files that merges and deletes have replaced so far are removed.
-func awaitOldParts(ctx context.Context, server *store.DB) error {
-	tables := clickhouse.Named("tables", tablesWithWords())
-	var awaited, present []string
-	if err := server.QueryRow(ctx, selectOldParts, tables).Scan(&awaited); err != nil {
+// neverSeen returns those of some ids without a trace that were not erased before either.
+func (e Eraser) neverSeen(ctx context.Context, topic string, ids []string) ([]string, error) {
+	keys := make([]record.ReviewKey, len(ids))
+	for i, id := range ids {
+		keys[i] = record.ReviewKey{Topic: topic, ID: id}
+	}
+	erased, err := e.DB.Erased(ctx, keys)
+	return slices.DeleteFunc(ids, func(id string) bool { return erased[record.ReviewKey{Topic: topic, ID: id}] }), err
+}
+
+// Again repeats every erasure that the database or Kafka has a note of, and reports each topic.
+// Without Kafka's notes it does what it can, and then fails, since a restore takes the database's away.
+func (e Eraser) Again(ctx context.Context, report func(Erased)) error {
+	erasures, err := storedErasures(ctx, e.DB)
+	if err != nil {
 		return err
 	}
-	for len(awaited) > 0 {
-		if err := flow.Sleep(ctx, 250*time.Millisecond); err != nil {
-			return err
-		}
-		if err := server.QueryRow(ctx, selectOldParts, tables).Scan(&present); err != nil {
-			return err
-		}
-		awaited = slices.DeleteFunc(awaited, func(part string) bool { return !slices.Contains(present, part) })
+	noted, notesErr := e.readNotes(ctx)
+	for topic, ids := range noted {
+		erasures[topic] = append(erasures[topic], ids...)
 	}
-	return nil
+	var errs []error
+	for _, topic := range slices.Sorted(maps.Keys(erasures)) {
+		done, err := e.Erase(ctx, topic, erasures[topic], true)
+		if err == nil {
+			done.Absent = 0
+			report(done)
+		}
+		errs = append(errs, err)
+	}
+	if notesErr != nil {
+		cause, _, _ := strings.Cut(notesErr.Error(), "\n")
+		errs = append(errs, fmt.Errorf("cannot know which reviews were erased after a backup that was restored: %s\n"+
+			"Try: --brokers, with a login that may read topic %s; or name those ids to opine erase", cause, notesTopic))
+	}
+	return errors.Join(errs...)
 }
 
-// Erasures returns every id that was erased, by topic.
-func Erasures(ctx context.Context, db *store.DB) (map[string][]string, error) {
-	erasures := map[string][]string{}
-	return erasures, db.Each(ctx, selectErasures, nil, func(rows driver.Rows) error {
-		var topic string
-		var ids []string
-		err := rows.Scan(&topic, &ids)
-		erasures[topic] = ids
-		return err
+// without returns the ids that a sorted list lacks.
+func without(ids, sorted []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		_, has := slices.BinarySearch(sorted, id)
+		return has
 	})
 }
 
-// countUnfinishedErasures returns how many erased ids still have words stored.
-func countUnfinishedErasures(ctx context.Context, db *store.DB) (count int, _ error) {
-	erasures, err := Erasures(ctx, db)
-	if err != nil {
-		return 0, err
+// listed spells the first few items, and counts the rest.
+func listed(format string, items []string) string {
+	const most = 20
+	var spelt []string
+	for _, item := range items[:min(len(items), most)] {
+		spelt = append(spelt, fmt.Sprintf(format, item))
 	}
-	for topic, ids := range erasures {
-		left, err := findRemains(withRoomForIDs(ctx), db, topic, ids)
-		if err != nil {
-			return 0, err
-		}
-		count += len(left.ids)
+	if len(items) > most {
+		spelt = append(spelt, fmt.Sprintf("and %d more", len(items)-most))
 	}
-	return count, nil
+	return strings.Join(spelt, ", ")
 }
-
-func tablesWithWords() []string {
-	return store.TableNames(func(table store.Table) bool { return table.HoldsWords })
-}
-
-func withRoomForIDs(ctx context.Context) context.Context {
-	return clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
-}
-
-func sortedOnce(ids []string) []string { return slices.Compact(slices.Sorted(slices.Values(ids))) }

@@ -33,7 +33,7 @@ func (t IncidentType) Remedy() string {
 		DeletesMissed: "publish the deletes of that time again, and lengthen the topic's delete.retention.ms",
 		Paused: "mend --map and restart, then opine dlq retry; " +
 			"or take the records as they are with --pause-after 0",
-		Rewound: "repeat any opine erase since the backup",
+		Rewound: "opine erase --again, for what was erased since the backup",
 	}[t]
 }
 

@@ -148,6 +148,12 @@ func (s *Settings) LiveTopic(topic string) (string, error) {
 	return cmp.Or(t.backfillOf, topic), err
 }
 
+// MappingOf returns how the flags and the file say that a topic is read, whether or not --topic names it.
+func (s *Settings) MappingOf(topic string, flags *pflag.FlagSet) (source.Settings, error) {
+	t, err := s.settingsOf(topic, flags)
+	return t.Settings, err
+}
+
 // planTopics checks the settings of each topic to read.
 func (s *Settings) planTopics(flags *pflag.FlagSet, registry *wire.Registry) ([]worker.Topic, error) {
 	names := s.TopicNames(flags)

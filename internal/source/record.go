@@ -20,6 +20,9 @@ import (
 //
 // Two errors are not the record's fault: [wire.ErrOutage], and [ErrUnchanged], which asks for [Mapping.ReadAfter].
 func (m *Mapping) Read(ctx context.Context, r record.Record) (Message, error) {
+	if r.RubbedOut() {
+		return Message{Skipped: true}, nil
+	}
 	return (&event{ctx: ctx, mapping: m, record: r}).message()
 }
 

@@ -38,6 +38,9 @@ func (v Version) Group(prefix string) string {
 	return prefix + "-" + v.database + "-" + v.ID
 }
 
+// Database identifies the version's database. A backup has the same identity, under any name.
+func (v Version) Database() string { return v.database }
+
 // ActiveVersion returns the version that the views show, or ErrNoVersion.
 func (db *DB) ActiveVersion(ctx context.Context) (Version, error) {
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)

@@ -124,6 +124,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	case err != nil:
 		return nil // A worker that runs until it is stopped has done as it was asked.
 	}
+	work.Pipeline.Stored = w.rubOutErased(ctx, work.Pipeline.Stored)
 	w.log.Info("started", zap.Strings("topics", w.topicNames()), zap.String("database", w.db.Name()),
 		zap.String("version", version.ID), zap.String("device", string(scorer.Device())))
 	return work.Follow(ctx, version, scorer)

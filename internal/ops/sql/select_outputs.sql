@@ -1,0 +1,1 @@
+SELECT arraySort(groupUniqArray(toString(output_topic))) FROM output_checkpoints WHERE has(@topics, topic)
