@@ -13,8 +13,6 @@ type evenBalancer struct{}
 
 func (evenBalancer) ProtocolName() string { return "opine-even" }
 
-func (evenBalancer) UserData() ([]byte, error) { return nil, nil }
-
 // AssignGroups gives each partition to whichever reader of its topic has the fewest so far.
 func (evenBalancer) AssignGroups(
 	members []kafkago.GroupMember, partitions []kafkago.Partition,

@@ -43,6 +43,7 @@ type Consumer struct {
 	clients  []*kafka.Client
 	log      *zap.Logger
 	offsets  *offsets
+	sharing  sharing
 	draining context.Context
 	drain    func()
 	assigned atomic.Pointer[[]record.Partition]
@@ -78,14 +79,14 @@ func (c *Consumer) Run(ctx context.Context, out chan<- record.Batch) error {
 	for _, client := range c.clients {
 		topics = append(topics, client.Topic())
 	}
+	c.sharing.missing = func() error { return c.missingTopic(context.WithoutCancel(ctx)) }
 	group, err := c.clients[0].Join(kafkago.ConsumerGroupConfig{
-		ID:                    c.config.Group,
-		Topics:                topics,
-		GroupBalancers:        []kafkago.GroupBalancer{evenBalancer{}},
-		SessionTimeout:        c.config.SessionTimeout,
-		HeartbeatInterval:     c.config.SessionTimeout / 10,
-		JoinGroupBackoff:      250 * time.Millisecond,
-		WatchPartitionChanges: true,
+		ID:                c.config.Group,
+		Topics:            topics,
+		GroupBalancers:    []kafkago.GroupBalancer{&c.sharing},
+		SessionTimeout:    c.config.SessionTimeout,
+		HeartbeatInterval: c.config.SessionTimeout / 10,
+		JoinGroupBackoff:  250 * time.Millisecond,
 	})
 	if err != nil {
 		return err
@@ -128,6 +129,9 @@ func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (gene
 			errors.Is(err, kafkago.RebalanceInProgress)); tries++ {
 			generation, err = group.Next(ctx)
 		}
+		if errors.Is(err, kafka.ErrNoTopic) {
+			return errors.Unwrap(err) // Without kafka-go's words about the balancer.
+		}
 		if errors.Is(err, kafkago.InvalidSessionTimeout) {
 			return flow.Permanent(fmt.Errorf("join group %s: %w\nTry: another --session-timeout", c.config.Group, err))
 		}
@@ -136,7 +140,8 @@ func (c *Consumer) join(ctx context.Context, group *kafkago.ConsumerGroup) (gene
 	return generation, err
 }
 
-// serve fetches one generation's partitions until either context ends, which is no error.
+// serve fetches one generation's partitions until either context ends or the topics have other partitions,
+// which is no error.
 func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Generation, out chan<- record.Batch) error {
 	var committer sync.WaitGroup
 	defer committer.Wait()
@@ -162,7 +167,7 @@ func (c *Consumer) serve(ctx, assigned context.Context, generation *kafkago.Gene
 			case <-ctx.Done():
 			}
 		}
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || errors.Is(err, errPartitionsChanged) {
 			return nil
 		}
 		if !errors.Is(err, errBehind) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol/fetch"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
@@ -45,9 +44,8 @@ type fetcher struct {
 // run fetches until ctx ends. After any failure it looks the leaders up again.
 func (f *fetcher) run(ctx context.Context) error {
 	return flow.Retry(ctx, f.log, "cannot fetch from Kafka", func() error {
-		// A fetch would report a dead broker as a missing topic, so this also tells them apart.
 		leaders, err := f.client.Leaders(ctx)
-		if err == nil && len(f.cursors) > 0 {
+		if err == nil {
 			err = f.learnTopic(ctx)
 		}
 		if err != nil {
@@ -66,11 +64,8 @@ func (f *fetcher) run(ctx context.Context) error {
 				return f.follow(ctx, cursors)
 			})
 		}
-		<-ctx.Done() // A member without partitions waits for the next generation too.
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		return context.Cause(ctx)
+		group.Go(func() error { return f.watchTopic(ctx) })
+		return group.Wait()
 	})
 }
 
@@ -89,54 +84,50 @@ func (f *fetcher) follow(ctx context.Context, cursors []*cursor) error {
 			}
 			continue
 		}
-		response, err := f.client.Fetch(ctx, wanted, kafka.FetchBytes)
+		fetched, err := f.client.Fetch(ctx, wanted, kafka.FetchBytes)
 		if err == nil {
 			err = f.checkTopic(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		for _, topic := range response.Topics {
-			for _, p := range topic.Partitions {
-				i := slices.IndexFunc(cursors, func(c *cursor) bool { return c.partition.ID == p.Partition })
-				if i < 0 {
-					continue
-				}
-				c, before := cursors[i], cursors[i].at
-				if err := f.receive(ctx, c, p); err != nil {
-					return err
-				}
-				// Brokers fill a response in the order asked, so whoever was served goes last.
-				if c.at != before {
-					cursors = append(slices.Delete(cursors, i, i+1), c)
-				}
+		for _, p := range fetched {
+			i := slices.IndexFunc(cursors, func(c *cursor) bool { return c.partition == p.Partition })
+			if i < 0 {
+				continue
+			}
+			c, before := cursors[i], cursors[i].at
+			if err := f.receive(ctx, c, p, cursors); err != nil {
+				return err
+			}
+			// Brokers fill a response in the order asked, so whoever was served goes last.
+			if c.at != before {
+				cursors = append(slices.Delete(cursors, i, i+1), c)
 			}
 		}
 	}
 }
 
-// receive sends on what a response holds for one partition.
-func (f *fetcher) receive(ctx context.Context, c *cursor, p fetch.ResponsePartition) error {
-	if p.ErrorCode != 0 {
-		if err := kafkago.Error(p.ErrorCode); !errors.Is(err, kafkago.OffsetOutOfRange) {
-			return fmt.Errorf("fetch from %s: %w", c.partition, err)
-		}
+// receive sends on what a fetch gave for a cursor, which is among those of one leader.
+func (f *fetcher) receive(ctx context.Context, c *cursor, fetched kafka.Fetched, ofLeader []*cursor) error {
+	if errors.Is(fetched.Err, kafkago.OffsetOutOfRange) {
 		return f.handleOutOfRange(ctx, c)
+	} else if fetched.Err != nil {
+		return fmt.Errorf("fetch from %s at offset %d: %w", c.partition, c.at.Next, fetched.Err)
 	}
-	batches, compacted, err := kafka.ReadBatches(c.partition, c.at, p)
-	if err != nil {
-		return fmt.Errorf("read %s from offset %d: %w", c.partition, c.at.Next, err)
-	}
-	if compacted {
-		last := &batches[len(batches)-1]
-		batches[0].Incidents = f.topic.missedDeletes(c, last.Checkpoint.Next)
-	}
-	c.readAt = time.Now()
-	for _, batch := range batches {
-		if err := f.send(ctx, c, batch); err != nil {
+	missed := f.topic.missedDeletes(c, fetched.End())
+	for batch := range fetched.Batches(c.at) {
+		if batch.Compacted {
+			if err := f.loadLaterWatermarks(ctx, ofLeader...); err != nil {
+				return err
+			}
+			batch.Incidents, missed = missed, nil
+		}
+		if err := f.send(ctx, c, batch.Batch); err != nil {
 			return err
 		}
 	}
+	c.readAt = time.Now()
 	return nil
 }
 

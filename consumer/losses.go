@@ -34,7 +34,7 @@ type topicFacts struct {
 func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	t, name := &f.topic, f.client.Topic()
 	t.retention, err = f.client.Retention(ctx)
-	if kafka.Refused(err) {
+	if kafka.Withheld(err) {
 		// The worse case, with Kafka's default.
 		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour}
 	} else if err != nil {
@@ -66,10 +66,17 @@ func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 		}
 	}
 	t.id, t.checkedAt = live.ID, time.Now()
-	if t.retention.Compacted {
-		return f.loadLaterWatermarks(ctx, f.cursors...)
-	}
 	return nil
+}
+
+// watchTopic fails once the topic is gone or replaced, also while the member has no partition to fetch from.
+func (f *fetcher) watchTopic(ctx context.Context) (err error) {
+	for err == nil {
+		if err = flow.Sleep(ctx, identityInterval); err == nil {
+			err = f.checkTopic(ctx)
+		}
+	}
+	return err
 }
 
 // checkTopic fails if a response may be of another topic than learnTopic saw. A worker that was
@@ -90,8 +97,8 @@ func (f *fetcher) checkTopic(ctx context.Context) error {
 	return err
 }
 
-// missedDeletes is for offsets from a cursor on, of which compaction has removed some. It returns an incident if they
-// went unread for longer than Kafka keeps tombstones, since one of them may then have deleted a stored review.
+// missedDeletes returns what to report if compaction has removed any of the offsets from a cursor on. That is an
+// incident if they went unread for longer than Kafka keeps tombstones, since one may have deleted a stored review.
 func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
 	// The records may be as old as the last one that was read. Its timestamp may be in the future, so also
 	// go by when it was read.
@@ -139,6 +146,9 @@ func (f *fetcher) handleOutOfRange(ctx context.Context, c *cursor) error {
 
 // loadLaterWatermarks looks up the rows that were stored past the cursors before a crash. The record that
 // raised their watermark may be gone from Kafka now, and later edits must still beat them.
+//
+// It scans the whole version, so call it only where records are missing. Until then, reading gives the same
+// watermarks as before.
 func (f *fetcher) loadLaterWatermarks(ctx context.Context, cursors ...*cursor) error {
 	from := map[int32]int64{}
 	for _, c := range cursors {

@@ -17,7 +17,8 @@ const auditInterval = 2 * time.Second
 
 var errBehind = errors.New("a checkpoint is behind what was stored")
 
-// read fetches partitions from their checkpoints on, until ctx ends or a checkpoint falls behind.
+// read fetches partitions from their checkpoints on, until ctx ends, a checkpoint falls behind,
+// or the partitions must be shared out again.
 func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out chan<- record.Batch) error {
 	acknowledged, stored, err := c.readProgress(ctx)
 	if err != nil {
@@ -47,6 +48,7 @@ func (c *Consumer) read(ctx context.Context, partitions []record.Partition, out 
 		group.Go(func() error { return f.run(ctx) })
 	}
 	group.Go(func() error { return c.audit(ctx, partitions) })
+	group.Go(func() error { return c.watchPartitions(ctx) })
 	return group.Wait()
 }
 

@@ -60,7 +60,7 @@ func shorten(letter record.DeadLetter) (record.DeadLetter, bool) {
 			return letter, true
 		}
 	}
-	return letter, letter.Size() < before
+	return letter, letter.Size() < before || letter.Refusal != ""
 }
 
 // deadLetterColumns returns the values in the order of sql/insert_dead_letters.sql.

@@ -15,12 +15,12 @@ func (c *Client) Between(
 ) iter.Seq2[record.Record, error] {
 	return func(yield func(record.Record, error) bool) {
 		for at := (record.Checkpoint{Next: from}); at.Next < to; {
-			batches, err := c.fetchOnce(ctx, partition, at, FetchBytes)
+			fetched, err := c.fetchOne(ctx, partition, at.Next, FetchBytes)
 			if err != nil {
 				yield(record.Record{}, fmt.Errorf("read %s from offset %d: %w", partition, at.Next, err))
 				return
 			}
-			for _, batch := range batches {
+			for batch := range fetched.Batches(at) {
 				at = batch.Checkpoint
 				for _, r := range batch.Records {
 					if r.Offset >= to || !yield(r, nil) {

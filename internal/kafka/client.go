@@ -6,10 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol/fetch"
 	"github.com/segmentio/kafka-go/sasl"
 
 	"opine/internal/record"
@@ -18,14 +18,6 @@ import (
 const (
 	clientID       = "opine"
 	requestTimeout = 15 * time.Second
-)
-
-const (
-	// FetchBytes bounds what is held for each topic and broker, however many partitions it leads.
-	// Kafka sends a larger batch all the same when it is first in line.
-	FetchBytes = 512 << 10
-	// FetchWait is how long a broker holds a fetch for which it has nothing.
-	FetchWait = 500 * time.Millisecond
 )
 
 // DefaultPartitions is how many partitions opine gives a topic of reviews or results that it creates.
@@ -46,20 +38,15 @@ type Cluster struct {
 type Client struct {
 	cluster   Cluster
 	topic     string
-	transport *kafkago.Transport
+	transport transport
 	client    *kafkago.Client
-	direct    directConn
+	// uncompressed is set once a broker has refused compressed records.
+	uncompressed atomic.Bool
 }
 
 // New returns a client for the topic.
 func New(cluster Cluster, topic string) *Client {
-	transport := &kafkago.Transport{
-		ClientID:       clientID,
-		MetadataTopics: []string{topic},
-		MetadataTTL:    time.Second,
-		TLS:            cluster.TLS,
-		SASL:           cluster.SASL,
-	}
+	transport := newTransport(cluster, topic)
 	return &Client{
 		cluster:   cluster,
 		topic:     topic,
@@ -74,34 +61,7 @@ func New(cluster Cluster, topic string) *Client {
 func (c *Client) Topic() string { return c.topic }
 
 // Close drops the connections.
-func (c *Client) Close() {
-	c.transport.CloseIdleConnections()
-	c.direct.close()
-}
-
-// Leaders returns the broker that leads each partition, or -1 for one that has no leader.
-func (c *Client) Leaders(ctx context.Context) (map[int32]int, error) {
-	metadata, err := c.client.Metadata(ctx, &kafkago.MetadataRequest{Topics: []string{c.topic}})
-	if err != nil {
-		return nil, fmt.Errorf("reach Kafka at %s: %w", c.client.Addr, c.cluster.advise(err))
-	}
-	leaders := map[int32]int{}
-	for _, topic := range metadata.Topics {
-		if topic.Error != nil && !errors.Is(topic.Error, kafkago.UnknownTopicOrPartition) {
-			return nil, fmt.Errorf("look up topic %s: %w", c.topic, c.cluster.advise(topic.Error))
-		}
-		for _, p := range topic.Partitions {
-			leaders[int32(p.ID)] = p.Leader.ID
-			if p.Leader.Host == "" {
-				leaders[int32(p.ID)] = -1
-			}
-		}
-	}
-	if len(leaders) == 0 {
-		return nil, fmt.Errorf("look up topic %s: %w", c.topic, ErrNoTopic)
-	}
-	return leaders, nil
-}
+func (c *Client) Close() { c.transport.forget() }
 
 // Extent is the offsets that a partition holds. End is exclusive, and stops at an open transaction.
 type Extent struct{ Start, End int64 }
@@ -165,40 +125,6 @@ func (c *Client) DeleteTopic(ctx context.Context) error {
 		return fmt.Errorf("delete topic %s: %w", c.topic, err)
 	}
 	return nil
-}
-
-// Fetch asks for committed records from each position on. The partitions must have one leader.
-func (c *Client) Fetch(ctx context.Context, from []record.Position, bytes int32) (*fetch.Response, error) {
-	topic := fetch.RequestTopic{Topic: c.topic}
-	for _, p := range from {
-		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
-			Partition:          p.Partition.ID,
-			CurrentLeaderEpoch: -1,
-			FetchOffset:        p.Offset,
-			LogStartOffset:     -1,
-			PartitionMaxBytes:  bytes,
-		})
-	}
-	request := &fetch.Request{
-		ReplicaID:      -1,
-		MaxWaitTime:    int32(FetchWait.Milliseconds()),
-		MinBytes:       1,
-		MaxBytes:       bytes,
-		IsolationLevel: int8(kafkago.ReadCommitted),
-		SessionEpoch:   -1,
-		Topics:         []fetch.RequestTopic{topic},
-	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	message, err := c.transport.RoundTrip(ctx, c.client.Addr, request)
-	if err != nil {
-		return nil, fmt.Errorf("fetch from topic %s: %w", c.topic, err)
-	}
-	response := message.(*fetch.Response)
-	if response.ErrorCode != 0 {
-		return nil, fmt.Errorf("fetch from topic %s: %w", c.topic, kafkago.Error(response.ErrorCode))
-	}
-	return response, nil
 }
 
 // Join starts membership of a consumer group on the topics that config names, in the client's cluster.

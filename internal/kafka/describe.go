@@ -56,6 +56,13 @@ func (c *Client) Retention(ctx context.Context) (Retention, error) {
 	return r, nil
 }
 
+// Withheld reports whether an error of Retention means that the broker will never give the settings:
+// the login may not see them, or the service has none.
+func Withheld(err error) bool {
+	_, answered := errors.AsType[kafkago.Error](err)
+	return Refused(err) || answered && !Outage(err)
+}
+
 // DeleteGroup removes a consumer group, unless it is busy, which means that it still has members.
 func (c *Client) DeleteGroup(ctx context.Context, group string) (busy bool, _ error) {
 	response, err := c.client.DeleteGroups(ctx, &kafkago.DeleteGroupsRequest{GroupIDs: []string{group}})

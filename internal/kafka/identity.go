@@ -2,53 +2,35 @@ package kafka
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/base64"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"slices"
-	"sync"
-	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+	"github.com/segmentio/kafka-go/protocol/apiversions"
+	"github.com/segmentio/kafka-go/protocol/metadata"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-const (
-	// metadataVersion is the first whose answer has a topic's id. kafka-go stops at 8.
-	metadataVersion = 10
-	// olderMetadataVersion is the first whose answer has the permissions.
-	olderMetadataVersion = 8
-)
+// versionWithID is the first version of a request for metadata whose answer has a topic's id. kafka-go stops at 8.
+const versionWithID = 10
 
 // Identity tells a topic from another of the same name, and says what the login may do with it.
 type Identity struct {
-	// ID is as Kafka's tools print it. Brokers before 2.8 give none.
+	// ID is as Kafka's tools print it. Brokers before 2.8 give none, and nor does Event Hubs.
 	ID                string
 	MayRead, MayWrite bool
 }
 
 // Identity asks a broker about the topic.
 func (c *Client) Identity(ctx context.Context) (Identity, error) {
-	request := &kmsg.MetadataRequest{
-		Topics: []kmsg.MetadataRequestTopic{{Topic: &c.topic}}, IncludeTopicAuthorizedOperations: true,
-	}
-	response, err := c.direct.ask(ctx, c.cluster, request)
-	if err == nil && len(response.Topics) != 1 {
-		err = ErrNoTopic
-	} else if err == nil && response.Topics[0].ErrorCode != 0 {
-		err = kafkago.Error(response.Topics[0].ErrorCode)
-		if errors.Is(err, kafkago.UnknownTopicOrPartition) {
-			err = ErrNoTopic
-		}
-	}
+	topic, err := c.lookUp(ctx)
 	if err != nil {
-		return Identity{}, fmt.Errorf("look up the id of topic %s: %w", c.topic, c.cluster.advise(err))
+		return Identity{}, err
 	}
-	topic := response.Topics[0]
 	may := func(operation kmsg.ACLOperation) bool { // A broker that does not say gives a negative number.
 		return topic.AuthorizedOperations < 0 || topic.AuthorizedOperations&(1<<operation) != 0
 	}
@@ -68,100 +50,79 @@ func Replaced(topic, was, is string) error {
 		topic, was, is, is)
 }
 
-// directConn is a connection that kafka-go has logged in on, for a request that it cannot make.
-type directConn struct {
-	mutex   sync.Mutex
-	conn    net.Conn
-	version int16
-}
-
-func (d *directConn) close() {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.drop()
-}
-
-func (d *directConn) drop() {
-	if d.conn != nil {
-		_ = d.conn.Close() // Nothing is waiting to be sent.
-		d.conn = nil
+// Leaders asks a broker which one leads each partition. It gives -1 for a partition that has no leader.
+// Later requests go to those leaders.
+func (c *Client) Leaders(ctx context.Context) (map[int32]int, error) {
+	topic, err := c.lookUp(ctx)
+	if err != nil {
+		return nil, err
 	}
+	leaders := map[int32]int{}
+	for _, p := range topic.Partitions {
+		leaders[p.Partition] = int(p.Leader)
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	layout, err := c.transport.layout(ctx, c.client.Addr)
+	if err != nil || len(layout.Topics) != 1 || len(layout.Topics[0].Partitions) != len(leaders) ||
+		slices.ContainsFunc(layout.Topics[0].Partitions, func(p metadata.ResponsePartition) bool {
+			return int(p.LeaderID) != leaders[p.PartitionIndex]
+		}) {
+		c.transport.forget()
+	}
+	return leaders, nil
 }
 
-// ask tries the connection that it kept, which a broker may have closed since, and then each broker.
-func (d *directConn) ask(
-	ctx context.Context, cluster Cluster, request *kmsg.MetadataRequest,
-) (response *kmsg.MetadataResponse, err error) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.conn != nil {
-		if response, err = d.roundTrip(ctx, request); err == nil {
-			return response, nil
+// lookUp returns the topic as a broker knows it now. It never creates it.
+func (c *Client) lookUp(ctx context.Context) (topic kmsg.MetadataResponseTopic, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	response, err := c.transport.RoundTrip(ctx, c.client.Addr, &topicRequest{topic: c.topic})
+	if err != nil {
+		return topic, fmt.Errorf("reach Kafka at %s: %w", c.client.Addr, c.cluster.advise(err))
+	}
+	if topics := response.(rawResponse).Response.(*kmsg.MetadataResponse).Topics; len(topics) > 0 {
+		topic = topics[0]
+	}
+	if topic.ErrorCode != 0 {
+		err = kafkago.Error(topic.ErrorCode)
+	}
+	if errors.Is(err, kafkago.UnknownTopicOrPartition) || err == nil && len(topic.Partitions) == 0 {
+		err = ErrNoTopic
+	}
+	if err != nil {
+		return topic, fmt.Errorf("look up topic %s: %w", c.topic, c.cluster.advise(err))
+	}
+	return topic, nil
+}
+
+// topicRequest asks for a topic's metadata, with its id and permissions if the broker can give those.
+type topicRequest struct {
+	raw
+	topic string
+}
+
+func (*topicRequest) ApiKey() protocol.ApiKey { return protocol.Metadata } //nolint:revive // kafka-go's name.
+
+func (r *topicRequest) RawExchange(conn io.ReadWriter) (protocol.Message, error) {
+	request := &kmsg.MetadataRequest{
+		Version: r.version, Topics: []kmsg.MetadataRequestTopic{{Topic: &r.topic}},
+		IncludeTopicAuthorizedOperations: true,
+	}
+	if r.version == protocol.Metadata.MaxVersion() { // The broker may know later ones.
+		known, err := protocol.RoundTrip(conn, 0, 0, clientID, &apiversions.Request{})
+		if err != nil {
+			return nil, err
 		}
-	}
-	for _, broker := range cluster.Brokers {
-		d.drop()
-		if err = d.dial(ctx, cluster, broker); err == nil {
-			if response, err = d.roundTrip(ctx, request); err == nil {
-				return response, nil
+		for _, api := range known.(*apiversions.Response).ApiKeys {
+			if api.ApiKey == request.Key() {
+				request.Version = min(api.MaxVersion, versionWithID)
 			}
 		}
 	}
-	d.drop()
-	return nil, err
-}
-
-func (d *directConn) dial(ctx context.Context, cluster Cluster, broker string) error {
-	dialer := kafkago.Dialer{ClientID: clientID, Timeout: requestTimeout, SASLMechanism: cluster.SASL}
-	dialer.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		dial := new(net.Dialer).DialContext
-		if cluster.TLS != nil {
-			dial = (&tls.Dialer{Config: cluster.TLS}).DialContext
-		}
-		d.conn, err = dial(ctx, network, address)
-		return d.conn, err
-	}
-	conn, err := dialer.DialContext(ctx, "tcp", broker)
-	if err == nil {
-		err = conn.SetDeadline(time.Now().Add(requestTimeout))
-	}
-	if err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	versions, err := conn.ApiVersions()
-	d.version = olderMetadataVersion
-	if slices.ContainsFunc(versions, func(v kafkago.ApiVersion) bool {
-		return v.ApiKey == int16(kmsg.Metadata) && v.MaxVersion >= metadataVersion
-	}) {
-		d.version = metadataVersion
-	}
-	return err
-}
-
-func (d *directConn) roundTrip(ctx context.Context, request *kmsg.MetadataRequest) (*kmsg.MetadataResponse, error) {
-	conn := d.conn
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	request.Version = d.version
-	if err := conn.SetDeadline(time.Now().Add(requestTimeout)); err != nil {
-		return nil, err
-	}
-	if _, err := conn.Write(kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)).
-		AppendRequest(nil, request, 0)); err != nil {
-		return nil, err
-	}
-	var size uint32
-	if err := binary.Read(conn, binary.BigEndian, &size); err != nil {
-		return nil, err
-	}
-	header := 4 // The correlation id, and from version 9 an empty list of tags.
-	if request.IsFlexible() {
-		header++
-	}
-	body, err := io.ReadAll(io.LimitReader(conn, int64(size)))
+	_, err := conn.Write(kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)).AppendRequest(nil, request, 0))
 	if err != nil {
 		return nil, err
 	}
-	response := &kmsg.MetadataResponse{Version: d.version}
-	return response, response.ReadFrom(body[min(header, len(body)):])
+	return receive(conn, request.ResponseKind())
 }

@@ -5,13 +5,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
-	"syscall"
 
 	"github.com/aws/aws-msk-iam-sasl-signer-go/signer"
 	kafkago "github.com/segmentio/kafka-go"
@@ -31,6 +30,8 @@ type Login struct {
 	// TokenURL issues OAuth tokens, for Scopes. TokenFile holds one, and is read for each connection.
 	TokenURL, TokenFile string
 	Scopes              []string
+	// Extensions go to the broker beside an OAuth token, each as NAME=VALUE. Confluent Cloud needs two.
+	Extensions []string
 	// Region is that of an Amazon MSK cluster.
 	Region string
 }
@@ -56,6 +57,9 @@ func (l Login) SASL() (sasl.Mechanism, error) {
 		(l.User == "" || l.Password == "") {
 		return nil, errors.New("this login needs --kafka-user, and --kafka-password or --kafka-password-file")
 	}
+	if len(l.Extensions) > 0 && name != "oauthbearer" {
+		return nil, errors.New("--kafka-sasl-extensions needs --kafka-sasl oauthbearer")
+	}
 	switch name {
 	case "":
 		if l.User+l.Password+l.TokenURL+l.TokenFile != "" {
@@ -80,10 +84,10 @@ func (l Login) SASL() (sasl.Mechanism, error) {
 		if l.Region == "" {
 			return nil, errors.New("--kafka-sasl aws-msk-iam needs --kafka-aws-region")
 		}
-		return bearer(func(ctx context.Context) (string, error) {
+		return l.bearer(func(ctx context.Context) (string, error) {
 			token, _, err := signer.GenerateAuthToken(ctx, l.Region)
 			return token, err
-		}), nil
+		})
 	}
 	return nil, fmt.Errorf(
 		"--kafka-sasl must be plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam, not %q", l.Mechanism)
@@ -94,17 +98,17 @@ func (l Login) oauth() (sasl.Mechanism, error) {
 		return nil, errors.New("--kafka-sasl oauthbearer needs one of --kafka-token-url and --kafka-token-file")
 	}
 	if l.TokenFile != "" {
-		return bearer(func(context.Context) (string, error) {
+		return l.bearer(func(context.Context) (string, error) {
 			token, err := os.ReadFile(l.TokenFile)
 			return strings.TrimSpace(string(token)), err
-		}), nil
+		})
 	}
 	client := clientcredentials.Config{
 		ClientID: l.User, ClientSecret: l.Password, TokenURL: l.TokenURL, Scopes: l.Scopes,
 	}
 	tokens := client.TokenSource(context.WithValue(context.Background(), oauth2.HTTPClient,
 		&http.Client{Timeout: requestTimeout}))
-	return bearer(func(context.Context) (string, error) {
+	return l.bearer(func(context.Context) (string, error) {
 		token, err := tokens.Token()
 		// An answer's body is left out, since it may repeat the secret.
 		if answer, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
@@ -119,20 +123,38 @@ func (l Login) oauth() (sasl.Mechanism, error) {
 			return "", err
 		}
 		return token.AccessToken, nil
-	}), nil
+	})
 }
 
-// bearer is OAUTHBEARER (RFC 7628), which kafka-go lacks, with the tokens that it returns.
-type bearer func(context.Context) (string, error)
+// extension is the form that RFC 7628 allows.
+var extension = regexp.MustCompile(`^[A-Za-z]+=[ -~]+$`)
+
+func (l Login) bearer(token func(context.Context) (string, error)) (sasl.Mechanism, error) {
+	b := bearer{token: token}
+	for i, pair := range l.Extensions {
+		if !extension.MatchString(pair) || strings.HasPrefix(pair, "auth=") {
+			return nil, fmt.Errorf("item %d of --kafka-sasl-extensions must be like logicalCluster=lkc-123, "+
+				"with a name of letters alone that is not auth", i+1)
+		}
+		b.extensions += pair + "\x01"
+	}
+	return b, nil
+}
+
+// bearer is OAUTHBEARER (RFC 7628), which kafka-go lacks.
+type bearer struct {
+	token      func(context.Context) (string, error)
+	extensions string
+}
 
 func (bearer) Name() string { return "OAUTHBEARER" }
 
 func (b bearer) Start(ctx context.Context) (sasl.StateMachine, []byte, error) {
-	token, err := b(ctx)
+	token, err := b.token(ctx)
 	if err != nil {
 		return nil, nil, fmt.Errorf("get a token: %w", err)
 	}
-	return b, []byte("n,,\x01auth=Bearer " + token + "\x01\x01"), nil
+	return b, []byte("n,,\x01auth=Bearer " + token + "\x01" + b.extensions + "\x01"), nil
 }
 
 func (bearer) Next(_ context.Context, challenge []byte) (done bool, response []byte, err error) {
@@ -163,7 +185,7 @@ func remedy(err error) string {
 	case failed && alert.Op == "remote error":
 		return "a certificate that the broker trusts, in --kafka-cert and --kafka-key"
 	case errors.Is(err, kafkago.SASLAuthenticationFailed), errors.Is(err, errTokenRefused):
-		return "check --kafka-user and the password, or the token"
+		return "check --kafka-user and the password, or the token and --kafka-sasl-extensions"
 	case errors.Is(err, kafkago.UnsupportedSASLMechanism), errors.Is(err, kafkago.IllegalSASLState):
 		return "set --kafka-sasl to a mechanism that this listener has"
 	case errors.Is(err, kafkago.TopicAuthorizationFailed), errors.Is(err, kafkago.GroupAuthorizationFailed):
@@ -175,8 +197,7 @@ func remedy(err error) string {
 // advise adds what to try. A broker that wants TLS or a login only hangs up, as one that restarts does.
 func (c Cluster) advise(err error) error {
 	advice := remedy(err)
-	if advice == "" && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
-		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)) {
+	if advice == "" && hungUp(err) {
 		advice = "the broker hung up: check that --kafka-tls, " +
 			"--kafka-cert and --kafka-sasl are what its listener expects"
 		if c.TLS != nil && c.SASL != nil {

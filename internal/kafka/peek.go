@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	kafkago "github.com/segmentio/kafka-go"
-
 	"opine/internal/record"
 )
 
@@ -23,13 +21,16 @@ func (c *Client) First(ctx context.Context, limit int) ([]record.Batch, error) {
 	for _, partition := range slices.SortedFunc(maps.Keys(extents), record.Partition.Compare) {
 		at := record.Checkpoint{Next: extents[partition].Start}
 		for limit > 0 && at.Next < extents[partition].End {
-			batches, err := c.fetchOnce(ctx, partition, at, FetchBytes)
+			fetched, err := c.fetchOne(ctx, partition, at.Next, FetchBytes)
 			if err != nil {
 				return nil, fmt.Errorf("read %s from offset %d: %w", partition, at.Next, err)
 			}
-			for _, batch := range batches {
+			for batch := range fetched.Batches(at) {
 				batch.Records = batch.Records[:min(len(batch.Records), limit)]
-				first, limit, at = append(first, batch), limit-len(batch.Records), batch.Checkpoint
+				first, limit, at = append(first, batch.Batch), limit-len(batch.Records), batch.Checkpoint
+				if limit == 0 {
+					break
+				}
 			}
 		}
 	}
@@ -41,11 +42,11 @@ func (c *Client) TimeAt(ctx context.Context, partition record.Partition, offset,
 	const mostMarkers = 4
 	at := record.Checkpoint{Next: offset}
 	for i := 0; i < mostMarkers && at.Next < end; i++ {
-		batches, err := c.fetchOnce(ctx, partition, at, 1) // Kafka then sends a single batch.
+		fetched, err := c.fetchOne(ctx, partition, at.Next, 1) // Kafka then sends a single batch.
 		if err != nil {
 			return time.Time{}, fmt.Errorf("read %s at offset %d: %w", partition, at.Next, err)
 		}
-		for _, batch := range batches {
+		for batch := range fetched.Batches(at) {
 			at = batch.Checkpoint
 			if len(batch.Records) > 0 {
 				return batch.Records[0].Time, nil
@@ -55,17 +56,10 @@ func (c *Client) TimeAt(ctx context.Context, partition record.Partition, offset,
 	return time.Time{}, nil
 }
 
-func (c *Client) fetchOnce(
-	ctx context.Context, partition record.Partition, at record.Checkpoint, bytes int32,
-) ([]record.Batch, error) {
-	response, err := c.Fetch(ctx, []record.Position{{Partition: partition, Offset: at.Next}}, bytes)
-	if err != nil || len(response.Topics) == 0 || len(response.Topics[0].Partitions) == 0 {
-		return nil, err
+func (c *Client) fetchOne(ctx context.Context, partition record.Partition, offset int64, bytes int32) (Fetched, error) {
+	fetched, err := c.Fetch(ctx, []record.Position{{Partition: partition, Offset: offset}}, bytes)
+	if err != nil || len(fetched) == 0 {
+		return Fetched{}, err
 	}
-	p := response.Topics[0].Partitions[0]
-	if p.ErrorCode != 0 {
-		return nil, kafkago.Error(p.ErrorCode)
-	}
-	batches, _, err := ReadBatches(partition, at, p)
-	return batches, err
+	return fetched[0], fetched[0].Err
 }

@@ -32,6 +32,15 @@ var useFastSnappy = sync.OnceFunc(func() { compress.SnappyCodec.Compression = sn
 //
 // They are stamped with the present, never with a review's date, because retention goes by the stamp.
 func (c *Client) Produce(ctx context.Context, records []record.Record) error {
+	err := c.produce(ctx, records)
+	refused := errors.Is(err, kafkago.UnsupportedForMessageFormat) || errors.Is(err, kafkago.UnsupportedCompressionType)
+	if refused && !c.uncompressed.Swap(true) { // Event Hubs takes no Snappy.
+		return c.produce(ctx, records)
+	}
+	return err
+}
+
+func (c *Client) produce(ctx context.Context, records []record.Record) error {
 	useFastSnappy()
 	writer := &kafkago.Writer{
 		Addr:         c.client.Addr,
@@ -43,6 +52,9 @@ func (c *Client) Produce(ctx context.Context, records []record.Record) error {
 		BatchSize:    min(max(1, len(records)), batchRecords),
 		BatchBytes:   MaxRecordBytes + 1<<10,
 		BatchTimeout: 5 * time.Millisecond,
+	}
+	if c.uncompressed.Load() {
+		writer.Compression = compress.None
 	}
 	defer writer.Close()
 	messages := make([]kafkago.Message, len(records))

@@ -2,13 +2,11 @@ package kafka
 
 import (
 	"cmp"
-	"errors"
-	"io"
+	"fmt"
+	"iter"
 	"slices"
-	"time"
 
-	"github.com/segmentio/kafka-go/protocol"
-	"github.com/segmentio/kafka-go/protocol/fetch"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"opine/internal/record"
 )
@@ -16,114 +14,128 @@ import (
 const (
 	// batchBytes keeps a batch small, so that checkpoints move often and queues stay even.
 	batchBytes = 32 << 10
-	// lastMillis is the end of 2199. Later timestamps would not fit ClickHouse's types.
-	lastMillis = 7258118399999
+	// turnBytes is how much of a fetch is expanded for one partition before the others have their turn.
+	// The rest is fetched again.
+	turnBytes = 16 << 20
 )
 
-// ReadBatches returns the committed records from a checkpoint on that a fetch response holds,
-// and whether compaction has removed any among them.
-func ReadBatches(
-	partition record.Partition, from record.Checkpoint, p fetch.ResponsePartition,
-) (_ []record.Batch, compacted bool, _ error) {
-	stream, ok := p.RecordSet.Records.(*protocol.RecordStream)
-	if !ok {
-		return nil, false, nil
-	}
-	r := reader{open: record.Batch{Partition: partition, Checkpoint: from}}
-	aborts := slices.SortedFunc(slices.Values(p.AbortedTransactions), func(a, b fetch.ResponseTransaction) int {
-		return cmp.Compare(a.FirstOffset, b.FirstOffset)
-	})
-	aborted := map[int64]bool{} // Producers, from a transaction's first offset until its marker.
-	for _, batch := range stream.Records {
-		deliver, base := true, from.Next-1
-		switch b := batch.(type) {
-		case *protocol.RecordBatch:
-			for ; len(aborts) > 0 && aborts[0].FirstOffset <= b.BaseOffset; aborts = aborts[1:] {
-				aborted[aborts[0].ProducerID] = true
+// Batch is a run of a partition's committed records.
+type Batch struct {
+	record.Batch
+	// Compacted is set if compaction has removed some of its offsets.
+	Compacted bool
+}
+
+// Batches returns the committed records from a checkpoint on. It decompresses them only as they are asked for.
+// One of Kafka's batches that cannot be read to its end gives a record with a Refusal in place of the rest.
+func (f Fetched) Batches(from record.Checkpoint) iter.Seq[Batch] {
+	return func(yield func(Batch) bool) {
+		c := cutter{open: Batch{Batch: record.Batch{Partition: f.Partition, Checkpoint: from}}, yield: yield}
+		transactions := newTransactions(f.aborted)
+		var e expander
+		defer e.close()
+		for _, stored := range f.stored {
+			committed := transactions.committed(stored)
+			if stored.last < c.open.Checkpoint.Next {
+				continue
 			}
-			deliver, base = !b.Attributes.Transactional() || !aborted[b.ProducerID], b.BaseOffset
-		case *protocol.ControlBatch:
-			// Either marker ends the producer's transaction, even one whose records are not here.
-			aborts = slices.DeleteFunc(aborts, func(a fetch.ResponseTransaction) bool {
-				return a.ProducerID == b.ProducerID && a.FirstOffset <= b.BaseOffset
-			})
-			delete(aborted, b.ProducerID)
-			deliver, base = false, b.BaseOffset
+			if !committed {
+				c.skip(stored)
+			} else if !c.read(&e, stored) {
+				return
+			}
+			if e.expanded > turnBytes {
+				break
+			}
 		}
-		if err := r.read(batch, deliver); err != nil {
-			return nil, false, err
+		if c.open.Checkpoint.Next > from.Next {
+			yield(c.open)
 		}
-		// Compaction can leave a batch without records.
-		r.open.Checkpoint.Next = max(r.open.Checkpoint.Next, base+1)
-	}
-	// Compaction can also remove a batch's last records, and the broker then sends that batch
-	// for each of their offsets.
-	r.open.Checkpoint.Next = max(r.open.Checkpoint.Next, from.Next+1)
-	return append(r.closed, r.open), r.seen < r.open.Checkpoint.Next-from.Next, nil
-}
-
-// reader cuts a partition's records into batches.
-type reader struct {
-	closed []record.Batch
-	open   record.Batch
-	size   int
-	seen   int64 // Offsets that still hold a record or a marker.
-}
-
-func (r *reader) read(records protocol.RecordReader, deliver bool) error {
-	for {
-		raw, err := records.ReadRecord()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		key, keyErr := take(raw.Key)
-		value, valueErr := take(raw.Value)
-		if err := errors.Join(keyErr, valueErr); err != nil {
-			return err
-		}
-		if raw.Offset < r.open.Checkpoint.Next {
-			continue // Brokers send whole batches, also from before the offset asked for.
-		}
-		if deliver {
-			r.add(raw, key, value)
-		}
-		r.open.Checkpoint.Next = raw.Offset + 1
-		r.seen++
 	}
 }
 
-func (r *reader) add(raw *protocol.Record, key, value []byte) {
-	if r.size >= batchBytes {
-		r.closed = append(r.closed, r.open)
-		r.open.Records, r.size = nil, 0
-	}
-	millis := min(max(raw.Time.UnixMilli(), 0), lastMillis)
-	r.open.Checkpoint.Watermark = max(r.open.Checkpoint.Watermark, millis)
-	rec := record.Record{
-		Position: record.Position{
-			Partition: r.open.Partition, Offset: raw.Offset, Watermark: r.open.Checkpoint.Watermark,
-		},
-		Time:  time.UnixMilli(millis).UTC(),
-		Key:   key,
-		Value: value,
-	}
-	for _, h := range raw.Headers {
-		rec.Headers = append(rec.Headers, record.Header(h))
-	}
-	r.open.Records = append(r.open.Records, rec)
-	r.size += rec.Size()
+// cutter gathers a partition's records into batches. Its methods report whether more are wanted.
+type cutter struct {
+	open  Batch
+	size  int
+	yield func(Batch) bool
 }
 
-// take copies a key or a value out of kafka-go's pooled pages, keeping empty apart from nil.
-func take(b protocol.Bytes) ([]byte, error) {
-	if b == nil {
-		return nil, nil
+func (c *cutter) read(e *expander, stored storedBatch) bool {
+	at := &c.open.Checkpoint
+	for r := range e.records(stored, at.Next) {
+		if !c.add(r) {
+			return false
+		}
 	}
-	defer b.Close()
-	content := make([]byte, b.Len())
-	_, err := io.ReadFull(b, content)
-	return content, err
+	if first := max(at.Next, stored.first); e.err != nil && first <= stored.last {
+		// Fetching it again would give the same, and hold up the partition for ever.
+		if !c.add(record.Record{
+			Position: record.Position{Offset: first},
+			Time:     timestamp(stored.maxMillis),
+			Value:    []byte{},
+			Refusal: fmt.Sprintf(
+				"offsets %d to %d were not read, because of their batch: %v",
+				first,
+				stored.last,
+				e.err,
+			),
+		}) {
+			return false
+		}
+		at.Next = stored.last + 1
+	}
+	c.open.Compacted = c.open.Compacted || at.Next <= stored.last
+	at.Next = stored.last + 1
+	return true
+}
+
+// skip passes a transaction's marker, or records of one that was aborted.
+func (c *cutter) skip(stored storedBatch) {
+	c.open.Compacted = c.open.Compacted || stored.first > c.open.Checkpoint.Next ||
+		stored.count <= stored.last-stored.first
+	c.open.Checkpoint.Next = stored.last + 1
+}
+
+func (c *cutter) add(r record.Record) bool {
+	if c.size >= batchBytes {
+		if !c.yield(c.open) {
+			return false
+		}
+		c.open.Records, c.open.Compacted, c.size = nil, false, 0
+	}
+	at := &c.open.Checkpoint
+	c.open.Compacted = c.open.Compacted || r.Offset > at.Next
+	at.Next, at.Watermark = r.Offset+1, max(at.Watermark, r.Time.UnixMilli())
+	r.Partition, r.Watermark = c.open.Partition, at.Watermark
+	c.open.Records = append(c.open.Records, r)
+	c.size += r.Size()
+	return true
+}
+
+type abortedTransaction = kmsg.FetchResponseTopicPartitionAbortedTransaction
+
+// transactions follows the aborted transactions that a fetch lists, through its batches.
+type transactions struct {
+	// later have not begun yet, and are in order.
+	later []abortedTransaction
+	// aborting has the producers that are between such a transaction's first offset and its marker.
+	aborting map[int64]bool
+}
+
+func newTransactions(aborted []abortedTransaction) *transactions {
+	byStart := func(a, b abortedTransaction) int { return cmp.Compare(a.FirstOffset, b.FirstOffset) }
+	return &transactions{slices.SortedFunc(slices.Values(aborted), byStart), map[int64]bool{}}
+}
+
+// committed reports whether a batch has records to deliver. Call it for each batch in turn.
+func (t *transactions) committed(b storedBatch) bool {
+	for ; len(t.later) > 0 && t.later[0].FirstOffset <= b.last; t.later = t.later[1:] {
+		t.aborting[t.later[0].ProducerID] = true
+	}
+	if b.attributes.Control() { // Either marker ends the producer's transaction.
+		delete(t.aborting, b.producer)
+		return false
+	}
+	return !b.attributes.Transactional() || !t.aborting[b.producer]
 }

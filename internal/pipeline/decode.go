@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"go.uber.org/zap"
@@ -74,7 +75,10 @@ func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, erro
 	for i, r := range batch.Records {
 		message, err := topic.Mapping.Read(ctx, r)
 		if errors.Is(err, wire.ErrOutage) {
-			return nil, err
+			return nil, fmt.Errorf("read record %s: %w", r.Name(), err)
+		}
+		if r.Refusal != "" {
+			err = errors.New(r.Refusal)
 		}
 		all[i] = Decoded{Record: r, Message: message, Err: err, backfillOf: topic.BackfillOf}
 	}

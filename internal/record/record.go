@@ -58,6 +58,13 @@ type Header struct {
 	Value []byte
 }
 
+const (
+	// MaxBytes bounds a record's key, its value, and its headers together. Kafka's own default is 1 MB for all.
+	MaxBytes = 4 << 20
+	// HeaderOverhead is what a header counts for beside its bytes.
+	HeaderOverhead = 40
+)
+
 // Record is a Kafka record. A nil Value is a tombstone, and an empty one is not.
 type Record struct {
 	Position
@@ -65,13 +72,15 @@ type Record struct {
 	Key     []byte
 	Value   []byte
 	Headers []Header
+	// Refusal, if set, says why the record was not read whole. It is then a dead letter.
+	Refusal string
 }
 
 // Size estimates the bytes that r holds.
 func (r Record) Size() int {
 	size := 128 + len(r.Key) + len(r.Value)
 	for _, h := range r.Headers {
-		size += len(h.Key) + len(h.Value)
+		size += HeaderOverhead + len(h.Key) + len(h.Value)
 	}
 	return size
 }

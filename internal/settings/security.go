@@ -17,7 +17,7 @@ type security struct {
 	kafkaTLS                    bool
 	kafkaFiles, clickHouseFiles certificateFiles
 	login                       kafka.Login
-	scopes                      string
+	scopes, extensions          string
 	kafkaPasswordFile           string
 	clickHousePasswordFile      string
 }
@@ -35,6 +35,8 @@ func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.StringVar(&s.login.TokenURL, "kafka-token-url", "", "`URL` that issues OAuth tokens for client credentials")
 	flags.StringVar(&s.scopes, "kafka-token-scope", "", "scopes to ask it for, with commas between")
 	flags.StringVar(&s.login.TokenFile, "kafka-token-file", "", "`FILE` of an OAuth token, read for each connection")
+	flags.StringVar(&s.extensions, "kafka-sasl-extensions", "",
+		"`NAME=VALUE` pairs to send with an OAuth token, with commas between")
 	flags.StringVar(&s.login.Region, "kafka-aws-region", "", "`REGION` of an Amazon MSK cluster")
 	s.clickHouseFiles.declare(flags, "clickhouse", "ClickHouse")
 	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "",
@@ -45,7 +47,7 @@ func (s *security) declareSecurity(flags *pflag.FlagSet) {
 func (s *Settings) secureCluster(brokers []string) (cluster kafka.Cluster, err error) {
 	cluster.Brokers = brokers
 	login := s.login
-	login.Scopes = SplitList(s.scopes)
+	login.Scopes, login.Extensions = SplitList(s.scopes), SplitList(s.extensions)
 	if s.kafkaPasswordFile != "" {
 		if login.Password, err = ReadSecret("--kafka-password-file", s.kafkaPasswordFile); err != nil {
 			return cluster, err

@@ -11,11 +11,13 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"opine/internal/record"
 )
 
 const (
-	// MaxBytes bounds a key or a value. Kafka's own default is 1 MB.
-	MaxBytes = 4 << 20
+	// MaxBytes bounds a key or a value.
+	MaxBytes = record.MaxBytes
 	// MaxDepth bounds how many objects and arrays may lie within each other.
 	MaxDepth = 64
 )
