@@ -172,7 +172,7 @@ func (e *event) open() (err error) {
 	text := e.mapping.format == FormatText
 	switch {
 	case wire.Framed(value, header):
-		tree, err = e.mapping.registry.Decode(e.ctx, value, header)
+		tree, err = e.mapping.registry.Decode(e.ctx, e.record.Partition.Topic+"-value", value, header)
 		e.fault = wire.CheckDepth(tree)
 	case text:
 		tree = string(value)
@@ -231,7 +231,7 @@ func (e *event) key() any {
 	}
 	var tree any = string(key)
 	if wire.Framed(key, header) {
-		tree, e.keyErr = e.mapping.registry.Decode(e.ctx, key, header)
+		tree, e.keyErr = e.mapping.registry.Decode(e.ctx, e.record.Partition.Topic+"-key", key, header)
 	} else if (key[0] == '{' || key[0] == '"') && utf8.Valid(key) {
 		if decoded, err := wire.JSON(key); err == nil {
 			tree = decoded

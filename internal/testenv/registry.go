@@ -31,6 +31,8 @@ type Registry struct {
 	URL string
 	// FailWith, unless it is 0, is the status of every answer.
 	FailWith atomic.Int32
+	// MissWith, unless it is 0, is the status for a schema that it lacks, without the registry's own code.
+	MissWith atomic.Int32
 	Requests atomic.Int32
 
 	mutex   sync.Mutex
@@ -68,6 +70,10 @@ func NewRegistry(t testing.TB) *Registry {
 					answer(w, http.StatusOK, s)
 					return
 				}
+			}
+			if status := int(r.MissWith.Load()); status != 0 {
+				http.Error(w, http.StatusText(status), status)
+				return
 			}
 			answer(w, http.StatusNotFound, map[string]any{"error_code": missing, "message": "Not found"})
 		})

@@ -60,7 +60,23 @@ func compileProtobuf(files []schemaFile) (decoder, error) {
 			return nil, err
 		}
 	}
+	last = withMessages(last)
 	return func(data []byte, index []int) (any, error) { return decodeProtobuf(last, data, index) }, nil
+}
+
+// withMessages returns the file whose messages a record's index counts. A schema with no message of its own
+// stands for the one file that it imports publicly.
+func withMessages(file protoreflect.FileDescriptor) protoreflect.FileDescriptor {
+	var public []protoreflect.FileDescriptor
+	for i := range file.Imports().Len() {
+		if imported := file.Imports().Get(i); imported.IsPublic {
+			public = append(public, imported.FileDescriptor)
+		}
+	}
+	if file.Messages().Len() == 0 && len(public) == 1 {
+		return withMessages(public[0])
+	}
+	return file
 }
 
 func linkProtobuf(file schemaFile, linked *protoregistry.Files) (protoreflect.FileDescriptor, error) {

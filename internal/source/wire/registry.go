@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,11 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/sr"
 )
 
-const (
-	registryTimeout = 15 * time.Second
-	// maxReferences ends a chain of references that would not end by itself.
-	maxReferences = 1000
-)
+const registryTimeout = 15 * time.Second
 
 // ErrOutage marks a failure of the registry, which says nothing about the record. Try it again.
 var ErrOutage = errors.New("the schema registry is not serving")
@@ -28,12 +23,12 @@ var ErrOutage = errors.New("the schema registry is not serving")
 var ErrRefused = errors.New("it refuses the user and password in --schema-registry")
 
 // Registry reads Confluent's wire format, with the schemas of a schema registry.
-// It asks for each schema once. A nil Registry refuses every record, naming the setting.
+// It asks for each schema once for each subject. A nil Registry refuses every record, naming the setting.
 type Registry struct {
 	client *sr.Client
 	url    string // Without user and password.
 	mutex  sync.Mutex
-	known  map[string]compiled // By the schema's id or GUID.
+	known  map[schemaKey]compiled
 }
 
 // decoder reads a record's bytes after the prefix. Only Protobuf has an index.
@@ -67,7 +62,7 @@ func NewRegistry(address, password string) (*Registry, error) {
 		return nil, errors.New("--schema-registry must be like http://host:8081 or https://user:password@host")
 	}
 	client, err := sr.NewClient(append(options, sr.URLs(parsed.String()))...)
-	return &Registry{client: client, url: parsed.String(), known: map[string]compiled{}}, err
+	return &Registry{client: client, url: parsed.String(), known: map[schemaKey]compiled{}}, err
 }
 
 func unescape(s string) string {
@@ -80,8 +75,7 @@ func unescape(s string) string {
 // Reach returns nil if the registry answers and accepts the login, whatever that is allowed to see.
 func (r *Registry) Reach(ctx context.Context) error {
 	_, err := r.client.SupportedTypes(ctx)
-	if answer, ok := errors.AsType[*sr.ResponseError](err); err == nil ||
-		ok && answer.StatusCode == http.StatusForbidden {
+	if err == nil || status(err) == http.StatusForbidden {
 		return nil
 	}
 	return r.outage(err)
@@ -104,8 +98,9 @@ func Framed(data, header []byte) bool {
 	return len(header) > 0 || len(data) >= 5 && data[0] == 0
 }
 
-// Decode reads data that is Framed. An error other than ErrOutage is the record's own fault.
-func (r *Registry) Decode(ctx context.Context, data, header []byte) (any, error) {
+// Decode reads data that is Framed. The subject is the topic's name with -key or -value, by which the registry finds
+// the schema's context. An error other than ErrOutage is the record's own fault.
+func (r *Registry) Decode(ctx context.Context, subject string, data, header []byte) (any, error) {
 	if r == nil {
 		return nil, errors.New("the record looks like Avro, Protobuf or JSON Schema, which needs --schema-registry")
 	}
@@ -118,14 +113,18 @@ func (r *Registry) Decode(ctx context.Context, data, header []byte) (any, error)
 	if err != nil {
 		return nil, errors.New("the record's header names no schema")
 	}
-	name, schema := r.schema(ctx, id, guid)
+	key := schemaKey{id: id, subject: subject}
+	if guid != "" {
+		key = schemaKey{guid: guid}
+	}
+	schema := r.schema(ctx, key)
 	if schema.err != nil {
 		return nil, schema.err
 	}
 	var index []int
 	if schema.format == sr.TypeProtobuf {
 		if index, rest, err = format.DecodeIndex(rest, MaxDepth); err != nil {
-			return nil, fmt.Errorf("the record names no message type of %s", name)
+			return nil, fmt.Errorf("the record names no message type of %s", key)
 		}
 	}
 	if len(header) == 0 {
@@ -133,29 +132,25 @@ func (r *Registry) Decode(ctx context.Context, data, header []byte) (any, error)
 	}
 	tree, err := schema.decode(data, index)
 	if err != nil {
-		return nil, fmt.Errorf("the record does not fit %s: %w", name, err)
+		return nil, fmt.Errorf("the record does not fit %s: %w", key, err)
 	}
 	return tree, nil
 }
 
 // schema remembers what the registry gave, and never that it had nothing: that can change.
-func (r *Registry) schema(ctx context.Context, id int, guid string) (string, compiled) {
-	name := fmt.Sprint("schema ", id)
-	if guid != "" {
-		name = "schema " + guid
-	}
+func (r *Registry) schema(ctx context.Context, key schemaKey) compiled {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if c, ok := r.known[name]; ok {
-		return name, c
+	if c, ok := r.known[key]; ok {
+		return c
 	}
-	schema, files, err := r.fetch(ctx, id, guid)
-	if answer, ok := errors.AsType[*sr.ResponseError](err); ok && absent(answer) {
-		return name, compiled{err: fmt.Errorf("the registry at %s lacks %s, or one that it refers to", r.url, name)}
+	schema, files, err := r.fetch(ctx, key)
+	if errors.Is(err, errAbsent) {
+		return compiled{err: fmt.Errorf("the registry at %s lacks %s, or one that it refers to", r.url, key)}
 	} else if err != nil {
-		return name, compiled{err: r.outage(err)}
+		return compiled{err: fmt.Errorf("get %s: %w", key, r.outage(err))}
 	}
-	files = append(files, schemaFile{name, schema.Schema})
+	files = append(files, schemaFile{key.String(), schema.Schema.Schema})
 	c := compiled{format: schema.Type}
 	switch schema.Type {
 	case sr.TypeAvro:
@@ -166,52 +161,8 @@ func (r *Registry) schema(ctx context.Context, id int, guid string) (string, com
 		c.decode = func(data []byte, _ []int) (any, error) { return strictJSON(data) }
 	}
 	if err != nil {
-		c.err = fmt.Errorf("%s cannot be read: %w", name, err)
+		c.err = fmt.Errorf("%s cannot be read: %w", key, err)
 	}
-	r.known[name] = c
-	return name, c
-}
-
-// absent tells the registry's word that it has no such subject, version or schema from the
-// bare 404 of a wrong path or a proxy.
-func absent(answer *sr.ResponseError) bool {
-	return slices.Contains([]int{sr.ErrSubjectNotFound.Code, sr.ErrVersionNotFound.Code, sr.ErrSchemaNotFound.Code},
-		answer.ErrorCode)
-}
-
-// fetch returns a schema and all that it refers to, each of those after its own references.
-func (r *Registry) fetch(ctx context.Context, id int, guid string) (schema sr.Schema, files []schemaFile, err error) {
-	if guid == "" {
-		schema, err = r.client.SchemaByID(ctx, id)
-	} else {
-		var found sr.SubjectSchema
-		found, err = r.client.SchemaByGUID(ctx, guid)
-		schema = found.Schema
-	}
-	if err != nil || schema.Type == sr.TypeJSON { // JSON is read without its schema.
-		return schema, nil, err
-	}
-	seen := map[string]bool{}
-	var follow func([]sr.SchemaReference) error
-	follow = func(references []sr.SchemaReference) error {
-		for _, reference := range references {
-			if seen[reference.Name] || len(seen) == maxReferences {
-				continue
-			}
-			seen[reference.Name] = true
-			// Old records outlive the subjects of their schemas.
-			referred, err := r.client.SchemaByVersion(sr.WithParams(ctx, sr.ShowDeleted), reference.Subject,
-				reference.Version)
-			if err == nil {
-				err = follow(referred.References)
-			}
-			if err != nil {
-				return err
-			}
-			files = append(files, schemaFile{reference.Name, referred.Schema.Schema})
-		}
-		return nil
-	}
-	err = follow(schema.References)
-	return schema, files, err
+	r.known[key] = c
+	return c
 }

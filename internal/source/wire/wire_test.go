@@ -51,7 +51,7 @@ func TestAvroIsReadWithItsReferencesAndNamedTypes(t *testing.T) {
 	data := slices.Concat(prefix, []byte("\x02\x04CA"+"\x04FR"+"\x00"+"\x02"+"\x02\x2d"+"\x02\xd0\x0f"+"\x02"+
 		"\x80\x89\x7a"+"\x04\x02\xfb"+"\x33\x33\x83\x40"+"\x02\x0e\x00"+"0123456789abcdef"))
 	for range 2 {
-		tree, err := registry.Decode(t.Context(), data, nil)
+		tree, err := registry.Decode(t.Context(), "reviews-value", data, nil)
 		expect(
 			t,
 			tree,
@@ -64,7 +64,13 @@ func TestAvroIsReadWithItsReferencesAndNamedTypes(t *testing.T) {
 		t.Errorf("three schemas took %d requests", n)
 	}
 	for _, broken := range [][]byte{data[:len(data)-1], append(data, 0)} {
-		if _, err := registry.Decode(t.Context(), broken, nil); err == nil || errors.Is(err, ErrOutage) ||
+		if _, err := registry.Decode(
+			t.Context(),
+			"reviews-value",
+			broken,
+			nil,
+		); err == nil ||
+			errors.Is(err, ErrOutage) ||
 			!strings.Contains(err.Error(), "does not fit schema 3") {
 			t.Errorf("got %v", err)
 		}
@@ -106,7 +112,7 @@ func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 		files,
 	)
 	// Two indexes: 1 and 0.
-	tree, err := registry.Decode(t.Context(), slices.Concat(prefix, []byte{4, 2, 0}, review), nil)
+	tree, err := registry.Decode(t.Context(), "reviews-value", slices.Concat(prefix, []byte{4, 2, 0}, review), nil)
 	expect(
 		t,
 		tree,
@@ -115,10 +121,10 @@ func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 			`"stars":4,"state":"REJECTED","stayed":"2026-02","tags":["a"],"votes":{"up":2}}`,
 	)
 	// A lone 0 is the first message.
-	tree, err = registry.Decode(t.Context(), slices.Concat(prefix, []byte{0, 0x08, 7}), nil)
+	tree, err = registry.Decode(t.Context(), "reviews-value", slices.Concat(prefix, []byte{0, 0x08, 7}), nil)
 	expect(t, tree, err, `{"n":7}`)
 	for _, index := range [][]byte{{2, 4}, {2, 1}, {1}, {}} {
-		if _, err := registry.Decode(t.Context(), slices.Concat(prefix, index), nil); err == nil ||
+		if _, err := registry.Decode(t.Context(), "reviews-value", slices.Concat(prefix, index), nil); err == nil ||
 			!strings.Contains(err.Error(), "no message type") {
 			t.Errorf("index %v gave %v", index, err)
 		}
@@ -131,7 +137,7 @@ func TestProtobufIsReadByItsMessageIndex(t *testing.T) {
 			int32 day = 2 [(confluent.field_meta) = {params: [{key: "connect.name", value: "io.debezium.time.Date"}]}];
 			message AttributesEntry { option map_entry = true; string key = 1; string value = 2; }
 		}`)
-	tree, err = registry.Decode(t.Context(),
+	tree, err = registry.Decode(t.Context(), "reviews-value",
 		slices.Concat(prefix, []byte("\x00"+"\x0a\x06\x0a\x01k\x12\x01v"+"\x10\x05")), nil)
 	expect(t, tree, err, `{"attributes":{"k":"v"},"day":5}`)
 }
@@ -141,7 +147,7 @@ func TestASchemaCanBeNamedByAHeader(t *testing.T) {
 	prefix := server.Register("reviews-value", "JSON", `{"$ref": "elsewhere.json"}`, "elsewhere.json")
 	guid := append(append([]byte{1}, make([]byte, 15)...), 1)
 	for _, record := range [][2][]byte{{append(prefix, `{"a": 1}`...), nil}, {[]byte(`{"a": 1}`), guid}} {
-		tree, err := registry.Decode(t.Context(), record[0], record[1])
+		tree, err := registry.Decode(t.Context(), "reviews-value", record[0], record[1])
 		expect(t, tree, err, `{"a":1}`)
 	}
 }
@@ -151,13 +157,13 @@ func TestOnlyTheRegistrysOwnWordBlamesARecord(t *testing.T) {
 	data := append(server.Register("reviews-value", "AVRO", `"string"`), 2, 'a')
 	for _, status := range []int32{500, 503, 429, 401, 403, 404, 200} { // The last two are a proxy's.
 		server.FailWith.Store(status)
-		if _, err := registry.Decode(t.Context(), data, nil); !errors.Is(err, ErrOutage) ||
+		if _, err := registry.Decode(t.Context(), "reviews-value", data, nil); !errors.Is(err, ErrOutage) ||
 			strings.Contains(err.Error(), "s3/c") {
 			t.Errorf("status %d gave %v", status, err)
 		}
 	}
 	server.FailWith.Store(0)
-	tree, err := registry.Decode(t.Context(), data, nil)
+	tree, err := registry.Decode(t.Context(), "reviews-value", data, nil)
 	expect(t, tree, err, `"a"`)
 
 	late := []byte{0, 0, 0, 0, 4, 2, 'b'}
@@ -166,13 +172,19 @@ func TestOnlyTheRegistrysOwnWordBlamesARecord(t *testing.T) {
 		"lacks schema 3, or one":  server.Register("dangling", "AVRO", `"shop.Gone"`, "shop.Gone"),
 		"lacks schema 4":          late,
 	} {
-		if _, err := registry.Decode(t.Context(), data, nil); err == nil || errors.Is(err, ErrOutage) ||
+		if _, err := registry.Decode(
+			t.Context(),
+			"reviews-value",
+			data,
+			nil,
+		); err == nil ||
+			errors.Is(err, ErrOutage) ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	server.Register("late", "AVRO", `"string"`)
-	tree, err = registry.Decode(t.Context(), late, nil)
+	tree, err = registry.Decode(t.Context(), "reviews-value", late, nil)
 	expect(t, tree, err, `"b"`)
 }
 
