@@ -2,6 +2,7 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -21,7 +22,7 @@ import (
 const (
 	// checkTimeout ends a check on a connection that has stalled.
 	checkTimeout = 10 * time.Minute
-	// retryAfter is the longest wait after a check that failed.
+	// retryAfter is the longest wait after a check that failed, unless the webhook asks for more.
 	retryAfter = time.Minute
 	// leastTimelyReviews is how many reviews of the earlier period must have arrived within a week of being
 	// written, for a rise to be checked again without the late ones.
@@ -31,8 +32,8 @@ const (
 // Config says what to watch and whom to tell.
 type Config struct {
 	Webhook *url.URL
-	// Slack asks for Slack's format in place of plain JSON.
-	Slack bool
+	// Format is by default the one that the webhook's address calls for.
+	Format Format
 	// Dashboard is where links lead.
 	Dashboard *url.URL
 	// By is ByAspect or ByTheme.
@@ -53,6 +54,7 @@ type Watcher struct {
 
 // New starts nothing.
 func New(config Config, db *store.DB, log *zap.Logger) *Watcher {
+	config.Format = cmp.Or(config.Format, FormatOf(config.Webhook))
 	return &Watcher{config, hash(config.Webhook.String(), config.Product, config.Source), db, insight.New(db), log}
 }
 
@@ -66,7 +68,8 @@ func (w *Watcher) Run(ctx context.Context, every time.Duration) {
 		wait = every
 		_, err := w.Check(ctx)
 		if err != nil && ctx.Err() == nil {
-			wait = min(every, retryAfter)
+			refused, _ := errors.AsType[refusal](err)
+			wait = max(min(every, retryAfter), refused.wait)
 			w.log.Warn("cannot finish a check", zap.Error(err), zap.Duration("retry_in", wait))
 		}
 	}
@@ -112,7 +115,7 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 			continue
 		}
 		err = w.post(ctx, w.alert(c, e, rise, examples))
-		if errors.Is(err, errRefused) {
+		if refused, ok := errors.AsType[refusal](err); ok && !refused.busy {
 			refusals = err // The webhook may still accept the other alerts.
 			continue
 		} else if err != nil {

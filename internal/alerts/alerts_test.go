@@ -83,7 +83,7 @@ func TestARiseIsPostedOnceAndNotLostToAWebhookThatFails(t *testing.T) {
 
 	var refused, got alert
 	for _, h.status = range []int{http.StatusInternalServerError, http.StatusFound} {
-		if _, err := New(h.Config, db, zap.NewNop()).Check(t.Context()); !errors.Is(err, errRefused) {
+		if _, err := New(h.Config, db, zap.NewNop()).Check(t.Context()); !errors.As(err, new(refusal)) {
 			t.Fatal(err)
 		}
 		testenv.Check(t, json.Unmarshal(<-h.posts, &refused))
@@ -103,7 +103,7 @@ func TestARiseIsPostedOnceAndNotLostToAWebhookThatFails(t *testing.T) {
 	h.expect(t, "while it lasts", 0)
 
 	slack := newHook(t, db)
-	slack.Slack = true
+	slack.Format = Slack
 	slack.expect(t, "another webhook", 1)
 	var message struct {
 		Text   string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,16 +36,15 @@ func (a *app) alerts() *cobra.Command {
 			config.Webhook, webhookErr = webAddress("--webhook", cmp.Or(fromFile, webhook))
 			config.Dashboard, dashboardErr = webAddress("--dashboard-url", dashboardURL)
 			config.By, byErr = aspectOrTheme(by)
-			format, err = strings.ToLower(format), cmp.Or(err, webhookErr, dashboardErr, byErr)
+			config.Format, err = alerts.Format(strings.ToLower(format)), cmp.Or(err, webhookErr, dashboardErr, byErr)
 			switch {
 			case err != nil:
 				return misuse{err}
-			case format != "" && format != "json" && format != "slack":
-				return misusef("--webhook-format must be json or slack, not %q", format)
+			case format != "" && !slices.Contains(alerts.Formats(), config.Format):
+				return misusef("--webhook-format must be json, slack, teams or discord, not %q", format)
 			case every < time.Second:
 				return misusef("--every must be at least 1s")
 			}
-			config.Slack = format == "slack" || format == "" && config.Webhook.Hostname() == "hooks.slack.com"
 			db, err := a.OpenMigrated(cmd.Context())
 			if err != nil {
 				return err
@@ -64,7 +64,7 @@ func (a *app) alerts() *cobra.Command {
 	flags.StringVar(&webhook, "webhook", "", "`URL` to post to")
 	flags.StringVar(&webhookFile, "webhook-file", "", "`FILE` that holds it")
 	flags.StringVar(&format, "webhook-format", "",
-		"json or slack (default: slack for Slack's own address, and otherwise json)")
+		"json, slack, teams or discord (default: by the webhook's host, and otherwise json)")
 	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/",
 		"`URL` of the dashboard, for links")
 	flags.StringVar(&by, "by", "aspect", "aspect, or theme for themes and the aspects in none")

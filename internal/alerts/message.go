@@ -1,16 +1,10 @@
 package alerts
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"opine/internal/insight"
 	"opine/internal/insight/stats"
@@ -20,10 +14,7 @@ const (
 	examplesShown = 3
 	// mostCharacters keeps a text within Slack's 3,000, even if each is escaped.
 	mostCharacters = 400
-	postTimeout    = 30 * time.Second
 )
-
-var errRefused = errors.New("the webhook refused the alert")
 
 // alert is the body of a plain JSON post.
 type alert struct {
@@ -79,52 +70,4 @@ func shortened(s string, most int) string {
 		return string(runes[:most-1]) + "…"
 	}
 	return s
-}
-
-// forSlack keeps customers' words in plain text, where they can mention nobody and link nowhere.
-func (a alert) forSlack() any {
-	type object = map[string]any
-	escaped := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-	plain := func(text string) object {
-		return object{"type": "section", "text": object{"type": "plain_text", "text": escaped(text), "emoji": false}}
-	}
-	blocks := []object{plain(a.Text)}
-	for _, example := range a.Examples {
-		blocks = append(blocks, plain("“"+example+"”"))
-	}
-	blocks = append(blocks, object{
-		"type": "section",
-		"text": object{"type": "mrkdwn", "text": "<" + escaped(a.Link) + "|See the reviews>", "verbatim": true},
-	})
-	return object{"text": escaped(a.Text), "mrkdwn": false, "unfurl_links": false, "blocks": blocks}
-}
-
-func (w *Watcher) post(ctx context.Context, a alert) error {
-	var message any = a
-	if w.config.Slack {
-		message = a.forSlack()
-	}
-	body, err := json.Marshal(message)
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.config.Webhook.String(), bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	// A redirect would turn the post into a GET, which succeeds and delivers nothing.
-	client := http.Client{Timeout: postTimeout, CheckRedirect: func(*http.Request, []*http.Request) error {
-		return http.ErrUseLastResponse
-	}}
-	response, err := client.Do(request)
-	if err != nil {
-		// The whole URL is a secret.
-		return fmt.Errorf("post to the webhook at %s: %w", w.config.Webhook.Host, errors.Unwrap(err))
-	}
-	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("%w with status %d", errRefused, response.StatusCode)
-	}
-	return nil
 }
