@@ -47,6 +47,7 @@ func serveBroker(port, rack string) error {
 	}
 	defer broker.Close()
 	broker.ControlKey(int16(kmsg.CreateTopics), keepForEver)
+	createTopicsOnUse(broker)
 	<-ctx.Done()
 	return nil
 }

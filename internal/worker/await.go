@@ -74,7 +74,7 @@ func (w *Worker) awaitTopic(ctx context.Context, client *kafka.Client, mustExist
 		if mustExist && errors.Is(err, kafka.ErrNoTopic) || kafka.Refused(err) {
 			return flow.Permanent(AdviseTopic(err))
 		}
-		return err
+		return AdviseTopic(err)
 	})
 }
 
