@@ -19,7 +19,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod}
+        # go.mod names the oldest Go that works, which lacks the later fixes.
+        with: {go-version: "1.26", check-latest: true}
       - uses: actions/setup-python@v6
         with: {python-version: "3.11"}
       - uses: actions/cache@v4

@@ -4,12 +4,12 @@ metadata:
   name: opine-replay
   labels: &labels {app.kubernetes.io/name: opine, app.kubernetes.io/component: replay}
 spec:
-  # A new pod resumes the same version, so an eviction costs no attempt. A misuse never mends.
+  # A new pod resumes the same version, so an eviction costs no attempt.
+  # Every other failure is tried again: a crash can exit with 2, as a misuse does.
   backoffLimit: 3
   podFailurePolicy:
     rules:
       - {action: Ignore, onPodConditions: [{type: DisruptionTarget, status: "True"}]}
-      - {action: FailJob, onExitCodes: {operator: In, values: [2]}}
   ttlSecondsAfterFinished: 86400
   template:
     metadata:
