@@ -26,7 +26,7 @@ type fault struct {
 }
 
 func faults() []fault {
-	return []fault{
+	return append(brokerFaults(), []fault{
 		{"a worker is killed", func(s *storm) { s.stopWorker(syscall.SIGKILL); s.startWorker() }},
 		{"a worker leaves", func(s *storm) {
 			s.stopWorker(syscall.SIGTERM)
@@ -65,7 +65,7 @@ func faults() []fault {
 			s.update("stored")
 			s.killOnce("filling", "versions", "rollback")
 		}},
-	}
+	}...)
 }
 
 const (

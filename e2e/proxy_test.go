@@ -10,6 +10,9 @@ import (
 	"opine/internal/testenv"
 )
 
+// expired marks one of a proxy's connections that is closed at its next request.
+const expired = "expired"
+
 // proxy stands between workers and one server, and breaks their connections on demand.
 type proxy struct {
 	net.Listener
@@ -75,6 +78,9 @@ func (p *proxy) serve(client net.Conn, address string) {
 	const idle, asked, described, sent = 0, 1, 2, 3
 	var step atomic.Int32
 	go p.pipe(client, server, func(data []byte) bool {
+		if state, _ := p.conns.Load(client); state == expired {
+			return false
+		}
 		if p.lose.Load() && bytes.Contains(data, []byte("INSERT INTO review_rows")) {
 			step.Store(asked)
 		}

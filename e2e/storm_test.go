@@ -36,6 +36,7 @@ type storm struct {
 
 func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
 	s := &storm{t: t, rng: rand.New(rand.NewPCG(seed, 0)), program: program, env: env, kafka: newCluster(t)}
+	s.env = append(s.env, bareRegistry(t))
 	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser})
 	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct, 2)
 	for range 2 {
