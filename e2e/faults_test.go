@@ -65,6 +65,7 @@ func faults() []fault {
 			s.update("stored")
 			s.killOnce("filling", "versions", "rollback")
 		}},
+		{"a rollback over three versions is killed, and repeated", (*storm).rollBackOverThree},
 	}...)
 }
 

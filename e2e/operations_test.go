@@ -45,7 +45,7 @@ func TestARenamedFieldPausesThePartitionUntilTheMappingIsMended(t *testing.T) {
 	}
 
 	s.produce(t, numbered(500, "junk %d")...)
-	s.run(t, "run", "--until-idle", "--pause-after", "0")
+	s.run(t, "run", "--until-idle", "--pause-after", "0", "--map", "text=text,body")
 	if listed := s.run(t, "dlq", "list", "--json").stdout.String(); strings.Count(listed, "\n") != 500 {
 		t.Errorf("%d dead letters are listed", strings.Count(listed, "\n"))
 	}

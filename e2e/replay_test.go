@@ -4,12 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -208,30 +204,19 @@ func TestAWorkerThatCannotLoadTheNewBundleIsUnreadyAndWritesNothing(t *testing.T
 	s.produce(t, `{"id": "a", "text": "The soup was cold."}`)
 	worker := startProgram(t, binary, quick, s.flags("run", "--listen", ":0")...)
 	testenv.Eventually(t, "it is stored", func() bool { return s.stored(t) == 1 })
-	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(worker.stderr.String())
-	readiness := func(want string) {
-		t.Helper()
-		testenv.Eventually(t, "/readyz says "+want, func() bool {
-			response, err := http.Get("http://" + address + "/readyz")
-			testenv.Check(t, err)
-			defer response.Body.Close()
-			body, _ := io.ReadAll(response.Body)
-			return strings.Contains(fmt.Sprint(response.StatusCode, " ", string(body)), want)
-		})
-	}
 
 	worker.signal(t, syscall.SIGSTOP)
 	s.run(t, "replay", "--model", contrarian(t), "--promote")
 	testenv.Check(t, s.db.Exec(t.Context(),
 		"INSERT INTO bundle_chunks SELECT bundle, 'int8.onnx', 0, 'sum', 'other data' FROM active_version"))
 	worker.signal(t, syscall.SIGCONT)
-	readiness("503 version " + s.versions(t)[1].ID + ": load bundle")
+	awaitReadiness(t, worker, "503 version " + s.versions(t)[1].ID + ": load bundle")
 	s.produce(t, `{"id": "b", "text": "The staff was rude."}`)
 	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "int8.onnx is damaged")
 	s.expect(t, "SELECT review_id, sentiment FROM triplets", "a|positive")
 
 	s.run(t, "versions", "rollback")
-	readiness("200 ok")
+	awaitReadiness(t, worker, "200 ok")
 	s.produce(t, `{"id": "c", "text": "The staff was rude."}`)
 	testenv.Eventually(t, "the worker goes on", func() bool {
 		return slices.Equal(testenv.Lines(t, s.db, "SELECT review_id, sentiment FROM triplets"),

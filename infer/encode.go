@@ -81,7 +81,7 @@ func (e encoder) words(sentence string) (words []text.Span, pieces [][]uint32, e
 	if err != nil {
 		return nil, nil, err
 	}
-	all := text.Words(sentence)
+	all := text.WordsBy(e.manifest.WordRules)(sentence)
 	words, pieces = all[:0], make([][]uint32, 0, len(all))
 	at := 0
 	for _, word := range all {

@@ -64,8 +64,8 @@ func (m manifest) check() error {
 	switch {
 	case m.Format != opinionsFormat && m.Format != findingsFormat:
 		return fmt.Errorf("its format is %d, and this opine reads formats up to %d", m.Format, findingsFormat)
-	case m.WordRules != text.WordRules:
-		return fmt.Errorf("its word rules are %q, and this opine has %q", m.WordRules, text.WordRules)
+	case text.WordsBy(m.WordRules) == nil:
+		return fmt.Errorf("its word rules are %q, which only a later opine can have", m.WordRules)
 	case m.Threshold <= 0 || m.Threshold > 1:
 		return errors.New("its threshold must be above 0 and at most 1")
 	case min(s.Corners, s.Regions, s.MaxWords, s.MaxWordTokens) < 1 || s.OverlapWords < 0 ||

@@ -63,7 +63,7 @@ func (a *app) doctor() *cobra.Command {
 			} else {
 				defer w.Close()
 				d.Read, d.Written = w.Clients()
-				d.Eraser = a.newEraser(o, cmd.Flags())
+				d.Work, d.Eraser = w.Work(), a.newEraser(o, cmd.Flags())
 			}
 			if d.Chosen, err = a.ChosenBundle(); err != nil {
 				check("--model", "", err)

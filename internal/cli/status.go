@@ -55,6 +55,9 @@ func (a *app) status() *cobra.Command {
 			if report.NewerModel, err = versions.NewerBuiltin(ctx, db, version); err != nil {
 				return err
 			}
+			if report.OlderRules, err = versions.OlderRules(ctx, db, version.ID); err != nil {
+				return err
+			}
 			if asJSON {
 				return newJSON(os.Stdout).Encode(report)
 			}
@@ -71,6 +74,24 @@ type statusReport struct {
 	ops.Status
 	// NewerModel names the built-in model if it is newer than the active one.
 	NewerModel string `json:"newer_model"`
+	// OlderRules names those that have changed since the version's first rows: "text" and "records".
+	OlderRules []string `json:"older_rules"`
+}
+
+func writeOlderRules(w io.Writer, older []string) {
+	if len(older) == 0 {
+		return
+	}
+	fmt.Fprintln(w)
+	for _, rules := range older {
+		fmt.Fprintln(w, map[string]string{
+			"text": "Older reviews were cleaned and split by an earlier release's rules. " +
+				"A replay would bring them in line.",
+			"records": "Older reviews got their ids, dates and ratings by an earlier release's rules. " +
+				"A replay would bring them in line, if Kafka still has their records.",
+		}[rules])
+	}
+	fmt.Fprintln(w, "Try: opine replay --promote, with the settings of opine run")
 }
 
 // writeNewerModel writes nothing unless a newer model is named.
@@ -121,6 +142,7 @@ func writeStatus(w io.Writer, s statusReport) error {
 		}
 		fmt.Fprintln(table, "Try:", incident.Remedy())
 	}
+	writeOlderRules(table, s.OlderRules)
 	writeNewerModel(table, s.NewerModel)
 	return table.Flush()
 }

@@ -117,10 +117,16 @@ func printOutcome(done versions.Outcome, activeBefore string) {
 	switch {
 	case done.Already:
 		fmt.Printf("Version %s, of %s, is active already.\n", done.ID, done.Model)
+	case done.Active && done.ChangedSettings != "":
+		fmt.Printf("Version %s, of %s, is now active. Workers write nothing until they are restarted with %s.\n",
+			done.ID, done.Model, done.ChangedSettings)
 	case done.Active:
 		fmt.Printf("Version %s, of %s, is now active. Running workers follow by themselves.\n", done.ID, done.Model)
 	default:
 		fmt.Printf("Version %s, of %s, is filled.\n", done.ID, done.Model)
+		if done.ChangedSettings != "" {
+			fmt.Printf("Unlike the active version, it has %s.\n", done.ChangedSettings)
+		}
 		fmt.Printf("Next: opine versions diff %s %s, then opine versions promote %[2]s\n", activeBefore, done.ID)
 	}
 }

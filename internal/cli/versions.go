@@ -91,11 +91,11 @@ func (a *app) versionsRollback() *cobra.Command {
 	o := newUpdateOptions()
 	cmd := &cobra.Command{
 		Use:   "rollback",
-		Short: "Return to the version that was active before",
-		Long: "That version first catches up, with the topics and mapping of opine run. " +
-			"Where Kafka no longer reaches back\n" +
-			"that far, its model is replayed from the stored text. " +
-			"Another rollback goes further back, and promote goes forward again.",
+		Short: "Undo the last promotion",
+		Long: "The version before it first catches up, on the topics of opine run and with its own mapping. " +
+			"Where Kafka no longer\n" +
+			"reaches back that far, its model is replayed from the stored text. " +
+			"A second rollback changes nothing: promote goes to any other version.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {

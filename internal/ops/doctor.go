@@ -40,6 +40,8 @@ type Doctor struct {
 	AcceptTopicIDs []string
 	GroupPrefix    string
 	Registry       *wire.Registry
+	// Work has the settings that the active version must have too.
+	Work versions.Work
 	// Eraser needs no database or version: the doctor fills those in.
 	Eraser Eraser
 	// Chosen is nil unless a bundle was named.

@@ -53,6 +53,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		}
 		return version.ID + " is active", err
 	})
+	d.Check(ctx, "dropped versions", "", d.checkDropped)
 	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh",
 		func(ctx context.Context) (string, error) {
 			byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
@@ -75,6 +76,18 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return "none within a day", err
 	})
 	return version
+}
+
+func (d Doctor) checkDropped(ctx context.Context) (string, error) {
+	h, err := d.DB.History(ctx)
+	if err != nil {
+		return "", err
+	}
+	unfreed, err := d.DB.Unfreed(ctx, h)
+	if len(unfreed) > 0 {
+		err = warnf("version %s is dropped, but still takes room\nTry: opine versions drop %[1]s", unfreed[0].ID)
+	}
+	return "none takes any room", err
 }
 
 func (d Doctor) checkServer(ctx context.Context) (string, error) {

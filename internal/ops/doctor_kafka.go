@@ -50,7 +50,10 @@ func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
 		})
 	}
 	if version.ID != "" {
-		// This ignores the check's timeout, which a search of the broker's files can outlast.
+		// These ignore the check's timeout, since they may read a whole topic.
+		d.Check(ctx, "mapping", "", func(context.Context) (string, error) {
+			return "these settings may write version " + version.ID, d.Work.CheckSettings(ctx, version.ID)
+		})
 		d.Check(ctx, "erasures in Kafka", "opine erase --again", func(context.Context) (string, error) {
 			return d.checkErasuresInKafka(ctx, version)
 		})

@@ -22,7 +22,7 @@ type Eraser struct {
 	Active store.Version
 	// Cluster is nil if no brokers are set.
 	Cluster *kafka.Cluster
-	// Mapping says how the command's settings read a topic. Registry may be nil.
+	// Mapping says how the command's settings read a topic that the version has not pinned. Registry may be nil.
 	Mapping  func(topic string) (source.Settings, error)
 	Registry *wire.Registry
 	// Patience is how long to wait for ClickHouse to remove the files that it has replaced.

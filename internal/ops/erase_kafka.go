@@ -14,6 +14,7 @@ import (
 	"opine/internal/kafka"
 	"opine/internal/kafka/disk"
 	"opine/internal/record"
+	"opine/internal/versions"
 	"opine/sink"
 )
 
@@ -83,6 +84,15 @@ func (e Eraser) searchKafka(
 			witnesses[p], c.sources = id, append(c.sources, p.Partition.Topic)
 			return err
 		})
+	if err != nil {
+		return c, fmt.Errorf("look up the topics: %w", err)
+	}
+	pins, err := versions.ReadPins(ctx, e.DB, e.Active.ID)
+	for name, pin := range pins.Topics {
+		if pin.BackfillOf == topic {
+			c.sources = append(c.sources, name)
+		}
+	}
 	for p := range stored {
 		c.sources = append(c.sources, p.Partition.Topic)
 	}
@@ -98,7 +108,7 @@ func (e Eraser) searchKafka(
 	}
 	s := search{topic: topic, wanted: ids, copies: &c, witnesses: witnesses, mappings: map[string]mappings{}}
 	for _, name := range slices.Concat(c.sources, c.outputs) {
-		if err := e.addTopic(ctx, &s, name); err != nil {
+		if err := e.addTopic(ctx, &s, name, pins); err != nil {
 			return c, err
 		}
 	}
@@ -109,7 +119,7 @@ func (e Eraser) searchKafka(
 }
 
 // addTopic lets a search read a source or an output, unless that has been deleted.
-func (e Eraser) addTopic(ctx context.Context, s *search, name string) error {
+func (e Eraser) addTopic(ctx context.Context, s *search, name string, pins versions.Pins) error {
 	client := kafka.New(*e.Cluster, name)
 	defer client.Close()
 	live, err := client.Identity(ctx)
@@ -130,9 +140,12 @@ func (e Eraser) addTopic(ctx context.Context, s *search, name string) error {
 	if s.folder, err = ownFolder(ctx, client); err != nil || s.folder == "" || !slices.Contains(s.sources, name) {
 		return err
 	}
-	settings, err := e.Mapping(name)
+	pin, pinned := pins.Topics[name]
+	if !pinned {
+		pin.Mapping, err = e.Mapping(name)
+	}
 	if err == nil {
-		s.mappings[name], err = newMappings(settings, e.Registry)
+		s.mappings[name], err = newMappings(pin.Mapping, e.Registry)
 	}
 	return err
 }

@@ -20,9 +20,6 @@ import (
 //
 // Two errors are not the record's fault: [wire.ErrOutage], and [ErrUnchanged], which asks for [Mapping.ReadAfter].
 func (m *Mapping) Read(ctx context.Context, r record.Record) (Message, error) {
-	if r.RubbedOut() {
-		return Message{Skipped: true}, nil
-	}
 	return (&event{ctx: ctx, mapping: m, record: r}).message()
 }
 
@@ -71,6 +68,9 @@ type event struct {
 var errSkipped = errors.New("the record is another kind of event")
 
 func (e *event) message() (Message, error) {
+	if e.record.RubbedOut() {
+		return Message{Skipped: true}, nil
+	}
 	m, err := e.read()
 	if err == nil {
 		err = wire.CheckSize("key", e.record.Key) // Also where the mapping does not use it.

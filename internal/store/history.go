@@ -91,8 +91,19 @@ func (h *History) apply(e Entry) {
 // Active returns the version that the views show, or nil on an empty database.
 func (h History) Active() *State { return h.back(0) }
 
-// Previous returns the version that a rollback goes to, or nil.
-func (h History) Previous() *State { return h.back(1) }
+// Previous returns the version that a rollback goes to, or nil. A rollback undoes the last promotion, so there is
+// none after one. It can therefore be repeated by someone who does not know whether it took effect.
+func (h History) Previous() *State {
+	if h.Activation.Action == Rollback {
+		return nil
+	}
+	return h.back(1)
+}
+
+// NeedsBundle reports whether a version that is not dropped has a bundle.
+func (h History) NeedsBundle(bundle string) bool {
+	return slices.ContainsFunc(h.Versions, func(v *State) bool { return v.Bundle == bundle && !v.Dropped })
+}
 
 func (h History) back(steps int) *State {
 	if steps >= len(h.trail) {

@@ -29,6 +29,7 @@ func Tables() []Table {
 		{Name: "incidents", PerVersion: true},
 		{Name: "attempts", PerVersion: true},
 		{Name: "claims", PerVersion: true},
+		{Name: "version_pins", PerVersion: true},
 
 		{Name: "aspect_daily_rollup", Rollup: true},
 		{Name: "product_aspect_monthly_rollup", Rollup: true},

@@ -75,7 +75,7 @@ func TestAnEntryThatLandsLateLosesWhateverItsTime(t *testing.T) {
 	}
 }
 
-func TestRollbacksGoBackOneVersionEachAndPassOverDroppedOnes(t *testing.T) {
+func TestARollbackUndoesOnlyTheLastPromotionAndPassesOverDroppedVersions(t *testing.T) {
 	db, v1 := servers.Migrated(t)
 	v2, v3, v4, v5 := register(t, db, "b"), register(t, db, "c"), register(t, db, "d"), register(t, db, "b")
 	var got []string
@@ -97,7 +97,7 @@ func TestRollbacksGoBackOneVersionEachAndPassOverDroppedOnes(t *testing.T) {
 		}
 		got = append(got, fmt.Sprintf("%.2s>%.2s", active.ID, cmp.Or(h.Previous(), &store.State{}).ID))
 	}
-	if want := []string{"v2>v1", "v3>v2", "v4>v3", "v4>v2", "v5>v1", "v1>", "v4>v1"}; !slices.Equal(got, want) {
+	if want := []string{"v2>v1", "v3>v2", "v4>v3", "v4>v2", "v5>", "v1>", "v4>v1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -6,6 +6,10 @@ import (
 	"unicode/utf8"
 )
 
+// Revision numbers the rules of Read and of aspects' names. Raise it with any change to what they give.
+// No earlier rules are kept: `opine status` says that a replay would bring older rows in line.
+const Revision = 1
+
 // How Google marks a review that it has translated.
 const (
 	translationMark = "(Translated by Google)"

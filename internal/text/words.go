@@ -6,15 +6,26 @@ import (
 	"unicode/utf8"
 )
 
-// WordRules names the rules of Words. A bundle trained with other rules cannot be served.
-const WordRules = "opine-words-1"
-
 // Span is a stretch of a string in bytes, end exclusive.
 type Span struct{ Start, End int }
 
-// Words splits s as train/opine_train/network/words.py does. A word is a run of letters, marks and
+// WordsBy returns the splitting that a bundle's manifest names as its word rules, or nil for an unknown name.
+//
+// A model was trained on its words, so the function behind a name never changes, and stays for as long as
+// stored bundles must load. A better splitting gets the next name.
+func WordsBy(rules string) func(string) []Span {
+	if rules == "opine-words-1" {
+		return words1
+	}
+	return nil
+}
+
+// Words splits s by the newest rules, for everything but a model's input.
+func Words(s string) []Span { return words1(s) }
+
+// words1 splits s as train/opine_train/network/words.py does. A word is a run of letters, marks and
 // digits, with a closing "n't" if it has one, or a run of one other visible character.
-func Words(s string) []Span {
+func words1(s string) []Span {
 	words := make([]Span, 0, len(s)/5+1)
 	for at := 0; at < len(s); {
 		first, size := utf8.DecodeRuneInString(s[at:])

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -38,16 +37,7 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 	v := h.Find(id)
 	groupErr := w.deleteGroup(ctx, cluster, v.Group(w.Pipeline.GroupPrefix))
 	err = w.retryOutages(ctx, func() error {
-		if err := w.DB.Free(ctx, v.ID); err != nil {
-			return err
-		}
-		h, err := w.DB.History(ctx)
-		if err == nil && !slices.ContainsFunc(h.Versions, func(other *store.State) bool {
-			return other.Bundle == v.Bundle && !other.Dropped
-		}) {
-			err = w.DB.FreeBundle(ctx, v.Bundle)
-		}
-		if err != nil {
+		if err := FreeDropped(ctx, w.DB); err != nil {
 			return err
 		}
 		return aggregate.New(w.DB).Refresh(ctx)
@@ -57,6 +47,31 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 			v.ID, err)
 	}
 	return v.ID, nil
+}
+
+// FreeDropped removes the rows of every dropped version, and the bundles that only those had.
+// So it also completes a drop that was killed.
+func FreeDropped(ctx context.Context, db *store.DB) error {
+	h, err := db.History(ctx)
+	if err != nil {
+		return err
+	}
+	unfreed, err := db.Unfreed(ctx, h)
+	if err != nil {
+		return err
+	}
+	for _, v := range unfreed {
+		if err := db.Free(ctx, v.ID); err != nil {
+			return err
+		}
+		if h, err = db.History(ctx); err == nil && !h.NeedsBundle(v.Bundle) { // A replay may have begun with it.
+			err = db.FreeBundle(ctx, v.Bundle)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // deleteGroup waits for the group's members to leave, and so for the last of their rows.

@@ -25,6 +25,9 @@ func (w Work) fill(
 	scorer *infer.Scorer,
 	caughtUp func(context.Context, *pipeline.Pipeline) error,
 ) error {
+	if err := w.pinToFill(ctx, v); err != nil {
+		return err
+	}
 	config := w.Pipeline
 	// Only workers write to Kafka. They publish what a replay stored ahead of them.
 	config.Version, config.OutputTopics, config.DeadLetterTopic = v.Version, nil, nil
@@ -69,6 +72,16 @@ func (w Work) fill(
 		return err
 	}
 	return p.Refresh(ctx)
+}
+
+// pinToFill leaves out a first version of release 0.1.0. Nothing says how that was read, and the command that
+// goes back to it may well have the settings of the version after it. Its next worker pins it.
+func (w Work) pinToFill(ctx context.Context, v *store.State) error {
+	pins, err := w.pins(ctx, v.ID)
+	if err == nil && (pins.Number > 0 || v.MappingHash != "") {
+		_, err = w.pin(ctx, v.ID, false)
+	}
+	return err
 }
 
 // fillFromStored scores the rows of another version, and then takes over its checkpoints. It reads those before

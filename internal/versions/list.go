@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
@@ -24,7 +25,7 @@ type Listed struct {
 	ID     string `json:"id"`
 	Active bool   `json:"active"`
 	Model  string `json:"model"`
-	// State is active, replaying, ready, blocked, previous or retired.
+	// State is active, replaying, ready, blocked, previous, retired or dropping.
 	State     string `json:"state"`
 	Objection string `json:"objection,omitempty"`
 	Reviews   uint64 `json:"reviews"`
@@ -36,7 +37,7 @@ type Listed struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// List describes the versions that are not dropped, oldest first.
+// List describes the versions that take room, oldest first.
 func List(ctx context.Context, db *store.DB) ([]Listed, error) {
 	h, err := db.History(ctx)
 	if err != nil || h.Active() == nil {
@@ -66,9 +67,14 @@ func List(ctx context.Context, db *store.DB) ([]Listed, error) {
 		return nil, err
 	}
 
+	unfreed, err := db.Unfreed(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+
 	var list []Listed
 	for _, v := range h.Versions {
-		if v.Dropped {
+		if v.Dropped && !slices.Contains(unfreed, v) {
 			continue
 		}
 		reached, err := db.Ledger(v.ID).Checkpoints(ctx)
@@ -101,6 +107,8 @@ func state(h store.History, v *store.State) string {
 	switch {
 	case v == h.Active():
 		return "active"
+	case v.Dropped:
+		return "dropping"
 	case v == h.Previous():
 		return "previous"
 	case v.WasActive:

@@ -32,6 +32,9 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 	if err := w.retryOutages(ctx, func() error { return w.mayCatchUp(ctx, active, v) }); err != nil && !force {
 		return Outcome{}, err
 	}
+	if w, err = w.readingAs(ctx, v, active); err != nil {
+		return Outcome{}, err
+	}
 	model, err := w.load(ctx, v.Version)
 	if err != nil {
 		return Outcome{}, err
@@ -45,28 +48,31 @@ func (w Work) Promote(ctx context.Context, id string, force bool, gate *Gate) (O
 		return Outcome{}, err
 	}
 	done := Outcome{ID: v.ID, Model: v.Model, Active: true, Eval: gateResult}
-	return done, w.activate(ctx, active, v, model.Scorer, store.Promote, force)
+	return w.withChanges(ctx, done, active, w.activate(ctx, active, v, model.Scorer, store.Promote, force))
 }
 
-// mayCatchUp fails if the topics lack records that the version needs, or if this command would read them with
-// another mapping than the version was filled with.
+// mayCatchUp fails if the topics lack records that the version needs, or if it has some to read and this
+// command has another mapping than its replay had.
 func (w Work) mayCatchUp(ctx context.Context, active, v *store.State) error {
 	if err := w.checkResumable(ctx, active, v); errors.Is(err, errOutOfReach) {
 		return fmt.Errorf("%w\nTry: opine replay, which takes the stored text", err)
-	} else if err != nil || v.WasActive || v.MappingHash == w.mappingHash() {
+	} else if err != nil || v.WasActive {
+		return err
+	}
+	if _, _, err := w.pinsWithOwn(ctx, v.ID, false); !errors.Is(err, errOtherSettings) {
 		return err
 	}
 	lags, err := w.lags(ctx, v.ID)
 	if slices.ContainsFunc(lags, func(lag pipeline.Lag) bool { return lag.Records() > 0 }) {
 		return fmt.Errorf("version %s has records to catch up on, "+
-			"and its replay had other topics or another mapping than this command\n"+
-			"Try: the settings of that replay, or --force to go on with these", v.ID)
+			"and its replay had another mapping than this command\n"+
+			"Try: the settings of that replay, which workers will need too", v.ID)
 	}
 	return err
 }
 
-// Rollback returns to the version that was active before. Where that cannot catch up from the
-// topics, a replay of its bundle from the stored text takes its place.
+// Rollback undoes the last promotion, unless that is undone already. Where the version before it cannot
+// catch up from the topics, a replay of its bundle from the stored text takes its place.
 func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	h, err := w.history(ctx)
 	if err != nil {
@@ -79,6 +85,9 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 	if v == nil {
 		return Outcome{}, fmt.Errorf("there is no version that was active before %s\nTry: opine versions list",
 			active.ID)
+	}
+	if w, err = w.readingAs(ctx, v, active); err != nil {
+		return Outcome{}, err
 	}
 	model, err := w.load(ctx, v.Version)
 	if err != nil {
@@ -97,7 +106,21 @@ func (w Work) Rollback(ctx context.Context, force bool) (Outcome, error) {
 		}
 		err = w.activate(ctx, active, v, model.Scorer, store.Rollback, force)
 	}
-	return Outcome{ID: v.ID, Model: v.Model, Active: true}, err
+	return w.withChanges(ctx, Outcome{ID: v.ID, Model: v.Model, Active: true}, active, err)
+}
+
+// withChanges adds to a workflow's outcome how the settings differ from those of the version that was active.
+func (w Work) withChanges(ctx context.Context, done Outcome, active *store.State, failure error) (Outcome, error) {
+	if failure != nil {
+		return done, failure
+	}
+	before, err := w.pins(ctx, active.ID)
+	if err != nil {
+		return done, err
+	}
+	after, err := w.pins(ctx, done.ID)
+	done.ChangedSettings = changesFrom(before, after)
+	return done, err
 }
 
 // alreadyActive only refreshes the roll-ups, which is all that is left if the same command was killed after its switch.

@@ -36,6 +36,8 @@ type Outcome struct {
 	Active bool   `json:"active"`
 	// Eval is nil unless there was a gate.
 	Eval *GateResult `json:"eval,omitempty"`
+	// ChangedSettings says what workers need for this version and did not for the one before, if anything.
+	ChangedSettings string `json:"changed_settings,omitempty"`
 	// Already is set if there was nothing to do.
 	Already bool `json:"-"`
 }
@@ -71,9 +73,9 @@ func (w Work) Replay(ctx context.Context, r Replay) (Outcome, error) {
 	}
 	done := Outcome{ID: v.ID, Model: v.Model, Active: r.Promote, Eval: gateResult}
 	if r.Promote {
-		return done, w.activate(ctx, active, v, model.Scorer, store.Promote, r.Force)
+		return w.withChanges(ctx, done, active, w.activate(ctx, active, v, model.Scorer, store.Promote, r.Force))
 	}
-	return done, w.fill(ctx, active, v, model.Scorer, nil)
+	return w.withChanges(ctx, done, active, w.fill(ctx, active, v, model.Scorer, nil))
 }
 
 // sameSettings reports whether a version is what a replay with these settings would make.

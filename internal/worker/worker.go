@@ -103,7 +103,7 @@ var errStoppedEarly = errors.New("stopped before any record was read")
 // Run works until ctx ends or, under UntilIdle, until the topics are drained. Either way it first stores
 // and commits all that it has fetched.
 func (w *Worker) Run(ctx context.Context) error {
-	work := w.work()
+	work := w.Work()
 	if w.config.Listen != "" {
 		work.Pipeline.Monitor = pipeline.NewMonitor()
 		endpoints, err := serve(w.config.Listen, work.Pipeline.Monitor, w.config.Profiling)
@@ -123,6 +123,9 @@ func (w *Worker) Run(ctx context.Context) error {
 		return errStoppedEarly
 	case err != nil:
 		return nil // A worker that runs until it is stopped has done as it was asked.
+	}
+	if err := versions.FreeDropped(ctx, w.db); err != nil && ctx.Err() == nil {
+		w.log.Warn("cannot free what an interrupted drop left: see opine versions list", zap.Error(err))
 	}
 	work.Pipeline.Stored = w.rubOutErased(ctx, work.Pipeline.Stored)
 	w.log.Info("started", zap.Strings("topics", w.topicNames()), zap.String("database", w.db.Name()),
@@ -171,7 +174,8 @@ func (w *Worker) prepare(ctx context.Context) error {
 	return err
 }
 
-func (w *Worker) work() versions.Work {
+// Work returns what the workflows of versions run on, with the worker's settings.
+func (w *Worker) Work() versions.Work {
 	return versions.Work{DB: w.db, Pipeline: w.config.Pipeline, Infer: w.config.Infer, Log: w.log}
 }
 
@@ -180,16 +184,29 @@ func (w *Worker) AwaitWork(ctx context.Context, active store.Version) (versions.
 	if err := w.awaitServers(ctx, w.reachServers); err != nil {
 		return versions.Work{}, err
 	}
-	return w.work(), w.awaitTopics(ctx, active, true)
+	return w.Work(), w.awaitTopics(ctx, active, true)
 }
 
 // Retry reads the active version's dead letters again with the worker's mappings, and refreshes the roll-ups
 // if it mends any. Other workers can keep running.
 func (w *Worker) Retry(ctx context.Context, letters ops.Letters) (ops.Retried, error) {
-	version, scorer, err := versions.Active(ctx, w.db, nil, w.config.Infer)
+	version, err := w.db.ActiveVersion(ctx)
 	if err != nil {
 		return ops.Retried{}, err
 	}
+	pins, err := versions.ReadPins(ctx, w.db, version.ID)
+	if err != nil {
+		return ops.Retried{}, err
+	}
+	scoring := w.config.Infer
+	if pins.Number > 0 {
+		scoring.AnyLanguage = pins.AnyLanguage
+	}
+	model, err := versions.Load(ctx, w.db, version, scoring)
+	if err != nil {
+		return ops.Retried{}, err
+	}
+	scorer := model.Scorer
 	defer scorer.Close()
 	config := w.config.Pipeline
 	config.Version = version

@@ -1,0 +1,1 @@
+INSERT INTO version_pins (version, number, pins)
