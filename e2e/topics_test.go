@@ -120,6 +120,13 @@ topics:
 	}
 }
 
+func TestTopicsCannotShareAnOutputTopicThatWouldLoseResults(t *testing.T) {
+	s, other, output := newSetup(t), servers.Topic(t, 1), testenv.Name()
+	createTopic(t, servers.Brokers, output, 1, 1, "cleanup.policy=compact")
+	start(t, append(s.flags("run", "--output-topic", output), "--topic", s.topic.Topic()+","+other.Topic())...).
+		exits(t, 1).says(t, "share the compacted output topic", "Try: give each")
+}
+
 func TestARegistryOutageHoldsRecordsBackAndBlamesNone(t *testing.T) {
 	s, registry := newSetup(t), testenv.NewRegistry(t)
 	testenv.Check(t, s.topic.EnsureTopic(t.Context(), 1))

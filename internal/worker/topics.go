@@ -1,10 +1,10 @@
 package worker
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"slices"
-
-	"go.uber.org/zap"
 
 	"opine/internal/kafka"
 	"opine/internal/pipeline"
@@ -17,20 +17,37 @@ func (w *Worker) addClients() {
 	if w.config.DeadLetterTopic != "" {
 		config.DeadLetterTopic = w.client(w.config.DeadLetterTopic)
 	}
-	idsFrom := map[string]string{} // For each output topic, a live topic whose ids are its keys.
 	for _, topic := range w.config.Topics {
 		read := pipeline.Topic{Client: w.client(topic.Name), Mapping: topic.Mapping, BackfillOf: topic.BackfillOf}
 		config.Topics = append(config.Topics, read)
 		if topic.Output == "" {
 			continue
 		}
-		if other, shared := idsFrom[topic.Output]; shared && other != topic.Live() {
-			w.log.Warn("two topics share an output topic, so an id that both have is one key there",
-				zap.Strings("topics", []string{other, topic.Live()}))
-		}
-		idsFrom[topic.Output] = topic.Live()
 		config.OutputTopics[topic.Name] = w.client(topic.Output)
 	}
+}
+
+// refuseCompactedSharing fails if topics with ids of their own write to one compacted topic. Of an id that both
+// have, Kafka would keep only one result.
+func (w *Worker) refuseCompactedSharing(ctx context.Context) error {
+	idsFrom := map[string]string{} // For each output topic, a live topic whose ids are its keys.
+	for _, topic := range w.config.Topics {
+		other, shared := idsFrom[topic.Output]
+		idsFrom[topic.Output] = topic.Live()
+		if topic.Output == "" || !shared || other == topic.Live() {
+			continue
+		}
+		retention, err := w.client(topic.Output).Retention(ctx)
+		if err != nil {
+			return fmt.Errorf("topics share an output topic, which must not be compacted: %w", err)
+		}
+		if retention.Compacted {
+			return fmt.Errorf("topics %s and %s share the compacted output topic %s, "+
+				"which would lose a result for each id that both have\n"+
+				"Try: give each an output-topic of its own, in the config file", other, topic.Live(), topic.Output)
+		}
+	}
+	return nil
 }
 
 // client returns the worker's one client for a topic.

@@ -167,6 +167,9 @@ func (w *Worker) prepare(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := w.refuseCompactedSharing(ctx); err != nil {
+		return err
+	}
 	if w.config.NoMigrate {
 		return w.db.CheckMigrated(ctx)
 	}
