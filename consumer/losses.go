@@ -40,11 +40,17 @@ func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if t.id, t.since, err = f.config.Ledger.TopicID(ctx, name); err != nil {
-		return err
-	}
 	live, err := f.client.Identity(ctx)
 	if err != nil {
+		return err
+	}
+	accepted := slices.Contains(f.config.AcceptTopicIDs, live.ID)
+	// What this fetcher has sent on may have no checkpoint yet.
+	if t.id != "" && live.ID != "" && live.ID != t.id && !accepted &&
+		slices.ContainsFunc(f.cursors, func(c *cursor) bool { return c.at.Next > 0 }) {
+		return flow.Permanent(kafka.Replaced(name, t.id, live.ID))
+	}
+	if t.id, t.since, err = f.config.Ledger.TopicID(ctx, name); err != nil {
 		return err
 	}
 	if live.ID != t.id && live.ID != "" {
@@ -53,8 +59,7 @@ func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 			return err
 		}
 		for partition, checkpoint := range checkpoints {
-			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" &&
-				!slices.Contains(f.config.AcceptTopicIDs, live.ID) {
+			if partition.Topic == name && checkpoint.Next > 0 && t.id != "" && !accepted {
 				return flow.Permanent(kafka.Replaced(name, t.id, live.ID))
 			}
 		}

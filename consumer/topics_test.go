@@ -80,6 +80,38 @@ func awaitShares(t *testing.T, total int, members ...*Consumer) {
 	})
 }
 
+func createAgain(t *testing.T, client *kafka.Client, partitions int) {
+	t.Helper()
+	testenv.Check(t, client.DeleteTopic(t.Context()))
+	testenv.Eventually(t, "the topic is gone", func() bool {
+		_, err := client.Leaders(t.Context())
+		return errors.Is(err, kafka.ErrNoTopic)
+	})
+	testenv.Check(t, client.EnsureTopic(t.Context(), partitions))
+}
+
+func TestATopicThatIsCreatedAgainBeforeItsFirstCheckpointStopsTheMember(t *testing.T) {
+	t.Parallel()
+	client := servers.Topic(t, 1)
+	produce(t, client, "a", "old")
+	m := start(t, client, nil)
+	m.store(t, <-m.out) // It opens the partition.
+	<-m.out
+	createAgain(t, client, 1)
+	produce(t, client, "b", "at the offset of the old one")
+	produce(t, client, "c", "after it")
+	select {
+	case err := <-m.done:
+		if err == nil || !strings.Contains(err.Error(), "deleted and created again") {
+			t.Errorf("got %v", err)
+		}
+	case batch, open := <-m.out:
+		if open {
+			t.Errorf("it went on with %q", values(batch.Records))
+		}
+	}
+}
+
 func TestEveryMemberStopsOnATopicThatIsCreatedAgainAndNoneCreatesIt(t *testing.T) {
 	t.Parallel()
 	config, client := newConfig(t), servers.Topic(t, 1)
@@ -123,12 +155,7 @@ func TestNewPartitionsAreSharedOutAlsoInPlaceOfAnEmptyTopic(t *testing.T) {
 	testenv.Check(t, err)
 	awaitShares(t, 3, first, second)
 
-	testenv.Check(t, client.DeleteTopic(t.Context()))
-	testenv.Eventually(t, "the topic is gone", func() bool {
-		_, err := client.Leaders(t.Context())
-		return errors.Is(err, kafka.ErrNoTopic)
-	})
-	testenv.Check(t, client.EnsureTopic(t.Context(), 2))
+	createAgain(t, client, 2)
 	awaitShares(t, 2, first, second)
 	produce(t, client, "a", "a")
 	awaitStored(t, config, 1)
