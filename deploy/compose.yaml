@@ -59,7 +59,8 @@ services:
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       # By this, opine knows the broker as its own, and finds its files.
       KAFKA_BROKER_RACK: opine:/var/lib/kafka/data
-      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # A user's own producer gets its topic, with one partition.
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "true"
       # Reviews stay, so that they can be scored again.
       KAFKA_LOG_RETENTION_MS: "-1"
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
