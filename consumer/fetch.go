@@ -134,6 +134,9 @@ func (f *fetcher) receive(ctx context.Context, c *cursor, fetched kafka.Fetched,
 // send passes on the batch that starts at a cursor, and moves the cursor to the batch's end.
 func (f *fetcher) send(ctx context.Context, c *cursor, batch record.Batch) error {
 	batch.From = c.at
+	for i := range batch.Records {
+		batch.Records[i].Compacted = f.topic.compacted
+	}
 	ahead := c.raiseWatermarks(&batch)
 	f.offsets.track(1)
 	if err := flow.Send(ctx, f.out, batch); err != nil {

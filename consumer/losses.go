@@ -21,6 +21,8 @@ const identityInterval = time.Second
 // topicFacts is what a fetcher knows of its topic, to tell when Kafka has lost something.
 type topicFacts struct {
 	retention kafka.Retention
+	// compacted is set only if Kafka says so, while retention may be a guess.
+	compacted bool
 	id        string
 	// since is when the version started on the topic.
 	since time.Time
@@ -34,6 +36,7 @@ type topicFacts struct {
 func (f *fetcher) learnTopic(ctx context.Context) (err error) {
 	t, name := &f.topic, f.client.Topic()
 	t.retention, err = f.client.Retention(ctx)
+	t.compacted = t.retention.Compacted
 	if kafka.Withheld(err) {
 		// The worse case, with Kafka's default.
 		t.retention = kafka.Retention{Compacted: true, Tombstones: 24 * time.Hour}

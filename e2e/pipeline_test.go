@@ -103,8 +103,8 @@ func TestBadRecordsBecomeDeadLettersAndTheStreamGoesOn(t *testing.T) {
 		"1||the message is not a JSON object|8", "2||the message is empty|0", `3|spoilt|"text" must be a string|47`,
 		"4|huge|title and text have 300000 bytes, and the limit is 262144|300026")
 	s.expect(t, "SELECT id, status, time = received_at, rating FROM reviews",
-		"spoilt|failed|1|NULL", "huge|failed|1|NULL", "vague|scored|NULL|NULL", s.topic.Topic()+"-0@6|scored|1|NULL")
-	s.expect(t, "SELECT aspect, sentiment FROM aspect_daily", "bread|positive", "staff|negative")
+		"spoilt|scored|1|NULL", "huge|failed|1|NULL", "vague|scored|NULL|NULL", s.topic.Topic()+"-0@6|scored|1|NULL")
+	s.expect(t, "SELECT aspect, sentiment FROM aspect_daily", "bread|positive", "soup|negative", "staff|negative")
 	extents, err := copies.Extents(t.Context())
 	if copied := extents[record.Partition{Topic: copies.Topic()}].End; err != nil || copied != 4 {
 		t.Errorf("%d dead letters were copied, %v", copied, err)

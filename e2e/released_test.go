@@ -113,9 +113,13 @@ func writeReleased(t *testing.T, folder string) {
 	stop()
 	testenv.Check(t, errors.Join(os.MkdirAll(folder, 0o755),
 		os.WriteFile(filepath.Join(folder, "holdings.json"), append(held, '\n'), 0o644)))
+	packFolder(t, dir, filepath.Join(folder, "local.tar.gz"))
+}
+
+// packFolder keeps a data folder, without its password.
+func packFolder(t *testing.T, dir, archive string) {
 	tool(t, dir, nil, "tar", "--owner=0", "--group=0", "--numeric-owner", "--exclude=password", "--exclude=users.xml",
-		"--exclude=server.log",
-		"--exclude=preprocessed_configs", "-czf", filepath.Join(folder, "local.tar.gz"), ".")
+		"--exclude=server.log", "--exclude=preprocessed_configs", "-czf", archive, ".")
 }
 
 // releases returns the folder of each release that has a stored sample.

@@ -16,7 +16,8 @@ import (
 )
 
 // workload sends reviews, edits, deletes and bad records, and keeps its own account of what must
-// be stored: the last message of each id wins. It shares no code with the pipeline.
+// be stored: the last good message of each id wins, unless it says that it is older. It shares no code with the
+// pipeline.
 type workload struct {
 	rng     *rand.Rand
 	client  *kafkago.Client
@@ -25,11 +26,13 @@ type workload struct {
 	serial  int
 	// noEdits gives each record an id of its own, so that no later one makes up for its loss.
 	noEdits bool
-	// current and failed have each id's last message, unless that was a delete.
+	// current has each id's winning message, unless that was a delete. failed has the last bad one of an id that
+	// has had no good one.
 	current, failed map[string]schemas.Review
-	// bad says of each bad value whether it must be a dead letter. Compaction may take the others first.
-	bad     map[string]bool
-	lastBad map[string]string
+	// settled has the ids that have had a good message.
+	settled map[string]bool
+	// bad has the values that must be dead letters.
+	bad map[string]bool
 }
 
 // stream is a topic, and the partition that each of its ids stays in.
@@ -49,7 +52,7 @@ func newWorkload(t testing.TB, rng *rand.Rand, brokers string, replicas int) *wo
 		current: map[string]schemas.Review{},
 		failed:  map[string]schemas.Review{},
 		bad:     map[string]bool{},
-		lastBad: map[string]string{},
+		settled: map[string]bool{},
 	}
 	plain, compacted := testenv.Name(), testenv.Name()
 	w.streams = [2]*stream{
@@ -86,9 +89,11 @@ func (w *workload) until(t testing.TB, p *process) *process {
 	}
 }
 
-func (w *workload) review(id string) (schemas.Review, []byte) {
+func (w *workload) review(id string) (schemas.Review, []byte) { return w.reviewAsOf(id, time.Time{}) }
+
+func (w *workload) reviewAsOf(id string, asOf time.Time) (schemas.Review, []byte) {
 	review := w.sample[w.rng.IntN(len(w.sample))]
-	review.ID = id
+	review.ID, review.AsOf = id, asOf
 	value, _ := json.Marshal(review)
 	return review, value
 }
@@ -115,26 +120,43 @@ func (w *workload) message(s *stream) (partition int, r kafkago.Record) {
 		w.bad[value], r.Key, r.Value = true, kafkago.NewBytes([]byte(value)), kafkago.NewBytes([]byte(value))
 		return s.homes[id], r
 	}
-	delete(w.current, id)
-	delete(w.failed, id)
-	if value, ok := w.lastBad[id]; ok && s.compacted {
-		w.bad[value] = false
-	}
 	var value []byte
+	if kind < 9 && s.compacted { // Compaction must not take the good state for one that changes nothing.
+		r.Key = kafkago.NewBytes(fmt.Append(nil, "own key ", w.serial))
+	}
 	switch {
 	case kind < 5:
 		value = fmt.Appendf(nil, `{"id": %q, "text": [%d]}`, id, w.serial)
-		w.failed[id], w.bad[string(value)], w.lastBad[id] = schemas.Review{ID: id, Time: schemas.Time{At: r.Time}},
-			true, string(value)
-	case kind < 10:
-		return s.homes[id], r
-	case kind < 15:
+		w.bad[string(value)] = true
+		if !w.settled[id] {
+			w.failed[id] = schemas.Review{ID: id, Time: schemas.Time{At: r.Time}}
+		}
+	case kind < 9 && w.settled[id]: // It is older than every review of the sample.
+		_, value = w.reviewAsOf(id, time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC))
+	default:
+		r.Key, value = kafkago.NewBytes([]byte(id)), w.change(id, kind)
+	}
+	if value != nil {
+		r.Value = kafkago.NewBytes(value)
+	}
+	return s.homes[id], r
+}
+
+// change makes up a message that wins: a tombstone, a delete, or a review.
+func (w *workload) change(id string, kind int) (value []byte) {
+	delete(w.current, id)
+	delete(w.failed, id)
+	w.settled[id] = true
+	switch {
+	case kind < 14:
+	case kind < 19:
 		value = fmt.Appendf(nil, `{"id": %q, "deleted": true}`, id)
+	case kind < 23: // That as_of is a mistake, and must hold back no later edit.
+		w.current[id], value = w.reviewAsOf(id, time.Date(2162, 1, 1, 0, 0, 0, 0, time.UTC))
 	default:
 		w.current[id], value = w.review(id)
 	}
-	r.Value = kafkago.NewBytes(value)
-	return s.homes[id], r
+	return value
 }
 
 // send returns once Kafka has n more records. A batch that it sends twice changes no last message.
@@ -221,7 +243,7 @@ func (w *workload) compare(t testing.TB, s setup) {
 	listed, missing := map[letter]bool{}, maps.Clone(w.bad)
 	output := start(t, "dlq", "list", "--json", "--clickhouse", s.dsn).exits(t, 0).stdout.String()
 	for _, l := range testenv.JSONLines[letter](t, writeFile(t, output)) {
-		if _, bad := w.bad[l.Value]; !bad || listed[l] {
+		if !w.bad[l.Value] || listed[l] {
 			t.Errorf("%+v is listed twice, or is no bad record", l)
 		}
 		listed[l], missing[l.Value] = true, false

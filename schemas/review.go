@@ -19,7 +19,7 @@ type Review struct {
 	Time       Time              `json:"time,omitzero"`
 	Attributes map[string]string `json:"attributes,omitempty"`
 	// AsOf is when this state of the review was current, if that is earlier than its sending.
-	// Of two messages with one ID the later state wins, so an old export reverts no edit.
+	// Of two messages with one ID the later state wins. One that is over a day in the future counts as none.
 	AsOf time.Time `json:"as_of,omitzero"`
 	// Deleted removes the review with this ID, as a tombstone does.
 	Deleted bool `json:"deleted,omitempty"`

@@ -45,7 +45,8 @@ func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
 			continue
 		}
 		order := row.Order()
-		if latest[review] != nil && latest[review].Cmp(order) > 0 {
+		beaten := latest[review] != nil && latest[review].Cmp(order) > 0
+		if beaten || row.IsMarker() && latest[review] == nil { // The topic never had that id.
 			continue
 		}
 		latest[review] = order

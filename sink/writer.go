@@ -105,6 +105,9 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 	if err := w.publishMissed(ctx, batches); err != nil {
 		return err
 	}
+	if err := w.settle(ctx, batches); err != nil {
+		return err
+	}
 	ledger := w.db.Ledger(w.config.Version.ID)
 	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows,
 		w.notePublished, ledger.Advance)
@@ -113,7 +116,11 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 // Mend stores what a retry made of dead letters, and moves no checkpoint. The letters go last,
 // so that none is marked as resolved before its row is there.
 func (w *Writer) Mend(ctx context.Context, batch record.Batch) error {
-	return w.persist(ctx, []record.Batch{batch}, w.publish, w.insertRows, w.insertLetters)
+	batches := []record.Batch{batch}
+	if err := w.settle(ctx, batches); err != nil {
+		return err
+	}
+	return w.persist(ctx, batches, w.publish, w.insertRows, w.insertLetters)
 }
 
 // persist takes each step until it succeeds. Erasures are looked up before every try, however long an outage lasts.
@@ -171,7 +178,7 @@ func (w *Writer) insertRows(ctx context.Context, batches []record.Batch) error {
 
 func rowsOf(batches []record.Batch) (rows []record.Row) {
 	for _, b := range batches {
-		rows = append(rows, b.Rows...)
+		rows = append(append(rows, b.Rows...), b.Implied...)
 	}
 	return rows
 }

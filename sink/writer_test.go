@@ -94,16 +94,16 @@ func TestTheLatestRecordWinsInAnyOrderOfArrival(t *testing.T) {
 	winners := rows(row("edited", 0, 3, 100, "new"), deleted, row("moved", 1, 0, 101, "new"),
 		row("retried", 0, 6, 100, "new"), laterFailed)
 	losers := rows(row("edited", 0, 2, 100, "old", "old"), row("deleted", 0, 4, 100, "old"),
-		row("moved", 0, 1<<40, 100, "old"), failed, row("spoilt", 0, 7, 100, "old"))
+		row("moved", 0, 1<<40, 100, "old"), failed, row("spoilt", 0, 7, 100, "new"))
 
 	for _, arrival := range [][]record.Batch{{winners, losers, winners, losers}, {losers, winners}} {
 		db, version := servers.Migrated(t)
 		write(t, db, version.ID, arrival...)
 		for range 2 {
 			expect(t, db, "SELECT id, status FROM reviews", "edited|scored", "moved|scored", "retried|scored",
-				"spoilt|failed")
+				"spoilt|scored")
 			expect(t, db, "SELECT count() FROM triplets WHERE aspect = 'old'", "0")
-			expect(t, db, "SELECT aspect, mentions, reviews FROM aspect_daily", "new|3|3")
+			expect(t, db, "SELECT aspect, mentions, reviews FROM aspect_daily", "new|4|4")
 			// A redelivery after a merge must not revive anything either.
 			testenv.Check(t, db.Exec(t.Context(), "OPTIMIZE TABLE review_rows FINAL"))
 			write(t, db, version.ID, losers)

@@ -55,6 +55,9 @@ func (a *app) demo() *cobra.Command {
 				return err
 			}
 			defer rows.close()
+			if err := rows.checkIDs(); err != nil {
+				return err
+			}
 
 			var servers *local.Servers
 			addresses, notRunning := local.Discover()
@@ -124,7 +127,7 @@ func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 	if rows.accepted == 0 {
 		return errors.Join(errors.New("there is no review to score"), rows.finish())
 	}
-	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", counted(rows.accepted, "review"), a.Topic)
+	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", rows.published(), a.Topic)
 	options := settings.DefaultWorker()
 	options.Topics = []worker.Topic{{Name: a.Topic, Mapping: &source.Mapping{}}}
 	options.Pipeline.UntilIdle, options.Pipeline.PauseAfter = true, 0

@@ -168,7 +168,7 @@ func writePreview(w io.Writer, lines []previewed) error {
 		}
 		if r.ID == fmt.Sprintf("%s-%s", p.Topic, p.place()) {
 			notes["A review without an id goes by its position, so an edit would count again. "+
-				"Try: --map id=PATH, or --id-from-key"] = true
+				"Try: --map id=PATH, --id-from-key, or --map author=PATH to derive one"] = true
 		}
 	}
 	if err := table.Flush(); err != nil || len(notes) == 0 {

@@ -48,13 +48,13 @@ func declareFileFlags(cmd *cobra.Command) *fileFlags {
 	flags.StringVar(&o.Product, "product", "", "give every review this product")
 	flags.StringVar(&o.Source, "source", "", "give every review this source")
 	flags.StringVar(&o.IDPrefix, "id-prefix", "",
-		"put this before the file's ids, where another file has the same ids for other reviews")
+		"put this before the file's ids, where a file of the same source and product has them for other reviews")
 	flags.Float64Var(&o.RatingMax, "rating-max", 0,
 		"what ratings are out of (default: decided for each file and source)")
 	flags.StringVar((*string)(&o.DateOrder), "date-order", "",
 		"dmy, mdy or ymd, for dates like 03/04/25 (default: decided for each file)")
 	flags.StringVar(&f.exportedAt, "exported-at", "",
-		"`DATE` of the export, which \"3 weeks ago\" counts back from; or today")
+		"`DATE` of the export, or today: its reviews replace older states, and \"3 weeks ago\" counts back from it")
 	flags.StringVar(&f.zone, "file-time-zone", "UTC", "`ZONE` of the times that name none, such as Europe/Paris")
 	flags.StringVar(&o.Table.Encoding, "encoding", "",
 		"encoding of text without a byte order mark, such as windows-1252 (default UTF-8)")
@@ -91,9 +91,14 @@ func (f *fileFlags) check() (err error) {
 		if err != nil || date.Precision != schemas.Day && date.Precision != schemas.Instant {
 			return misusef("--exported-at must be like 2026-03-04 or 2026-03-04T10:00:00Z, not %q", f.exportedAt)
 		}
-		o.ExportedAt = date.At.In(o.Zone)
+		o.ExportedAt, o.CurrentAt = date.At.In(o.Zone), date.At
 		if date.Precision == schemas.Day { // At noon "5 hours ago" is still that day.
 			o.ExportedAt = time.Date(date.At.Year(), date.At.Month(), date.At.Day(), 12, 0, 0, 0, o.Zone)
+			// An edit on that day may have come after the export. Today, none has yet.
+			o.CurrentAt = o.ExportedAt.Add(-12 * time.Hour)
+			if time.Since(o.CurrentAt) < 24*time.Hour {
+				o.CurrentAt = time.Now()
+			}
 		}
 	}
 	if err := o.Table.Check(); err != nil {

@@ -33,6 +33,8 @@ type fileRows struct {
 	rejects rejects
 
 	accepted, rejected int
+	// deletes are among the accepted.
+	deletes int
 	// unknown counts the ratings and times that could not be read, by cause.
 	unknown  map[string]*remark
 	repeated remark
@@ -114,6 +116,19 @@ func (r *fileRows) open(ctx context.Context, flags *fileFlags, file input, live 
 	return table.Flush()
 }
 
+// checkIDs fails if publishing the files would make different reviews replace each other.
+func (r *fileRows) checkIDs() error {
+	var files []*export.File
+	for _, in := range r.inputs {
+		files = append(files, in.File)
+	}
+	err := export.CheckIDs(files)
+	if clash, ok := errors.AsType[export.Clash](err); ok {
+		return fmt.Errorf("%s line %d: %w", r.inputs[clash.File].name, clash.Line, err)
+	}
+	return err
+}
+
 // openMessages reads JSON lines that opine made itself, and prints no mapping.
 func (a *app) openMessages(ctx context.Context, name string, lines []byte) (*fileRows, error) {
 	file, err := export.Open(ctx, name, bytes.NewReader(lines), export.Options{})
@@ -170,6 +185,9 @@ func (r *fileRows) count(in exported, row *export.Row) error {
 		return r.rejects.add(in, row)
 	}
 	r.accepted++
+	if row.Deleted {
+		r.deletes++
+	}
 	if row.Repeated {
 		r.repeated.add(in, row, row.ID)
 	}
@@ -186,6 +204,14 @@ func (r *fileRows) count(in exported, row *export.Row) error {
 	return nil
 }
 
+// published says what the accepted rows are, like "3 reviews and 1 delete".
+func (r *fileRows) published() string {
+	if r.deletes == 0 {
+		return counted(r.accepted, "review")
+	}
+	return counted(r.accepted-r.deletes, "review") + " and " + counted(r.deletes, "delete")
+}
+
 // counts are the figures that --json prints.
 func (r *fileRows) counts() map[string]any {
 	unknown := 0
@@ -194,7 +220,7 @@ func (r *fileRows) counts() map[string]any {
 	}
 	counts := map[string]any{
 		"read": r.accepted + r.rejected, "published": r.accepted, "rejected": r.rejected,
-		"repeated_ids": r.repeated.count, "unknown_fields": unknown,
+		"repeated_ids": r.repeated.count, "unknown_fields": unknown, "deletes": r.deletes,
 	}
 	if r.rejected > 0 && !r.rejects.unsaved {
 		counts["rejects_file"] = r.rejects.path

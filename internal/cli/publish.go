@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ func (a *app) publish() *cobra.Command {
 		Use:   "publish FILE...",
 		Short: "Send reviews to the topic",
 		Long: "Sends review exports to the topic, creating it if need be. " +
-			"A review that was sent before is replaced, not counted twice.\n\n" + filesHelp,
+			"A review that was sent before is not counted twice, and an old export undoes no edit or delete.\n\n" + filesHelp,
 		Example: "  opine publish reviews.csv\n  opine publish reviews.xlsx --text-column Answer --dry-run --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -35,6 +34,9 @@ func (a *app) publish() *cobra.Command {
 				return err
 			}
 			defer rows.close()
+			if err := rows.checkIDs(); err != nil {
+				return err
+			}
 			summary := "Published %s to topic %s.\n"
 			if dryRun {
 				summary = "Would publish %s to topic %s.\n"
@@ -46,7 +48,7 @@ func (a *app) publish() *cobra.Command {
 			case err != nil:
 				return err
 			case !asJSON:
-				fmt.Printf(summary, counted(rows.accepted, "review"), a.Topic)
+				fmt.Printf(summary, rows.published(), a.Topic)
 			case !dryRun:
 				counts := rows.counts()
 				counts["topic"] = a.Topic
@@ -65,17 +67,14 @@ func (a *app) publish() *cobra.Command {
 
 // eachMessage calls use with each good row's record.
 func eachMessage(ctx context.Context, rows *fileRows, use func(record.Record) error) error {
-	var value bytes.Buffer
-	encoder := newJSON(&value)
 	return rows.each(ctx, func(row *export.Row) error {
 		if row.Err != nil {
 			return nil
 		}
-		value.Reset()
-		if err := encoder.Encode(&row.Review); err != nil {
+		message, err := row.Record()
+		if err != nil {
 			return err
 		}
-		message := record.Record{Key: []byte(row.ID), Value: bytes.Clone(bytes.TrimSpace(value.Bytes()))}
 		if message.Size() > kafka.MaxRecordBytes {
 			row.Err = fmt.Errorf("the message has %d bytes, and the limit is %d", message.Size(), kafka.MaxRecordBytes)
 			return nil

@@ -57,6 +57,11 @@ func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force boo
 			"Try: check the spelling and --topic, and let a worker store what was published. "+
 			"--force bars an id all the same, so that no review can ever be stored under it", topic, listed("%q", absent))
 	}
+	former, err := e.formerIDs(ctx, topic, ids)
+	if err != nil {
+		return Erased{}, err
+	}
+	ids = sortedOnce(append(ids, former...))
 	done := Erased{Topic: topic, Found: len(found), Absent: len(absent)}
 	err = e.eraseStored(ctx, topic, ids)
 	if kafkaErr == nil {

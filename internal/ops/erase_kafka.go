@@ -107,6 +107,9 @@ func (e Eraser) searchKafka(
 		return c, nil
 	}
 	s := search{topic: topic, wanted: ids, copies: &c, witnesses: witnesses, mappings: map[string]mappings{}}
+	if s.spare, err = e.spareIDs(ctx, topic, ids); err != nil {
+		return c, fmt.Errorf("look up the reviews that share these ids: %w", err)
+	}
 	for _, name := range slices.Concat(c.sources, c.outputs) {
 		if err := e.addTopic(ctx, &s, name, pins); err != nil {
 			return c, err

@@ -21,6 +21,8 @@ type search struct {
 	topic string
 	// wanted are the reviews' ids, in order.
 	wanted []string
+	// spare are the ids of reviews whose messages have the id of another.
+	spare []string
 	// mappings has one for each topic that the reviews came from.
 	mappings map[string]mappings
 	// witnesses are records whose ids are known. A mapping that gives none of them its id is the wrong one,
@@ -42,7 +44,7 @@ func newMappings(settings source.Settings, registry *wire.Registry) (m mappings,
 }
 
 // idOf returns the id by which erasing knows a record, as for [record.DeadLetter.ErasureKeys], or "".
-func (m mappings) idOf(ctx context.Context, r record.Record) (string, error) {
+func (m mappings) idOf(ctx context.Context, r record.Record, spare []string) (string, error) {
 	message, err := m.whole.Read(ctx, r)
 	if message.Skipped {
 		if message, err = m.unconditional.Read(ctx, r); err != nil && !errors.Is(err, wire.ErrOutage) {
@@ -55,7 +57,7 @@ func (m mappings) idOf(ctx context.Context, r record.Record) (string, error) {
 	case err != nil:
 		return cmp.Or(message.ID, string(r.Key)), nil
 	}
-	return message.ID, nil
+	return storedID(message, spare), nil
 }
 
 var errOtherTopic = errors.New("opine does not write this topic")
@@ -79,8 +81,10 @@ func (s *search) run(ctx context.Context) error {
 				return s.visitWritten(ctx, r)
 			}
 			if want, known := s.witnesses[r.Position]; known && want != r.Name() && !r.RubbedOut() {
-				id, _ := m.idOf(ctx, r) // An outage ends the search just below.
-				agreeing[partition.Topic] = agreeing[partition.Topic] || id == want
+				id, _ := m.idOf(ctx, r, []string{want}) // An outage ends the search just below.
+				// A published review may be stored under another id than its message has, which is its key.
+				published := header(r, record.OriginHeader) != "" && id == string(r.Key)
+				agreeing[partition.Topic] = agreeing[partition.Topic] || id == want || published
 				differing[partition.Topic] = true
 			}
 			return s.visit(ctx, r, r.Position)
@@ -107,7 +111,7 @@ func (s *search) visit(ctx context.Context, r record.Record, lies record.Positio
 	}
 	if m, read := s.mappings[r.Partition.Topic]; read && !s.wants(id) {
 		var err error
-		if id, err = m.idOf(ctx, r); err != nil {
+		if id, err = m.idOf(ctx, r, s.spare); err != nil {
 			return err
 		}
 	}

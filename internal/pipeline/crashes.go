@@ -160,7 +160,7 @@ func (c *crashFinder) try(ctx context.Context, attempt store.Attempt, batch *rec
 }
 
 // setAside makes a dead letter of a batch's one record, without the model. It still decodes the record if it can,
-// so that the letter names its review and the review's earlier text stops counting.
+// so that the letter names its review.
 func (c *crashFinder) setAside(ctx context.Context, alone *record.Batch, crashes int) error {
 	reason := fmt.Sprintf("%s %d times", setAsideReason, crashes)
 	if crashes >= crashesBeforeNotDecoded {

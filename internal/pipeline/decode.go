@@ -118,10 +118,11 @@ func (d Decoded) row() record.Row {
 		ReceivedAt: d.Record.Time,
 		Columns:    d.Message.Columns,
 		Result:     schemas.Result{Review: d.Message.Review},
+		Origin:     d.Message.Origin,
 	}
 	switch {
 	case d.Err != nil:
-		// The row stops the findings of the review's earlier text from counting.
+		// The row shows only if the review has no good state.
 		row.Result.Status, row.Result.Reason = schemas.Failed, d.Err.Error()
 		row.Result.Deleted, row.Result.Title, row.Result.Text = false, "", ""
 	case d.Message.Deleted:

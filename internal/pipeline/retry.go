@@ -4,10 +4,8 @@ import (
 	"context"
 	"math/big"
 	"slices"
-	"time"
 
 	"opine/internal/record"
-	"opine/schemas"
 )
 
 // Retry reads dead letters of one partition again, with today's mapping, and counts those that
@@ -48,32 +46,21 @@ func (p *Pipeline) Retry(ctx context.Context, letters []record.DeadLetter) (fail
 // row of the review that the letter named.
 func (p *Pipeline) resolve(changes *record.Batch, letter record.DeadLetter, retried []record.Row, latest *big.Int) {
 	resolved := record.DeadLetter{Record: record.Record{Position: letter.Position, Time: letter.Time}, Resolved: true}
-	// When the record failed, it left a row with the status failed. That row still shows unless a later record came.
+	// When the record failed, it left a row with the status failed. That row shows only if no other record came.
 	failureShows := letter.IsPositionOf(latest)
 
 	at := slices.IndexFunc(retried, func(row record.Row) bool { return row.Offset == letter.Offset })
 	if at >= 0 {
 		row := retried[at]
-		if failureShows && row.ReviewKey() == letter.ReviewKey && row.Order().Cmp(latest) < 0 {
-			// The failed row was ranked without as_of, which could not be read then. With it, this row would lose.
-			row.Result.AsOf = time.Time{}
-		}
 		changes.Rows = append(changes.Rows, row)
 		resolved.ReviewKey = row.ReviewKey()
 	}
 	if failureShows && resolved.ReviewKey != letter.ReviewKey {
 		// Today's mapping skips the record, or reads another id from it. So delete the failed row under the old id.
-		changes.Rows = append(changes.Rows, record.Row{
-			Position:   letter.Position,
-			BackfillOf: p.decoder.backfillOf(letter.Partition),
-			ReceivedAt: letter.Time,
-			Result: schemas.Result{
-				Review: schemas.Review{
-					ID: letter.ReviewKey.ID, Deleted: true, Time: schemas.Time{Precision: schemas.Undated},
-				},
-				Status: schemas.Empty,
-			},
-		})
+		failure := record.Row{
+			Position: letter.Position, BackfillOf: p.decoder.backfillOf(letter.Partition), ReceivedAt: letter.Time,
+		}
+		changes.Rows = append(changes.Rows, failure.DeleteOf(letter.ReviewKey.ID))
 	}
 	changes.DeadLetters = append(changes.DeadLetters, resolved)
 }

@@ -7,13 +7,16 @@ import (
 )
 
 // tally counts what this worker has stored.
-type tally struct{ records, skipped, sentences, triplets, deadLetters int }
+type tally struct{ records, skipped, deletes, sentences, triplets, deadLetters int }
 
 func (t *tally) add(batch record.Batch, log *zap.Logger) {
 	t.records += len(batch.Records)
 	t.skipped += batch.Skipped
 	t.deadLetters += len(batch.DeadLetters)
 	for _, row := range batch.Rows {
+		if row.Result.Deleted {
+			t.deletes++
+		}
 		t.sentences += len(row.Result.Sentences)
 		for _, sentence := range row.Result.Sentences {
 			t.triplets += len(sentence.Triplets)
@@ -27,7 +30,8 @@ func (t *tally) add(batch record.Batch, log *zap.Logger) {
 
 func (t *tally) log(log *zap.Logger) {
 	log.Info("stopped", zap.Int("records", t.records), zap.Int("skipped", t.skipped),
-		zap.Int("sentences", t.sentences), zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters))
+		zap.Int("sentences", t.sentences), zap.Int("triplets", t.triplets), zap.Int("dead_letters", t.deadLetters),
+		zap.Int("deletes", t.deletes))
 }
 
 // logIncidents logs a batch's incidents before they are stored, since ClickHouse may be down.

@@ -21,9 +21,9 @@ func (s states) keepLater(key record.ReviewKey, state record.PriorState) {
 	}
 }
 
-// add keeps the state that a record leaves its review in.
+// add keeps the state that a record leaves its review in. One that fails changes it only by the columns that it gave.
 func (s states) add(decoded Decoded) {
-	if decoded.hasRow() {
+	if decoded.hasRow() && (decoded.Err == nil || decoded.Message.Columns != "") {
 		row := decoded.row()
 		s.keepLater(row.ReviewKey(), record.PriorState{Order: row.Order(), Columns: row.Columns})
 	}
@@ -113,6 +113,7 @@ func (p *priorStates) forget(rows []record.Row) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, row := range rows {
+		row.History = nil // It was remembered before it was settled.
 		kept, ok := p.unstored[row.ReviewKey()]
 		if ok && kept.Order.Cmp(row.Order()) <= 0 {
 			delete(p.unstored, row.ReviewKey())

@@ -32,17 +32,13 @@ func (r Row) ReviewKey() ReviewKey {
 // Order ranks the rows of one review, and the highest wins. It is the `order` that ClickHouse
 // gives the row, less the last bit, which only tells two attempts at one record apart.
 //
-// An erasure beats all. Otherwise these decide, in turn: a live topic over its backfill, the time at
-// which the state held, the watermark, the offset and the partition. The last three are the position.
+// An erasure beats all. Otherwise these decide, in turn: a live topic over its backfill, the rank,
+// the watermark, the offset and the partition. The last three are the position.
 func (r Row) Order() *big.Int {
 	if r.Erased {
 		return new(big.Int).Sub(new(big.Int).Lsh(big.NewInt(1), 255), big.NewInt(1))
 	}
-	heldAt := r.Watermark
-	if !r.Result.AsOf.IsZero() {
-		heldAt = max(0, min(heldAt, r.Result.AsOf.UnixMilli()))
-	}
-	liveAndTime := uint64(heldAt)
+	liveAndTime := uint64(r.rank())
 	if r.BackfillOf == "" {
 		liveAndTime |= 1 << 63
 	}
@@ -53,6 +49,25 @@ func (r Row) Order() *big.Int {
 	order := new(big.Int).SetBytes(digits)
 	return order.Rsh(order, 1)
 }
+
+// rank is the time that [Known.Settle] gave the row, or else the message's as_of, or else the watermark.
+func (r Row) rank() int64 {
+	rank := r.Watermark
+	if r.History != nil {
+		rank = r.History.Rank
+	} else if !r.Result.AsOf.IsZero() {
+		rank = r.Result.AsOf.UnixMilli()
+	}
+	return max(0, min(rank, r.Watermark))
+}
+
+// Compare orders records by when they were sent: by offset within a partition, and by time between partitions.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Watermark, other.Watermark), cmp.Compare(p.Offset, other.Offset),
+		cmp.Compare(p.Partition.ID, other.Partition.ID))
+}
+
+func (p Position) after(other Position) bool { return p.Compare(other) > 0 }
 
 // IsPositionOf reports whether the row with that order came from the record at p. A nil order is no row's.
 func (p Position) IsPositionOf(order *big.Int) bool {
@@ -67,13 +82,9 @@ func positionBits(order *big.Int) *big.Int {
 
 // Erasure returns the row that stands for an erased review: it keeps the id, and nothing about the customer.
 func (r Row) Erasure() Row {
-	return Row{
-		Position: r.Position, BackfillOf: r.BackfillOf, Erased: true, ReceivedAt: r.ReceivedAt,
-		Result: schemas.Result{
-			Review: schemas.Review{ID: r.Result.ID, Deleted: true, Time: schemas.Time{Precision: schemas.Undated}},
-			Status: schemas.Empty,
-		},
-	}
+	erasure := r.DeleteOf(r.Result.ID)
+	erasure.Erased = true
+	return erasure
 }
 
 // ErasureKeys returns the keys under which `opine erase` removes the dead letter. One has its review's id,

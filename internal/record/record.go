@@ -74,6 +74,8 @@ type Record struct {
 	Headers []Header
 	// Refusal, if set, says why the record was not read whole. It is then a dead letter.
 	Refusal string
+	// Compacted is set where the topic is known to keep only the last record of a key.
+	Compacted bool
 }
 
 // Size estimates the bytes that r holds.
@@ -95,8 +97,10 @@ type Batch struct {
 	// StartsPartition marks the empty batch with which a worker starts on a partition, or starts again.
 	StartsPartition bool
 	// Checkpoint holds once this batch, and every one before it, is stored.
-	Checkpoint  Checkpoint
-	Rows        []Row
+	Checkpoint Checkpoint
+	Rows       []Row
+	// Implied are the rows for what those do to other ids, as when a tombstone ends the reviews under its key.
+	Implied     []Row
 	DeadLetters []DeadLetter
 	Incidents   []Incident
 	// Skipped counts the records that gave neither a row nor a dead letter.
@@ -129,6 +133,9 @@ type Row struct {
 	Body   string
 	Result schemas.Result
 	Counts []Count
+	// Origin is not stored. History is nil until the row is settled, and in rows of release 0.1.0.
+	Origin  Origin
+	History *History
 }
 
 // Count is how often one review gives one sentiment on one aspect.

@@ -38,11 +38,15 @@ func topicFlags(s *topicSettings) *pflag.FlagSet {
 		"id=key:review_id, source=fixed:shop")
 	flags.StringSlice("only-if", nil, "skip a record unless `PATH=VALUE[,VALUE]`")
 	flags.StringSlice("skip-if", nil, "skip a record if `PATH=VALUE[,VALUE]`")
-	flags.StringSlice("delete-if", nil, "delete the review if `PATH=VALUE[,VALUE]`; * is any value but null")
+	flags.StringSlice(
+		"delete-if",
+		nil,
+		"delete the review if `PATH=VALUE[,VALUE]`; * is any value but null, 0, false or a zero date",
+	)
 	flags.StringVar(&s.Format, "value-format", source.FormatJSON,
 		"json, text or debezium; with --schema-registry, each also reads Avro, Protobuf and JSON Schema")
 	flags.BoolVar(&s.IDFromKey, "id-from-key", false,
-		"take a record's key, not its position, as the id of a message without one")
+		"take a record's key as the id of a message without one")
 	flags.StringVar(&s.DateOrder, "date-order", "", "dmy, mdy or ymd, for dates such as 03/04/2026")
 	flags.StringVar(&s.Placeholder, "debezium-placeholder", source.DefaultPlaceholder,
 		"the connector's unavailable.value.placeholder")

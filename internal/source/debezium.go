@@ -145,8 +145,9 @@ func leadsInto(paths []path, column string) bool {
 // allPaths returns every path that the mapping reads.
 func (m *Mapping) allPaths() (all []path) {
 	for _, name := range fieldNames {
-		paths, _ := m.paths(name)
-		all = append(all, paths...)
+		if paths, _ := m.paths(name); name != "author" && name != "link" { // Those are never stored.
+			all = append(all, paths...)
+		}
 	}
 	for _, paths := range m.attributes {
 		all = append(all, paths...)

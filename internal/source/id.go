@@ -12,7 +12,7 @@ import (
 	"opine/internal/source/wire"
 )
 
-// id returns the review's id, or "" for a record that may go by its position.
+// id returns the review's id, or "" for a record that has none.
 func (e *event) id(deleting bool) (string, error) {
 	paths, mapped := e.mapping.paths("id")
 	// A change event's key is the table's primary key, and all that a delete is sure to carry.
@@ -28,7 +28,7 @@ func (e *event) id(deleting bool) (string, error) {
 	case (deleting || e.mapping.idFromKey) && e.key() != nil:
 		return e.idInKey()
 	case deleting:
-		return "", errors.New("a delete needs an id or a key")
+		return "", errNoID
 	case len(paths) > 0 && mapped:
 		// With its position as the id, each edit would count as another review.
 		return "", fmt.Errorf("the message has no id at %s", spellings(paths))

@@ -26,6 +26,7 @@ const DefaultPlaceholder = "__debezium_unavailable_value"
 // fieldNames are those of a message. Each is read from the path of its own name unless it is mapped.
 var fieldNames = []string{
 	"id", "text", "title", "product", "source", "rating", "rating_max", "time", "as_of", "attributes", "deleted",
+	"author", "link",
 }
 
 // Settings say how a topic's records become reviews. The zero value reads opine's own messages.
@@ -191,8 +192,8 @@ func (m *Mapping) conditions(flag string, values map[string][]string) (condition
 	return conditions, nil
 }
 
-// holds reports whether a value meets the condition. * matches any value that is not empty, and null or ""
-// matches an empty one. In a list, one matching item is enough.
+// holds reports whether a value meets the condition. * matches any value that is set, null one that is not,
+// and "" an empty one. In a list, one matching item is enough.
 func (c condition) holds(value any) bool {
 	if list, ok := value.([]any); ok {
 		return len(list) == 0 && c.holds(nil) || slices.ContainsFunc(list, c.holds)
@@ -201,8 +202,8 @@ func (c condition) holds(value any) bool {
 	spelt = strings.TrimSpace(spelt)
 	return slices.ContainsFunc(c.values, func(want string) bool {
 		if want == "*" {
-			return spelt != "" || !single
+			return !isUnset(value)
 		}
-		return single && (strings.EqualFold(spelt, want) || spelt == "" && strings.EqualFold(want, "null"))
+		return single && strings.EqualFold(spelt, want) || strings.EqualFold(want, "null") && isUnset(value)
 	})
 }

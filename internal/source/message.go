@@ -32,6 +32,8 @@ type Message struct {
 	Skipped bool
 	// Columns is what a later change event may need of this one. Store it with the review.
 	Columns string
+	// Origin says how far the id and the time can be trusted.
+	Origin record.Origin
 }
 
 // Parse reads a JSON message of opine's own. With an error, the message still has its id if that was readable.

@@ -82,8 +82,8 @@ func (e *event) message() (Message, error) {
 		err = e.keyErr
 	case errors.Is(err, errSkipped):
 		return Message{Skipped: true}, nil
-	case err == nil && m.ID == "":
-		m.ID = e.record.Name()
+	case err == nil || errors.Is(err, errNoID):
+		err = e.identify(&m)
 	}
 	if m.Time.Precision == "" {
 		m.Time = schemas.Time{At: e.record.Time, Precision: schemas.Instant}

@@ -24,6 +24,8 @@ type rowColumns struct {
 	AsOf           *time.Time `ch:"as_of"`
 	Deleted        bool       `ch:"deleted"`
 	Erased         bool       `ch:"erased"`
+	History        string     `ch:"history"`
+	KeyHash        uint64     `ch:"key_hash"`
 
 	Product       string            `ch:"product"`
 	Source        string            `ch:"source"`
@@ -56,9 +58,7 @@ func encodeRow(version string, row record.Row) *rowColumns {
 		TimePrecision: string(r.Time.Precision), Attributes: r.Attributes, Title: r.Title, ChangeColumns: row.Columns,
 		Status: string(r.Status), Language: r.Language, TextColumns: encodeText(r.Text, r.Sentences),
 	}
-	if !r.AsOf.IsZero() {
-		c.AsOf = new(r.AsOf)
-	}
+	c.encodeHistory(row)
 	if r.Time.Precision != schemas.Undated {
 		c.Time = new(r.Time.At)
 	}
@@ -99,9 +99,7 @@ func (c *rowColumns) decode() record.Row {
 	if c.Topic != c.KafkaTopic {
 		row.BackfillOf = c.Topic
 	}
-	if c.AsOf != nil {
-		row.Result.AsOf = *c.AsOf
-	}
+	c.decodeHistory(&row)
 	if c.Time != nil {
 		row.Result.Time.At = *c.Time
 	}

@@ -1,5 +1,6 @@
 -- The latest review of each partition that a topic's reviews come from, its backfills included.
-SELECT kafka_topic, kafka_partition, max(kafka_offset), argMax(id, kafka_offset)
+-- A deleted row serves only if there is no other, since it may stand for another id than its record has.
+SELECT kafka_topic, kafka_partition, argMax(kafka_offset, (NOT deleted, kafka_offset)), argMax(id, (NOT deleted, kafka_offset))
 FROM review_rows
 WHERE version = @version AND topic = @topic AND NOT erased
 GROUP BY kafka_topic, kafka_partition

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"opine/internal/source/derive"
 	"opine/internal/source/table"
 )
 
@@ -14,13 +15,13 @@ const (
 	// keysInMemory take about 6 MB, and are more than most exports have.
 	keysInMemory = 200_000
 	// slotBytes hold a digest and its count, which is 0 in a free slot.
-	slotBytes = int64(len(digest{}) + 4)
+	slotBytes = int64(len(derive.Digest{}) + 4)
 )
 
 // counter counts keys exactly, in memory that does not grow with their number: those past a limit
 // go to a hash table in a temporary file.
 type counter struct {
-	memory map[digest]uint32
+	memory map[derive.Digest]uint32
 	limit  int
 	// expected is how many keys there may be, so that the file seldom has to grow.
 	expected    int64
@@ -30,11 +31,11 @@ type counter struct {
 }
 
 func newCounter(expected int) *counter {
-	return &counter{memory: map[digest]uint32{}, limit: keysInMemory, expected: int64(expected)}
+	return &counter{memory: map[derive.Digest]uint32{}, limit: keysInMemory, expected: int64(expected)}
 }
 
 // add returns how often key has now been added.
-func (c *counter) add(key digest) (int, error) {
+func (c *counter) add(key derive.Digest) (int, error) {
 	if n := c.memory[key]; n > 0 || len(c.memory) < c.limit {
 		c.memory[key] = n + 1
 		return int(n + 1), nil
@@ -47,7 +48,7 @@ func (c *counter) add(key digest) (int, error) {
 	return c.addToFile(key, 1)
 }
 
-func (c *counter) addToFile(key digest, more uint32) (int, error) {
+func (c *counter) addToFile(key derive.Digest, more uint32) (int, error) {
 	// A run of slots goes on past the last one, where the file reads as free, so it never wraps.
 	for offset := int64(binary.BigEndian.Uint64(key[:])%uint64(c.slots)) * slotBytes; ; {
 		n, err := c.file.ReadAt(c.probed[:], offset)
@@ -57,7 +58,7 @@ func (c *counter) addToFile(key digest, more uint32) (int, error) {
 		clear(c.probed[n:])
 		for rest := c.probed[:]; len(rest) > 0; rest, offset = rest[slotBytes:], offset+slotBytes {
 			count := binary.BigEndian.Uint32(rest[len(key):])
-			if count > 0 && digest(rest) != key {
+			if count > 0 && derive.Digest(rest) != key {
 				continue
 			}
 			if count == 0 {
@@ -88,8 +89,8 @@ func (c *counter) grow() error {
 		} else if err != nil {
 			return err
 		}
-		if count := binary.BigEndian.Uint32(slot[len(digest{}):]); count > 0 {
-			if _, err := c.addToFile(digest(slot[:]), count); err != nil {
+		if count := binary.BigEndian.Uint32(slot[len(derive.Digest{}):]); count > 0 {
+			if _, err := c.addToFile(derive.Digest(slot[:]), count); err != nil {
 				return err
 			}
 		}

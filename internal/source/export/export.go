@@ -38,6 +38,8 @@ type Options struct {
 	DateOrder field.Order
 	// ExportedAt is what "3 weeks ago" counts back from.
 	ExportedAt time.Time
+	// CurrentAt is a time at which the file's reviews were as it has them, if the user gives one.
+	CurrentAt time.Time
 	// Zone is that of the times that name none. It is UTC if nil.
 	Zone *time.Location
 }
@@ -50,6 +52,8 @@ type File struct {
 	mapping mapping
 	habits  map[string]*habits
 	rows    int
+	// checksum is of all the rows, and tells this file from others.
+	checksum uint32
 	// allDates are those of every source, and daysOnly is set if no time of writing is past midnight.
 	allDates field.DateColumn
 	daysOnly bool
@@ -162,6 +166,7 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
 	ids := newIdentifier(f.rows)
 	defer ids.close()
+	origin := f.origin()
 	for cells, err := range f.cells() {
 		if err != nil {
 			yield(Row{}, err)
@@ -173,7 +178,7 @@ func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
 		case row.Err != nil:
 		case f.live != nil:
 			row.Message, row.Err = source.Parse(cells.Raw)
-			clues.attributes = row.Attributes
+			clues.Attributes = row.Attributes
 		default:
 			clues, row.Err = f.read(&row, f.habitsOf(f.mapping.source.of(cells)))
 		}
@@ -188,6 +193,9 @@ func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
 				err = fmt.Errorf("keep count of ids: %w", err)
 			}
 			f.dropMidnight(&row)
+			origin.Row++
+			origin.IDKind, origin.Nth, origin.Aliases = row.Origin.IDKind, row.Origin.Nth, row.Origin.Aliases
+			row.Origin = origin
 		}
 		if !yield(row, err) || err != nil {
 			return false

@@ -138,7 +138,7 @@ func TestCountsStayExactWhenTheyMoveToAFile(t *testing.T) {
 	for range 10_000 {
 		key := random.IntN(3000)
 		want[key]++
-		if got, err := ids.seen.add(ids.sum(fmt.Sprint(key))); err != nil || got != want[key] {
+		if got, err := ids.seen.add(ids.Sum(fmt.Sprint(key))); err != nil || got != want[key] {
 			t.Fatalf("key %d was counted %d times, want %d: %v", key, got, want[key], err)
 		}
 	}
@@ -173,5 +173,36 @@ func TestMemoryDoesNotGrowWithTheRows(t *testing.T) {
 	}
 	if len(heap) != 2 || heap[1]-heap[0] > 256<<10 {
 		t.Errorf("the heap went %v", heap)
+	}
+}
+
+func TestFilesThatNothingTellsApartMayNotShareIDs(t *testing.T) {
+	const first = "id,date,text\n71,2026-01-05,A\n72,2026-01-06,B\n73,2026-01-07,C\n74,2026-01-08,D\n"
+	const others = "71,2026-02-05,E\n72,2026-02-06,F\n"
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"other reviews":    {[]string{first, "id,date,text\n" + others}, "--source or --id-prefix"},
+		"without dates":    {[]string{"id,text\n71,A\n72,B", "id,text\n71,C\n72,D"}, "--source or --id-prefix"},
+		"within one file":  {[]string{first + others}, "--id-column none"},
+		"the same again":   {[]string{first, first}, ""},
+		"edits":            {[]string{first, "id,date,text\n71,2026-01-05,E\n72,2026-01-06,F"}, ""},
+		"few that move":    {[]string{first, "id,date,text\n73,2026-01-07,C\n74,2026-01-08,D\n" + others}, ""},
+		"another source":   {[]string{first, "id,date,text,source\n" + strings.ReplaceAll(others, "\n", ",app\n")}, ""},
+		"a log of changes": {[]string{`{"id":"a","text":"A"}` + "\n" + `{"id":"a","text":"B"}` + "\n" + `{"id":"a","text":"C"}`}, ""},
+	} {
+		var files []*File
+		for _, content := range c.files {
+			f, err := open(t, "-", content, Options{})
+			testenv.Check(t, err)
+			files = append(files, f)
+		}
+		if err := CheckIDs(
+			files,
+		); (err == nil) != (c.want == "") ||
+			err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"opine/internal/source/derive"
 	"opine/internal/source/table"
 )
 
@@ -285,11 +286,11 @@ func (c *chooser) chooseProduct() {
 	const enoughToTell = 10
 	name := c.named("name")
 	repeats := name != nil && len(name.values) > 0 && distinct(name.values)*2 <= len(name.values) &&
-		!name.mostly(isAnonymous)
+		!name.mostly(derive.IsAnonymous)
 	m.author = c.pick(Author, func(column *column) bool {
 		return column != name || !repeats || len(name.values) < enoughToTell
 	})
-	if m.author != nil && slices.ContainsFunc(m.author.cells, isAnonymous) {
+	if m.author != nil && slices.ContainsFunc(m.author.cells, derive.IsAnonymous) {
 		m.guest = c.pick(Author, func(column *column) bool { return !column.is("name") })
 	}
 	m.product, m.productCode = c.pick(Product, nil), c.pick(productCode, nil)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"opine/internal/source/derive"
 	"opine/internal/source/field"
 	"opine/internal/source/table"
 )
@@ -78,13 +79,8 @@ var spellings = map[Role]string{
 	productCode: `productid asin productasin parentasin asins sku productsku productcode productexternalid
 		itemid businessid hotelid placeid gmapid locationid listingid offeringid propertyid appid packagename
 		bundleid commentpostid clothingid businessunitid artikelnummer handle variation producturl`,
-	Source: `source platform sourceofreview site? channel quelle plattform fuente`,
-	Author: `reviewerid userid authorid customerid consumerid consumeruserid useruserid authorsteamid profileid
-		username userusername authorusername reviewername authorname author reviewer user nickname
-		reviewernickname usernickname displayname userdisplayname reviewerdisplayname consumerdisplayname
-		authordisplayname authorattributiondisplayname consumername customername customer profilename guestname
-		guest authortitle reviewedby email emailaddress revieweremail useremail customeremail autor auteur
-		autore kunde benutzer client cliente usuario name nom nombre nome naam`,
+	Source:  `source platform sourceofreview site? channel quelle plattform fuente`,
+	Author:  derive.AuthorNames,
 	Link:    `permalink url? link?`,
 	deleted: `deleted isdeleted`,
 	replyTo: `commentparent`,

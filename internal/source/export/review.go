@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"opine/internal/source"
+	"opine/internal/source/derive"
 	"opine/internal/source/field"
 	"opine/internal/source/table"
 	"opine/schemas"
@@ -42,24 +43,27 @@ func (f *File) read(row *Row, h *habits) (clues, error) {
 	if m.updated.is("asof") {
 		row.AsOf = updated.At
 	}
-	if row.Deleted {
-		row.Review = schemas.Review{ID: row.ID, Deleted: true, AsOf: updated.At}
+	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))),
+		cmp.Or(f.options.Source, m.source.of(cells))
+	if row.Deleted { // The source and the product say which review with that id is meant.
+		row.Review = schemas.Review{
+			ID:      row.ID,
+			Deleted: true,
+			AsOf:    updated.At,
+			Product: row.Product,
+			Source:  row.Source,
+		}
 		return clues{}, nil
 	}
 
-	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))),
-		cmp.Or(f.options.Source, m.source.of(cells))
 	f.readRating(row, h)
-	c := clues{
-		product: cmp.Or(f.options.Product, code(m.productCode.of(cells))),
-		author:  code(m.author.of(cells)),
-		link:    m.link.of(cells),
-	}
-	if isAnonymous(c.author) && m.guest != nil {
-		c.author = m.guest.of(cells)
+	c := clues{link: m.link.of(cells)}
+	c.Product, c.Author = cmp.Or(f.options.Product, code(m.productCode.of(cells))), code(m.author.of(cells))
+	if derive.IsAnonymous(c.Author) && m.guest != nil {
+		c.Author = m.guest.of(cells)
 	}
 	if m.own {
-		c.attributes = row.Attributes
+		c.Attributes = row.Attributes
 	}
 	written := updated
 	if m.time != m.updated {
@@ -68,7 +72,7 @@ func (f *File) read(row *Row, h *habits) (clues, error) {
 	if m.time.of(cells) != "" {
 		row.Time = written.Time
 	}
-	c.timeMoves, c.edited = written.Relative || m.time == m.updated, m.updated != nil
+	c.TimeMoves, c.Edited = written.Relative || m.time == m.updated, m.updated != nil
 	c.interpreted = written.NamesZone || updated.NamesZone || h.scale != h.ownScale
 	// A review that was never edited is as old as its writing, and so older than any edit.
 	if m.updated != nil && !m.updated.is("asof") && !updated.Relative && !unreadUpdate {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"opine/internal/source/derive"
 	"opine/internal/source/field"
 	"opine/internal/source/table"
 )
@@ -109,12 +110,12 @@ func (f *File) checkIDsAcrossSheets() error {
 				continue
 			}
 			isNew := func(kind, value string) bool {
-				n, addErr := ids.seen.add(ids.sum(id, kind, value))
+				n, addErr := ids.seen.add(ids.Sum(id, kind, value))
 				err = errors.Join(err, addErr)
 				return n == 1
 			}
 			newID, newHere := isNew("id", ""), isNew("sheet", strconv.Itoa(number))
-			newText, newTime := isNew("text", sameWords(text)), isNew("time", written)
+			newText, newTime := isNew("text", derive.SameWords(text)), isNew("time", written)
 			if err != nil {
 				return f.inSheet(sheet, err)
 			}

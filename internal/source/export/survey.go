@@ -21,6 +21,7 @@ type habits struct {
 
 	dateColumn   field.DateColumn
 	ratingColumn field.RatingColumn
+	newest       newest
 }
 
 // habitsOf returns the habits of a source, which are new the first time.
@@ -51,6 +52,8 @@ func (f *File) survey() error {
 			continue
 		}
 		h := f.habitsOf(m.source.of(row))
+		f.checksum = addToChecksum(f.checksum, row)
+		h.newest.observe(m.time.of(row), f.options.Zone)
 		if m.ratingMax.of(row) == "" {
 			h.ratingColumn.Observe(m.rating.of(row))
 		}

@@ -1,0 +1,153 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file decides which review a message is about. docs/architecture.md gives the rule in words.
+
+const (
+	// namesakes is how many reviews by one name, of one product at one time, are searched for a source's.
+	namesakes = 4
+	// labelBytes is the most that a source or a product adds to an id.
+	labelBytes = 64
+)
+
+// idFor returns the id that a message's review is stored under. That is the message's own, unless the review has
+// moved or another one has that id.
+func (k *Known) idFor(r Row) string {
+	own := k.follow(r, r.Result.ID)
+	spare := r.SpareIDs()
+	if len(spare) == 0 {
+		return own
+	}
+	h := r.describe()
+	isSame := func(id string) bool {
+		current, known := k.good(r, id)
+		return known && !r.isAnother(h, current)
+	}
+	hasWords := func(id string) bool {
+		current, _ := k.good(r, id)
+		return isSame(id) && current.History.had(h.Words)
+	}
+	hasSource := func(id string) bool {
+		current, _ := k.good(r, id)
+		return isSame(id) && strings.EqualFold(current.History.Source, h.Source)
+	}
+	candidates := append(slices.Clone(spare), own)
+	for _, matches := range []func(string) bool{hasWords, hasSource, isSame} {
+		if at := slices.IndexFunc(candidates, matches); at >= 0 {
+			return candidates[at]
+		}
+	}
+
+	// A file of several sources numbers namesakes through all of them, so the review may have another number.
+	_, taken := k.good(r, own)
+	_, number := splitNumber(r.Result.ID)
+	for i, id := range r.namesakeIDs() {
+		current, known := k.good(r, id)
+		if known && strings.EqualFold(current.History.Source, h.Source) && (taken || i+1 < number) &&
+			(r.Origin.Nth == 1 || taken && hasWords(id)) {
+			return id
+		}
+	}
+	if !taken {
+		return own
+	}
+	// The shortest that is free. The longest has all that tells reviews apart, so it cannot be another's.
+	for _, id := range slices.Backward(spare) {
+		if _, taken := k.good(r, id); !taken && (h.Source == "" || !strings.HasSuffix(id, r.productOnly())) {
+			return id
+		}
+	}
+	return spare[0]
+}
+
+// follow returns the id that a review has moved to, or the same id.
+func (k *Known) follow(r Row, id string) string {
+	for range mostMoves {
+		current, known := k.good(r, id)
+		if !known || !current.IsMarker() {
+			break
+		}
+		id = current.History.MovedTo
+	}
+	return id
+}
+
+// isAnother reports whether a message, which h describes, is about another review than the current row.
+func (r Row) isAnother(h History, current Row) bool {
+	was := current.History
+	switch {
+	case current.Erased, h.File != 0 && h.File == was.File && h.Row == was.Row: // Only the flags have changed.
+		return false
+	case r.Origin.IDKind == AuthorID || r.Result.Deleted:
+		return differ(h.Source, was.Source)
+	case differ(h.Source, was.Source) && was.had(h.Words): // The source may have been corrected since.
+		deliveredAgain := !r.Position.after(current.Position)
+		return !deliveredAgain && (differ(h.Day, was.Day) || h.Day == "" && h.Words != was.Words)
+	case differ(h.Source, was.Source):
+		return true
+	case differ(h.Product, was.Product): // Products are renamed, so it takes more.
+		return differ(h.Day, was.Day) || (h.Day == "" || was.Day == "") && !was.had(h.Words)
+	}
+	return false
+}
+
+// differ reports whether two labels are both given, and are not the same.
+func differ(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
+
+// SpareIDs returns the ids that a review may get if another has its own, the longest first: for 1001 from the
+// source "App" and on a kettle, 1001@app/kettle, 1001@/kettle and 1001@app.
+func (r Row) SpareIDs() (ids []string) {
+	source, product := label(r.Result.Source), label(r.Result.Product)
+	add := func(id string, wanted bool) {
+		if wanted {
+			ids = append(ids, id)
+		}
+	}
+	switch id := r.Result.ID; r.Origin.IDKind {
+	case FileID:
+		add(id+"@"+source+"/"+product, source != "" && product != "")
+		add(id+"@/"+product, product != "")
+		add(id+"@"+source, source != "")
+	case AuthorID:
+		hash, _ := splitNumber(id)
+		add(fmt.Sprintf("%s-%d@%s", hash, max(1, r.Origin.Nth), source), source != "")
+	}
+	return ids
+}
+
+// productOnly is how the spare id ends that the review would have had without a source.
+func (r Row) productOnly() string { return "@/" + label(r.Result.Product) }
+
+// namesakeIDs returns the first ids that differ from an AuthorID only in their number.
+func (r Row) namesakeIDs() (ids []string) {
+	if r.Origin.IDKind != AuthorID || r.Result.Source == "" {
+		return nil
+	}
+	hash, _ := splitNumber(r.Result.ID)
+	for n := range namesakes {
+		ids = append(ids, fmt.Sprint(hash, "-", n+1))
+	}
+	return ids
+}
+
+func splitNumber(id string) (hash string, number int) {
+	hash, spelt, _ := strings.Cut(id, "-")
+	number, _ = strconv.Atoi(spelt) // An id without a number is the first.
+	return hash, cmp.Or(number, 1)
+}
+
+func label(name string) string {
+	name = strings.ToLower(name)
+	if len(name) > labelBytes {
+		return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(name)))
+	}
+	return name
+}

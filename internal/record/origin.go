@@ -1,0 +1,46 @@
+package record
+
+// OriginHeader is the Kafka header in which `opine publish` sends an [Origin], as JSON.
+const OriginHeader = "opine-origin"
+
+// IDKind says how far an id can be trusted to name only one review.
+type IDKind string
+
+const (
+	// UniqueID names one review: it is a topic's own, or a hash of a review's link or content.
+	UniqueID IDKind = ""
+	// FileID is a file's own. Another site's file may give it to another review.
+	FileID IDKind = "file"
+	// AuthorID is a hash of a product, an author and a time, and then a number, as in f46e…-1.
+	// A namesake on another site has it too.
+	AuthorID IDKind = "author"
+)
+
+// Origin is what is known of a message beside its fields. The zero value is a topic's message with an id.
+// Times are in milliseconds.
+type Origin struct {
+	// File is a hash of the file that the message came from, and Row its number there. Both are 0 for a topic's.
+	File uint32 `json:"file,omitempty"`
+	Row  int    `json:"row,omitempty"`
+	// Newest is the file's latest time of writing. The file was exported then or later.
+	Newest int64 `json:"newest,omitempty"`
+	// ExportedAt is when the user says that it was.
+	ExportedAt int64 `json:"exported_at,omitempty"`
+	// Unlabelled is set where the user asked for no source or no product, so that the stored ones do not stay.
+	Unlabelled bool `json:"unlabelled,omitempty"`
+
+	IDKind IDKind `json:"id_kind,omitempty"`
+	// Nth is the number that an AuthorID would end in if the file held only this review's source.
+	Nth int `json:"nth,omitempty"`
+	// Aliases are the ids that the review has when it is read otherwise, as without --source.
+	Aliases []string `json:"aliases,omitempty"`
+
+	// Key is the record's key, for a message without an id. A delete with that key ends the review.
+	Key string `json:"-"`
+	// EndsKey is set on a message that ends the reviews which came under its Key before it.
+	// With OnlyWords, it ends only those with the same [Words].
+	EndsKey   bool   `json:"-"`
+	OnlyWords uint32 `json:"-"`
+}
+
+func (o Origin) fromFile() bool { return o.File != 0 }
