@@ -124,7 +124,7 @@ func (l layout) apply(t *Table) error {
 // holdsRow reports whether cells are neither blank nor the header again, as in files joined by cat.
 func (l layout) holdsRow(cells []string) bool {
 	repeated := l.line > 0 && len(cells) > 1 && slices.EqualFunc(cells, l.header, func(cell, name string) bool {
-		return strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF")) == name
+		return nameIn(cell) == name
 	})
 	return !repeated && slices.ContainsFunc(cells, notBlank)
 }
@@ -168,9 +168,19 @@ func filled(cells []string) (n int) {
 func trimmed(cells []string) []string {
 	names := make([]string, len(cells))
 	for i, cell := range cells {
-		names[i] = strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF"))
+		names[i] = nameIn(cell)
 	}
 	return names
+}
+
+// nameIn keeps only the start of a name that is longer than any question, as in a file that has lost its line breaks.
+func nameIn(cell string) string {
+	const longest = 4 << 10
+	name := strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF"))
+	if len(name) > longest {
+		return strings.ToValidUTF8(name[:longest], "")
+	}
+	return name
 }
 
 // sample returns copies of the first n rows of scan that hold something.

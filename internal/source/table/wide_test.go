@@ -58,6 +58,8 @@ func TestAFileWithNoLineBreakIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	expect(t, "a.txt", content, Options{}, "text", "1 rejected")
+	// Within the limit it is a header, whose name must be short enough to be matched against many patterns.
+	expect(t, "a.csv", strings.Repeat("x", 1<<20), Options{}, strings.Repeat("x", 4<<10))
 }
 
 // handMade returns a workbook with this XML for its rows and its shared texts.
