@@ -163,6 +163,17 @@ func TestARegistryOutageHoldsRecordsBackAndBlamesNone(t *testing.T) {
 	s.expect(t, "SELECT kafka_offset, reason LIKE '%lacks schema 99%' FROM dead_letters FINAL", "5|1")
 }
 
+func TestAMisreadTopicPausesUntilItsScaleIsGiven(t *testing.T) {
+	t.Parallel()
+	s := newSetup(t)
+	s.produce(t, `{"id": "a", "text": ""}`, `{"id": "b", "text": "", "rating": 5, "created_at": "2021-05-01"}`,
+		`{"id": "c", "text": "", "rating": 9}`, `{"id": "d", "text": "", "rating": 10}`)
+	s.start(t, "run", "--dry-run").exits(t, 1).says(t, "a run would pause", "--map rating_max=10")
+	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "is paused at offset 1", "--map rating_max=10")
+	s.run(t, "run", "--until-idle", "--map", "rating_max=10")
+	s.expect(t, "SELECT id, stars, day = '2021-05-01' FROM reviews", "a|NULL|0", "b|2.5|1", "c|4.5|0", "d|5|0")
+}
+
 func TestADryRunShowsTheMappingAndLeavesNoTrace(t *testing.T) {
 	topic, output := servers.Topic(t, 1), newSetup(t).topic
 	produceKeyed(t, topic,

@@ -124,6 +124,9 @@ func (k *Known) underAlias(r Row, alias string) (_ Row, found bool) {
 	if !known || current.IsMarker() {
 		return Row{}, false
 	}
+	if alias == r.Origin.FormerID {
+		return current, !r.Origin.fromFile() || !r.isAnother(r.describe(), current)
+	}
 	h := current.History
 	mayBeEdited := r.Origin.IDKind == AuthorID || current.Result.Deleted
 	return current, !differ(r.Result.Source, h.Source) && !differ(r.Result.Product, h.Product) &&
@@ -150,7 +153,9 @@ func (k *Known) takeOverAliases(r Row) (markers []Row) {
 	for _, alias := range r.Origin.Aliases {
 		_, taken := k.good(r, alias)
 		current, same := k.underAlias(r, alias)
-		if alias == r.Result.ID || taken && (!same || current.Erased) {
+		// A topic's former id needs no marker if it is free, since no record is read as that any more.
+		unused := !taken && alias == r.Origin.FormerID && !r.Origin.fromFile()
+		if alias == r.Result.ID || unused || taken && (!same || current.Erased) {
 			continue
 		}
 		marker := r.DeleteOf(alias)

@@ -34,6 +34,8 @@ type Origin struct {
 	Nth int `json:"nth,omitempty"`
 	// Aliases are the ids that the review has when it is read otherwise, as without --source.
 	Aliases []string `json:"aliases,omitempty"`
+	// FormerID is the alias that release 0.1.0 misread this very id as, such as 1.2345678E7 for 12345678.
+	FormerID string `json:"former_id,omitempty"`
 
 	// Key is the record's key, for a message without an id. A delete with that key ends the review.
 	Key string `json:"-"`

@@ -96,7 +96,10 @@ func (e *event) inKey(p path) (value any) {
 	}
 	value, found := find(e.key(), p.steps)
 	if !found {
-		value, _ = find(e.key(), p.steps[len(p.steps)-1:])
+		value, found = find(e.key(), p.steps[len(p.steps)-1:])
+	}
+	if !found && p.steps[0] == "_id" { // Debezium's key calls a MongoDB document's _id just id.
+		value, _ = find(e.key(), append([]string{"id"}, p.steps[1:]...))
 	}
 	return value
 }

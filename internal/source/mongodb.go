@@ -7,7 +7,26 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"opine/internal/source/wire"
 )
+
+// unwrapDocumentID turns an id that is a MongoDB document's _id in JSON, as Debezium's key has it, into its value:
+// {"$oid": "5f1d…"} into 5f1d….
+func (e *event) unwrapDocumentID(m *Message) {
+	if !e.mapping.Stateful() || m.ID == "" || m.ID[0] != '{' && m.ID[0] != '"' {
+		return
+	}
+	key, _ := e.key().(map[string]any)
+	if len(key) != 1 || key["id"] != m.ID && key["_id"] != m.ID {
+		return
+	}
+	tree, err := wire.JSON([]byte(m.ID))
+	if id, single := scalar(tree); err == nil && single && id != "" {
+		m.Origin.FormerID, m.Origin.Aliases = m.ID, append(m.Origin.Aliases, m.ID)
+		m.ID = id
+	}
+}
 
 // fromExtendedJSON returns the value within one of the objects by which MongoDB gives JSON its own types, such as
 // {"$oid": "5f1d…"} or {"$date": 1772618400000}.

@@ -15,8 +15,9 @@ import (
 	"opine/schemas"
 )
 
-// mostAliases is what `opine publish` sends at most: without a source, without a product, and without both.
-const mostAliases = 3
+// mostAliases is what `opine publish` sends at most: without a source, without a product, without both,
+// and a former id.
+const mostAliases = 4
 
 var errNoID = errors.New("a delete needs an id or a key")
 

@@ -85,6 +85,7 @@ func (e *event) message() (Message, error) {
 	case err == nil || errors.Is(err, errNoID):
 		err = e.identify(&m)
 	}
+	e.unwrapDocumentID(&m)
 	if m.Time.Precision == "" {
 		m.Time = schemas.Time{At: e.record.Time, Precision: schemas.Instant}
 	}

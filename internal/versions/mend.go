@@ -12,6 +12,7 @@ import (
 	"opine/internal/source"
 	"opine/internal/source/wire"
 	"opine/internal/store"
+	"opine/schemas"
 )
 
 // unreadOffsets is how far past a checkpoint a record that needs the new mapping is looked for.
@@ -51,13 +52,20 @@ func (w Work) mends(ctx context.Context, version string, topic pipeline.Topic, p
 				return false, both
 			case failed(wasErr):
 				needed = needed || !failed(isErr)
-			case r.Offset < next && (failed(isErr) || was.Skipped != is.Skipped ||
-				!reflect.DeepEqual(was.Review, is.Review)):
+			case r.Offset < next && (failed(isErr) || was.Skipped != is.Skipped || !alike(was.Review, is.Review)):
 				return false, nil
 			}
 		}
 	}
 	return needed, nil
+}
+
+// alike reports whether two readings give the same review. The scale of a rating that is not there is no difference.
+func alike(a, b schemas.Review) bool {
+	if a.Rating == nil || a.Scale() == b.Scale() {
+		b.RatingMax = a.RatingMax
+	}
+	return reflect.DeepEqual(a, b)
 }
 
 // failed reports whether reading a record makes it a dead letter.

@@ -57,6 +57,9 @@ type File struct {
 	// allDates are those of every source, and daysOnly is set if no time of writing is past midnight.
 	allDates field.DateColumn
 	daysOnly bool
+	// hasFormerIDs is set if release 0.1.0 may have given rows other ids, and idWasDropped if that was because it
+	// took the id column for row numbers.
+	hasFormerIDs, idWasDropped bool
 	// others are the further sheets of a workbook that hold reviews. Each is read like a file of its own.
 	others []*File
 	// live is the stream of messages, for a File that is read as they arrive.
@@ -195,6 +198,7 @@ func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
 			f.dropMidnight(&row)
 			origin.Row++
 			origin.IDKind, origin.Nth, origin.Aliases = row.Origin.IDKind, row.Origin.Nth, row.Origin.Aliases
+			origin.FormerID = row.Origin.FormerID
 			row.Origin = origin
 		}
 		if !yield(row, err) || err != nil {

@@ -152,6 +152,11 @@ func TestAFileThatCannotBeReadRightIsRefusedWithItsCause(t *testing.T) {
 			t.Errorf("%q gave %v", content, err)
 		}
 	}
+	const american = "text,date\nA,03/04/2025\nB,03/21/2025\nC,03/22/2025\n"
+	if _, err := open(t, "a.csv", american, Options{DateOrder: field.DayFirst}); err == nil ||
+		!strings.Contains(err.Error(), "Try: this file without --date-order") {
+		t.Errorf("the wrong order gave %v", err)
+	}
 	_, err := open(t, "a.csv", "id,my msg\n1,Good tea\n", Options{})
 	if noText, _ := errors.AsType[NoTextError](err); noText.Likeliest != "'my msg'" {
 		t.Errorf("got %#v", err)

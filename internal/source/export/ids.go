@@ -18,37 +18,56 @@ type clues struct {
 	interpreted bool
 }
 
-// identify gives a row the id of its literal reading: that of the values which the file stores, with no regard
-// for the name of a zone or for the scale of other sources. Databases hold reviews under those ids, so
-// reading a value better must not change them.
+// identify gives a row its id, and notes any other that release 0.1.0 gave it.
 func (f *File) identify(ids *identifier, row *Row, c clues) error {
+	if err := f.identifyLiterally(ids, row, c); err != nil || !f.hasFormerIDs {
+		return err
+	}
+	return f.addFormerID(ids, row)
+}
+
+// identifyLiterally gives a row the id of its literal reading: that of the values which the file stores, with no
+// regard for the name of a zone or for the scale of other sources. Databases hold reviews under those ids, so
+// reading a value better must not change them. Only numbers count as they are shown, as another export has them.
+func (f *File) identifyLiterally(ids *identifier, row *Row, c clues) error {
 	if row.cells.Stored == nil && (!c.interpreted || row.ID != "") {
 		return f.identifyAsRead(ids, row, c)
 	}
-	literal := Row{cells: row.cells}
-	if row.cells.Stored != nil {
-		literal.cells.Cells = row.cells.Stored
-	}
-	h := *f.habitsOf(f.mapping.source.of(row.cells))
-	h.scale, h.dates.IgnoreZoneNames = h.ownScale, true
-	literalClues, err := f.read(&literal, &h)
+	literal, literalClues, err := f.readLiterally(row, f.withShownNumbers(row.cells))
 	if err != nil { // That reading is no review, so it has no id.
 		return f.identifyAsRead(ids, row, c)
 	}
-	err = f.identifyAsRead(ids, &literal, literalClues)
+	err = f.identifyAsRead(ids, literal, literalClues)
 	row.ID, row.Repeated, row.Origin = literal.ID, literal.Repeated, literal.Origin
 	return err
+}
+
+// readLiterally reads a row as if it had these cells.
+func (f *File) readLiterally(row *Row, cells []string) (*Row, clues, error) {
+	literal := &Row{cells: row.cells}
+	literal.cells.Cells = cells
+	h := *f.habitsOf(f.mapping.source.of(row.cells))
+	h.scale, h.dates.IgnoreZoneNames = h.ownScale, true
+	c, err := f.read(literal, &h)
+	return literal, c, err
 }
 
 // identifier gives ids to the rows of one file.
 type identifier struct {
 	derive.Hasher
 	seen *counter
+	// former numbers the rows as release 0.1.0 did. It is nil until a row needs it.
+	former *identifier
 }
 
 func newIdentifier(rows int) *identifier { return &identifier{seen: newCounter(rows)} }
 
-func (i *identifier) close() { i.seen.close() }
+func (i *identifier) close() {
+	i.seen.close()
+	if i.former != nil {
+		i.former.close()
+	}
+}
 
 // identifyAsRead derives an id for a row without one: from its link, or else as [derive.Hasher.Review] does.
 // Rows that are alike in that are numbered, so that two customers who wrote the same stay two.

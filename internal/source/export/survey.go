@@ -41,7 +41,7 @@ func (f *File) habitsOf(source string) *habits {
 // times of day, the scale of each source's ratings, and whether its ids only number the rows.
 func (f *File) survey() error {
 	m := &f.mapping
-	var numbers numbering
+	var numbers, storedNumbers numbering
 	f.daysOnly = !m.own
 	for row, err := range f.table.Rows() {
 		if err != nil {
@@ -58,7 +58,7 @@ func (f *File) survey() error {
 			h.ratingColumn.Observe(m.rating.of(row))
 		}
 		for _, date := range [...]string{m.time.of(row), m.updated.of(row)} {
-			if date != "" && f.options.DateOrder == "" && !startsWithYear(date) {
+			if date != "" && !startsWithYear(date) {
 				h.dateColumn.Observe(date, row.Line)
 				if m.source != nil {
 					f.allDates.Observe(date, row.Line)
@@ -67,11 +67,15 @@ func (f *File) survey() error {
 		}
 		f.daysOnly = f.daysOnly && !pastMidnight(m.time.of(row))
 		numbers.add(code(m.id.of(row)))
+		storedNumbers.add(code(m.id.of(storedRow(row))))
+		f.hasFormerIDs = f.hasFormerIDs || row.Stored != nil
 	}
 	if m.source == nil && f.rows > 0 {
 		f.allDates = f.habitsOf("").dateColumn
 	}
 	f.dropRowNumbers(numbers)
+	f.idWasDropped = m.id != nil && f.mayNumberRows(storedNumbers) && !f.mayStartAtOne(storedNumbers)
+	f.hasFormerIDs = f.hasFormerIDs || f.idWasDropped
 	return nil
 }
 
@@ -89,10 +93,13 @@ func (f *File) settleHabits() error {
 
 // settleDates takes elsewhere for the order of dates that nothing in this sheet decides.
 func (f *File) settleDates(elsewhere field.Order) error {
-	m := &f.mapping
+	m, given := &f.mapping, f.options.DateOrder
 	for _, h := range f.habits {
+		if err := h.dateColumn.Refute(given); err != nil {
+			return fmt.Errorf("column %q: %w\nTry: this file without --date-order", cmp.Or(m.time, m.updated).name, err)
+		}
 		order, err := h.dateColumn.Order()
-		if err != nil || order == "" {
+		if given == "" && (err != nil || order == "") {
 			whole, wholeErr := f.allDates.Order()
 			order = cmp.Or(whole, m.statedOrder())
 			if order == "" && err != nil && wholeErr != nil {
@@ -105,7 +112,7 @@ func (f *File) settleDates(elsewhere field.Order) error {
 			}
 		}
 		h.dates = field.Dates{
-			Order: cmp.Or(f.options.DateOrder, order), Now: f.options.ExportedAt, Zone: f.options.Zone,
+			Order: cmp.Or(given, order), Now: f.options.ExportedAt, Zone: f.options.Zone,
 		}
 	}
 	return nil
@@ -137,11 +144,10 @@ func (n *numbering) add(id string) {
 // A message's id, or a column that is called the review's, may well start at 1, so it gets a warning instead.
 func (f *File) dropRowNumbers(n numbering) {
 	m := &f.mapping
-	if n.other || n.count == 0 || n.lowest > 1 || n.highest > 2*n.count || f.options.Columns[ID] != nil ||
-		f.options.IDPrefix != "" {
+	if !f.mayNumberRows(n) || n.lowest < -1 { // -1 may stand for none.
 		return
 	}
-	if m.own || sure(ID)(m.id) && n.lowest == 1 {
+	if f.mayStartAtOne(n) {
 		m.notes = append(m.notes, fmt.Sprintf(
 			"%q counts from %d. If other files do too, keep them apart with --id-prefix", m.id.name, n.lowest))
 		return
@@ -149,4 +155,13 @@ func (f *File) dropRowNumbers(n numbering) {
 	m.notes = append(m.notes, fmt.Sprintf(
 		"%q is not the id, because it only numbers the rows. If it is: --id-column %s", m.id.name, Quoted(m.id.name)))
 	m.id = nil
+}
+
+func (f *File) mayNumberRows(n numbering) bool {
+	return !n.other && n.count > 0 && n.lowest <= 1 && n.highest <= 2*n.count && f.options.Columns[ID] == nil &&
+		f.options.IDPrefix == ""
+}
+
+func (f *File) mayStartAtOne(n numbering) bool {
+	return f.mapping.own || sure(ID)(f.mapping.id) && n.lowest == 1
 }

@@ -61,6 +61,17 @@ func (c *DateColumn) Observe(value string, line int) bool {
 // Proves reports whether any date can be read only one way.
 func (c *DateColumn) Proves() bool { return c.dayFirst.count+c.monthFirst.count > 0 }
 
+// Refute returns an error if several dates cannot have an order, and none must. The others would then be misread.
+func (c *DateColumn) Refute(order Order) error {
+	switch {
+	case order == DayFirst && c.monthFirst.count > 1 && c.dayFirst.count == 0:
+		return fmt.Errorf("%s has its month first, and no date must have its day first", c.monthFirst)
+	case order == MonthFirst && c.dayFirst.count > 1 && c.monthFirst.count == 0:
+		return fmt.Errorf("%s has its day first, and no date must have its month first", c.dayFirst)
+	}
+	return nil
+}
+
 // Order returns the column's order, or "" if no date needs one. Where the dates cannot decide,
 // the error quotes those in doubt.
 func (c *DateColumn) Order() (Order, error) {

@@ -111,8 +111,7 @@ func (b *book) readCell(decoder *xml.Decoder, kind string) (c cell, err error) {
 }
 
 // shownNumber gives a number the 15 digits that Excel has, so that 1.2345678E7 is 12345678 and
-// 4.0999999999999996 is 4.1. A whole number keeps all its digits. One whose last digits are lost gets the
-// form 1.2345678901234568E+17, by which it is known to be no id.
+// 4.0999999999999996 is 4.1. A whole number keeps all its digits, unless the last of them are lost.
 func shownNumber(stored string) string {
 	const exactBelow, tiny = 1 << 53, 1e-9
 	if !strings.ContainsAny(stored, ".eE") {
@@ -120,10 +119,8 @@ func shownNumber(stored string) string {
 	}
 	n, err := strconv.ParseFloat(stored, 64)
 	switch size := math.Abs(n); {
-	case err != nil, size < tiny && size > 0, size >= 1e15 && strings.Contains(stored, "E+"):
+	case err != nil, size < tiny && size > 0, size >= exactBelow, size >= 1e15 && strings.Contains(stored, "E+"):
 		return stored
-	case size >= exactBelow:
-		return strconv.FormatFloat(n, 'E', -1, 64)
 	case size < 1e15:
 		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
 	}
