@@ -111,7 +111,7 @@ func (t *topicFacts) missedDeletes(c *cursor, to int64) []record.Incident {
 	// The records may be as old as the last one that was read. Its timestamp may be in the future, so also
 	// go by when it was read.
 	waited := min(time.Since(t.since), max(time.Since(time.UnixMilli(c.at.Watermark)), time.Since(c.readAt)))
-	if c.at.Next == 0 || waited <= t.retention.Tombstones {
+	if c.at.Next == 0 || !t.retention.Compacted || waited <= t.retention.Tombstones { // Erasing leaves gaps too.
 		return nil
 	}
 	return []record.Incident{{

@@ -69,6 +69,18 @@ func TestAVersionIsOnlyWrittenWithItsOwnSettings(t *testing.T) {
 	awaitReadiness(t, worker, "503 version v1")
 	worker.signal(t, syscall.SIGTERM).exits(t, 0)
 
+	// While a pause holds, it lets in a mapping that changes no stored review, but not the one that was replaced.
+	paused := s
+	paused.topic = servers.Client(t, testenv.Name())
+	paused.produce(t, `{"id": "x", "text": "", "time": "03/21/2026"}`, `{"id": "y", "text": "", "time": "03/04/2026"}`)
+	paused.start(t, "run", "--until-idle").exits(t, 1).says(t, "--date-order")
+	paused.run(t, "run", "--until-idle", "--date-order", "mdy")
+	testenv.Check(t, s.db.Exec(t.Context(), "ALTER TABLE checkpoints DELETE WHERE topic = ? SETTINGS mutations_sync = 1",
+		paused.topic.Topic()))
+	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO checkpoints (version, topic, next_offset) "+
+		"SELECT version, ?, 1 FROM active_version", paused.topic.Topic()))
+	paused.start(t, "run", "--until-idle").exits(t, 1).says(t, "has other settings")
+
 	other := s
 	other.topic = servers.Client(t, testenv.Name())
 	other.produce(t, `{"id": "e", "comment": "The room was great."}`)

@@ -21,7 +21,7 @@ const unreadOffsets = 1000
 // mends reports whether a topic's mapping may take the place of the pinned one without a replay, as when a
 // producer has renamed a field. It must be needed, and must read every review so far just as the pinned one did.
 func (w Work) mends(ctx context.Context, version string, topic pipeline.Topic, pinned Pin) (bool, error) {
-	if replaced, err := w.wasReplaced(ctx, version, topic); err != nil || replaced {
+	if replaced, err := w.wasReplaced(ctx, version, topic, pinned); err != nil || replaced {
 		return false, err
 	}
 	before, err := topic.Mapping.With(pinned.Mapping)
@@ -71,9 +71,12 @@ func alike(a, b schemas.Review) bool {
 // failed reports whether reading a record makes it a dead letter.
 func failed(err error) bool { return err != nil && !errors.Is(err, source.ErrUnchanged) }
 
-// wasReplaced reports whether a topic's mapping is that of another version which has been active.
-// A worker that was left running must not undo the promotion or the rollback.
-func (w Work) wasReplaced(ctx context.Context, version string, topic pipeline.Topic) (bool, error) {
+// wasReplaced reports whether a topic's mapping is one that was mended, or that of another version which has
+// been active. A worker that was left running must not undo the mending, the promotion or the rollback.
+func (w Work) wasReplaced(ctx context.Context, version string, topic pipeline.Topic, pinned Pin) (bool, error) {
+	if slices.Contains(pinned.Mended, spell(pinOf(topic))) {
+		return true, nil
+	}
 	h, err := w.DB.History(ctx)
 	if err != nil {
 		return false, err

@@ -33,6 +33,8 @@ type Pins struct {
 type Pin struct {
 	Mapping    source.Settings `json:"mapping"`
 	BackfillOf string          `json:"backfill_of"`
+	// Mended are the flags of the version's earlier mappings of the topic.
+	Mended []string `json:"mended,omitempty"`
 }
 
 // ReadPins returns those that hold for a version.

@@ -61,7 +61,9 @@ func (w Work) pinsWithOwn(ctx context.Context, version string, mayMend bool) (_ 
 		if has && spell(pinned) == spell(pinOf(topic)) {
 			continue
 		}
+		own := pinOf(topic)
 		if has {
+			own.Mended = append(slices.Clone(pinned.Mended), spell(pinned))
 			var mends bool
 			if mayMend {
 				if mends, err = w.mends(ctx, version, topic, pinned); err != nil {
@@ -70,12 +72,11 @@ func (w Work) pinsWithOwn(ctx context.Context, version string, mayMend bool) (_ 
 			}
 			if !mends {
 				return pins, false, otherSettings(version,
-					fmt.Sprintf("it reads topic %s with %s, and this process with %s", name, spell(pinned),
-						spell(pinOf(topic))))
+					fmt.Sprintf("it reads topic %s with %s, and this process with %s", name, spell(pinned), spell(own)))
 			}
 			w.Log.Info("this mapping mends the version's", zap.String("topic", name), zap.String("was", spell(pinned)))
 		}
-		wanted.Topics[name], changed = pinOf(topic), true
+		wanted.Topics[name], changed = own, true
 	}
 	return wanted, changed, nil
 }

@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/segmentio/kafka-go/compress"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -90,63 +88,4 @@ func (b batch) record(p record.Partition, i int) record.Record {
 		r.Headers = append(r.Headers, record.Header(h))
 	}
 	return r
-}
-
-// encode returns the batch at exactly the length that it had. Records that were not compressed and kept
-// their lengths fit as they are. Others are compressed harder than producers do, and padded.
-func (b batch) encode() ([]byte, error) {
-	var plain []byte
-	for _, r := range b.records {
-		r.Length = 0 // Which takes one byte.
-		r.Length = int32(len(r.AppendTo(nil)) - 1)
-		plain = r.AppendTo(plain)
-	}
-	room := len(b.header.Records)
-	compression, packed := compress.None, plain
-	if len(packed) != room {
-		compression, packed = compress.Gzip, gzipTo(room, plain)
-	}
-	if len(packed) != room {
-		compression, packed = compress.Zstd, zstdTo(room, plain)
-	}
-	if len(packed) != room {
-		return nil, errors.New("the batch's other records do not fit its place, since its producer packed it so tightly")
-	}
-	b.header.Attributes = b.header.Attributes&^codecBits | int16(compression)
-	b.header.Records = packed
-	b.header.CRC = checksum(b.header.AppendTo(nil))
-	return b.header.AppendTo(nil), nil
-}
-
-// gzipTo compresses, and pads to room if it can: with empty blocks, and the header's extra field for the remainder.
-func gzipTo(room int, plain []byte) []byte {
-	const emptyBlockBytes, extraLengthBytes = 5, 2
-	pack := func(emptyBlocks int, extra []byte) []byte {
-		var packed bytes.Buffer
-		// The level is valid, and a buffer takes every write.
-		writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-		writer.Extra = extra
-		for range emptyBlocks {
-			_ = writer.Flush()
-		}
-		_, _ = writer.Write(plain)
-		_ = writer.Close()
-		return packed.Bytes()
-	}
-	packed := pack(0, nil)
-	if spare := room - len(packed) - extraLengthBytes; spare >= 0 {
-		return pack(spare/emptyBlockBytes, make([]byte, spare%emptyBlockBytes))
-	}
-	return packed
-}
-
-// zstdTo compresses, and pads to room if it can, with a frame that readers skip.
-func zstdTo(room int, plain []byte) []byte {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithEncoderCRC(false),
-		zstd.WithEncoderConcurrency(1), zstd.WithEncoderPadding(room))
-	if err != nil {
-		return nil
-	}
-	defer encoder.Close()
-	return encoder.EncodeAll(plain, nil)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -119,6 +120,24 @@ func TestErasingKeepsEveryOtherRecordAndEveryBatchsLengthUnderEachCompression(t 
 	}
 }
 
+func TestARecordAmongNearlyEqualOnesIsErasedThoughItTookAlmostNoRoom(t *testing.T) {
+	for _, compression := range []compress.Compression{compress.Gzip, compress.Snappy, compress.Zstd} {
+		for _, size := range []int{2, 5} {
+			var values []string
+			for i := range size {
+				values = append(values, fmt.Sprintf(`{"id":"r%d","text":"The soup was cold."}`, i))
+			}
+			f, _ := newFolder(t, produced(t, compression, 0, values))
+			want := slices.Delete(lines(t, f), 1, 2)
+			check(t, f.Erase(t.Context(), partition, []int64{1}, RubOut))
+			got := slices.DeleteFunc(lines(t, f), func(line string) bool { return strings.HasSuffix(line, "erased") })
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("%d under %s (-want +got):\n%s", size, compression, diff)
+			}
+		}
+	}
+}
+
 func TestAnInterruptedWriteIsCompletedBeforeTheBrokerStarts(t *testing.T) {
 	values := []string{"a secret that must go, and is long enough to be worth it", "b stays"}
 	before := produced(t, compress.Snappy, 0, values)
@@ -126,7 +145,7 @@ func TestAnInterruptedWriteIsCompletedBeforeTheBrokerStarts(t *testing.T) {
 	b, err := decode(slices.Clone(before))
 	check(t, err)
 	b.records[0].Value = nil
-	after, err := b.encode()
+	after, err := b.encode([]int{0})
 	check(t, err)
 	file, err := os.Open(segment)
 	check(t, err)

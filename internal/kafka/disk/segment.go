@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -58,7 +59,8 @@ func (f Folder) Erase(ctx context.Context, p record.Partition, offsets []int64, 
 		return err
 	}
 	defer unlock()
-	return f.eachSlot(ctx, p, func(s slot) error {
+	var unfit error // It keeps no other batch from being erased.
+	err = f.eachSlot(ctx, p, func(s slot) error {
 		if i, _ := slices.BinarySearch(offsets, s.first); i == len(offsets) || offsets[i] > s.last {
 			return nil
 		}
@@ -66,23 +68,27 @@ func (f Folder) Erase(ctx context.Context, p record.Partition, offsets []int64, 
 		if err != nil {
 			return err
 		}
+		var edited []int
 		for i := range b.records {
 			r := b.record(p, i)
 			if _, wanted := slices.BinarySearch(offsets, r.Offset); !wanted {
 				continue
 			}
+			edited = append(edited, i)
 			if edit == Tombstone {
 				b.records[i].Value = nil
 			} else {
 				r.RubOut()
 			}
 		}
-		content, err := b.encode()
+		content, err := b.encode(edited)
 		if err != nil {
-			return err
+			unfit = fmt.Errorf("erase among offsets %d to %d of %s: %w", s.first, s.last, p, err)
+			return nil
 		}
 		return f.overwrite(s, content)
 	})
+	return cmp.Or(err, unfit)
 }
 
 func (f Folder) eachSlot(ctx context.Context, p record.Partition, visit func(slot) error) error {
