@@ -75,8 +75,8 @@ func TestAVersionIsOnlyWrittenWithItsOwnSettings(t *testing.T) {
 	paused.produce(t, `{"id": "x", "text": "", "time": "03/21/2026"}`, `{"id": "y", "text": "", "time": "03/04/2026"}`)
 	paused.start(t, "run", "--until-idle").exits(t, 1).says(t, "--date-order")
 	paused.run(t, "run", "--until-idle", "--date-order", "mdy")
-	testenv.Check(t, s.db.Exec(t.Context(), "ALTER TABLE checkpoints DELETE WHERE topic = ? SETTINGS mutations_sync = 1",
-		paused.topic.Topic()))
+	testenv.Check(t, s.db.Exec(t.Context(),
+		"ALTER TABLE checkpoints DELETE WHERE topic = ? SETTINGS mutations_sync = 1", paused.topic.Topic()))
 	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO checkpoints (version, topic, next_offset) "+
 		"SELECT version, ?, 1 FROM active_version", paused.topic.Topic()))
 	paused.start(t, "run", "--until-idle").exits(t, 1).says(t, "has other settings")
@@ -96,7 +96,7 @@ func TestAReleasedVersionPinsOnlyWhatItsReplayHadAndStatusAdvisesAReplay(t *test
 	defer stop()
 	s.start(t, "run", "--until-idle", "--map", "product=source").exits(t, 1).says(t, "its replay had another mapping")
 	createTopic(t, s.brokers, "added", 1, 1)
-	start(t, "run", "--until-idle", "--topic", "added,reviews", "--brokers", s.brokers, "--clickhouse", s.dsn).exits(t, 0)
+	start(t, append(s.flags("run", "--until-idle"), "--topic", "added,reviews")...).exits(t, 0)
 	s.run(t, "status", "--window", "1ms").says(t, "A replay would bring them in line")
 	for _, step := range []struct{ from, older string }{{"stored", `["records"]`}, {"topic", "[]"}} {
 		s.run(t, "replay", "--from", step.from, "--promote")

@@ -210,7 +210,7 @@ func TestAWorkerThatCannotLoadTheNewBundleIsUnreadyAndWritesNothing(t *testing.T
 	testenv.Check(t, s.db.Exec(t.Context(),
 		"INSERT INTO bundle_chunks SELECT bundle, 'int8.onnx', 0, 'sum', 'other data' FROM active_version"))
 	worker.signal(t, syscall.SIGCONT)
-	awaitReadiness(t, worker, "503 version " + s.versions(t)[1].ID + ": load bundle")
+	awaitReadiness(t, worker, "503 version "+s.versions(t)[1].ID+": load bundle")
 	s.produce(t, `{"id": "b", "text": "The staff was rude."}`)
 	s.start(t, "run", "--until-idle").exits(t, 1).says(t, "int8.onnx is damaged")
 	s.expect(t, "SELECT review_id, sentiment FROM triplets", "a|positive")

@@ -31,7 +31,12 @@ func check(t *testing.T, err error) {
 func produced(t *testing.T, compression compress.Compression, first int64, values []string) []byte {
 	var plain []byte
 	for i, value := range values {
-		r := kmsg.Record{OffsetDelta: int32(i), TimestampDelta64: int64(i), Key: []byte(value[:1]), Value: []byte(value)}
+		r := kmsg.Record{
+			OffsetDelta:      int32(i),
+			TimestampDelta64: int64(i),
+			Key:              []byte(value[:1]),
+			Value:            []byte(value),
+		}
 		r.Length = int32(len(r.AppendTo(nil)) - 1)
 		plain = r.AppendTo(plain)
 	}
@@ -44,8 +49,14 @@ func produced(t *testing.T, compression compress.Compression, first int64, value
 		plain = packed.Bytes()
 	}
 	b := kmsg.RecordBatch{
-		FirstOffset: first, Length: int32(headerBytes - lengthEnd + len(plain)), Magic: 2, Attributes: int16(compression),
-		LastOffsetDelta: int32(len(values) - 1), FirstTimestamp: 1e12, NumRecords: int32(len(values)), Records: plain,
+		FirstOffset:     first,
+		Length:          int32(headerBytes - lengthEnd + len(plain)),
+		Magic:           2,
+		Attributes:      int16(compression),
+		LastOffsetDelta: int32(len(values) - 1),
+		FirstTimestamp:  1e12,
+		NumRecords:      int32(len(values)),
+		Records:         plain,
 	}
 	b.CRC = checksum(b.AppendTo(nil))
 	return b.AppendTo(nil)
@@ -74,7 +85,7 @@ func lines(t *testing.T, f Folder) (all []string) {
 
 func TestErasingKeepsEveryOtherRecordAndEveryBatchsLengthUnderEachCompression(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	words := []string{"the", "soup", "was", "cold", "and", "staff", "rude", "but", "a", "lovely", "view", "never", "came"}
+	words := strings.Fields("the soup was cold and staff rude but a lovely view never came")
 	review := func() string {
 		text := ""
 		for range 3 + random.IntN(40) {
