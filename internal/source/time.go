@@ -38,12 +38,12 @@ func (e *event) findTime() (value any, at path, found bool) {
 	}
 	texts, _ := e.mapping.paths("text")
 	for depth := max(0, len(texts[0].steps)-1); depth >= 0 && !found; depth-- {
-		around := texts[0].steps[:depth:depth]
+		around := texts[0].steps[:depth]
 		tree, _ := find(e.scopes[0], around)
 		object, _ := tree.(map[string]any)
 		var name string
 		if name, found = timeAmong(object); found {
-			steps := append(around, name)
+			steps := slices.Concat(around, []string{name})
 			value, at = object[name], path{spelt: strings.Join(steps, "."), steps: steps}
 		}
 	}

@@ -157,6 +157,10 @@ func TestAFileThatCannotBeReadRightIsRefusedWithItsCause(t *testing.T) {
 		!strings.Contains(err.Error(), "Try: this file without --date-order") {
 		t.Errorf("the wrong order gave %v", err)
 	}
+	if _, err := open(t, "a.csv", "text,rating\nA,9\nB,10\nC,5\n", Options{RatingMax: 5}); err == nil ||
+		!strings.Contains(err.Error(), "Try: this file without --rating-max") {
+		t.Errorf("the wrong scale gave %v", err)
+	}
 	_, err := open(t, "a.csv", "id,my msg\n1,Good tea\n", Options{})
 	if noText, _ := errors.AsType[NoTextError](err); noText.Likeliest != "'my msg'" {
 		t.Errorf("got %#v", err)

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 
 	"opine/internal/source/field"
@@ -11,16 +12,24 @@ import (
 var ratesOutOfFive = regexp.MustCompile(
 	`^(google|playstore|appstore|amazon|yelp|tripadvisor|trustpilot|airbnb|etsy|facebook)`)
 
-// settleScales gives each source the scale that its own ratings suggest.
-func (f *File) settleScales() {
+// settleScales gives each source the scale that its own ratings suggest. It fails if they refute the one that
+// was given, since the low ones would pass for good ones.
+func (f *File) settleScales() error {
 	if f.mapping.rating == nil {
-		return
+		return nil
 	}
+	var all field.RatingColumn
 	for source, h := range f.habits {
+		all.Add(h.ratingColumn)
 		likely := f.mapping.likelyScale(cmp.Or(f.options.Source, source))
 		h.scale = f.mapping.scaleOf(cmp.Or(f.options.RatingMax, h.ratingColumn.Max(likely)))
 		h.ownScale = h.scale
 	}
+	if given := f.options.RatingMax; given != 0 && all.Outgrows(given) {
+		return fmt.Errorf("column %q: most ratings are above %g\nTry: this file without --rating-max",
+			f.mapping.rating.name, given)
+	}
+	return nil
 }
 
 func (m *mapping) scaleOf(best float64) field.Scale {

@@ -85,7 +85,9 @@ func (f *File) settleHabits() error {
 		if err := sheet.settleDates(f.orderOfSheetsLike(sheet)); err != nil {
 			return f.inSheet(sheet, err)
 		}
-		sheet.settleScales()
+		if err := sheet.settleScales(); err != nil {
+			return f.inSheet(sheet, err)
+		}
 	}
 	f.shareScales()
 	return nil

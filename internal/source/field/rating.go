@@ -225,6 +225,12 @@ func (c *RatingColumn) CouldBeAmong(wider RatingColumn) bool {
 	return count <= tooFewToTell || math.Pow(lowShare, float64(count)) >= leastChance
 }
 
+// Outgrows reports whether most ratings, and several, are above a scale.
+func (c *RatingColumn) Outgrows(scale float64) bool {
+	above := c.upTo(100) - c.upTo(scale)
+	return above > 1 && above*2 > c.upTo(100)
+}
+
 // upTo counts the ratings that fit a scale.
 func (c *RatingColumn) upTo(scale float64) int {
 	switch {
