@@ -111,6 +111,9 @@ func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
 		batch := waiting
 		waiting, size = waiting[:0], 0
 		if err := client.Produce(ctx, batch); err != nil {
+			if partly, ok := errors.AsType[kafka.PartlySentError](err); ok {
+				sent += partly.Sent
+			}
 			return err
 		}
 		sent += len(batch)

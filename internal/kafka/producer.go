@@ -1,7 +1,6 @@
 package kafka
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +65,7 @@ func (c *Client) produce(ctx context.Context, records []record.Record) error {
 	}
 	err := writer.WriteMessages(ctx, messages...)
 	if each, ok := errors.AsType[kafkago.WriteErrors](err); ok {
-		err = cmp.Or(each...) // One cause is enough.
+		err = partlySent(each)
 	}
 	if err != nil {
 		return fmt.Errorf("send %d records to topic %s: %w", len(records), c.topic, err)

@@ -56,6 +56,9 @@ func (c *ClickHouse) Start(ctx context.Context) error {
 		writeFile(filepath.Join(dir, "users.xml"), users)); err != nil {
 		return err
 	}
+	if err := dataFolder(filepath.Join(dir, "data")).mend(ctx); err != nil {
+		return fmt.Errorf("mend the files in %s that a full disk cut short: %w", dir, err)
+	}
 	c.DSN = fmt.Sprintf("clickhouse://opine:%s@%s", password, loopback(port))
 	c.URL = fmt.Sprintf("http://opine:%s@%s", password, loopback(httpPort))
 

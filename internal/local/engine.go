@@ -9,6 +9,7 @@ import (
 
 // serveEngine runs ClickHouse's embedded engine, and returns only if that fails.
 func serveEngine(path string, args []string) error {
+	exitAtFailedWrite()
 	library, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return err

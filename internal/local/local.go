@@ -54,6 +54,9 @@ func Start(ctx context.Context, config Config) (_ *Servers, err error) {
 	s := &Servers{}
 	defer func() {
 		if err != nil {
+			if diskIsFull(dir) { // Any step can fail of that, and no log can say so.
+				err = cannotWrite("opine", dir)
+			}
 			s.Close()
 		}
 	}()

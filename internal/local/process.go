@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -71,6 +72,9 @@ func (p *process) await(ctx context.Context, ready func(context.Context) error) 
 }
 
 func (p *process) failure() error {
+	if dir := filepath.Dir(p.log); p.cmd.ProcessState.ExitCode() == failedWriteCode || diskIsFull(dir) {
+		return cannotWrite(p.name, dir)
+	}
 	return fmt.Errorf("%s stopped (%s)\nTry: read %s", p.name, p.cmd.ProcessState, p.log)
 }
 
