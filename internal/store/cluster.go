@@ -54,14 +54,15 @@ func (db *DB) Cluster(ctx context.Context) (string, error) {
 }
 
 // EachServer calls do with every server's shard database, all at once. It is for what a server
-// does only to its own tables: ALTER, SYSTEM, and the system tables. Without a cluster, do gets db.
+// does only to its own tables: ALTER, SYSTEM, and the system tables. Without a cluster, do gets the
+// database itself. Either way its statements share a connection, and only ctx limits their time.
 func (db *DB) EachServer(ctx context.Context, do func(server *DB) error) error {
 	l, members, err := db.locate(ctx)
 	if err != nil {
 		return err
 	}
 	if l.Cluster == "" {
-		return do(db)
+		return onOneConnection(db.options, do)
 	}
 	return db.visit(members, db.Name()+shardSuffix, func(server *DB, _ member) error { return do(server) })
 }
@@ -88,12 +89,7 @@ func (db *DB) visit(members []member, database string, do func(*DB, member) erro
 		visits.Go(func() {
 			options := db.options
 			options.Addr, options.Protocol, options.Auth.Database = []string{m.address}, clickhouse.Native, database
-			conn, err := clickhouse.Open(&options)
-			if err == nil {
-				defer conn.Close()
-				err = do(&DB{Conn: conn, options: options}, m)
-			}
-			if err != nil {
+			if err := onOneConnection(options, func(server *DB) error { return do(server, m) }); err != nil {
 				errs[i] = fmt.Errorf("on server %s: %w", m.address, err)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 )
@@ -19,6 +20,8 @@ var (
 	dropDatabase string
 	//go:embed sql/create_migrations.sql
 	createMigrations string
+	//go:embed sql/select_engines.sql
+	selectEngines string
 	//go:embed sql/select_migrations.sql
 	selectMigrations string
 	//go:embed sql/insert_migration.sql
@@ -168,7 +171,22 @@ func (db *DB) createHere(ctx context.Context, l layout) error {
 		return err
 	}
 	stored, _, err := db.storedLayout(ctx)
-	return cmp.Or(err, l.mustMatch(db.Name(), stored))
+	return cmp.Or(err, l.mustMatch(db.Name(), stored), db.checkEngine(ctx))
+}
+
+// checkEngine refuses a database that cannot keep the tables. A Replicated one would give each server
+// its own rows, and refuses the roll-ups, unless a service such as ClickHouse Cloud shares every table.
+func (db *DB) checkEngine(ctx context.Context) error {
+	var database, table string
+	if err := db.QueryRow(ctx, selectEngines).Scan(&database, &table); err != nil {
+		return fmt.Errorf("read its engine: %w", err)
+	}
+	shared := strings.HasPrefix(table, "Shared") || strings.HasPrefix(table, "Replicated")
+	if database == "Replicated" && !shared || slices.Contains([]string{"Ordinary", "Memory", "Lazy"}, database) {
+		return fmt.Errorf("it has the engine %s, which cannot keep opine's tables\n"+
+			"Try: a new database with ENGINE = Atomic, and for replicas, --clickhouse-cluster", database)
+	}
+	return nil
 }
 
 // execOnServer runs a statement about the database, which need not exist.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/url"
 	"regexp"
@@ -97,19 +98,8 @@ func Open(config Config) (*DB, error) {
 	if config.Cluster != "" && !databaseName.MatchString(config.Cluster) {
 		return nil, errors.New("the ClickHouse cluster's name may hold only letters, digits, _ and -")
 	}
-	// An asynchronous insert would only add delay to rows that are batched already.
-	options.Settings["async_insert"] = 0
-	// A replicated table would drop a block that it has seen, even one that a restore took away.
-	options.Settings["insert_deduplicate"] = 0
-	// A replica then catches up before it answers, so it shows no old version or missing erasure.
-	options.Settings["select_sequential_consistency"] = 1
-	// On a cluster an insert returns once every shard and replica has it, and no read leaves a shard out.
-	options.Settings["distributed_foreground_insert"] = 1
-	options.Settings["insert_quorum"] = "auto"
-	options.Settings["skip_unavailable_shards"] = 0
-	// Subqueries and INSERT SELECT then see the whole cluster, as they would see one server.
-	options.Settings["distributed_product_mode"] = "global"
-	options.Settings["parallel_distributed_insert_select"] = 0
+	maps.Copy(options.Settings, commonSettings())
+	options.DialStrategy = dialWithSettings
 	if options.Compression == nil {
 		options.Compression = &clickhouse.Compression{Method: clickhouse.CompressionLZ4}
 	}
@@ -160,6 +150,7 @@ func Refused(err error) bool {
 func Outage(err error) bool {
 	_, broke := errors.AsType[net.Error](err)
 	return broke || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, clickhouse.ErrAcquireConnTimeout) ||
 		hasCode(err, timeoutExceeded, tooManyQueries, memoryLimitExceeded, tableIsReadOnly, tooManyParts) ||
 		hasCode(err, endOfStream, socketTimeout, networkError, noReplicaAnswers, tooFewReplicas, insertUnconfirmed,
 			keeperError)
