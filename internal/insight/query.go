@@ -82,6 +82,9 @@ func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
 	if !slices.Contains([]Grouping{ByAspect, ByTheme, ByOverall}, f.By) {
 		return q, badQuestion("subjects are by aspect, theme or overall, not by %q", f.By)
 	}
+	if inRange := 0 <= f.Confidence && f.Confidence <= 1; !inRange { // NaN is in no range.
+		return q, badQuestion("a confidence is from 0 to 1, and not %v", f.Confidence)
+	}
 	if err := f.chosen().check(); err != nil {
 		return q, err
 	}

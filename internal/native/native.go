@@ -19,6 +19,9 @@ const (
 	Kafka      Part = "kafka-4.4.0"
 )
 
+// OldestClickHouse holds ClickHouse 25.8, the oldest that opine supports. Only tests use it.
+const OldestClickHouse Part = "chdb_python-4.0.1"
+
 // Tokenizers is linked into the program, so only the compiler looks for it.
 const Tokenizers Part = "tokenizers-1.27.0"
 
@@ -46,6 +49,8 @@ func (p Part) origin() string {
 	switch p {
 	case RuntimeGPU:
 		return "use the archive that ends in -cuda.tar.gz, run make cuda in opine's source folder"
+	case OldestClickHouse:
+		return "run make test-oldest in opine's source folder"
 	case ClickHouse, Kafka:
 		return "use the archive that ends in -local.tar.gz, run make in opine's source folder"
 	}

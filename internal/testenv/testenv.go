@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +17,14 @@ import (
 )
 
 // Servers are a Kafka and a ClickHouse that one package's tests share.
-type Servers struct{ local.Addresses }
+type Servers struct {
+	local.Addresses
+	// dsnQuery ends every DSN.
+	dsnQuery string
+}
 
-// Main is a TestMain that runs the tests with the servers up.
+// Main is a TestMain that runs the tests with the servers up. If TEST_OLDEST_CLICKHOUSE is set,
+// ClickHouse is the oldest release that opine supports.
 func (s *Servers) Main(m *testing.M) int {
 	local.ServeIfChild()
 	dir, err := os.MkdirTemp("", "opine-test-")
@@ -34,6 +40,14 @@ func (s *Servers) Main(m *testing.M) int {
 	}
 	defer servers.Close()
 	s.Addresses = servers.Addresses
+	if os.Getenv("TEST_OLDEST_CLICKHOUSE") != "" {
+		stop, err := s.useOldestClickHouse(filepath.Join(dir, "oldest"))
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
+		defer stop()
+	}
 	return m.Run()
 }
 
@@ -58,7 +72,7 @@ func (s *Servers) Topic(t testing.TB, partitions int) *kafka.Client {
 // Database opens a fresh database, which does not exist yet, and returns its DSN too.
 func (s *Servers) Database(t testing.TB) (*store.DB, string) {
 	t.Helper()
-	dsn := s.ClickHouse + "/" + Name()
+	dsn := s.ClickHouse + "/" + Name() + s.dsnQuery
 	db, err := store.Open(store.Config{DSN: dsn})
 	Check(t, err)
 	t.Cleanup(func() {

@@ -71,7 +71,7 @@ SELECT *
 FROM current_rows
 WHERE version = (SELECT any(version) FROM active_version);
 
--- The current rows with their mentions of themes, as themed.*. It is made again only to gain the new columns.
+-- The current rows with their mentions of themes, as themed.*.
 -- A mention is a triplet on one of a theme's aspects, or a sentence that holds one of its phrases. The latter
 -- is a complaint, unless the sentence has overall opinions and none of them is negative.
 -- cluster: shards themed_rows
@@ -82,11 +82,16 @@ WITH
     (SELECT phrases FROM current_themes) AS typed_phrases,
     (SELECT phrase_words FROM current_themes) AS reduced_phrases,
     (SELECT phrase_themes FROM current_themes) AS themes_of_phrases,
-    ifNull((SELECT any_phrase FROM current_themes), '') AS pattern,
+    -- Any text with one of the phrases matches this. It has only their starts, in order, and a rough test for
+    -- what is between words, so that it stays small and quick with the most and the longest phrases.
+    arrayStringConcat(
+        arraySort(arrayMap(p -> replaceAll(trimBoth(leftUTF8(p, 24)), ' ', '[^a-z0-9]+'), reduced_phrases)),
+        '|') AS pattern,
     -- The theme of each triplet, or ''.
     arrayMap(a -> transform(a, member_aspects, themes_of_aspects, ''), triplets.aspect) AS themes,
     -- One search of the whole text spares most reviews the search of each sentence.
-    if(pattern != '' AND match(text, pattern), length(sentences.start), 0) AS sentences_to_search,
+    pattern != '' AND match(replaceAll(replaceAll(text, '\'', ''), '’', ''), concat('(?i:', pattern, ')')) AS promising,
+    if(promising, length(identity(sentences.start)), 0) AS sentences_to_search,
     -- A sentence is reduced to its words as internal/insight/themes reduces a phrase.
     arrayMap(
         (s, e) -> replaceRegexpAll(
@@ -94,9 +99,8 @@ WITH
             '[^\\pL\\pN\\pM]+', ' '),
         arraySlice(sentences.start, 1, sentences_to_search),
         arraySlice(sentences.end, 1, sentences_to_search)) AS reduced_sentences,
-    arrayMap(
-        s -> arrayFilter(p -> position(s, reduced_phrases[p]) > 0, arrayEnumerate(reduced_phrases)),
-        reduced_sentences) AS by_sentence,
+    -- A reduced phrase has only letters, digits and spaces, so as a pattern it stands for itself.
+    arrayMap(s -> arraySort(multiMatchAllIndices(s, reduced_phrases)), reduced_sentences) AS by_sentence,
     -- A hit is one of the themes' phrases in one sentence.
     arrayFlatten(by_sentence) AS hits,
     arrayFlatten(arrayMap((ps, s) -> arrayMap(p -> toUInt32(s - 1), ps), by_sentence, arrayEnumerate(by_sentence))) AS hit_sentences,
@@ -125,8 +129,8 @@ CREATE OR REPLACE VIEW reviews AS
 SELECT
     version, topic, id, product, source, rating, rating_max, stars, time, time_precision, day,
     received_at, attributes, text, status,
-    length(sentences.start) AS sentence_count,
-    length(triplets.sentence) AS triplet_count,
+    length(identity(sentences.start)) AS sentence_count,
+    length(identity(triplets.sentence)) AS triplet_count,
     language
 FROM active_rows;
 
@@ -169,8 +173,8 @@ SELECT
 FROM findings
 WHERE aspect_end = 0;
 
--- The one definition of coverage: what each review adds to the totals, counting only the findings of at
--- least a given confidence. The roll-up sums these rows, and so does a page whose filters it cannot answer.
+-- What each review adds to the totals, counting only the findings of at least a given confidence.
+-- A page sums these rows where the roll-up below cannot answer its filters.
 -- cluster: both
 CREATE OR REPLACE VIEW review_coverage AS
 SELECT
@@ -190,28 +194,29 @@ FROM
 (
     SELECT
         version, day, last_day, source, product, stars, attributes, received_at, status,
-        length(sentences.start) AS sentence_count,
+        length(identity(sentences.start)) AS sentence_count,
         arrayFilter((x, c) -> c >= {confidence:Float64}, findings.sentiment, findings.confidence) AS sentiments,
         arrayUniq(arrayFilter((x, c) -> c >= {confidence:Float64}, triplets.sentence, triplets.confidence)) AS with_triplet
     FROM current_rows
 );
 
--- Its figures and its schedule stay as they are.
+-- The sum of review_coverage(confidence = 0), spelt out, since ClickHouse 25.8 cannot refresh from a view
+-- with parameters. Its figures and its schedule stay as they are.
 -- cluster: shards coverage_daily_rollup
 ALTER TABLE coverage_daily_rollup MODIFY QUERY
 SELECT
     version, day, last_day, source,
-    sum(reviews) AS reviews,
-    sum(rated) AS rated,
-    sum(stars_sum) AS stars_sum,
-    sum(praising) AS praising,
-    sum(complaining) AS complaining,
-    sum(reviews_empty) AS reviews_empty,
-    sum(reviews_without_triplet) AS reviews_without_triplet,
-    sum(reviews_failed) AS reviews_failed,
-    sum(reviews_unsupported_language) AS reviews_unsupported_language,
-    sum(sentences) AS sentences,
-    sum(sentences_without_triplet) AS sentences_without_triplet,
+    count() AS reviews,
+    count(stars) AS rated,
+    sum(ifNull(stars, 0)) AS stars_sum,
+    countIf(has(`findings.sentiment`, 'positive')) AS praising,
+    countIf(has(`findings.sentiment`, 'negative')) AS complaining,
+    countIf(status = 'empty') AS reviews_empty,
+    countIf(arrayUniq(`triplets.sentence`) = 0) AS reviews_without_triplet,
+    countIf(status = 'failed') AS reviews_failed,
+    countIf(status = 'unsupported_language') AS reviews_unsupported_language,
+    sum(length(identity(`sentences.start`))) AS sentences,
+    toUInt64(sentences - sum(arrayUniq(`triplets.sentence`))) AS sentences_without_triplet,
     now64(3, 'UTC') AS refreshed_at
-FROM review_coverage(confidence = 0)
+FROM current_rows
 GROUP BY version, day, last_day, source;

@@ -28,6 +28,11 @@
 //
 // Migrations 001 to 006 were released without these forms. internal/store/migration_released.go adds them.
 //
+// # The oldest ClickHouse
+//
+// In 25.8, length and empty fail on a view's column that has a dot in its name. So views say
+// length(identity(sentences.start)). Run make test-oldest after any change here.
+//
 // # Grants
 //
 // A migration that needs more than CREATE TABLE, CREATE VIEW and DROP TABLE says so in a line such as

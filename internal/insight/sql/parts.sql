@@ -65,7 +65,7 @@ version = @version
 )
 {{end}}
 
-{{/* Rows to sum for all reviews. The roll-up is a sum of review_coverage, so the two agree. */}}
+{{/* Rows to sum for all reviews. The roll-up equals the sum of review_coverage at a confidence of 0. */}}
 {{define "volume"}}
 (
     {{if .RollupsSuffice}}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/google/uuid"
@@ -90,7 +89,7 @@ func Save(ctx context.Context, db *store.DB, s Set) (Set, error) {
 	} else if current.Revision != s.Revision {
 		return s, ErrConflict
 	}
-	var names, reduced, patterns []string
+	var names, reduced []string
 	var aspects, phrases columns
 	for _, t := range s.Themes {
 		names = append(names, t.Name)
@@ -98,12 +97,12 @@ func Save(ctx context.Context, db *store.DB, s Set) (Set, error) {
 		phrases.add(t.Name, t.Phrases)
 	}
 	for _, phrase := range phrases.members {
-		reduced, patterns = append(reduced, " "+words(phrase)+" "), append(patterns, "(?i:"+pattern(phrase)+")")
+		reduced = append(reduced, " "+words(phrase)+" ")
 	}
 	s.Revision++
 	entry, winner := uuid.New(), uuid.Nil
 	err = db.Insert(ctx, insertSet, [][]any{{
-		s.Revision, entry, names, s.Hidden, strings.Join(patterns, "|"),
+		s.Revision, entry, names, s.Hidden,
 		aspects.members, aspects.themes, phrases.members, phrases.themes, reduced,
 	}})
 	if err == nil {

@@ -19,6 +19,9 @@ const (
 	maxCharacters = 100
 )
 
+// MaxBytes limits a set as YAML or JSON. It has room for one at every limit, with each character escaped.
+const MaxBytes = 8 << 20
+
 // Set is all of a database's themes.
 type Set struct {
 	Revision uint64   `json:"revision" doc:"Counts the changes. A change must name the revision that it was made on"`
@@ -116,11 +119,13 @@ func (s Set) has(aspect string) bool {
 // with adds the themes of a checked set, joining those of one name. A member that has a place keeps it.
 func (s Set) with(other Set) Set {
 	s.Themes = slices.Clone(s.Themes)
-	hasPhrase := func(phrase string) bool {
-		return slices.ContainsFunc(s.Themes, func(t Theme) bool {
-			return slices.ContainsFunc(t.Phrases, func(p string) bool { return words(p) == words(phrase) })
-		})
+	phrases := map[string]bool{}
+	for _, t := range s.Themes {
+		for _, phrase := range t.Phrases {
+			phrases[words(phrase)] = true
+		}
 	}
+	hasPhrase := func(phrase string) bool { return phrases[words(phrase)] }
 	free := func(members []string, placed func(string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(members), placed)
 	}

@@ -41,7 +41,7 @@ func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 		"themes:\n  - name: A":                 "no dash",
 		"themes:\n  A: {phrases: ['!!']}":      "has no word",
 		"themes: {}\n---\nthemes:\n  A: [a]":   "one document",
-		"hidden: " + strings.Repeat("a,", 6e5): "at most",
+		"hidden: " + strings.Repeat("a,", 5e6): "at most",
 	} {
 		if _, err := Read(strings.NewReader(yaml)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: %v", yaml, err)

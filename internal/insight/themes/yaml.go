@@ -10,17 +10,15 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const maxFileBytes = 1 << 20
-
 // Read returns the checked set of a YAML file like the one that Write writes. A theme may be a
 // plain list of aspects, and a list may be one line with commas or semicolons.
 func Read(file io.Reader) (s Set, err error) {
-	content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
 	if err != nil {
 		return s, err
 	}
-	if len(content) > maxFileBytes {
-		return s, fmt.Errorf("a file of themes can have at most %d bytes", maxFileBytes)
+	if len(content) > MaxBytes {
+		return s, fmt.Errorf("a file of themes can have at most %d bytes", MaxBytes)
 	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))

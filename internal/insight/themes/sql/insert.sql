@@ -1,5 +1,5 @@
 INSERT INTO theme_sets
 (
-    revision, entry, names, hidden, any_phrase,
+    revision, entry, names, hidden,
     `members.aspect`, `members.theme`, `phrases.phrase`, `phrases.theme`, `phrases.words`
 )
