@@ -29,6 +29,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	// Huma's own page for the description would load from a CDN.
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
 	config.RejectUnknownQueryParameters = true
+	limitBodies(&config)
 	a := api{s, humago.New(mux, config)}
 	a.figures()
 	a.reviews()
@@ -40,9 +41,9 @@ func (s *Server) api(mux *http.ServeMux) {
 // route serves a pattern such as "GET /api/state".
 func route[In, Out any](a api, pattern, summary string, answer func(context.Context, *In) (Out, error)) {
 	huma.Register(a.huma, operation(pattern, summary), func(ctx context.Context, in *In) (*struct{ Body Out }, error) {
-		out, err := answer(ctx, in)
+		out, err := inTurn(ctx, a, func() (Out, error) { return answer(ctx, in) })
 		if err != nil {
-			return nil, a.explain(ctx, err)
+			return nil, err
 		}
 		return &struct{ Body Out }{out}, nil
 	})
@@ -51,7 +52,7 @@ func route[In, Out any](a api, pattern, summary string, answer func(context.Cont
 func operation(pattern, summary string) huma.Operation {
 	method, path, _ := strings.Cut(pattern, " ")
 	id := strings.NewReplacer(" /api/", "-", "/", "-", ".", "-").Replace(strings.ToLower(pattern))
-	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary}
+	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, MaxBodyBytes: themes.MaxBytes}
 }
 
 // explain gives an error its status, and words that a reader can act on.

@@ -40,9 +40,11 @@ func (a api) reviews() {
 		"200": {Description: "OK", Content: map[string]*huma.MediaType{"text/csv": {}}},
 	}
 	huma.Register(a.huma, export, func(ctx context.Context, in *Searching) (*huma.StreamResponse, error) {
-		reviews, err := a.reader.AllReviews(ctx, in.Filter, in.Search, mostExported)
+		reviews, err := inTurn(ctx, a, func() (insight.Reviews, error) {
+			return a.reader.AllReviews(ctx, in.Filter, in.Search, mostExported)
+		})
 		if err != nil {
-			return nil, a.explain(ctx, err)
+			return nil, err
 		}
 		return &huma.StreamResponse{Body: func(response huma.Context) {
 			response.SetHeader("Content-Type", "text/csv; charset=utf-8")

@@ -43,12 +43,15 @@ type Server struct {
 	reader insight.Reader
 	model  *model
 	log    *zap.Logger
+	// turns holds a token for each request that is being answered.
+	turns chan struct{}
 }
 
 // New starts nothing.
 func New(config Config, db *store.DB, log *zap.Logger) *Server {
 	return &Server{
 		config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log,
+		turns: make(chan struct{}, mostAtOnce),
 	}
 }
 
