@@ -165,9 +165,11 @@ model: $(VENV)/ready
 		--epochs 5 --batch-size 24 --encoder-rate 1.3e-4 --head-rate 8e-4 \
 		--memd-share 0.8 --dmaste-share 0.25 --loose-opinions --model-labelled-share 0.03
 	$(FINDINGS) --out build/held-out --from-bundle build/opinions --hold-out-trades --seed 5
-	$(FINDINGS) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt --from-bundle build/held-out \
-		--problems train/problems.labels.gz --seed 6 --epochs 1 --adversarial 0.3 \
+	$(FINDINGS) --out build/all-trades --from-bundle build/held-out --seed 6 --epochs 1 \
 		--encoder-rate 1.3e-4 --head-rate 6e-4 --asote-share 1.25 --written-share 1.2
+	$(FINDINGS) --out infer/builtin --name bdtf-minilm-l6 --state build/model.pt --from-bundle build/all-trades \
+		--problems train/problems.labels.gz --seed 7 --epochs 1 --encoder-rate 8e-5 --head-rate 6e-4 --warmup-steps 40 \
+		--labelled-share 0.24 --asote-share 0.35 --written-share 0.25 --comparatives 2400
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
 build/labelled: $(VENV)/ready

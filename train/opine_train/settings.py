@@ -90,6 +90,7 @@ class FindingsMix:
     labelled_share: float = _setting(1.0, "share of the labelled real sentences")
     written_share: float = _setting(1.0, "share of the sentences that --written gives")
     asote_share: float = _setting(1.0, "share of asote, which keeps SemEval's convention alive")
+    comparatives: int = _setting(0, "generated sentences such as 'never had a worse meal'")
     hold_out_trades: bool = _setting(False, "leave out air travel and clothing, and report them")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from opine_train.data import corpora
 from opine_train.data.behaviour import behaviour_sentences
+from opine_train.data.comparatives import make_comparatives
 from opine_train.data.conventions import in_sentences, trimmed
 from opine_train.data.findings import HELD_OUT_TRADES, english, read_findings
 from opine_train.data.findings_recipe import findings_recipe
@@ -151,3 +152,16 @@ def test_epochs_go_round_a_source_and_the_last_can_leave_it_out():
     epochs = [Recipe([many], {}, {}).epoch(i, 3, random.Random(1)) for i in range(3)]
     assert sorted(s.text for s in epochs[0] + epochs[1]) == list("0123456789")
     assert epochs[2] == []
+
+
+def test_never_strengthens_a_comparative_and_reverses_a_plain_judgement():
+    made = {row for s in make_comparatives(3000, random.Random(1)) for row in said(s)}
+    sentiments = {phrase: sentiment for _, phrase, sentiment in made}
+    words = ("worse", "better", "bad", "good")
+    assert [sentiments[f"never had a {word}"] for word in words] == [
+        "negative",
+        "positive",
+        "positive",
+        "negative",
+    ]
+    assert "meal" in {aspect for aspect, _, _ in made}

@@ -46,8 +46,8 @@ class Decoding:
         own = [dev for dev in recipe.tune.values() if dev and dev not in semeval]
         tuned, served = self, replace(served, pooling=self.pooling)
 
-        def good(sets: list[list[Sentence]], give: float = _SPARE_F1) -> list[float]:
-            return good_thresholds(*((dev, served.answer(dev)) for dev in sets), give=give)
+        def good(sets: list[list[Sentence]]) -> list[float]:
+            return good_thresholds(*((dev, served.answer(dev)) for dev in sets), give=_SPARE_F1)
 
         if own and self.pooling:
             served = replace(served, pooling=fit_pooling(served, [s for dev in own for s in dev]))
@@ -55,5 +55,5 @@ class Decoding:
         elif own:
             tuned = replace(tuned, threshold=max(good(own)))
         if semeval:
-            tuned = replace(tuned, semeval_threshold=max(good(semeval, 0)))
+            tuned = replace(tuned, semeval_threshold=min(good(semeval)))
         return tuned

@@ -1,11 +1,13 @@
 """The recipe that teaches findings to a model of opinions. It gives the built-in model."""
 
+import random
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from ..settings import FindingsMix
+from .comparatives import make_comparatives
 from .findings import HELD_OUT_TRADES, english, read_findings
 from .labels import Sentence, unseen
 from .model_labels import read_model_labels
@@ -46,6 +48,9 @@ def findings_recipe(
     if written:
         sentences = unseen(_joined(read_findings(written, without).values()), held_out)
         sources.append(Source("written", "model-written", sentences, mix.written_share))
+    if mix.comparatives:
+        sentences = unseen(make_comparatives(mix.comparatives, random.Random(0)), held_out)
+        sources.append(Source("comparatives", "generated", sentences))
     labelled += _joined(list(source.sentences) for source in sources)
     lists = read_problems(problems, labelled) if problems else {}
     return Recipe(sources, tune, report, problems=lists)
