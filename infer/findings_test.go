@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -32,13 +33,16 @@ func TestFactsAndRequestsAreFoundWithTheirCategory(t *testing.T) {
 		"No hot water.":                         "negative fact facilities",
 		"Please add a dark mode.":               "neutral request features",
 		"The laptop is terrible.":               "negative opinion overall",
-		"The restaurant is great.":              "positive opinion overall",
 		"The bed was anything but comfortable.": "negative opinion comfort",
 		"I have never had a worse experience.":  "negative opinion overall",
 	} {
 		if got := meant(t, s, text); !slices.Equal(got, []string{want}) {
 			t.Errorf("%s gave %q, want %q", text, got, want)
 		}
+	}
+	// Its category depends on the review: a hotel's restaurant is not the business as a whole.
+	if got := meant(t, s, "The restaurant is great."); len(got) != 1 || !strings.HasPrefix(got[0], "positive opinion") {
+		t.Errorf("praise of a restaurant gave %q", got)
 	}
 	if got := meant(t, s, "battery good nahi hai"); slices.Contains(got, "positive opinion battery") {
 		t.Errorf("a complaint in romanised Hindi gave %q", got)

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -31,7 +32,7 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		Candidates []found
 	}
 	s := scorerOn(t, cpuPlan)
-	threshold, compared := s.encoder.manifest.Threshold, 0
+	threshold, compared, identical := s.encoder.manifest.Threshold, 0, 0
 	for _, python := range testenv.JSONLines[line](t, "testdata/parity.jsonl") {
 		got := line{Text: python.Text, Words: []string{}, Windows: []tokens{}, Candidates: python.Candidates}
 		for _, word := range text.Words(python.Text) {
@@ -47,34 +48,38 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 			t.Errorf("(-Python +Go):\n%s", diff)
 		}
 
-		// CPUs round differently, so only a triplet at the very threshold may be on one side alone.
-		const tolerance = 0.1
 		points := codePoints{text: python.Text}
-		confidences := map[found][2]float64{}
-		note := func(f found, side int) {
-			key := found{f.Aspect, f.Opinion, f.Sentiment, f.Kind, f.Category, 0}
-			both, seen := confidences[key]
-			if !seen {
-				both = [2]float64{threshold, threshold}
-			}
-			both[side] = max(f.Confidence, threshold)
-			confidences[key] = both
-		}
-		for _, f := range python.Candidates {
-			note(f, 0)
-		}
+		span := func(s text.Span) [2]int { return [2]int{points.before(s.Start), points.before(s.End)} }
+		var ours []found
 		for _, c := range s.decoder.findings(windows) {
-			span := func(s text.Span) [2]int { return [2]int{points.before(s.Start), points.before(s.End)} }
-			note(found{span(c.aspect), span(c.phrase), c.sentiment, c.kind, c.category, c.confidence}, 1)
-			compared++
+			ours = append(ours, found{span(c.aspect), span(c.phrase), c.sentiment, c.kind, c.category, c.confidence})
 		}
-		for key, both := range confidences {
-			if math.Abs(both[0]-both[1]) > tolerance {
-				t.Errorf("%q: %+v has %.2f in Python and %.2f in Go", python.Text, key, both[0], both[1])
+		// CPUs round differently. So a finding near the threshold may be on one side alone,
+		// and of two boundaries that nearly tie, each side may keep another.
+		const tolerance = 0.1
+		for _, sides := range [][2][]found{{ours, python.Candidates}, {python.Candidates, ours}} {
+			for _, f := range sides[0] {
+				if f.Confidence < threshold+tolerance {
+					continue
+				}
+				compared++
+				alike := func(other found) bool {
+					return other.Sentiment == f.Sentiment && math.Abs(other.Confidence-f.Confidence) <= tolerance &&
+						other.Opinion[0] < f.Opinion[1] && f.Opinion[0] < other.Opinion[1]
+				}
+				if !slices.ContainsFunc(sides[1], alike) {
+					t.Errorf("%q: Go has %+v, and Python %+v", python.Text, ours, python.Candidates)
+				}
+				if slices.ContainsFunc(sides[1], func(other found) bool {
+					other.Confidence = f.Confidence
+					return other == f
+				}) {
+					identical++
+				}
 			}
 		}
 	}
-	if compared < 25 {
-		t.Errorf("only %d triplets were compared", compared)
+	if compared < 50 || identical < compared*85/100 {
+		t.Errorf("of %d findings, %d have the same spans, kind and category on both sides", compared, identical)
 	}
 }

@@ -18,6 +18,10 @@ const (
 	mostF1Gap      = 0.5
 )
 
+// borderline is how far above the threshold a finding may be that only one of the two gives.
+// Rounding moves a confidence by about this much.
+const borderline = 0.1
+
 // toHost is the operator that ONNX Runtime puts before a node that has no kernel on the device.
 const toHost = "MemcpyToHost"
 
@@ -25,7 +29,7 @@ const toHost = "MemcpyToHost"
 type DeviceReport struct {
 	Machine   Machine `json:"machine"`
 	Sentences int     `json:"sentences"`
-	// Agreement is the percentage of those that got the same triplets on both.
+	// Agreement is the percentage of those that got the same findings on both.
 	Agreement float64 `json:"agreement"`
 	// F1 and CPUF1 are nil without labels.
 	F1    *float64 `json:"f1,omitzero"`
@@ -68,13 +72,15 @@ func CheckDevice(
 	if len(labelled) > 0 {
 		r.F1, r.CPUF1 = &f1[0], &f1[1]
 	}
-	r.compare(results[0], results[1])
+	r.compare(results[0], results[1], bundle.Threshold())
 	r.judge()
 	return r, nil
 }
 
-// compare counts the sentences of a review that failed on the device as different.
-func (r *DeviceReport) compare(device, cpu []schemas.Result) {
+// compare takes two findings for the same if they have one sentiment and their phrases overlap, as eval does.
+// The sentences of a review that failed on the device count as different.
+func (r *DeviceReport) compare(device, cpu []schemas.Result, threshold float64) {
+	sure := func(f schemas.Finding) bool { return f.Confidence > threshold+borderline }
 	same := 0
 	for i, want := range cpu {
 		if want.Status != schemas.Scored {
@@ -82,10 +88,7 @@ func (r *DeviceReport) compare(device, cpu []schemas.Result) {
 		}
 		r.Sentences += len(want.Sentences)
 		for j, got := range device[i].Sentences {
-			if slices.EqualFunc(got.Triplets, want.Sentences[j].Triplets, func(a, b schemas.Triplet) bool {
-				a.Confidence = b.Confidence
-				return a == b
-			}) {
+			if !slices.ContainsFunc(eval.Unpaired(got.Findings(), want.Sentences[j].Findings()), sure) {
 				same++
 			}
 		}

@@ -25,7 +25,7 @@ func (a *app) checkDevice() *cobra.Command {
 		Short: "Check a GPU's results against the CPU's",
 		Long: "Runs the model's canary sentences on --device, looks for operators that fall back to the host, " +
 			"and compares\n" +
-			"the triplets of some reviews with the CPU's. Without a GPU it checks the GPU's graph on the CPU.",
+			"the findings of some reviews with the CPU's. Without a GPU it checks the GPU's graph on the CPU.",
 		Example: "  opine check-device reviews.csv --device cuda --labels labels.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -82,7 +82,7 @@ func writeDevice(w io.Writer, r bench.DeviceReport) error {
 		fmt.Fprintln(w, "No GPU was used: this is the GPU's graph on the CPU, and says nothing of CUDA.")
 	}
 	table := newTable(w)
-	fmt.Fprintf(table, "\nCanaries\tpassed\nSame triplets as int8\t%.1f%% of %s\n",
+	fmt.Fprintf(table, "\nCanaries\tpassed\nSame findings as int8\t%.1f%% of %s\n",
 		r.Agreement, counted(r.Sentences, "sentence"))
 	if r.F1 != nil {
 		fmt.Fprintf(table, "F1\t%.2f, and %.2f in int8\n", *r.F1, *r.CPUF1)

@@ -114,6 +114,24 @@ func pairUp(want, got []schemas.Finding) map[int]int {
 	return labelOf
 }
 
+// Unpaired returns the findings of either list that the other lacks, wherever exactly their phrases end.
+func Unpaired(a, b []schemas.Finding) (left []schemas.Finding) {
+	partners, paired := pairUp(a, b), map[int]bool{}
+	for i, f := range b {
+		if partner, ok := partners[i]; ok {
+			paired[partner] = true
+		} else {
+			left = append(left, f)
+		}
+	}
+	for i, f := range a {
+		if !paired[i] {
+			left = append(left, f)
+		}
+	}
+	return left
+}
+
 // sharedLength returns the share of their joint length that two spans have in common.
 func sharedLength(a, b schemas.Span) float64 {
 	common := max(0, min(a.End, b.End)-max(a.Start, b.Start))
