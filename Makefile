@@ -22,6 +22,7 @@ TOKENIZERS := $(CACHE)/tokenizers-1.27.0
 RUNTIME := $(CACHE)/onnxruntime-1.31.1
 RUNTIME_GPU := $(CACHE)/onnxruntime_gpu-1.31.1
 CHDB := $(CACHE)/chdb-26.7.3
+CHDB_OLDEST := $(CACHE)/chdb_python-4.0.1
 KAFKA := $(CACHE)/kafka-4.4.0
 TOKENIZERS_LICENCES := $(CACHE)/tokenizers_licences-1.27.0
 CHDB_LICENCES := $(CACHE)/chdb_licences-26.7.3
@@ -41,12 +42,14 @@ WEB := internal/dashboard/web
 RACED := /(consumer|infer|sink|pipeline)$$
 # make lint runs vet.
 GO_TEST := go test -count=1 -vet=off
+# The tests that also run on the oldest ClickHouse.
+ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Pace
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
-.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
+.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-oldest test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
 .PHONY: data model-large labels model build/labelled eval reproduce
 
 all: build servers
@@ -77,7 +80,7 @@ uninstall:
 dist: native $(PARTS) $(EXTRA_PARTS)
 	@deploy/dist/archives '$(DIST)' '$(PARTS)' $(foreach extra,$(EXTRAS),$(extra) '$(PARTS_$(extra))')
 
-test: test-go test-race test-python
+test: test-go test-race test-oldest test-python
 
 test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
@@ -86,6 +89,11 @@ test-go: all kafka
 test-race: all kafka
 	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	$(GO_TEST) -run NativeMemory ./infer
+
+# Migrations, writing, the views, refreshing and the dashboard's queries, on the oldest ClickHouse that
+# is supported. It is served without logins, and through HTTP alone.
+test-oldest: all kafka $(CHDB_OLDEST)
+	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/insight ./sink ./aggregate
 
 # Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
 reference: all kafka
@@ -192,7 +200,7 @@ reproduce: $(VENV)/ready
 clean:
 	rm -rf bin build dist .native $(WEB)/node_modules
 
-$(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(KAFKA) $(TOKENIZERS_LICENCES) $(CHDB_LICENCES):
+$(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(CHDB_OLDEST) $(KAFKA) $(TOKENIZERS_LICENCES) $(CHDB_LICENCES):
 	@deploy/native/fetch $@
 
 $(CHDB_LICENCES): | $(CHDB)
