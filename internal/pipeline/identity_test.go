@@ -216,6 +216,11 @@ func storiesOfWhichState() []story {
 			want:  []string{"Edited", "Third"},
 		},
 		{
+			name:  "they do so even if it comes for the first time",
+			steps: []step{sent(`r1 => {"id": "r1", "text": "Edited"}`, "r2"), file(january)},
+			want:  []string{"Edited", "Third"},
+		},
+		{
 			name: "so do those that a file makes",
 			steps: []step{
 				file(january), file(`{"id": "r1", "text": "Edited"}` + "\n" + `{"id": "r2", "deleted": true}`),

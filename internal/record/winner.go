@@ -99,9 +99,13 @@ func (r Row) rereads(h History) bool {
 
 // repeats reports whether a file's row gives a state that the review has left.
 func (r Row) repeats(current Row) bool {
-	h, words := current.History, r.describe().Words
-	forgotten := current.Result.Deleted && len(h.Replaced) == 0 // Nothing is known of what was deleted.
-	return forgotten || words != h.Words && h.had(words) || slices.Contains(h.Replaced, r.Origin.File)
+	h, row := current.History, r.describe()
+	if row.Words == h.Words {
+		return slices.Contains(h.Replaced, row.File)
+	}
+	// A delete or a message without a date is no earlier export, so it came after whatever state is not known.
+	forgotten := len(h.Replaced) == 0 && (current.Result.Deleted || h.File == 0 && h.Day == "" && row.Day != "")
+	return forgotten || h.had(row.Words) || slices.Contains(h.Replaced, row.File)
 }
 
 // replace returns the row with a history and an order that put it in place of the current one.
