@@ -110,7 +110,7 @@ test-python: build $(VENV)/ready
 # Runs the tests that train, under five seeds and on two kinds of arithmetic.
 test-margins: build $(VENV)/ready
 	cd train && for cpu in avx2 default; do for seed in 1 2 3 4 5; do \
-		echo "$$cpu, seed $$seed" && ATEN_CPU_CAPABILITY=$$cpu OPINE_TEST_SEED=$$seed OMP_NUM_THREADS=1 \
+		echo "$$cpu, seed $$seed" && ATEN_CPU_CAPABILITY=$$cpu TRAINING_SEED=$$seed OMP_NUM_THREADS=1 \
 		$(PYTHON) -m pytest -q $(patsubst %,tests/test_%.py,adapt findings reproduce shapes training) || exit; \
 	done; done
 

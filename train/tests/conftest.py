@@ -20,7 +20,7 @@ OPINIONS = {"great": "POS", "lovely": "POS", "awful": "NEG", "poor": "NEG"}
 OPENERS = ["", "well", "honestly", "so", "well honestly", "and so", "and honestly", "so well"]
 
 
-SEED = os.environ.get("OPINE_TEST_SEED", "1")
+SEED = os.environ.get("TRAINING_SEED", "1")
 """Of every training. `make test-margins` shows that no test depends on it, or on rounding."""
 
 

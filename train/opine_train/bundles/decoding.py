@@ -13,7 +13,10 @@ from ..scores import good_thresholds
 from .bundle import Bundle
 
 _SPARE_F1 = 0.5
-"""A model of findings spends this on missing fewer, and one of opinions on fewer false alarms."""
+"""A model of opinions spends this on fewer false alarms, and SemEval's convention on missing fewer.
+
+Findings get the best F1: below that threshold, most of what a reader would be shown is wrong.
+"""
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,12 @@ class Decoding:
         own = [dev for dev in recipe.tune.values() if dev and dev not in semeval]
         tuned, served = self, replace(served, pooling=self.pooling)
 
-        def good(sets: list[list[Sentence]]) -> list[float]:
-            return good_thresholds(*((dev, served.answer(dev)) for dev in sets), give=_SPARE_F1)
+        def good(sets: list[list[Sentence]], give: float = _SPARE_F1) -> list[float]:
+            return good_thresholds(*((dev, served.answer(dev)) for dev in sets), give=give)
 
         if own and self.pooling:
             served = replace(served, pooling=fit_pooling(served, [s for dev in own for s in dev]))
-            tuned = replace(tuned, pooling=served.pooling, threshold=min(good(own)))
+            tuned = replace(tuned, pooling=served.pooling, threshold=max(good(own, 0)))
         elif own:
             tuned = replace(tuned, threshold=max(good(own)))
         if semeval:
