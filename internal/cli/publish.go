@@ -113,6 +113,7 @@ func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
 		if err := client.Produce(ctx, batch); err != nil {
 			if partly, ok := errors.AsType[kafka.PartlySentError](err); ok {
 				sent += partly.Sent
+				err = fmt.Errorf("%w\nTry: check Kafka and its disk, and publish again. No review counts twice", err)
 			}
 			return err
 		}
