@@ -89,7 +89,7 @@ func (r Row) isAnother(h History, current Row) bool {
 	case r.Origin.IDKind == AuthorID || r.Result.Deleted:
 		return differ(h.Source, was.Source)
 	case differ(h.Source, was.Source) && was.had(h.Words): // The source may have been corrected since.
-		deliveredAgain := !r.Position.after(current.Position)
+		deliveredAgain := !r.after(current.Position)
 		return !deliveredAgain && (differ(h.Day, was.Day) || h.Day == "" && h.Words != was.Words)
 	case differ(h.Source, was.Source):
 		return true

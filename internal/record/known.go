@@ -174,7 +174,7 @@ func (k *Known) endedBy(r Row) (ended []ReviewKey) {
 	hash := KeyHash(r.ReviewKey().Topic, r.Origin.Key)
 	for key := range k.keyed[hash] {
 		current, only := k.rows[key], r.Origin.OnlyWords
-		earlier := r.Position.after(current.Position) || r.BackfillOf == "" && current.BackfillOf != ""
+		earlier := r.after(current.Position) || r.BackfillOf == "" && current.BackfillOf != ""
 		if current.History.Key == hash && earlier && (only == 0 || only == current.History.Words) {
 			ended = append(ended, key)
 		}

@@ -72,7 +72,7 @@ func (r Row) beats(current Row) bool {
 		return cmp.Or(r.Result.AsOf.Compare(current.Result.AsOf), cmp.Compare(r.Origin.Row, h.Row)) > 0
 	case sameFile:
 		return r.Origin.Row >= h.Row
-	case !r.Position.after(current.Position):
+	case !r.after(current.Position):
 		// It is delivered again, or comes late from another partition. Times decide, as they do in ClickHouse.
 		r.History = &History{Rank: t.at}
 		return r.Order().Cmp(current.Order()) >= 0
@@ -137,7 +137,7 @@ func (r Row) failAfter(current Row, known bool) Row {
 	case !known || current.Erased:
 	case current.failed():
 		r.History.Rank = current.rank()
-	case r.Columns != "" && r.Position.after(current.Position):
+	case r.Columns != "" && r.after(current.Position):
 		// The next change event may leave out what this one brought.
 		h := *current.History
 		h.Rank = r.Watermark
