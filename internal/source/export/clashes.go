@@ -62,7 +62,9 @@ func CheckIDs(files []*File) error {
 		written, updated := m.time.of(r.cells), m.updated.of(r.cells)
 		newID, newHere := isNew("id", ""), isNew("file", strconv.Itoa(r.file))
 		newText, newTime := isNew("text", derive.SameWords(r.sheet.joinTexts(r.cells))), isNew("time", written)
-		mayBeEdit := updated != "" && updated != written || m.own && (written == "" || !newHere) ||
+		labelled := m.source.of(r.cells) != "" || m.product.of(r.cells) != ""
+		// In opine's own messages an id means an edit, so less evidence of one is enough.
+		mayBeEdit := updated != "" && updated != written || m.own && (labelled || written == "" || !newHere) ||
 			!newHere && r.sheet.options.Columns[ID] != nil
 		if !newID && newText && (newTime || written == "") && !mayBeEdit {
 			if clash.count == 0 {

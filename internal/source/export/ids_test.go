@@ -179,18 +179,22 @@ func TestMemoryDoesNotGrowWithTheRows(t *testing.T) {
 func TestFilesThatNothingTellsApartMayNotShareIDs(t *testing.T) {
 	const first = "id,date,text\n71,2026-01-05,A\n72,2026-01-06,B\n73,2026-01-07,C\n74,2026-01-08,D\n"
 	const others = "71,2026-02-05,E\n72,2026-02-06,F\n"
+	message := func(id string, n int) string {
+		return fmt.Sprintf(`{"id": %q, "product": "Kettle", "time": "2026-01-0%d", "text": "Text %[2]d"}`+"\n", id, n)
+	}
 	for name, c := range map[string]struct {
 		files []string
 		want  string
 	}{
-		"other reviews":    {[]string{first, "id,date,text\n" + others}, "--source or --id-prefix"},
-		"without dates":    {[]string{"id,text\n71,A\n72,B", "id,text\n71,C\n72,D"}, "--source or --id-prefix"},
-		"within one file":  {[]string{first + others}, "--id-column none"},
-		"the same again":   {[]string{first, first}, ""},
-		"edits":            {[]string{first, "id,date,text\n71,2026-01-05,E\n72,2026-01-06,F"}, ""},
-		"few that move":    {[]string{first, "id,date,text\n73,2026-01-07,C\n74,2026-01-08,D\n" + others}, ""},
-		"another source":   {[]string{first, "id,date,text,source\n" + strings.ReplaceAll(others, "\n", ",app\n")}, ""},
-		"a log of changes": {[]string{`{"id":"a","text":"A"}` + "\n" + `{"id":"a","text":"B"}` + "\n" + `{"id":"a","text":"C"}`}, ""},
+		"other reviews":      {[]string{first, "id,date,text\n" + others}, "--source or --id-prefix"},
+		"without dates":      {[]string{"id,text\n71,A\n72,B", "id,text\n71,C\n72,D"}, "--source or --id-prefix"},
+		"within one file":    {[]string{first + others}, "--id-column none"},
+		"messages that edit": {[]string{message("a", 1) + message("b", 2), message("a", 3) + message("b", 4)}, ""},
+		"the same again":     {[]string{first, first}, ""},
+		"edits":              {[]string{first, "id,date,text\n71,2026-01-05,E\n72,2026-01-06,F"}, ""},
+		"few that move":      {[]string{first, "id,date,text\n73,2026-01-07,C\n74,2026-01-08,D\n" + others}, ""},
+		"another source":     {[]string{first, "id,date,text,source\n" + strings.ReplaceAll(others, "\n", ",app\n")}, ""},
+		"a log of changes":   {[]string{`{"id":"a","text":"A"}` + "\n" + `{"id":"a","text":"B"}` + "\n" + `{"id":"a","text":"C"}`}, ""},
 	} {
 		var files []*File
 		for _, content := range c.files {
