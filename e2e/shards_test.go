@@ -203,7 +203,8 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 			"SELECT count() FROM system.tables WHERE create_table_query LIKE '%EVERY 12 HOUR%'")[1] == "0"
 	})
 	c[1].Kill()
-	one.run(t, "publish", file, writeLines(t, reviews[:40]))
+	one.run(t, "publish", file)
+	one.run(t, "publish", writeLines(t, reviews[:40]))
 	testenv.Check(t, one.topic.Produce(t.Context(), []record.Record{{Key: []byte(reviews[40].ID)}}))
 	running.awaitSaying(t, "cannot ")
 	admin.start(t, "report").exits(t, 1)
