@@ -98,9 +98,8 @@ func TestAReviewThatKillsWorkerAfterWorkerEndsAsADeadLetter(t *testing.T) {
 			}
 			s.expect(t, "SELECT review_id, reason FROM dead_letters FINAL",
 				"deadly|workers died on this record 3 times")
-			s.expect(t,
-				"SELECT status = 'failed' AS failed, count(), countIf(id = 'deadly') FROM reviews GROUP BY failed",
-				"1|1|1", "0|40|0")
+			s.expect(t, "SELECT count(), countIf(status = 'failed'), anyIf(text, id = 'deadly') FROM reviews",
+				"41|0|The soup was cold.")
 			s.run(t, "dlq", "retry").says(t, "Mended 0 of 1", "workers died")
 			s.run(t, "dlq", "retry", s.topic.Topic()+"-0@21").says(t, "Mended 1 of 1")
 		})
