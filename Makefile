@@ -149,7 +149,7 @@ data: $(VENV)/ready
 	$(TRAIN) download --data $(DATA)
 
 # Both models learn opinions first, and then findings.
-FINDINGS = $(TRAIN) findings --data $(DATA) --labels train/findings.labels.gz --written train/written.jsonl.gz
+FINDINGS = $(TRAIN) findings --data $(DATA) --labels train/findings.labels.gz --written train/opine_train/data/written.jsonl.gz
 
 model-large: $(VENV)/ready
 	$(TRAIN) train --data $(DATA) --out build/large-first \

@@ -13,7 +13,7 @@ from .bundles.bundle import Bundle
 from .data.behaviour import behaviour_sentences, pass_rates
 from .data.labels import Sentence, from_result, unseen
 from .data.recipe import Recipe, Source
-from .data.reminders import make_reminders
+from .data.reminders import make_reminders, written_reminders
 from .finding_scores import FindingScores
 from .opine import Opine
 from .scores import Scores, score
@@ -80,7 +80,10 @@ class Job:
             raise ValueError("the held-out sentences have no finding, so no model can be judged")
         log.info("training on %d sentences, judging on %d others", len(sentences), len(held_out))
 
-        reminders = unseen(make_reminders(sentences), [*held_out, *behaviour_sentences()])
+        everyday = make_reminders(sentences)
+        if self.bundle.finds_facts:
+            everyday += written_reminders()
+        reminders = unseen(everyday, [*held_out, *behaviour_sentences()])
         recipe = Recipe(
             [replace(source, sentences=sentences), Source("reminders", "generated", reminders)],
             tune={},

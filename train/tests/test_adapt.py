@@ -12,12 +12,6 @@ from opine_train.data.model_labels import read_model_labels
 
 PARTS = "saddle pedal frame bell chain basket mirror pump".split()
 JARGON = {"gnarly": "positive", "sick": "positive", "janky": "negative", "wack": "negative"}
-STORY = (
-    ("We", "The four of us", "My aunt and I"),
-    ("went to", "walked past", "talked about"),
-    ("the museum", "the room", "a friend and the staff", "London"),
-    ("on Monday.", "in the evening.", "by the river last week?", "twice."),
-)
 
 
 def sheet(path, rows):
@@ -43,16 +37,29 @@ def finetune(opine, builtin, tmp_path):
     return run
 
 
-def test_a_small_sheet_teaches_jargon(finetune, served, builtin, tmp_path, capsys):
-    def said(bundle):
-        return [(f.sentiment, f.category) for f in served(bundle, "The helmet is sick.")[0]]
+@pytest.fixture(scope="module")
+def knows_jargon(opine, builtin, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("jargon")
+    labels = sheet(folder / "labels.csv", [(*row, "opinion", "quality") for row in rows(JARGON)])
+    flags = ["--opine", opine, "--model", str(builtin), "--out", str(folder / "own")]
+    assert main(["finetune", labels, *flags, "--seed", SEED]) == 0
+    return folder / "own"
 
-    assert said(builtin) != [("positive", "quality")]
-    assert finetune([(*row, "opinion", "quality") for row in rows(JARGON)]) == 0
-    assert said(tmp_path / "own") == [("positive", "quality")]
-    assert (tmp_path / "own" / "vectors.onnx").exists()
-    assert "held-out F1" in capsys.readouterr().out
-    assert Bundle.open(tmp_path / "own").manifest["training"][-1]["data"][0]["sentences"] == 26
+
+@pytest.fixture
+def calls_sick_praise(served):
+    def ask(bundle):
+        (found,) = served(bundle, "The helmet is sick.")
+        return [(f.sentiment, f.category) for f in found] == [("positive", "quality")]
+
+    return ask
+
+
+def test_a_small_sheet_teaches_jargon(knows_jargon, builtin, calls_sick_praise):
+    assert calls_sick_praise(knows_jargon)
+    assert not calls_sick_praise(builtin)
+    assert (knows_jargon / "vectors.onnx").exists()
+    assert Bundle.open(knows_jargon).manifest["training"][-1]["data"][0]["sentences"] == 26
 
 
 def test_labels_that_wreck_the_model_write_no_bundle(finetune, tmp_path, capsys):
@@ -69,30 +76,16 @@ def test_a_bad_label_or_too_few_stop_before_training(finetune, capfd):
     assert "5 sentences are too few" in capfd.readouterr().err
 
 
-def test_a_student_learns_what_its_teacher_finds(opine, builtin, toy_bundle, served, tmp_path):
-    """The toy model has never met "so" as an intensifier, nor a list of two opinions.
-
-    Nor does it know most words. Plain story among the reviews shows it that an unknown word is no
-    opinion. Without that, chance decides whether it passes the guard on "no opinion" sentences.
-    """
-    parts = ["screen", "soup", "staff", "room", "price"]
-    words = ["great", "lovely", "awful", "poor"]
-    texts = [
-        f"{first} {a}, so {second} {b}"
-        for a, b in itertools.permutations(parts, 2)
-        for first, second in itertools.product(words, words)
-    ]
-    texts += map(" ".join, itertools.product(*STORY))
-    (tmp_path / "reviews.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
-    flags = ["--opine", opine, "--model", str(toy_bundle), "--teacher", str(builtin)]
-    flags += (
-        f"--head-rate 5e-3 --encoder-rate 1e-3 --warmup-steps 5 --epochs 5 --seed {SEED}".split()
-    )
-    files = [str(tmp_path / "reviews.jsonl"), "--out", str(tmp_path / "own")]
-    assert main(["distil", *flags, *files]) == 0
-    assert Bundle.open(tmp_path / "own").manifest["behaviour"]["no opinion"] == 100
-    text = "awful soup, so great staff"
-    assert served(tmp_path / "own", text) == served(builtin, text) != served(toy_bundle, text)
+def test_a_student_learns_what_its_teacher_finds(
+    opine, builtin, knows_jargon, calls_sick_praise, tmp_path, capsys
+):
+    reviews = tmp_path / "reviews.jsonl"
+    reviews.write_text("".join(json.dumps({"text": row[0]}) + "\n" for row in rows(JARGON)))
+    flags = ["--opine", opine, "--model", str(builtin), "--teacher", str(knows_jargon)]
+    flags += f"--encoder-rate 4e-5 --warmup-steps 5 --epochs 6 --batch-size 8 --seed {SEED}".split()
+    assert main(["distil", *flags, str(reviews), "--out", str(tmp_path / "own")]) == 0
+    assert calls_sick_praise(tmp_path / "own")
+    assert "held-out F1" in capsys.readouterr().out
 
 
 def test_a_teacher_of_opinions_alone_is_refused(opine, builtin, released_bundle, tmp_path, capsys):

@@ -127,7 +127,7 @@ def test_nothing_that_judges_a_model_is_trained_on(public_data, builtin):
 
 
 def test_nothing_that_judges_findings_is_trained_on(public_data, builtin):
-    files = ("findings.labels.gz", "written.jsonl.gz", "problems.labels.gz")
+    files = ("findings.labels.gz", "opine_train/data/written.jsonl.gz", "problems.labels.gz")
     paths = [builtin.parents[1] / "train" / name for name in files]
     recipe = findings_recipe(public_data, FindingsMix(hold_out_trades=True), *paths)
     real, asote, written = (source.sentences for source in recipe.sources)

@@ -1,11 +1,14 @@
-"""Makes plain sentences with everyday opinions, to train on beside a user's few labels.
+"""Gives everyday sentences, to train on beside a user's few labels.
 
-A sheet of jargon alone makes a model unlearn the words that the sheet lacks.
+A sheet of jargon alone makes a model unlearn the words that the sheet lacks. One in which every
+sentence has a finding makes it see findings in mere story.
 """
 
 import random
 from collections.abc import Sequence
+from pathlib import Path
 
+from .findings import read_findings
 from .labels import Finding, Sentence
 
 _WORDS = {
@@ -14,6 +17,14 @@ _WORDS = {
 }
 _VERBS = (" is ", " was ", " is really ", " seemed ")
 _MOST = 60
+_WRITTEN = Path(__file__).with_name("written.jsonl.gz")
+_WRITTEN_COUNT = 80
+
+
+def written_reminders() -> list[Sentence]:
+    """Return facts, requests and story: model-written sentences that the built-in model knows."""
+    written = [s for source in read_findings(_WRITTEN).values() for s in source]
+    return random.Random(0).sample(written, _WRITTEN_COUNT)
 
 
 def make_reminders(labelled: Sequence[Sentence]) -> list[Sentence]:
