@@ -138,7 +138,7 @@ bench-dashboard: all kafka
 
 # Without the public data, the kit has no labels and compares no F1.
 gpu-check: native $(PARTS) $(PARTS_local) $(PARTS_cuda) $(if $(wildcard $(DATA)/asote),build/labelled)
-	@deploy/gpu/kit build/opine-gpu-check.tar.gz $(FILE) "$$(ls build/labelled/asote-*-test.jsonl 2>/dev/null | xargs)" \
+	@deploy/gpu/kit build/opine-gpu-check.tar.gz $(FILE) "$$(ls build/labelled/findings-english-dev.jsonl 2>/dev/null | xargs)" \
 		$(TOKENIZERS_LICENCES) $(filter-out $(KAFKA),$(PARTS_local)) $(PARTS_cuda)
 
 # Huge pages and a larger kernel cache make training on a CPU faster.

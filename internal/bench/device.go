@@ -67,7 +67,9 @@ func CheckDevice(
 		if err != nil {
 			return r, err
 		}
-		f1[i] = eval.Compare(labelled, answers).F1
+		scores := eval.Compare(labelled, answers)
+		measure, _ := scores.Headline()
+		f1[i] = measure.F1
 	}
 	if len(labelled) > 0 {
 		r.F1, r.CPUF1 = &f1[0], &f1[1]

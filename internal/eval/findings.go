@@ -21,6 +21,15 @@ type FindingScores struct {
 	Calibration Calibration `json:"calibration"`
 }
 
+// Headline returns the one measure to compare two models by, and what it counts:
+// "complaints" where the labels have kinds, and otherwise "triplets".
+func (s Scores) Headline() (measure Match, of string) {
+	if s.Findings != nil {
+		return s.Findings.Complaints, "complaints"
+	}
+	return s.Match, "triplets"
+}
+
 // group is what a finding and its label must have in common.
 type group int
 

@@ -42,10 +42,7 @@ func (g *Gate) f1(ctx context.Context, scorer *infer.Scorer) (f1 float64, of str
 		return 0, "", err
 	}
 	g.Progress(int64(report.Pooled.Reviews), int64(report.Pooled.Reviews))
-	measure, of := report.Pooled.Match, "triplets"
-	if findings := report.Pooled.Findings; findings != nil {
-		measure, of = findings.Complaints, "complaints"
-	}
+	measure, of := report.Pooled.Headline()
 	if measure.Labelled == 0 {
 		return 0, "", fmt.Errorf("the labels of --eval hold no %s, so no model can be judged", of)
 	}
