@@ -8,6 +8,7 @@ import (
 
 	"opine/internal/flow"
 	"opine/internal/record"
+	"opine/internal/store"
 	"opine/schemas"
 )
 
@@ -65,7 +66,11 @@ func renameLetter(batch *record.Batch, failed record.Row, review record.ReviewKe
 	}
 }
 
-// lookUp returns what is stored of the reviews that rows may be about.
+// LookUp returns what a version has of the reviews that rows may be about.
+func LookUp(ctx context.Context, db *store.DB, version store.Version, rows []record.Row) (*record.Known, error) {
+	return (&Writer{db: db, config: Config{Version: version}}).lookUp(ctx, rows)
+}
+
 func (w *Writer) lookUp(ctx context.Context, rows []record.Row) (*record.Known, error) {
 	var ended []uint64
 	for _, row := range rows {
@@ -115,8 +120,8 @@ func (w *Writer) winners(
 
 // erasures returns a row for each of some reviews that is erased, since a new version has none yet.
 //
-// An erased review no longer shows that another with its id is a different one. So a replay also gets an empty
-// row for each spare id that the active version gave out.
+// An erased review no longer shows that another with its id is a different one. So a replay also gets a
+// placeholder for each review of the active version that could be taken for an erased one.
 func (w *Writer) erasures(ctx context.Context, reviews []record.ReviewKey, rows []record.Row) ([]record.Row, error) {
 	erased, err := w.db.Erased(ctx, reviews)
 	if err != nil || len(erased) == 0 {
@@ -126,24 +131,28 @@ func (w *Writer) erasures(ctx context.Context, reviews []record.ReviewKey, rows 
 	for review := range erased {
 		found = append(found, review.EmptyRow().Erasure())
 	}
-	var spare []record.ReviewKey
+	var near []record.ReviewKey
 	for _, row := range rows {
-		if review := row.ReviewKey(); erased[review] {
-			for _, id := range row.SpareIDs() {
-				spare = append(spare, record.ReviewKey{Topic: review.Topic, ID: id})
-			}
+		var possible []record.ReviewKey
+		for _, id := range row.PossibleIDs() {
+			possible = append(possible, record.ReviewKey{Topic: row.ReviewKey().Topic, ID: id})
+		}
+		if len(possible) > 1 && slices.ContainsFunc(possible, func(key record.ReviewKey) bool { return erased[key] }) {
+			near = append(near, possible...)
 		}
 	}
-	if len(spare) == 0 {
+	if len(near) == 0 {
 		return found, nil
 	}
 	active, err := w.db.ActiveVersion(ctx)
-	if err != nil {
-		return nil, err
+	if err != nil || active.ID == w.config.Version.ID {
+		return found, err
 	}
-	given, err := w.db.Orders(ctx, active.ID, spare)
-	for review := range given {
-		found = append(found, review.EmptyRow())
+	stored, err := w.db.Histories(ctx, active.ID, near)
+	for _, row := range stored {
+		if !row.IsMarker() {
+			found = append(found, row.Placeholder())
+		}
 	}
 	return found, err
 }

@@ -40,15 +40,23 @@ type Erased struct {
 
 // Erase removes reviews, and bars their ids for good. Unless forced, it changes nothing if one id is unknown.
 func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force bool) (Erased, error) {
-	ids = sortedOnce(ids)
-	stored, err := findRemains(ctx, e.DB, topic, ids)
+	named := sortedOnce(ids)
+	stored, err := findRemains(ctx, e.DB, topic, named)
+	if err != nil {
+		return Erased{}, err
+	}
+	if ids, err = e.withLaterIDs(ctx, topic, named); err != nil {
+		return Erased{}, err
+	}
+	former, err := e.formerIDs(ctx, topic, ids)
 	if err != nil {
 		return Erased{}, err
 	}
 	// ClickHouse is cleared even if Kafka cannot be.
 	copies, kafkaErr := e.findCopies(ctx, topic, ids)
-	found := sortedOnce(slices.Concat(stored.ids, copies.ids))
-	absent, err := e.neverSeen(ctx, topic, without(ids, found))
+	traceless := without(named, sortedOnce(slices.Concat(stored.ids, copies.ids)))
+	found := len(named) - len(traceless)
+	absent, err := e.neverSeen(ctx, topic, traceless)
 	if err != nil {
 		return Erased{}, err
 	}
@@ -57,12 +65,19 @@ func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force boo
 			"Try: check the spelling and --topic, and let a worker store what was published. "+
 			"--force bars an id all the same, so that no review can ever be stored under it", topic, listed("%q", absent))
 	}
-	former, err := e.formerIDs(ctx, topic, ids)
-	if err != nil {
-		return Erased{}, err
+	if len(copies.endangered) > 0 && !force {
+		return Erased{}, fmt.Errorf("nothing was erased, because another review that is not stored yet "+
+			"would be taken for an erased one: %s\nTry: let a worker store what was published, and erase then. "+
+			"--force goes on, and may erase that review too", listed("%s", copies.endangered))
 	}
-	ids = sortedOnce(append(ids, former...))
-	done := Erased{Topic: topic, Found: len(found), Absent: len(absent)}
+	for id, hasText := range former {
+		// An id that was never used stays free, since it may also lead to another review.
+		if hasText || slices.Contains(copies.ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	ids = sortedOnce(ids)
+	done := Erased{Topic: topic, Found: found, Absent: len(absent)}
 	err = e.eraseStored(ctx, topic, ids)
 	if kafkaErr == nil {
 		done.InKafka, kafkaErr = e.eraseCopies(ctx, topic, ids, copies.stored)
@@ -81,11 +96,7 @@ func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force boo
 
 // neverSeen returns those of some ids without a trace that were not erased before either.
 func (e Eraser) neverSeen(ctx context.Context, topic string, ids []string) ([]string, error) {
-	keys := make([]record.ReviewKey, len(ids))
-	for i, id := range ids {
-		keys[i] = record.ReviewKey{Topic: topic, ID: id}
-	}
-	erased, err := e.DB.Erased(ctx, keys)
+	erased, err := e.DB.Erased(ctx, reviewKeys(topic, ids))
 	return slices.DeleteFunc(ids, func(id string) bool { return erased[record.ReviewKey{Topic: topic, ID: id}] }), err
 }
 

@@ -29,7 +29,7 @@ var (
 
 // copies is what Kafka has of some reviews of one topic.
 type copies struct {
-	// stored are the positions that ClickHouse has for them, without watermarks.
+	// stored are the positions that ClickHouse has for them, or that a search has found, without watermarks.
 	stored map[record.Position]bool
 	// sources are the topic and its backfills, and outputs the topics that have had its results.
 	sources, outputs []string
@@ -38,6 +38,8 @@ type copies struct {
 	// records are those to edit, and ids the reviews that they belong to.
 	records map[place][]int64
 	ids     []string
+	// endangered names the records of other reviews that only these, while they are stored, tell apart.
+	endangered []string
 }
 
 // place is a partition, with what becomes of an erased record there.
@@ -106,17 +108,24 @@ func (e Eraser) searchKafka(
 	if e.Cluster == nil {
 		return c, nil
 	}
-	s := search{topic: topic, wanted: ids, copies: &c, witnesses: witnesses, mappings: map[string]mappings{}}
-	if s.spare, err = e.spareIDs(ctx, topic, ids); err != nil {
-		return c, fmt.Errorf("look up the reviews that share these ids: %w", err)
+	former, err := e.formerIDs(ctx, topic, ids)
+	if err != nil {
+		return c, err
+	}
+	s := search{
+		topic: topic, wanted: sortedOnce(slices.AppendSeq(slices.Clone(ids), maps.Keys(former))),
+		copies: &c, witnesses: witnesses, mappings: map[string]mappings{},
 	}
 	for _, name := range slices.Concat(c.sources, c.outputs) {
 		if err := e.addTopic(ctx, &s, name, pins); err != nil {
 			return c, err
 		}
 	}
-	if c.folder != "" {
-		err = s.run(ctx)
+	if c.folder == "" {
+		return c, nil
+	}
+	if err = s.run(ctx); err == nil {
+		err = s.judge(ctx, e.DB, e.Active)
 	}
 	return c, err
 }

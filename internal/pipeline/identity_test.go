@@ -44,6 +44,8 @@ const (
 		"1003,shop,Toaster,2026-01-07,C"
 	appFile = "id,source,product,date,text\n1001,app,Timer,2026-02-05,D\n1002,app,Timer,2026-02-06,E\n" +
 		"1003,app,Timer,2026-02-07,F"
+	dated      = "id,date,text\n"
+	longID     = "5f1c2a9e-7b3d-4c68-9a10-3e8f6d2b7c41"
 	johnHeader = "source,author,date,text\n"
 	nameless   = "stars,text\n5,Great!\n5,Great!\n1,Broke"
 	january    = "id,date,text\nr1,2026-01-05,Old\nr2,2026-01-20,Kept\nr3,2026-01-31,Third"
@@ -71,6 +73,48 @@ func storiesOfWhichReview() []story {
 				fileFrom("App", "id,deleted\n1002,true"), file(shopFile), file(appFile),
 			},
 			want: []string{"A", "B", "D2", "F"},
+		},
+		{
+			name: "files without labels share short ids, and each then edits its own",
+			steps: []step{
+				file(dated + "1001,2026-01-05,A\nREV-001002,2026-01-06,B"),
+				file(dated + "1001,2026-02-05,C\nREV-001002,2026-02-06,D"), file(dated + "1001,2025-12-05,E"),
+				file(dated + "1001,2026-02-05,C2\nREV-001002,2026-01-06,B2"),
+				file(dated + "1001,2026-02-05,C\nREV-001002,2026-02-06,D"),
+				file("id,date,updated_at,text\n1001,2025-12-05,2026-03-01,E2"),
+			},
+			columns: "id, text", want: []string{
+				"1001|A", "1001@2026-02-05|C2", "1001@2025-12-05|E2", "REV-001002|B2", "REV-001002@2026-02-06|D",
+			},
+		},
+		{
+			name: "one of them comes with --source and without",
+			steps: []step{
+				file(dated + "71,2026-01-05,A\n93,2026-01-06,B"), fileFrom("app", dated+"71,2026-02-05,C"),
+				file(dated + "71,2026-02-05,C\n93,2026-02-06,D"), fileFrom("app", dated+"93,2026-02-06,D"),
+			},
+			columns: "source, text", want: []string{"|A", "|B", "app|C", "app|D"},
+		},
+		{
+			name: "an edit moves the date of a long id, within one source, or with an update time",
+			steps: []step{
+				file(dated + longID + ",2026-01-05,A\n10482957361,2026-01-05,B\n71,2026-01-05,C\n93,2026-01-05,D"),
+				file(dated + longID + ",2026-02-05,A2\n10482957361,2026-02-05,B2"),
+				file("id,date,updated_at,text\n71,2026-02-05,2026-02-06,C2"),
+				{file: dated + "93,2026-02-05,D2", options: export.Options{
+					Columns: map[export.Role][]string{export.Updated: {"date"}},
+				}},
+				fileFrom("shop", dated+"55,2026-01-05,E"), fileFrom("shop", dated+"55,2026-02-05,E2"),
+			},
+			want: []string{"A2", "B2", "C2", "D2", "E2"},
+		},
+		{
+			name: "an old export comes after a state whose past is not known",
+			steps: []step{
+				sent(`71 => {"id": "71", "time": "2026-02-05", "as_of": "2026-02-05", "text": "A2"}`),
+				file(dated + "71,2026-01-05,A"),
+			},
+			want: []string{"A2"},
 		},
 		{
 			name: "only their products tell two files apart",

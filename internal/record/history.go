@@ -38,10 +38,11 @@ type History struct {
 	// Replaced has the Words of earlier states, and the File of each that a topic's message replaced.
 	Replaced []uint32 `json:"replaced,omitempty"`
 
-	// Source, Product and Day tell the review from another with its id. They outlast a delete.
+	// Source, Product, Day and the [Origin]'s Nth tell the review from another with its id. They outlast a delete.
 	Source  string `json:"source,omitempty"`
 	Product string `json:"product,omitempty"`
 	Day     string `json:"day,omitempty"`
+	Nth     int    `json:"nth,omitempty"`
 
 	// MovedTo is set on a deleted row that only says under which id the review is.
 	MovedTo string `json:"moved_to,omitempty"`
@@ -90,6 +91,9 @@ func (r Row) withHistory() Row {
 func (r Row) describe() History {
 	h := History{
 		File: r.Origin.File, Row: r.Origin.Row, Source: r.Result.Source, Product: r.Result.Product,
+	}
+	if h.Source != "" {
+		h.Nth = r.Origin.Nth
 	}
 	if r.Result.Deleted {
 		return h
@@ -140,7 +144,7 @@ func (r Row) historyAfter(before History) History {
 	}
 	if r.Result.Deleted || r.Origin.fromFile() && !r.Origin.Unlabelled {
 		h.Source, h.Product = cmp.Or(h.Source, before.Source), cmp.Or(h.Product, before.Product)
-		h.Day = cmp.Or(h.Day, before.Day)
+		h.Day, h.Nth = cmp.Or(h.Day, before.Day), cmp.Or(h.Nth, before.Nth)
 	}
 	return h
 }

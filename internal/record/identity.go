@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // This file decides which review a message is about. docs/architecture.md gives the rule in words.
@@ -39,7 +40,14 @@ func (k *Known) idFor(r Row) string {
 		current, _ := k.good(r, id)
 		return isSame(id) && strings.EqualFold(current.History.Source, h.Source)
 	}
-	candidates := append(slices.Clone(spare), own)
+	var candidates []string
+	for _, id := range spare {
+		candidates = append(candidates, k.follow(r, id))
+	}
+	holder, taken := k.good(r, own)
+	if !holder.Erased { // An erased review matches anything, so it comes last.
+		candidates = append(candidates, own)
+	}
 	for _, matches := range []func(string) bool{hasWords, hasSource, isSame} {
 		if at := slices.IndexFunc(candidates, matches); at >= 0 {
 			return candidates[at]
@@ -47,25 +55,33 @@ func (k *Known) idFor(r Row) string {
 	}
 
 	// A file of several sources numbers namesakes through all of them, so the review may have another number.
-	_, taken := k.good(r, own)
 	_, number := splitNumber(r.Result.ID)
 	for i, id := range r.namesakeIDs() {
 		current, known := k.good(r, id)
-		if known && strings.EqualFold(current.History.Source, h.Source) && (taken || i+1 < number) &&
-			(r.Origin.Nth == 1 || taken && hasWords(id)) {
+		if !known || !strings.EqualFold(current.History.Source, h.Source) || !taken && i+1 >= number {
+			continue
+		}
+		// An erased review must not come back as an edit of its namesake, so that takes more.
+		surely := h.Nth == current.History.Nth || taken && h.Words == current.History.Words
+		if surely || !holder.Erased && (h.Nth == 1 || taken && hasWords(id)) {
 			return id
 		}
 	}
-	if !taken {
+	if !taken || holder.Erased {
 		return own
 	}
-	// The shortest that is free. The longest has all that tells reviews apart, so it cannot be another's.
+	for _, id := range r.namesakeIDs() {
+		if current, _ := k.good(r, id); current.Erased {
+			return id
+		}
+	}
+	// The shortest that is free. Together they have all that tells reviews apart, so one is not another's.
 	for _, id := range slices.Backward(spare) {
 		if _, taken := k.good(r, id); !taken && (h.Source == "" || !strings.HasSuffix(id, r.productOnly())) {
 			return id
 		}
 	}
-	return spare[0]
+	return candidates[0]
 }
 
 // follow returns the id that a review has moved to, or the same id.
@@ -95,15 +111,26 @@ func (r Row) isAnother(h History, current Row) bool {
 		return true
 	case differ(h.Product, was.Product): // Products are renamed, so it takes more.
 		return differ(h.Day, was.Day) || (h.Day == "" || was.Day == "") && !was.had(h.Words)
+	case r.Origin.IDKind == ShortID && (h.Source == "" || was.Source == ""):
+		return differ(h.Day, was.Day) && !was.had(h.Words) && !r.mayMoveDay(h, *was)
 	}
 	return false
+}
+
+// mayMoveDay reports whether anything says that a message and a stored state of another day are one review's.
+func (r Row) mayMoveDay(h, was History) bool {
+	asOf := r.Result.AsOf
+	updated := asOf.After(r.Result.Time.At) && asOf.UTC().Format(time.DateOnly) >= was.Day
+	// What a topic sent or release 0.1.0 stored may be an edit, of a state that only an old export has.
+	forgotten := was.File == 0 && len(was.Replaced) == 0 && h.Day < was.Day
+	return updated || forgotten || h.File == was.File
 }
 
 // differ reports whether two labels are both given, and are not the same.
 func differ(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
 
-// SpareIDs returns the ids that a review may get if another has its own, the longest first: for 1001 from the
-// source "App" and on a kettle, 1001@app/kettle, 1001@/kettle and 1001@app.
+// SpareIDs returns the ids that a review may get if another has its own, the last choice first: for 1001 from the
+// source "App" and on a kettle, 1001@2026-02-05, 1001@app/kettle, 1001@/kettle and 1001@app.
 func (r Row) SpareIDs() (ids []string) {
 	source, product := label(r.Result.Source), label(r.Result.Product)
 	add := func(id string, wanted bool) {
@@ -112,7 +139,8 @@ func (r Row) SpareIDs() (ids []string) {
 		}
 	}
 	switch id := r.Result.ID; r.Origin.IDKind {
-	case FileID:
+	case FileID, ShortID:
+		add(r.datedID(), r.datedID() != "")
 		add(id+"@"+source+"/"+product, source != "" && product != "")
 		add(id+"@/"+product, product != "")
 		add(id+"@"+source, source != "")
@@ -123,12 +151,26 @@ func (r Row) SpareIDs() (ids []string) {
 	return ids
 }
 
+// datedID returns the spare id that needs no label, or "".
+func (r Row) datedID() string {
+	written, dated := r.writtenAt()
+	if r.Origin.IDKind != ShortID || !dated {
+		return ""
+	}
+	return r.Result.ID + "@" + time.UnixMilli(written).UTC().Format(time.DateOnly)
+}
+
+// PossibleIDs returns every id that a message's review may be stored under, unless it has moved on from there.
+func (r Row) PossibleIDs() []string {
+	return slices.Concat([]string{r.Result.ID}, r.Origin.Aliases, r.SpareIDs(), r.namesakeIDs())
+}
+
 // productOnly is how the spare id ends that the review would have had without a source.
 func (r Row) productOnly() string { return "@/" + label(r.Result.Product) }
 
 // namesakeIDs returns the first ids that differ from an AuthorID only in their number.
 func (r Row) namesakeIDs() (ids []string) {
-	if r.Origin.IDKind != AuthorID || r.Result.Source == "" {
+	if r.Origin.IDKind != AuthorID {
 		return nil
 	}
 	hash, _ := splitNumber(r.Result.ID)

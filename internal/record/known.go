@@ -32,7 +32,7 @@ func (k *Known) Wanted(rows []Row) (wanted []ReviewKey) {
 		}
 	}
 	for _, r := range rows {
-		for _, id := range slices.Concat([]string{r.Result.ID}, r.Origin.Aliases, r.SpareIDs(), r.namesakeIDs()) {
+		for _, id := range r.PossibleIDs() {
 			want(r.keyOf(id))
 			want(r.keyOf(k.follow(r, id)))
 		}
@@ -57,6 +57,13 @@ func (k ReviewKey) EmptyRow() Row {
 	return row
 }
 
+// Placeholder returns an empty row that keeps a stored review's id for it, and tells it from others.
+func (r Row) Placeholder() Row {
+	row, h := r.ReviewKey().EmptyRow(), r.withHistory().History
+	row.History = &History{Source: h.Source, Product: h.Product, Day: h.Day, Nth: h.Nth}
+	return row
+}
+
 // Add takes a row as its review's winning one, unless a higher one is known.
 func (k *Known) Add(row Row) {
 	row, key := row.withHistory(), row.ReviewKey()
@@ -78,7 +85,13 @@ func (k *Known) Add(row Row) {
 // Settling a message again, at any later point, changes nothing.
 func (k *Known) Settle(r Row) (settled Row, implied []Row) {
 	ended := k.endedBy(r)
-	r.Result.ID = k.idFor(r)
+	id := k.idFor(r)
+	if holder, taken := k.good(r, r.Result.ID); taken && id != r.Result.ID && r.datedID() != "" &&
+		holder.History.Day != r.describe().Day {
+		// The file may come again without the label that its spare id has.
+		r.Origin.Aliases = append(slices.Clip(r.Origin.Aliases), r.datedID())
+	}
+	r.Result.ID = id
 	if alias, stays := k.staysUnderAlias(r); stays {
 		r.Result.ID = alias
 	} else if !r.failed() {

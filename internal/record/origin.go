@@ -11,6 +11,8 @@ const (
 	UniqueID IDKind = ""
 	// FileID is a file's own. Another site's file may give it to another review.
 	FileID IDKind = "file"
+	// ShortID is a FileID such as 1001, which many systems give out, in a file where an edit moves no date.
+	ShortID IDKind = "short"
 	// AuthorID is a hash of a product, an author and a time, and then a number, as in f46e…-1.
 	// A namesake on another site has it too.
 	AuthorID IDKind = "author"

@@ -22,7 +22,8 @@ type Clash struct {
 }
 
 func (c Clash) Error() string {
-	advice := "each file by itself, with its own --source or --id-prefix. If the rows are edits, give neither"
+	advice := "each file by itself, with its own --source or --id-prefix. " +
+		"If the rows are edits, name their date as the --updated-column"
 	if c.withinFile {
 		advice = "--id-column none, or --source-column to tell them apart. If the rows are edits, name the --id-column"
 	}

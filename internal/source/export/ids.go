@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -9,6 +10,9 @@ import (
 	"opine/internal/source/derive"
 	"opine/internal/source/field"
 )
+
+// shortID matches the ids that many systems give out, such as 1001 or REV-000123, and no UUID or store's id.
+var shortID = regexp.MustCompile(`^(.{1,7}|([A-Z]?[a-z]*|[A-Z]+)[-_# ]?0*\d{1,7})$`)
 
 // clues are what a row's id is derived from, besides its review.
 type clues struct {
@@ -75,6 +79,11 @@ func (f *File) identifyAsRead(ids *identifier, row *Row, c clues) error {
 	if row.ID != "" {
 		n, err := ids.seen.add(ids.Sum("id", row.ID, row.Source))
 		row.Repeated, row.Origin.IDKind = n > 1, record.FileID
+		// In opine's own messages an id means an edit, unless they have no label at all.
+		own := (f.mapping.own || f.live != nil) && row.Source+row.Product != ""
+		if !c.TimeMoves && !own && f.options.IDPrefix == "" && shortID.MatchString(row.ID) {
+			row.Origin.IDKind = record.ShortID
+		}
 		return err
 	}
 	if !field.Blank(c.link) {
