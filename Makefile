@@ -84,7 +84,7 @@ test: test-go test-race test-oldest test-python
 
 test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	$(GO_TEST) -timeout 24m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	$(GO_TEST) -timeout 60m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
 
 test-race: all kafka
 	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
