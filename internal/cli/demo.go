@@ -16,7 +16,6 @@ import (
 	"opine/internal/local"
 	"opine/internal/scratch"
 	"opine/internal/settings"
-	"opine/internal/source"
 	"opine/internal/versions"
 	"opine/internal/worker"
 )
@@ -128,8 +127,12 @@ func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
 		return errors.Join(errors.New("there is no review to score"), rows.finish())
 	}
 	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", rows.published(), a.Topic)
+	topic, err := settings.PlainTopic(a.Topic)
+	if err != nil {
+		return err
+	}
 	options := settings.DefaultWorker()
-	options.Topics = []worker.Topic{{Name: a.Topic, Mapping: &source.Mapping{}}}
+	options.Topics = []worker.Topic{topic}
 	options.Pipeline.UntilIdle, options.Pipeline.PauseAfter = true, 0
 	if err := a.runWorker(ctx, options); err != nil {
 		return err

@@ -175,6 +175,12 @@ func (s *Settings) planTopics(flags *pflag.FlagSet, registry *wire.Registry) ([]
 	return topics, nil
 }
 
+// PlainTopic returns a topic of opine's own messages, exactly as `opine run` reads one without any setting.
+// A version that such a run or replay filled takes it for its own mapping.
+func PlainTopic(name string) (worker.Topic, error) {
+	return new(Settings).planTopic(name, new(pflag.FlagSet), nil)
+}
+
 func (s *Settings) planTopic(name string, flags *pflag.FlagSet, registry *wire.Registry) (worker.Topic, error) {
 	t, err := s.settingsOf(name, flags)
 	topic := worker.Topic{Name: name, BackfillOf: t.backfillOf, Output: t.output}
