@@ -76,7 +76,7 @@ class Peer:
                     continue
                 began = began or (time.monotonic(), time.process_time())
                 rows = self.rows([json.loads(m.value() or b"") for m in messages])
-                database.insert("triplets", rows, database=name)
+                database.insert("findings", rows, database=name)
                 consumer.commit(asynchronous=False)
                 done += len(messages)
             assert began
