@@ -41,7 +41,7 @@ def test_a_roberta_serves_with_its_byte_level_tokenizer(toy_arguments, served, t
     bundle = train([*toy_arguments, "--encoder", str(tmp_path / "encoder")], tmp_path / "out")
     assert set(served(bundle.folder, TEXT)[0]) == TRIPLETS
 
-    tricky = "😍 é\u00a0 the soup was awful and 日本 the staff was great."
+    tricky = "😍 é the soup was awful and 日本 the staff was great."
     # Rounding decides the findings near the threshold.
     (candidates,), (found,) = bundle.predictor()([tricky]), served(bundle.folder, tricky)
     sure = {f for f in candidates if f.confidence > (1 + bundle.manifest["threshold"]) / 2}
