@@ -124,21 +124,29 @@ func pairUp(want, got []schemas.Finding) map[int]int {
 }
 
 // Unpaired returns the findings of either list that the other lacks, wherever exactly their phrases end.
-func Unpaired(a, b []schemas.Finding) (left []schemas.Finding) {
-	partners, paired := pairUp(a, b), map[int]bool{}
-	for i, f := range b {
-		if partner, ok := partners[i]; ok {
-			paired[partner] = true
+func Unpaired(a, b []schemas.Finding) []schemas.Finding {
+	missed, extra := leftOver(a, b, func(_, _ schemas.Finding) bool { return true })
+	return append(extra, missed...)
+}
+
+// leftOver pairs the findings up, and returns those of each side that have no partner or one that does not agree.
+func leftOver(
+	want, got []schemas.Finding, agree func(label, found schemas.Finding) bool,
+) (missed, extra []schemas.Finding) {
+	labelOf, found := pairUp(want, got), map[int]bool{}
+	for i, f := range got {
+		if label, paired := labelOf[i]; paired && agree(want[label], f) {
+			found[label] = true
 		} else {
-			left = append(left, f)
+			extra = append(extra, f)
 		}
 	}
-	for i, f := range a {
-		if !paired[i] {
-			left = append(left, f)
+	for i, f := range want {
+		if !found[i] {
+			missed = append(missed, f)
 		}
 	}
-	return left
+	return missed, extra
 }
 
 // sharedLength returns the share of their joint length that two spans have in common.

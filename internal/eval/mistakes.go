@@ -48,21 +48,9 @@ func unequalTriplets(want, got []schemas.Finding) (missed, extra []schemas.Findi
 
 // unpairedFindings returns the findings that overlap none on the other side, or one of another category.
 func unpairedFindings(want, got []schemas.Finding) (missed, extra []schemas.Finding) {
-	labelOf, found := pairUp(want, got), map[int]bool{}
-	for i, f := range got {
-		label, paired := labelOf[i]
-		if paired && (want[label].Category == "" || want[label].Category == f.Category) {
-			found[label] = true
-		} else {
-			extra = append(extra, f)
-		}
-	}
-	for i, f := range want {
-		if !found[i] {
-			missed = append(missed, f)
-		}
-	}
-	return missed, extra
+	return leftOver(want, got, func(label, found schemas.Finding) bool {
+		return label.Category == "" || label.Category == found.Category
+	})
 }
 
 func listed(sentence schemas.Sentence, all []schemas.Finding) []schemas.Triplet {
