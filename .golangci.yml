@@ -37,6 +37,7 @@ linters:
             - opine/internal/scratch
             - opine/internal/source
             - opine/internal/store
+            - opine/internal/edits
             - opine/internal/kafka
           deny: [{pkg: opine/, desc: stages import neither each other nor what joins them}]
         pipeline:
@@ -52,7 +53,7 @@ linters:
         insight:
           list-mode: lax
           files: ["**/internal/insight/**", "!**/insighttest/**", "!$test"]
-          allow: [opine/schemas, opine/internal/text, opine/internal/store, opine/internal/insight]
+          allow: [opine/schemas, opine/internal/text, opine/internal/store, opine/internal/edits, opine/internal/insight]
           deny: [{pkg: opine/, desc: insight only reads the store}]
         settings:
           list-mode: lax

@@ -43,7 +43,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 # make lint runs vet.
 GO_TEST := go test -count=1 -vet=off
 # The tests that also run on the oldest ClickHouse.
-ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Pace
+ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Pace|Undo
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.
@@ -93,7 +93,7 @@ test-race: all kafka
 # Migrations, writing, the views, refreshing and the dashboard's queries, on the oldest ClickHouse that
 # is supported. It is served without logins, and through HTTP alone.
 test-oldest: all kafka $(CHDB_OLDEST)
-	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/insight ./sink ./aggregate
+	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/insight ./sink ./aggregate
 
 # Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
 reference: all kafka

@@ -54,7 +54,7 @@ func (a Access) guard(address net.Addr, next http.Handler) (http.Handler, error)
 			http.Error(w, "The dashboard does not answer to this host name. Add it to --allowed-hosts.",
 				http.StatusForbidden)
 		case !a.needsLogin() || a.hasPassword(r) || a.vouchedFor(r):
-			next.ServeHTTP(w, r)
+			next.ServeHTTP(w, r.WithContext(withAuthor(r.Context(), a.userName(r))))
 		case a.Password != "":
 			w.Header().Set("WWW-Authenticate", `Basic realm="opine", charset="UTF-8"`)
 			http.Error(w, "Log in with the dashboard's password, under any name.", http.StatusUnauthorized)
@@ -81,6 +81,15 @@ func (a Access) hasPassword(r *http.Request) bool {
 	_, password, _ := r.BasicAuth()
 	given, right := sha256.Sum256([]byte(password)), sha256.Sum256([]byte(a.Password))
 	return a.Password != "" && subtle.ConstantTimeCompare(given[:], right[:]) == 1
+}
+
+// userName is the one that the proxy vouches for, or else the one typed beside the password.
+func (a Access) userName(r *http.Request) string {
+	name, _, _ := r.BasicAuth()
+	if a.vouchedFor(r) {
+		name = r.Header.Get(a.TrustedHeader)
+	}
+	return fmt.Sprintf("%.200s", strings.ToValidUTF8(name, ""))
 }
 
 func (a Access) vouchedFor(r *http.Request) bool {

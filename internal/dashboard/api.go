@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"go.uber.org/zap"
 
+	"opine/internal/edits"
 	"opine/internal/insight"
 	"opine/internal/insight/themes"
 	"opine/internal/store"
@@ -34,6 +35,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.figures()
 	a.reviews()
 	a.themes()
+	a.edits()
 	a.try()
 	a.pipeline()
 }
@@ -58,10 +60,12 @@ func operation(pattern, summary string) huma.Operation {
 // explain gives an error its status, and words that a reader can act on.
 func (a api) explain(ctx context.Context, err error) error {
 	switch {
-	case errors.Is(err, insight.ErrBadQuestion), errors.Is(err, themes.ErrInvalid):
+	case errors.Is(err, insight.ErrBadQuestion), errors.Is(err, themes.ErrInvalid), errors.Is(err, edits.ErrInvalid):
 		return huma.Error422UnprocessableEntity(err.Error())
-	case errors.Is(err, themes.ErrConflict):
+	case errors.Is(err, themes.ErrConflict), errors.Is(err, edits.ErrConflict):
 		return huma.Error409Conflict(err.Error())
+	case errors.Is(err, edits.ErrUnknown):
+		return huma.Error404NotFound(err.Error())
 	case errors.Is(err, insight.ErrVersionGone):
 		return huma.Error410Gone(err.Error())
 	case ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded):

@@ -10,6 +10,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
+	"opine/internal/edits"
 	"opine/internal/flow"
 	"opine/internal/store"
 	"opine/schemas"
@@ -55,6 +56,11 @@ func (e Eraser) eraseStored(ctx context.Context, topic string, ids []string) err
 		}
 		if err := e.DB.Exec(ctx, insertMarkers, args...); err != nil {
 			return err
+		}
+		if len(left.rowKeys["edit_log"]) > 0 {
+			if err := edits.KeepNumbering(ctx, e.DB); err != nil {
+				return err
+			}
 		}
 		if err := e.DB.EachServer(ctx, func(server *store.DB) error {
 			if err := left.delete(ctx, server); err != nil {

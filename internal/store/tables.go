@@ -39,6 +39,7 @@ func Tables() []Table {
 		{Name: "alert_episodes"},
 		{Name: "bundle_chunks"},
 		{Name: "database_settings"},
+		{Name: "edit_log", HoldsWords: true},
 		{Name: "erasures"},
 		{Name: "migrations"},
 		{Name: "output_checkpoints"},

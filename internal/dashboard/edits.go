@@ -1,0 +1,42 @@
+package dashboard
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"opine/internal/edits"
+)
+
+// Saved answers a request that changed something.
+type Saved struct {
+	Edit uuid.UUID `json:"edit" doc:"The id by which the change can be undone"`
+}
+
+type oneEdit struct{ Body Saved }
+
+func (a api) edits() {
+	route(a, "POST /api/edits/undo", "Take back one change, and leave all others",
+		func(ctx context.Context, in *oneEdit) (Saved, error) {
+			_, err := edits.Undo(ctx, a.db, in.Body.Edit, author(ctx))
+			return in.Body, err
+		})
+	route(a, "POST /api/edits/redo", "Put back a change that was undone",
+		func(ctx context.Context, in *oneEdit) (Saved, error) {
+			_, err := edits.Redo(ctx, a.db, in.Body.Edit, author(ctx))
+			return in.Body, err
+		})
+}
+
+type authorKey struct{}
+
+// withAuthor notes who has logged in, for the log of edits.
+func withAuthor(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, authorKey{}, name)
+}
+
+// author is empty where the dashboard has no login.
+func author(ctx context.Context) string {
+	name, _ := ctx.Value(authorKey{}).(string)
+	return name
+}

@@ -1,0 +1,1 @@
+SELECT max(sequence) FROM edit_log WHERE @area = '' OR area = @area
