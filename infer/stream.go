@@ -88,7 +88,7 @@ func (s *Scorer) admit(
 func weigh(reviews []schemas.Review) int {
 	weight := reviewOverhead
 	for _, r := range reviews {
-		weight += reviewOverhead + len(r.Text) + len(r.Title) + len(r.Product) + len(r.Source)
+		weight += reviewOverhead + len(r.Text) + len(r.Title) + len(r.Product) + len(r.Source) + len(r.Link)
 		for name, value := range r.Attributes {
 			weight += len(name) + len(value)
 		}

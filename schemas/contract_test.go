@@ -159,6 +159,7 @@ func TestWhatGoWritesFitsEachContract(t *testing.T) {
 	full := Review{
 		ID: "r", Text: "Bad fan", Title: "t", Product: "p", Source: "s", Rating: new(7.5), RatingMax: 10,
 		Time: Time{At: at, Precision: Day}, Attributes: map[string]string{"a": "b"}, AsOf: at,
+		Replied: new(true), RepliedAt: Time{At: at, Precision: Instant}, HelpfulVotes: 3, Link: "https://example.com/r",
 	}
 	values := map[string][]any{
 		"review": {Review{}, full, Review{ID: "r", Deleted: true, Time: Time{Precision: Undated}}},

@@ -18,6 +18,14 @@ type Review struct {
 	RatingMax  float64           `json:"rating_max,omitempty"`
 	Time       Time              `json:"time,omitzero"`
 	Attributes map[string]string `json:"attributes,omitempty"`
+	// Replied says whether the business has answered the review, and is nil where that is not known.
+	// RepliedAt is when, if that is known. The answer's text is no part of a review.
+	Replied   *bool `json:"replied,omitempty"`
+	RepliedAt Time  `json:"replied_at,omitzero"`
+	// HelpfulVotes is how many readers marked the review as helpful.
+	HelpfulVotes int `json:"helpful_votes,omitempty"`
+	// Link is the review's own page. One that is not http or https is left out.
+	Link string `json:"link,omitempty"`
 	// AsOf is when this state of the review was current, if that is earlier than its sending.
 	// Of two messages with one ID the later state wins. One that is over a day in the future counts as none.
 	AsOf time.Time `json:"as_of,omitzero"`

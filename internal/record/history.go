@@ -44,6 +44,10 @@ type History struct {
 	Day     string `json:"day,omitempty"`
 	Nth     int    `json:"nth,omitempty"`
 
+	// Replied is set if the business has answered, and RepliedAt is when. They outlast a state that does not know.
+	Replied   bool         `json:"replied,omitempty"`
+	RepliedAt schemas.Time `json:"replied_at,omitzero"`
+
 	// MovedTo is set on a deleted row that only says under which id the review is.
 	MovedTo string `json:"moved_to,omitempty"`
 }
@@ -99,6 +103,7 @@ func (r Row) describe() History {
 		return h
 	}
 	h.Words, h.Key = Words(r.Original()), KeyHash(r.ReviewKey().Topic, r.Origin.Key)
+	h.Replied, h.RepliedAt = r.replied(), r.Result.RepliedAt
 	if written, dated := r.writtenAt(); dated {
 		h.Day = time.UnixMilli(written).UTC().Format(time.DateOnly)
 	}

@@ -78,7 +78,7 @@ func (r Row) beats(current Row) bool {
 		return r.Order().Cmp(current.Order()) >= 0
 	case !r.Origin.fromFile():
 		return t.basis != stated || t.at >= h.HeldAt
-	case t.at > h.HeldAt || r.rereads(h):
+	case t.at > h.HeldAt || r.rereads(h) || r.addsReply(h):
 		return true
 	case t.at < h.HeldAt && t.basis == stated, t.at < h.StatedAt && t.at > earliest:
 		return false
@@ -118,6 +118,7 @@ func (r Row) replace(current Row) Row {
 		r.Result.Source, r.Result.Product = h.Source, h.Product
 	}
 	r.History = &h
+	r.keepReply(*current.History)
 	return r
 }
 

@@ -145,7 +145,8 @@ func leadsInto(paths []path, column string) bool {
 // allPaths returns every path that the mapping reads.
 func (m *Mapping) allPaths() (all []path) {
 	for _, name := range fieldNames {
-		if paths, _ := m.paths(name); name != "author" && name != "link" { // Those are never stored.
+		// An author and the text of a reply are never stored.
+		if paths, _ := m.paths(name); name != "author" && name != "replied" && name != "replied_at" {
 			all = append(all, paths...)
 		}
 	}

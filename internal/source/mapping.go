@@ -26,7 +26,7 @@ const DefaultPlaceholder = "__debezium_unavailable_value"
 // fieldNames are those of a message. Each is read from the path of its own name unless it is mapped.
 var fieldNames = []string{
 	"id", "text", "title", "product", "source", "rating", "rating_max", "time", "as_of", "attributes", "deleted",
-	"author", "link",
+	"author", "link", "replied", "replied_at", "helpful_votes",
 }
 
 // Settings say how a topic's records become reviews. The zero value reads opine's own messages.

@@ -94,11 +94,12 @@ func (e *event) readFields(m *Message) error {
 	if err := cmp.Or(cmp.Or(errs[:]...), CheckLimits(r), checkUTF8(r)); err != nil {
 		return err
 	}
-	for _, err := range []error{e.readRating(&r), e.readTime(&r)} {
+	for _, err := range []error{e.readRating(&r), e.readTime(&r), e.readReply(&r), e.readVotes(&r)} {
 		if err != nil {
 			m.Unknown = append(m.Unknown, err)
 		}
 	}
+	e.readLink(&r)
 	m.Review = r
 	return nil
 }

@@ -39,6 +39,12 @@ type rowColumns struct {
 	Body          *string `ch:"body"`
 	ChangeColumns string  `ch:"change_columns"`
 
+	Replied          *bool      `ch:"replied"`
+	RepliedAt        *time.Time `ch:"replied_at"`
+	RepliedPrecision string     `ch:"replied_precision"`
+	HelpfulVotes     uint32     `ch:"helpful_votes"`
+	Link             string     `ch:"link"`
+
 	Status   string `ch:"status"`
 	Language string `ch:"language"`
 	TextColumns
@@ -57,6 +63,10 @@ func encodeRow(version string, row record.Row) *rowColumns {
 		Product: r.Product, Source: r.Source, Rating: r.Rating, RatingMax: r.Scale(),
 		TimePrecision: string(r.Time.Precision), Attributes: r.Attributes, Title: r.Title, ChangeColumns: row.Columns,
 		Status: string(r.Status), Language: r.Language, TextColumns: encodeText(r.Text, r.Sentences),
+		Replied: r.Replied, HelpfulVotes: uint32(r.HelpfulVotes), Link: r.Link,
+	}
+	if !r.RepliedAt.At.IsZero() {
+		c.RepliedAt, c.RepliedPrecision = new(r.RepliedAt.At), string(r.RepliedAt.Precision)
 	}
 	c.encodeHistory(row)
 	if r.Time.Precision != schemas.Undated {
@@ -102,6 +112,10 @@ func (c *rowColumns) decode() record.Row {
 	c.decodeHistory(&row)
 	if c.Time != nil {
 		row.Result.Time.At = *c.Time
+	}
+	row.Result.Replied, row.Result.HelpfulVotes, row.Result.Link = c.Replied, int(c.HelpfulVotes), c.Link
+	if c.RepliedAt != nil {
+		row.Result.RepliedAt = schemas.Time{At: *c.RepliedAt, Precision: schemas.Precision(c.RepliedPrecision)}
 	}
 	if c.Body != nil {
 		row.Body = *c.Body

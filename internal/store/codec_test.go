@@ -42,6 +42,8 @@ func TestARowComesBackAsItWasWrittenAndShowsInTheViews(t *testing.T) {
 			ID: "full", Title: "😍 İYİ", Text: "😍 İYİ\nI came. No hot water. Add a timer.", Product: "p", Source: "s",
 			Rating: new(7.0), RatingMax: 10, Time: schemas.Time{At: at, Precision: schemas.Instant},
 			Attributes: map[string]string{"a": "b"}, AsOf: at.Add(time.Hour),
+			Replied: new(true), RepliedAt: schemas.Time{At: at.Add(time.Minute), Precision: schemas.Instant},
+			HelpfulVotes: 11, Link: "https://example.com/full",
 		},
 		Status: schemas.Scored, Language: "en", Model: version.Model,
 		Sentences: []schemas.Sentence{
@@ -85,6 +87,8 @@ func TestARowComesBackAsItWasWrittenAndShowsInTheViews(t *testing.T) {
 	}
 
 	expect(t, db, "SELECT id, language, triplet_count FROM reviews", "full|en|1")
+	expect(t, db, "SELECT replied, replied_at, helpful_votes, link FROM reviews",
+		"true|2026-03-04 10:01:00.000|11|https://example.com/full")
 	expect(t, db, `SELECT DISTINCT version, topic, review_id, product, source, stars, time, day, `+
 		`language FROM findings`,
 		version.ID+"|reviews|full|p|s|3.5|2026-03-04 10:00:00.000|2026-03-04|en")

@@ -1,4 +1,5 @@
 -- A review's triplets and overall opinions become one list of findings, each with a kind and a category.
+-- A review also gains its reply, its helpful votes and its link.
 -- grants: ALTER ADD COLUMN, ALTER VIEW MODIFY QUERY
 
 -- No row is rewritten. A row of release 0.1.0 has only the columns triplets.* and overall.*, and the
@@ -31,6 +32,14 @@ ALTER TABLE review_rows
         DEFAULT arrayMap(s -> '', arrayConcat(`triplets.sentence`, `overall.sentence`)),
     ADD COLUMN IF NOT EXISTS `findings.confidence` Array(Float64)
         DEFAULT arrayConcat(`triplets.confidence`, `overall.confidence`);
+
+-- cluster: shards review_rows
+ALTER TABLE review_rows
+    ADD COLUMN IF NOT EXISTS replied Nullable(Bool) COMMENT 'NULL where the source does not say' CODEC(ZSTD),
+    ADD COLUMN IF NOT EXISTS replied_at Nullable(DateTime64(3, 'UTC')) CODEC(ZSTD),
+    ADD COLUMN IF NOT EXISTS replied_precision LowCardinality(String),
+    ADD COLUMN IF NOT EXISTS helpful_votes UInt32 CODEC(ZSTD),
+    ADD COLUMN IF NOT EXISTS link String COMMENT 'Empty, or http or https' CODEC(ZSTD);
 
 -- The reviews of every version, with edits and deletes applied. A review that is dated by day
 -- or month keeps that date in any time zone. It was written between day and last_day.
@@ -131,7 +140,7 @@ SELECT
     received_at, attributes, text, status,
     length(identity(sentences.start)) AS sentence_count,
     length(identity(triplets.sentence)) AS triplet_count,
-    language
+    language, replied, replied_at, helpful_votes, link
 FROM active_rows;
 
 -- cluster: main findings

@@ -34,6 +34,10 @@ type Review struct {
 	Status              schemas.Status
 	// Received is by default when it was written.
 	Received time.Time
+	// Reply is the day or instant of the answer, "yes", "no", or empty where that is not known.
+	Reply string
+	Votes int
+	Link  string
 }
 
 // Store writes reviews as a worker does, and refreshes the roll-ups.
@@ -90,6 +94,13 @@ func (r Review) result(t testing.TB) schemas.Result {
 	}
 	if r.Day != "" {
 		testenv.Check(t, result.Time.UnmarshalJSON([]byte(`"`+r.Day+`"`)))
+	}
+	result.HelpfulVotes, result.Link = r.Votes, r.Link
+	if r.Reply != "" {
+		result.Replied = new(r.Reply != "no")
+	}
+	if r.Reply != "" && r.Reply != "no" && r.Reply != "yes" {
+		testenv.Check(t, result.RepliedAt.UnmarshalJSON([]byte(`"`+r.Reply+`"`)))
 	}
 	start := 0
 	for text := range strings.SplitAfterSeq(r.Says, ". ") {
