@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"opine/internal/importing"
 	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/local"
@@ -53,8 +54,8 @@ func (a *app) demo() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer rows.close()
-			if err := rows.checkIDs(); err != nil {
+			defer rows.Close()
+			if err := rows.CheckIDs(); err != nil {
 				return err
 			}
 
@@ -91,9 +92,9 @@ func (a *app) demo() *cobra.Command {
 				fmt.Println("These reviews are made up: a language model wrote them. Try your own: opine demo FILE")
 			}
 			if noServe {
-				return rows.finish()
+				return rows.Finish()
 			}
-			return errors.Join(rows.finish(), a.serveDemo(ctx, page, servers))
+			return errors.Join(rows.Finish(), a.serveDemo(ctx, page, servers))
 		},
 	}
 	files = declareFileFlags(cmd)
@@ -119,14 +120,14 @@ func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local
 	return group.Wait()
 }
 
-func (a *app) demonstrate(ctx context.Context, rows *fileRows) error {
+func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
 	if err := a.send(ctx, rows, kafka.DefaultPartitions); err != nil {
 		return err
 	}
-	if rows.accepted == 0 {
-		return errors.Join(errors.New("there is no review to score"), rows.finish())
+	if rows.Accepted() == 0 {
+		return errors.Join(errors.New("there is no review to score"), rows.Finish())
 	}
-	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", rows.published(), a.Topic)
+	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", rows.Published(), a.Topic)
 	topic, err := settings.PlainTopic(a.Topic)
 	if err != nil {
 		return err

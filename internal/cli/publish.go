@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"opine/internal/importing"
 	"opine/internal/kafka"
 	"opine/internal/record"
-	"opine/internal/source/export"
 )
 
 func (a *app) publish() *cobra.Command {
@@ -33,8 +33,8 @@ func (a *app) publish() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer rows.close()
-			if err := rows.checkIDs(); err != nil {
+			defer rows.Close()
+			if err := rows.CheckIDs(); err != nil {
 				return err
 			}
 			summary := "Published %s to topic %s.\n"
@@ -48,13 +48,13 @@ func (a *app) publish() *cobra.Command {
 			case err != nil:
 				return err
 			case !asJSON:
-				fmt.Printf(summary, rows.published(), a.Topic)
+				fmt.Printf(summary, rows.Published(), a.Topic)
 			case !dryRun:
-				counts := rows.counts()
+				counts := rows.Counts()
 				counts["topic"] = a.Topic
 				err = newJSON(os.Stdout).Encode(counts)
 			}
-			return errors.Join(err, rows.finish())
+			return errors.Join(err, rows.Finish())
 		},
 	}
 	files = declareFileFlags(cmd)
@@ -65,27 +65,9 @@ func (a *app) publish() *cobra.Command {
 	return cmd
 }
 
-// eachMessage calls use with each good row's record.
-func eachMessage(ctx context.Context, rows *fileRows, use func(record.Record) error) error {
-	return rows.each(ctx, func(row *export.Row) error {
-		if row.Err != nil {
-			return nil
-		}
-		message, err := row.Record()
-		if err != nil {
-			return err
-		}
-		if message.Size() > kafka.MaxRecordBytes {
-			row.Err = fmt.Errorf("the message has %d bytes, and the limit is %d", message.Size(), kafka.MaxRecordBytes)
-			return nil
-		}
-		return use(message)
-	})
-}
-
-func preview(ctx context.Context, rows *fileRows, printed bool) error {
+func preview(ctx context.Context, rows *importing.Files, printed bool) error {
 	out := bufio.NewWriter(os.Stdout)
-	err := eachMessage(ctx, rows, func(message record.Record) (err error) {
+	err := rows.EachMessage(ctx, func(message record.Record) (err error) {
 		if printed {
 			_, err = fmt.Fprintf(out, "%s\n", message.Value)
 		}
@@ -94,8 +76,8 @@ func preview(ctx context.Context, rows *fileRows, printed bool) error {
 	return errors.Join(err, out.Flush())
 }
 
-// send publishes the inputs. What was read before a file breaks off is sent all the same.
-func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
+// send publishes the inputs.
+func (a *app) send(ctx context.Context, rows *importing.Files, partitions int) error {
 	client, err := a.OpenKafka(a.Topic)
 	if err != nil {
 		return err
@@ -105,32 +87,5 @@ func (a *app) send(ctx context.Context, rows *fileRows, partitions int) error {
 		return err
 	}
 	defer a.stderr.endProgress()
-	var waiting []record.Record
-	var size, sent int
-	flush := func() error {
-		batch := waiting
-		waiting, size = waiting[:0], 0
-		if err := client.Produce(ctx, batch); err != nil {
-			if partly, ok := errors.AsType[kafka.PartlySentError](err); ok {
-				sent += partly.Sent
-				err = fmt.Errorf("%w\nTry: check Kafka and its disk, and publish again. No review counts twice", err)
-			}
-			return err
-		}
-		sent += len(batch)
-		a.stderr.progress("Publishing", int64(sent), rows.total())
-		return nil
-	}
-	err = eachMessage(ctx, rows, func(message record.Record) error {
-		waiting = append(waiting, message)
-		size += message.Size()
-		if size < kafka.ProduceBytes {
-			return nil
-		}
-		return flush()
-	})
-	if err = errors.Join(err, flush()); err != nil {
-		return fmt.Errorf("stopped after %s: %w", counted(sent, "review"), err)
-	}
-	return nil
+	return rows.Send(ctx, client, func(sent int) { a.stderr.progress("Publishing", int64(sent), rows.Total()) })
 }

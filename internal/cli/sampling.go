@@ -20,10 +20,10 @@ func (a *app) sampleFiles(cmd *cobra.Command, flags *fileFlags, paths []string) 
 	if err != nil {
 		return nil, err
 	}
-	defer rows.close()
+	defer rows.Close()
 	var sample []schemas.Review
 	random, seen := rand.New(rand.NewPCG(1, 1)), 0
-	if err := rows.each(cmd.Context(), func(row *export.Row) error {
+	if err := rows.Each(cmd.Context(), func(row *export.Row) error {
 		if row.Err != nil || row.Deleted {
 			return nil
 		}
@@ -40,7 +40,7 @@ func (a *app) sampleFiles(cmd *cobra.Command, flags *fileFlags, paths []string) 
 		return nil, err
 	}
 	if len(sample) == 0 {
-		return nil, errors.Join(errors.New("there is no review to score"), rows.finish())
+		return nil, errors.Join(errors.New("there is no review to score"), rows.Finish())
 	}
 	return sample, nil
 }

@@ -15,6 +15,7 @@ import (
 	"opine/infer"
 	"opine/internal/eval"
 	"opine/internal/flow"
+	"opine/internal/importing"
 	"opine/internal/source/export"
 	"opine/schemas"
 )
@@ -40,7 +41,7 @@ func (a *app) score() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer rows.close()
+			defer rows.Close()
 			threshold := model.threshold
 			if leastSure > 0 && (threshold == 0 || eval.DoubtFloor < threshold && threshold <= 1) {
 				model.threshold = eval.DoubtFloor
@@ -64,7 +65,7 @@ func (a *app) score() *cobra.Command {
 			if err := a.scoreRows(cmd.Context(), scorer, rows, format, out); err != nil {
 				return err
 			}
-			return rows.finish()
+			return rows.Finish()
 		},
 	}
 	files = declareFileFlags(cmd)
@@ -79,7 +80,7 @@ func (a *app) score() *cobra.Command {
 	return cmd
 }
 
-func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, text string) (*fileRows, error) {
+func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, text string) (*importing.Files, error) {
 	switch hasText := cmd.Flags().Changed("text"); {
 	case hasText && len(paths) > 0:
 		return nil, misusef("give either a file or --text")
@@ -101,7 +102,7 @@ func (a *app) openScored(cmd *cobra.Command, files *fileFlags, paths []string, t
 // scoreRows streams the rows through the scorer one by one, so a pipe gets each answer without
 // closing. Deletes hold nothing to score, and a bad row gives a failed result.
 func (a *app) scoreRows(
-	ctx context.Context, scorer *infer.Scorer, rows *fileRows, format resultWriter, out *bufio.Writer,
+	ctx context.Context, scorer *infer.Scorer, rows *importing.Files, format resultWriter, out *bufio.Writer,
 ) error {
 	reviews, results := make(chan []schemas.Review), make(chan []schemas.Result, 64)
 	// The fault of each row on its way. The scorer never holds this many.
@@ -113,7 +114,7 @@ func (a *app) scoreRows(
 	// The reader is left out of the group, because nothing can interrupt a read of standard input.
 	go func() {
 		defer close(reviews)
-		readErr = rows.each(ctx, func(row *export.Row) error {
+		readErr = rows.Each(ctx, func(row *export.Row) error {
 			if row.Deleted && row.Err == nil {
 				return nil
 			}
@@ -143,7 +144,7 @@ func (a *app) scoreRows(
 				}
 			}
 			if !quiet {
-				a.stderr.progress("Scoring", int64(done), rows.total())
+				a.stderr.progress("Scoring", int64(done), rows.Total())
 			}
 		}
 		return errors.Join(format.end(), out.Flush())
@@ -153,7 +154,7 @@ func (a *app) scoreRows(
 	}
 	if failed > 0 {
 		return errors.Join(readErr, fmt.Errorf("%s could not be scored: each result gives the reason",
-			counted(failed, "review")), rows.finish())
+			counted(failed, "review")), rows.Finish())
 	}
 	return readErr
 }

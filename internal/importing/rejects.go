@@ -1,7 +1,8 @@
-package cli
+package importing
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -20,7 +21,7 @@ type rejects struct {
 	out     *bufio.Writer
 }
 
-func (r *rejects) add(in exported, row *export.Row) error {
+func (r *rejects) add(in File, row *export.Row) error {
 	if r.file == nil && !r.unsaved {
 		if err := r.create(in); err != nil {
 			return fmt.Errorf("write the rejected rows: %w\nTry: --rejects FILE", err)
@@ -32,25 +33,27 @@ func (r *rejects) add(in exported, row *export.Row) error {
 	if r.out == nil {
 		r.path, r.out = r.file.Name(), bufio.NewWriter(r.file)
 	}
-	return newJSON(r.out).Encode(struct {
+	encoder := json.NewEncoder(r.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
 		File   string `json:"file"`
 		Sheet  string `json:"sheet,omitempty"`
 		Line   int    `json:"line"`
 		Reason string `json:"reason"`
 		Row    string `json:"row"`
-	}{in.name, row.Sheet, row.Line, row.Err.Error(), row.Spelling()})
+	}{in.Name, row.Sheet, row.Line, row.Err.Error(), row.Spelling()})
 }
 
 // create puts the file beside the input, or if there is no such place to write, nowhere: in the temporary
 // folder, customers' words would lie where nobody looks for them. Its ending keeps it out of a later *.csv or *.jsonl.
-func (r *rejects) create(in exported) (err error) {
+func (r *rejects) create(in File) (err error) {
 	const mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	if r.path != "" {
 		r.file, err = os.OpenFile(r.path, mode, 0o600)
 		return err
 	}
-	if folder, err := os.Stat(filepath.Dir(in.path)); in.path != "" && err == nil && folder.Mode()&0o200 != 0 {
-		if r.file, err = os.OpenFile(in.path+".rejects", mode, 0o600); err == nil {
+	if folder, err := os.Stat(filepath.Dir(in.Path)); in.Path != "" && err == nil && folder.Mode()&0o200 != 0 {
+		if r.file, err = os.OpenFile(in.Path+".rejects", mode, 0o600); err == nil {
 			return nil
 		}
 	}
