@@ -69,11 +69,13 @@ func newWorkload(t testing.TB, rng *rand.Rand, brokers string, replicas int) *wo
 
 func (w *workload) topics() string { return w.streams[0].name + "," + w.streams[1].name }
 
-// until keeps sending while a process runs, and then ends the test unless that has succeeded.
+// until sends for the first seconds that a process runs, and then ends the test unless that succeeds. If it sent
+// throughout, each replay would leave more records for the next, and take longer than the last.
 func (w *workload) until(t testing.TB, p *process) *process {
 	t.Helper()
 	ended := make(chan error, 1)
 	go func() { ended <- p.Wait() }()
+	enough := w.serial + 100
 	for late := time.After(2*time.Minute + time.Duration(w.serial)*50*time.Millisecond); ; {
 		select {
 		case <-late:
@@ -84,7 +86,9 @@ func (w *workload) until(t testing.TB, p *process) *process {
 			}
 			return p
 		case <-time.After(250 * time.Millisecond):
-			w.send(t, 4)
+			if w.serial < enough {
+				w.send(t, 4)
+			}
 		}
 	}
 }

@@ -30,7 +30,7 @@ func readCanaries(dir string) (canaries []schemas.Result, _ error) {
 func (s *Scorer) checkCanaries() error {
 	// They were answered under the bundle's own threshold and convention.
 	encoder, decoder := s.encoder, newDecoder(s.encoder.manifest, Findings, 0)
-	encoder.semeval = false
+	encoder.semeval, encoder.recent = false, nil
 	for _, canary := range s.canaries {
 		d := encoder.prepare(canary.Review)
 		for _, w := range slices.Concat(d.windows...) {

@@ -34,6 +34,7 @@ type encoder struct {
 	manifest  *manifest
 	languages text.Languages
 	semeval   bool // Whether to ask a model of findings for SemEval's convention.
+	recent    *recent
 }
 
 // windows covers every word of a sentence, with overlapping windows if one is too small.

@@ -13,12 +13,15 @@ import (
 type draft struct {
 	result    schemas.Result
 	sentences []text.Span
-	windows   [][]*window // For each sentence. One in another language has none.
+	windows   [][]*window // For each sentence. One that is in another language or remembered has none.
+	// remembered has, for each sentence, the findings that it gave when it was last scored.
+	remembered [][]candidate
+	recent     *recent
 }
 
 // prepare cleans, splits and tokenises a review.
 func (e encoder) prepare(review schemas.Review) draft {
-	d := draft{result: schemas.Result{Review: review, Status: schemas.Scored}}
+	d := draft{result: schemas.Result{Review: review, Status: schemas.Scored}, recent: e.recent}
 	if err := record.CheckText(review); err != nil {
 		return d.failed(err)
 	}
@@ -32,13 +35,18 @@ func (e encoder) prepare(review schemas.Review) draft {
 	default:
 		d.result.Language = e.languages.Only()
 	}
-	d.windows = make([][]*window, len(d.sentences))
+	d.windows, d.remembered = make([][]*window, len(d.sentences)), make([][]candidate, len(d.sentences))
 	for i, s := range d.sentences {
 		if split.Foreign[i] {
 			continue
 		}
+		sentence := d.result.Text[s.Start:s.End]
+		if found, known := e.recent.recall(sentence); known {
+			d.remembered[i] = found
+			continue
+		}
 		var err error
-		if d.windows[i], err = e.windows(text.Spaced(d.result.Text[s.Start:s.End])); err != nil {
+		if d.windows[i], err = e.windows(text.Spaced(sentence)); err != nil {
 			return d.failed(err)
 		}
 	}
@@ -70,7 +78,7 @@ func (d draft) finish(model string, decoder decoder) schemas.Result {
 			return schemas.Span{Text: result.Text[start:end], Start: points.before(start), End: points.before(end)}
 		}
 		sentence := schemas.NewSentence(points.before(s.Start), 0)
-		for _, c := range decoder.findings(d.windows[i]) {
+		for _, c := range d.findings(i, decoder) {
 			f := schemas.Finding{
 				Phrase: span(c.phrase), Kind: c.kind, Sentiment: c.sentiment, Category: c.category,
 				Confidence: math.Round(c.confidence*1000) / 1000,
@@ -85,6 +93,16 @@ func (d draft) finish(model string, decoder decoder) schemas.Result {
 		result.Sentences[i] = sentence
 	}
 	return result
+}
+
+// findings returns those of one sentence.
+func (d draft) findings(sentence int, decoder decoder) []candidate {
+	if len(d.windows[sentence]) == 0 {
+		return d.remembered[sentence]
+	}
+	found, s := decoder.findings(d.windows[sentence]), d.sentences[sentence]
+	d.recent.keep(d.result.Text[s.Start:s.End], found)
+	return found
 }
 
 // codePoints converts byte offsets, counting only from the last one that it was asked for.

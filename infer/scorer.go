@@ -38,6 +38,9 @@ type Config struct {
 	Threshold float64
 	// Convention is Findings by default. SemEval is for comparing with the papers.
 	Convention Convention
+	// Remember is how many of the latest sentences keep their findings in memory, by default none. One that
+	// comes again is then not scored again. Each takes about 400 bytes.
+	Remember int
 	// CallTimeout is how long one batch may take before the device counts as hung, by default a minute.
 	CallTimeout time.Duration
 	// Logger is told why the device "auto" did not take CUDA, and when memory runs short. It may be nil.
@@ -76,7 +79,7 @@ func New(config Config, bundle *Bundle) (*Scorer, error) {
 	s := &Scorer{
 		model:   bundle.Name(),
 		maxWait: cmp.Or(config.MaxWait, 200*time.Millisecond),
-		encoder: encoder{manifest: &bundle.manifest},
+		encoder: encoder{manifest: &bundle.manifest, recent: newRecent(config.Remember)},
 		timeout: cmp.Or(config.CallTimeout, time.Minute),
 		decoder: newDecoder(&bundle.manifest, config.Convention, config.Threshold),
 		log:     cmp.Or(config.Logger, zap.NewNop()),

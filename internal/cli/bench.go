@@ -64,6 +64,7 @@ func (a *app) bench() *cobra.Command {
 			}
 			inferConfig := a.InferConfig(a.log)
 			inferConfig.MaxWait = o.Infer.MaxWait
+			inferConfig.Remember = 0 // The benchmark repeats its reviews, and must score them each time.
 			scorer, err := infer.New(inferConfig, bundle)
 			if err != nil {
 				return err

@@ -13,6 +13,9 @@ import (
 // builtinName is what --model calls the built-in bundle.
 const builtinName = "builtin"
 
+// rememberedSentences take about 8 MB.
+const rememberedSentences = 20_000
+
 // ChosenBundle returns the bundle that --model names, or nil if it is not set.
 // A user's own bundle in a folder called builtin comes before the built-in one.
 func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
@@ -52,6 +55,7 @@ func (s *Settings) InferConfig(log *zap.Logger) infer.Config {
 		GPUMemory:   s.gpuMiB << 20,
 		AnyLanguage: s.anyLanguage,
 		CallTimeout: s.modelTimeout,
+		Remember:    rememberedSentences,
 		Logger:      log,
 	}
 }
