@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,8 +24,8 @@ const dashboardPort = "8080"
 
 type dashboardFlags struct {
 	dashboard.Config
-	listen, passwordFile string
-	hosts, proxies       []string
+	listen, passwordFile, editorPasswordFile string
+	hosts, proxies                           []string
 }
 
 func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
@@ -37,6 +38,14 @@ func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
 		"`NAME` of a header that your proxy sets for readers who have logged in there")
 	flags.StringSliceVar(&d.proxies, "trusted-proxies", nil,
 		"`ADDRESSES` or ranges from which that header counts, such as 10.0.0.0/8")
+	flags.StringVar(&d.EditorPassword, "editor-password", "",
+		"password of those who may change anything; everyone else then only reads")
+	flags.StringVar(&d.editorPasswordFile, "editor-password-file", "", "`FILE` that holds it")
+	flags.StringSliceVar(&d.Editors, "editors", nil,
+		"`NAMES` in the trusted header of those who may change anything; everyone else then only reads")
+	flags.BoolVar(&d.ReadOnly, "read-only", false, "let nobody change anything")
+	flags.BoolVar(&d.AllowImports, "allow-imports", false,
+		"let editors import files and undo imports, also where other machines can reach the dashboard")
 	flags.StringSliceVar(&d.hosts, "allowed-hosts", nil,
 		"host `NAMES` that readers use, beside localhost and IP addresses")
 	flags.DurationVar(&d.QueryTimeout, "query-timeout", time.Minute, "how long one request may take")
@@ -77,6 +86,31 @@ func (d *dashboardFlags) check(given *settings.Settings) error {
 		d.Hosts = append(d.Hosts, host)
 	}
 	d.Hosts = append(d.Hosts, cmp.Or((&url.URL{Host: d.listen}).Hostname(), "localhost"))
+	return d.checkEditors(given)
+}
+
+func (d *dashboardFlags) checkEditors(given *settings.Settings) error {
+	password, err := settings.ReadSecret("--editor-password-file", d.editorPasswordFile)
+	d.EditorPassword = cmp.Or(password, d.EditorPassword)
+	for i, name := range d.Editors { // Only commas part them, since a name may have a space.
+		d.Editors[i] = strings.TrimSpace(name)
+	}
+	d.Editors = slices.DeleteFunc(d.Editors, func(name string) bool { return name == "" })
+	switch {
+	case err != nil:
+		return misuse{err}
+	case len(d.Editors) > 0 && d.TrustedHeader == "":
+		return misusef("--editors needs --trusted-header, since anyone can type any name beside a password\n" +
+			"Try: --editor-password-file")
+	case d.EditorPassword != "" && d.EditorPassword == d.Password:
+		return misusef("--editor-password is the same as --dashboard-password, so every reader could edit")
+	}
+	for _, setting := range []string{"editor-password", "editor-password-file", "editors"} {
+		if origin := given.LeftEmpty(setting); origin != "" && d.EditorPassword == "" && len(d.Editors) == 0 && !d.ReadOnly {
+			return misusef("%s is empty, so everyone could edit\nTry: give it a value, or leave it out, or --read-only",
+				origin)
+		}
+	}
 	return nil
 }
 

@@ -19,6 +19,7 @@ func TestAnEmptyLoginStopsTheDashboard(t *testing.T) {
 		"variable":      {emptyVariable: "OPINE_DASHBOARD_PASSWORD", want: "OPINE_DASHBOARD_PASSWORD is empty"},
 		"key":           {yaml: "dashboard-password:", want: "opine.yaml is empty"},
 		"another login": {emptyVariable: "OPINE_DASHBOARD_PASSWORD_FILE", yaml: "dashboard-password: sesame"},
+		"no editor":     {emptyVariable: "OPINE_EDITOR_PASSWORD", want: "everyone could edit"},
 		"no login":      {},
 	} {
 		t.Run(name, func(t *testing.T) {

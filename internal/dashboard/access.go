@@ -29,6 +29,7 @@ type Access struct {
 	// Hosts are the names that a request may ask for, beside localhost and IP addresses. Any other
 	// name could be that of a web site which points it here.
 	Hosts []string
+	Editing
 }
 
 func (a Access) guard(address net.Addr, next http.Handler) (http.Handler, error) {
@@ -53,15 +54,19 @@ func (a Access) guard(address net.Addr, next http.Handler) (http.Handler, error)
 		case !a.knows(r.Host, loopback):
 			http.Error(w, "The dashboard does not answer to this host name. Add it to --allowed-hosts.",
 				http.StatusForbidden)
-		case !a.needsLogin() || a.hasPassword(r) || a.vouchedFor(r):
-			next.ServeHTTP(w, r.WithContext(withAuthor(r.Context(), a.userName(r))))
+		case !a.needsLogin() || hasPassword(r, a.Password) || hasPassword(r, a.EditorPassword) || a.vouchedFor(r):
+			next.ServeHTTP(w, r)
 		case a.Password != "":
-			w.Header().Set("WWW-Authenticate", `Basic realm="opine", charset="UTF-8"`)
-			http.Error(w, "Log in with the dashboard's password, under any name.", http.StatusUnauthorized)
+			askForPassword(w, "Log in with the dashboard's password, under any name.")
 		default:
 			http.Error(w, "Log in through the dashboard's proxy.", http.StatusForbidden)
 		}
 	}), nil
+}
+
+func askForPassword(w http.ResponseWriter, advice string) {
+	w.Header().Set("WWW-Authenticate", `Basic realm="opine", charset="UTF-8"`)
+	http.Error(w, advice, http.StatusUnauthorized)
 }
 
 func (a Access) needsLogin() bool { return a.Password != "" || a.TrustedHeader != "" }
@@ -77,10 +82,10 @@ func hostName(host string) string {
 	return strings.ToLower(strings.TrimSuffix((&url.URL{Host: host}).Hostname(), "."))
 }
 
-func (a Access) hasPassword(r *http.Request) bool {
+func hasPassword(r *http.Request, wanted string) bool {
 	_, password, _ := r.BasicAuth()
-	given, right := sha256.Sum256([]byte(password)), sha256.Sum256([]byte(a.Password))
-	return a.Password != "" && subtle.ConstantTimeCompare(given[:], right[:]) == 1
+	given, right := sha256.Sum256([]byte(password)), sha256.Sum256([]byte(wanted))
+	return wanted != "" && subtle.ConstantTimeCompare(given[:], right[:]) == 1
 }
 
 // userName is the one that the proxy vouches for, or else the one typed beside the password.

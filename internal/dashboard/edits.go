@@ -28,15 +28,5 @@ func (a api) edits() {
 		})
 }
 
-type authorKey struct{}
-
-// withAuthor notes who has logged in, for the log of edits.
-func withAuthor(ctx context.Context, name string) context.Context {
-	return context.WithValue(ctx, authorKey{}, name)
-}
-
-// author is empty where the dashboard has no login.
-func author(ctx context.Context) string {
-	name, _ := ctx.Value(authorKey{}).(string)
-	return name
-}
+// author is the name to write in the log of edits. It is empty where the dashboard has no login.
+func author(ctx context.Context) string { return user(ctx).Name }

@@ -45,20 +45,24 @@ type Server struct {
 	log    *zap.Logger
 	// turns holds a token for each request that is being answered.
 	turns chan struct{}
+	// harmless has the routes that change nothing, though their method is not GET.
+	harmless map[string]bool
+	// beyondLoopback is set if other machines can reach the address itself.
+	beyondLoopback bool
 }
 
 // New starts nothing.
 func New(config Config, db *store.DB, log *zap.Logger) *Server {
 	return &Server{
 		config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log,
-		turns: make(chan struct{}, mostAtOnce),
+		turns: make(chan struct{}, mostAtOnce), harmless: map[string]bool{},
 	}
 }
 
 // Run serves until ctx ends, and closes the listener. It calls ready once it accepts the address.
 func (s *Server) Run(ctx context.Context, listener net.Listener, ready func()) error {
 	defer s.model.close()
-	guarded, err := s.config.guard(listener.Addr(), s.routes())
+	guarded, err := s.handler(listener.Addr())
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -74,18 +78,26 @@ func (s *Server) Run(ctx context.Context, listener net.Listener, ready func()) e
 	return nil
 }
 
+// handler serves at an address, to those who may come in.
+func (s *Server) handler(address net.Addr) (http.Handler, error) {
+	s.beyondLoopback = !address.(*net.TCPAddr).IP.IsLoopback()
+	return s.config.guard(address, s.routes())
+}
+
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	s.api(mux)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		_ = page.Execute(w, strings.Join(r.URL.Query()["product"], ", ")) // It fails only where the reader has gone.
 	})
+	mux.HandleFunc("GET /login", logIn)
 	mux.HandleFunc("GET /static/", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, web, "web"+r.URL.Path)
 	})
+	checked := s.onlyEditorsChange(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), s.config.QueryTimeout)
 		defer cancel()
-		mux.ServeHTTP(w, r.WithContext(ctx))
+		checked.ServeHTTP(w, r.WithContext(ctx))
 	})
 }

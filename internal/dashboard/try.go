@@ -16,7 +16,7 @@ type textToTry struct {
 }
 
 func (a api) try() {
-	route(a, "POST /api/try", "Score a text with the active version's model, and store nothing",
+	route(a, a.changesNothing("POST /api/try"), "Score a text with the active version's model, and store nothing",
 		func(ctx context.Context, in *struct{ Body textToTry }) (insight.Review, error) {
 			result, err := a.model.score(ctx, in.Body.Text)
 			return insight.FromResult(result), err

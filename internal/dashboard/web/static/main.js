@@ -13,6 +13,7 @@ import { Try } from "./pages/try.js";
 import { Filters } from "./parts/filters.js";
 import { Failure } from "./parts/panel.js";
 import { followLink, param, params, to } from "./route.js";
+import { Role } from "./user.js";
 
 const POLL_SECONDS = 5;
 
@@ -59,6 +60,7 @@ function App() {
       <nav aria-label="Pages">
         ${pages.map((p) => p.title && html`<a href=${to(p.name)} aria-current=${p === page ? "page" : null}>${p.title}</a>`)}
       </nav>
+      <${Role} />
       <${DarkMode} />
     </header>
     <main id="content">

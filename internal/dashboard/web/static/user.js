@@ -1,0 +1,17 @@
+import { address } from "./api.js";
+import { html } from "./libraries.js";
+
+/**
+ * Who is looking, and what they may do. Show a control that changes something only if `user.may_edit`, or give it
+ * the class `editing`, which hides it from readers. The server refuses them in any case.
+ * @type {Schemas["User"]}
+ */
+export const user = await fetch(address("user"))
+  .then((response) => (response.ok ? response.json() : Promise.reject()))
+  .catch(() => ({ name: "", may_edit: true, may_import: true, may_log_in: false }));
+
+document.body.classList.toggle("reader", !user.may_edit);
+
+/** Tells a reader why there is nothing to change. */
+export const Role = () =>
+  !user.may_edit && (user.may_log_in ? html`<a class="role" href="login">Log in to edit</a>` : html`<span class="role">Read only</span>`);
