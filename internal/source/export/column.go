@@ -2,8 +2,10 @@ package export
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,6 +25,9 @@ type column struct {
 	meanings []meaning
 	// cells has one for each row of the sample, and values those that are not blank.
 	cells, values []string
+	// handle and samples are those of its [Column].
+	handle  string
+	samples []string
 }
 
 // readColumns returns the table's columns with a sample of each.
@@ -30,8 +35,13 @@ func readColumns(t *table.Table) ([]*column, error) {
 	// Only so much of a cell is kept, and of all of them, so that a sample of huge rows stays small.
 	const cellBytes, sampleBytes = 500, 16 << 20
 	columns := make([]*column, len(t.Header))
+	named := map[string]bool{"": true}
 	for i, name := range t.Header {
-		c := &column{index: i, name: name, label: table.Row{Cells: t.Labels}.Cell(i)}
+		c := &column{index: i, name: name, label: table.Row{Cells: t.Labels}.Cell(i), handle: name, samples: []string{}}
+		if named[name] {
+			c.handle = strconv.Itoa(i + 1)
+		}
+		named[name] = true
 		c.meanings = meaningsOf(name)
 		if c.meanings == nil && name != "" && !strings.Contains(strings.ToLower(c.label), "response") {
 			c.meanings = meaningsOf(c.label)
@@ -52,6 +62,7 @@ func readColumns(t *table.Table) ([]*column, error) {
 			c.cells = append(c.cells, cell)
 			if !field.Blank(cell) {
 				c.values = append(c.values, cell)
+				c.addSample(cell)
 			}
 			size += len(cell) + 32
 		}
@@ -61,6 +72,15 @@ func readColumns(t *table.Table) ([]*column, error) {
 		}
 	}
 	return columns, nil
+}
+
+func (c *column) addSample(value string) {
+	const most = 3
+	if len(c.samples) < most {
+		if value = strings.ToValidUTF8(fmt.Sprintf("%.120s", value), ""); !slices.Contains(c.samples, value) {
+			c.samples = append(c.samples, value)
+		}
+	}
 }
 
 // of returns the column's cell in a row. A column that is nil has none.

@@ -18,6 +18,43 @@ const mostListed = 40
 // Choice is one line of a file's mapping, in words.
 type Choice struct{ Field, From string }
 
+// Column is a column of a file, as it is shown to someone who must choose among them.
+type Column struct {
+	// Name is how [Options.Columns] names it: by its header, or by its number where that is not enough.
+	Name string `json:"name"`
+	// Samples are its first few different values, cut short.
+	Samples []string `json:"samples"`
+}
+
+// Columns returns the file's columns, or those of a workbook's first sheet with reviews.
+func (f *File) Columns() []Column { return shown(f.columns) }
+
+func shown(columns []*column) []Column {
+	all := []Column{}
+	for _, c := range columns {
+		if c.index >= 0 {
+			all = append(all, Column{c.handle, c.samples})
+		}
+	}
+	return all
+}
+
+// Chosen returns the columns that each role was given, named as in [File.Columns]. A role without any is left out.
+func (f *File) Chosen() map[Role][]string {
+	m, chosen := &f.mapping, map[Role][]string{}
+	for role, columns := range map[Role][]*column{
+		ID: {m.id}, Text: m.texts, Title: {m.title}, Rating: {m.rating}, Time: {m.time}, Updated: {m.updated},
+		Product: {m.product}, Source: {m.source}, Author: {m.author}, Link: {m.link},
+	} {
+		for _, c := range columns {
+			if c != nil && c.index >= 0 {
+				chosen[role] = append(chosen[role], c.handle)
+			}
+		}
+	}
+	return chosen
+}
+
 // Format says how the file is read, like "CSV with semicolons".
 func (f *File) Format() string {
 	if f.others == nil {

@@ -90,6 +90,8 @@ type NoTextError struct {
 	found string
 	// Likeliest is the column with the longest text, ready to be typed, or "" if there is none.
 	Likeliest string
+	// Columns are all of the file's.
+	Columns []Column
 }
 
 func (e NoTextError) Error() string {
@@ -100,7 +102,7 @@ func (c *chooser) noText() error {
 	if len(c.columns) == 0 {
 		return errors.New("no row can be read")
 	}
-	err, longest := NoTextError{found: list(c.columns)}, 0
+	err, longest := NoTextError{found: list(c.columns), Columns: shown(c.columns)}, 0
 	for _, column := range c.columns {
 		size := len(strings.Join(column.values, ""))
 		if _, maybe := column.meaning(Text); size > longest && (maybe || column.meanings == nil) &&
