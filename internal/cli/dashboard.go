@@ -18,6 +18,7 @@ import (
 	"opine/internal/ops"
 	"opine/internal/settings"
 	"opine/internal/store"
+	"opine/internal/upkeep"
 )
 
 const dashboardPort = "8080"
@@ -166,6 +167,9 @@ func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ..
 	if err != nil {
 		return err
 	}
+	loop := upkeep.New(upkeep.Tools{DB: db, Infer: d.Infer, Log: a.log})
+	defer loop.Close()
+	defer loop.Start(ctx)()
 	err = dashboard.New(d.Config, db, a.log).Run(ctx, listener, func() {
 		fmt.Printf("Dashboard        http://%s/\n", listener.Addr())
 	})

@@ -12,7 +12,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/consumer"
 	"opine/infer"
 	"opine/internal/flow"
@@ -57,6 +56,8 @@ type Config struct {
 	OutputTopics map[string]*kafka.Client
 	// UntilIdle stops the pipeline once the topics are stored to their ends, by this worker or by others.
 	UntilIdle bool
+	// FinishUpkeep, if set, returns once all that is worked out from a version's rows is up to date.
+	FinishUpkeep func(context.Context, store.Version) error
 	// Rate, if set, is the most reviews to score in a second, until the backlog is done.
 	Rate float64
 	// Progress, if set, is told how much of a backlog is stored.
@@ -108,8 +109,8 @@ var ErrStopped = errors.New("stopped")
 
 var errNotDrained = fmt.Errorf("%w before the topic was drained: the next run goes on from here", ErrStopped)
 
-// Run works until ctx ends or, under UntilIdle, until the topics are drained and the roll-ups are
-// refreshed. Either way it first stores and commits all that it has fetched.
+// Run works until ctx ends or, under UntilIdle, until the topics are drained and the upkeep is
+// finished. Either way it first stores and commits all that it has fetched.
 func (p *Pipeline) Run(ctx context.Context) error {
 	var paused error
 	err := p.RunDuring(ctx, func(ctx context.Context) error {
@@ -126,7 +127,7 @@ func (p *Pipeline) Run(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return errNotDrained
 	}
-	return cmp.Or(p.Refresh(ctx), paused)
+	return cmp.Or(p.FinishUpkeep(ctx), paused)
 }
 
 // RunDuring works until task returns, and then stores and commits all that it has fetched.
@@ -180,15 +181,12 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 	return cmp.Or(err, taskErr)
 }
 
-// Refresh returns once the roll-ups hold all that is stored. It waits out an outage.
-func (p *Pipeline) Refresh(ctx context.Context) error {
-	return flow.Retry(ctx, p.log, "cannot refresh the roll-ups", func() error {
-		err := aggregate.New(p.db).Refresh(ctx)
-		if store.Refused(err) {
-			return flow.Permanent(err)
-		}
-		return err
-	})
+// FinishUpkeep calls that of the Config for the pipeline's version.
+func (p *Pipeline) FinishUpkeep(ctx context.Context) error {
+	if p.config.FinishUpkeep == nil {
+		return nil
+	}
+	return p.config.FinishUpkeep(ctx, p.config.Version)
 }
 
 func (p *Pipeline) writer() *sink.Writer {

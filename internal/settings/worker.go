@@ -72,7 +72,7 @@ func (w *Worker) DeclareReplay(flags *pflag.FlagSet) {
 func (w *Worker) DeclareAll(flags *pflag.FlagSet) {
 	w.DeclareReplay(flags)
 	flags.BoolVar(&w.Pipeline.UntilIdle, "until-idle", false,
-		"exit once the topics are drained and the roll-ups are refreshed")
+		"exit once the topics are drained and the figures are up to date")
 	flags.BoolVar(&w.NoMigrate, "no-migrate", false, "leave the database's schema as it is, and fail if it is behind")
 	flags.StringVar(&w.DeadLetterTopic, "dead-letter-topic", "", "topic that also gets each dead letter")
 	flags.StringVar(&w.Listen, "listen", "",

@@ -33,6 +33,7 @@ const (
 	unknownTable        = 60
 	unknownDatabase     = 81
 	timeoutExceeded     = 159
+	readOnlyUser        = 164
 	tooManyQueries      = 202
 	socketTimeout       = 209
 	networkError        = 210
@@ -42,6 +43,7 @@ const (
 	noReplicaAnswers    = 279
 	tooFewReplicas      = 285
 	insertUnconfirmed   = 319
+	accessDenied        = 497
 	keeperError         = 999
 )
 
@@ -144,6 +146,9 @@ func Refused(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	return answered && !Outage(err) || untrusted
 }
+
+// Forbidden reports whether err says that the user lacks a grant, or may only read.
+func Forbidden(err error) bool { return hasCode(err, accessDenied, readOnlyUser) }
 
 // Outage reports whether err is of a connection that broke, of a server that is overloaded or
 // read-only, or of one that cannot reach the rest of its cluster.

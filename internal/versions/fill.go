@@ -17,8 +17,8 @@ import (
 //go:embed sql/count_rows.sql
 var countRows string
 
-// fill brings a version up to date, and then the roll-ups. If caughtUp is not nil, it is called between those,
-// while the pipeline still runs. A drop of the version stops the work.
+// fill brings a version up to date, and then finishes its upkeep. If caughtUp is not nil, it is called
+// between those, while the pipeline still runs. A drop of the version stops the work.
 func (w Work) fill(
 	ctx context.Context,
 	active, v *store.State,
@@ -71,7 +71,7 @@ func (w Work) fill(
 	if err != nil {
 		return err
 	}
-	return p.Refresh(ctx)
+	return p.FinishUpkeep(ctx)
 }
 
 // pinToFill leaves out a first version of release 0.1.0. Nothing says how that was read, and the command that

@@ -9,7 +9,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/infer"
 	"opine/internal/pipeline"
 	"opine/internal/store"
@@ -123,10 +122,10 @@ func (w Work) withChanges(ctx context.Context, done Outcome, active *store.State
 	return done, err
 }
 
-// alreadyActive only refreshes the roll-ups, which is all that is left if the same command was killed after its switch.
+// alreadyActive only finishes the upkeep, which is all that is left if the same command was killed after its switch.
 func (w Work) alreadyActive(ctx context.Context, active *store.State) (Outcome, error) {
 	done := Outcome{ID: active.ID, Model: active.Model, Active: true, Already: true}
-	return done, w.retryOutages(ctx, func() error { return aggregate.New(w.DB).Refresh(ctx) })
+	return done, w.Pipeline.FinishUpkeep(ctx, active.Version)
 }
 
 // activate switches by one entry in the log, which every view reads. All else comes before it
@@ -147,7 +146,7 @@ func (w Work) activate(
 				return err
 			}
 		}
-		if err := p.Refresh(ctx); err != nil { // Or the switch could show empty roll-ups.
+		if err := p.FinishUpkeep(ctx); err != nil { // Or the switch could show empty figures.
 			return err
 		}
 		if err := p.CatchUp(ctx); err != nil {

@@ -10,7 +10,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/infer"
 	"opine/internal/kafka"
 	"opine/internal/ops"
@@ -18,6 +17,7 @@ import (
 	"opine/internal/source"
 	"opine/internal/source/wire"
 	"opine/internal/store"
+	"opine/internal/upkeep"
 	"opine/internal/versions"
 )
 
@@ -80,6 +80,7 @@ type Worker struct {
 	db     *store.DB
 	// clients has one for each topic that is read or written, by name.
 	clients map[string]*kafka.Client
+	upkeep  *upkeep.Loop
 	log     *zap.Logger
 }
 
@@ -87,11 +88,16 @@ type Worker struct {
 func New(config Config, db *store.DB, log *zap.Logger) *Worker {
 	w := &Worker{config: config, db: db, clients: map[string]*kafka.Client{}, log: log}
 	w.addClients()
+	w.upkeep = upkeep.New(upkeep.Tools{
+		DB: db, Infer: config.Infer, OutputTopics: w.config.Pipeline.OutputTopics, Log: log,
+	})
+	w.config.Pipeline.FinishUpkeep = w.upkeep.Finish
 	return w
 }
 
-// Close drops the connections to Kafka.
+// Close drops the connections to Kafka, and what the upkeep has loaded.
 func (w *Worker) Close() {
+	w.upkeep.Close()
 	for _, client := range w.clients {
 		client.Close()
 	}
@@ -106,6 +112,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	work := w.Work()
 	if w.config.Listen != "" {
 		work.Pipeline.Monitor = pipeline.NewMonitor()
+		work.Pipeline.Monitor.Registry.MustRegister(w.upkeep.Failures)
 		endpoints, err := serve(w.config.Listen, work.Pipeline.Monitor, w.config.Profiling)
 		if err != nil {
 			return err
@@ -130,6 +137,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	work.Pipeline.Stored = w.rubOutErased(ctx, work.Pipeline.Stored)
 	w.log.Info("started", zap.Strings("topics", w.topicNames()), zap.String("database", w.db.Name()),
 		zap.String("version", version.ID), zap.String("device", string(scorer.Device())))
+	defer w.upkeep.Start(ctx)()
 	return work.Follow(ctx, version, scorer)
 }
 
@@ -190,7 +198,7 @@ func (w *Worker) AwaitWork(ctx context.Context, active store.Version) (versions.
 	return w.Work(), w.awaitTopics(ctx, active, true)
 }
 
-// Retry reads the active version's dead letters again with the worker's mappings, and refreshes the roll-ups
+// Retry reads the active version's dead letters again with the worker's mappings, and finishes the upkeep
 // if it mends any. Other workers can keep running.
 func (w *Worker) Retry(ctx context.Context, letters ops.Letters) (ops.Retried, error) {
 	version, err := w.db.ActiveVersion(ctx)
@@ -216,7 +224,7 @@ func (w *Worker) Retry(ctx context.Context, letters ops.Letters) (ops.Retried, e
 	letters.Version, letters.Topics = version.ID, w.topicNames()
 	retried, err := letters.Retry(ctx, w.db, pipeline.New(config, w.db, scorer, w.log))
 	if err == nil && retried.Mended > 0 {
-		err = aggregate.New(w.db).Refresh(ctx)
+		err = w.upkeep.Finish(ctx, version)
 	}
 	return retried, err
 }

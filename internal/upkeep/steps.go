@@ -1,0 +1,39 @@
+package upkeep
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"opine/infer"
+	"opine/internal/kafka"
+	"opine/internal/store"
+)
+
+// Tools are what steps may work with.
+type Tools struct {
+	DB *store.DB
+	// Infer is for a step that runs a graph of the version's bundle.
+	Infer infer.Config
+	// OutputTopics are a worker's, by the topic that it reads. Other hosts have none.
+	OutputTopics map[string]*kafka.Client
+	Log          *zap.Logger
+}
+
+// Step is one job of the loop.
+type Step struct {
+	// Name is one word, for logs and metrics.
+	Name string
+	// Do does a piece of the work for a version, of a few seconds at most, and reports whether more is waiting.
+	// It is called every two seconds, so finding nothing to do must be cheap. One process never calls it twice at
+	// once, but two processes may, and either may be killed halfway.
+	Do func(ctx context.Context, version store.Version) (more bool, _ error)
+	// Close, if set, releases what Do has loaded.
+	Close func()
+}
+
+// steps lists them in the order in which [Loop.Finish] takes them: a step that changes reviews or their
+// findings comes before one that reads those. Making a step must start nothing.
+func steps(t Tools) []Step {
+	return []Step{}
+}

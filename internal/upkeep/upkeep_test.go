@@ -1,0 +1,76 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"opine/internal/store"
+	"opine/internal/testenv"
+)
+
+var servers testenv.Servers
+
+func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+
+func TestAStepThatFailsHangsOrMayNotWriteStopsNoOther(t *testing.T) {
+	db, active := servers.Migrated(t)
+	core, logs := observer.New(zap.WarnLevel)
+	var failed, worked, refused atomic.Int32
+	loop := newLoop(Tools{DB: db, Log: zap.New(core)}, []Step{
+		{Name: "fails", Do: func(context.Context, store.Version) (bool, error) {
+			failed.Add(1)
+			return false, errors.New("broken")
+		}},
+		{Name: "hangs", Do: func(ctx context.Context, _ store.Version) (bool, error) {
+			<-ctx.Done()
+			return false, ctx.Err()
+		}},
+		{Name: "writes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
+			refused.Add(1)
+			ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"readonly": 2}))
+			return false, db.SetTimeZone(ctx, "UTC")
+		}},
+		{Name: "works", Do: func(_ context.Context, version store.Version) (bool, error) {
+			return version == active && worked.Add(1) < 100, nil
+		}},
+	})
+	stop := loop.Start(t.Context())
+	testenv.Eventually(t, "one is tried again and one is done", func() bool {
+		return failed.Load() > 1 && worked.Load() > 100
+	})
+	stop()
+	if logs.FilterField(zap.String("step", "fails")).Len() == 0 || refused.Load() != 1 ||
+		logs.FilterField(zap.String("step", "hangs")).Len() > 0 {
+		t.Errorf("after %d tries to write, it logged %v", refused.Load(), logs.All())
+	}
+}
+
+func TestFinishTakesTheStepsInOrderThroughAnOutageAndReportsAFailure(t *testing.T) {
+	db, _ := servers.Migrated(t)
+	broken := errors.New("broken")
+	var calls []string
+	step := func(name string, results ...error) Step {
+		return Step{Name: name, Do: func(_ context.Context, version store.Version) (bool, error) {
+			calls = append(calls, name+" of "+version.ID)
+			err := results[0]
+			results = results[1:]
+			return len(results) > 0, err
+		}}
+	}
+	loop := newLoop(Tools{DB: db, Log: zap.NewNop()},
+		[]Step{step("first", nil, io.EOF, nil), step("second", broken, nil), step("third", nil)})
+	err := loop.Finish(t.Context(), store.Version{ID: "new"})
+	want := []string{"first of new", "first of new", "first of new", "second of new", "third of new"}
+	if !errors.Is(err, broken) || !slices.Equal(calls, want) {
+		t.Errorf("got %v after %q", err, calls)
+	}
+}
