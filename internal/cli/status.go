@@ -11,6 +11,7 @@ import (
 	"opine/internal/kafka"
 	"opine/internal/ops"
 	"opine/internal/record"
+	"opine/internal/store"
 	"opine/internal/versions"
 )
 
@@ -102,6 +103,19 @@ func writeNewerModel(w io.Writer, name string) {
 	}
 }
 
+func writeWorkers(w io.Writer, workers store.Workers) {
+	if len(workers) == 0 {
+		fmt.Fprintln(w, "Workers\tnone: nothing is scored until opine run starts")
+		return
+	}
+	fmt.Fprintf(w, "Workers\t%d\n", len(workers))
+	for _, worker := range workers {
+		if worker.Blocked != "" {
+			fmt.Fprintf(w, "\tone on %s writes nothing: %s\n", printable(worker.Host, 100), printable(worker.Blocked, 400))
+		}
+	}
+}
+
 func writeStatus(w io.Writer, s statusReport) error {
 	seconds := func(n float64) time.Duration { return time.Duration(n * float64(time.Second)).Round(time.Second) }
 	table := newTable(w)
@@ -117,10 +131,14 @@ func writeStatus(w io.Writer, s statusReport) error {
 	switch {
 	case s.LagRecords == 0:
 		outlook = "caught up"
+	case s.Outlook == ops.NoWorker, s.Outlook == ops.Unread:
+		outlook = "and no worker is scoring them"
+	case s.Outlook == ops.Paused:
+		outlook = "in paused partitions"
 	case s.CatchUpSeconds != nil:
 		outlook = fmt.Sprintf("about %s to catch up", seconds(*s.CatchUpSeconds))
-	case s.StoredRate == 0:
-		outlook = "and nothing was stored meanwhile: is opine run running?"
+	case s.Outlook == ops.NothingStoredYet:
+		outlook = "and a worker has yet to store its next batch"
 	}
 	rollups, letters := "empty", fmt.Sprint(s.DeadLetters)
 	if s.RollupAgeSeconds != nil {
@@ -131,6 +149,7 @@ func writeStatus(w io.Writer, s statusReport) error {
 	}
 	fmt.Fprintf(table, "\nActive version\t%s\nLag\t%s, %s\n",
 		s.Version, counted(uint64(s.LagRecords), "record"), outlook)
+	writeWorkers(table, s.Workers)
 	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nRoll-ups\t%s\n",
 		s.StoredRate, s.ArrivalRate, letters, rollups)
 	for _, i := range s.Incidents {

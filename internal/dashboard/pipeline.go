@@ -9,6 +9,7 @@ import (
 
 	"opine/internal/kafka"
 	"opine/internal/ops"
+	"opine/internal/store"
 	"opine/internal/versions"
 )
 
@@ -38,6 +39,8 @@ type deadLetter struct {
 
 func (a api) pipeline() {
 	route(a, "GET /api/status", "The active version's lag, rates and incidents", a.status)
+	route(a, "GET /api/workers", "The workers that are alive",
+		func(ctx context.Context, _ *struct{}) (store.Workers, error) { return a.db.Workers(ctx) })
 	route(a, "GET /api/dead-letters", "The active version's first 100 dead letters", a.deadLetters)
 	route(a, "GET /api/newer-model", "Whether opine replay --model builtin --promote would bring a newer model",
 		a.newerModel)

@@ -2,6 +2,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -25,6 +26,8 @@ type Status struct {
 	Version    string            `json:"version"`
 	Partitions []PartitionStatus `json:"partitions"`
 	LagRecords int64             `json:"lag_records"`
+	Workers    store.Workers     `json:"workers" doc:"Those that are alive"`
+	Outlook    Outlook           `json:"outlook" enum:"no_worker,unread,caught_up,paused,catching_up,falling_behind,nothing_stored_yet"`
 	// StoredRate and ArrivalRate are records per second.
 	StoredRate  float64 `json:"stored_per_second"`
 	ArrivalRate float64 `json:"arriving_per_second"`
@@ -67,7 +70,8 @@ func TopicsRead(ctx context.Context, db *store.DB, version string) (topics []str
 	return slices.Compact(topics), err
 }
 
-// ReadStatus looks twice, a sample's time apart, to measure the rates.
+// ReadStatus looks twice, a sample's time apart, to measure the rates. A busy worker may store nothing for
+// longer than that, so where workers report a rate of their own, that is taken.
 func ReadStatus(
 	ctx context.Context, db *store.DB, version string, clients []*kafka.Client, sample time.Duration,
 ) (Status, error) {
@@ -101,6 +105,14 @@ func ReadStatus(
 		})
 	}
 	s.StoredRate, s.ArrivalRate = float64(max(0, stored))/seconds, float64(max(0, arrived))/seconds
+	if s.Workers, err = db.Workers(ctx); err != nil {
+		return s, err
+	}
+	var reported float64
+	for _, w := range s.Workers {
+		reported += w.StoredRate
+	}
+	s.StoredRate = cmp.Or(reported, s.StoredRate)
 	if s.LagRecords == 0 {
 		s.CatchUpSeconds = new(0.0)
 	} else if s.StoredRate > s.ArrivalRate {
@@ -124,5 +136,6 @@ func ReadStatus(
 			i.Partition.Topic, i.Partition.ID, string(i.Type), i.From, i.To, i.Detail, i.At,
 		})
 	}
+	s.Outlook = s.outlook()
 	return s, err
 }

@@ -41,6 +41,7 @@ func Tables() []Table {
 		{Name: "database_settings"},
 		{Name: "edit_log", HoldsWords: true},
 		{Name: "erasures"},
+		{Name: "heartbeats"},
 		{Name: "migrations"},
 		{Name: "output_checkpoints"},
 		{Name: "theme_sets"},

@@ -45,6 +45,7 @@ func (w Work) Follow(ctx context.Context, version store.Version, scorer *infer.S
 					return err
 				}
 			}
+			w.blocked(nil)
 			w.Pipeline.Version = version
 			return pipeline.New(w.Pipeline, w.DB, scorer, w.Log).Run(ctx)
 		})
@@ -88,6 +89,7 @@ func (w Work) awaitSettings(ctx context.Context, version store.Version, compared
 		return cmp.Or(ctx.Err(), err, refusal)
 	}
 	w.unready(refusal)
+	w.blocked(refusal)
 	for {
 		w.Log.Error("writing nothing to the active version", zap.Error(refusal))
 		if err := flow.Sleep(ctx, time.Minute); err != nil {
@@ -112,6 +114,12 @@ func (w Work) unready(why error) {
 	}
 }
 
+func (w Work) blocked(why error) {
+	if w.Blocked != nil {
+		w.Blocked(why)
+	}
+}
+
 // awaitBundle keeps a worker alive and unready for as long as it cannot load a version's bundle,
 // so that a rollback finds it there.
 func (w Work) awaitBundle(ctx context.Context, version store.Version) (scorer *infer.Scorer, _ error) {
@@ -123,6 +131,7 @@ func (w Work) awaitBundle(ctx context.Context, version store.Version) (scorer *i
 			return nil
 		}
 		w.unready(err)
+		w.blocked(err)
 		if w.Pipeline.UntilIdle && !store.Outage(err) {
 			return flow.Permanent(err)
 		}

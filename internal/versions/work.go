@@ -24,6 +24,8 @@ type Work struct {
 	Pipeline pipeline.Config
 	Infer    infer.Config
 	Log      *zap.Logger
+	// Blocked, if set, is told why a worker may not write the active version, and nil once it may.
+	Blocked func(why error)
 }
 
 // runWhile runs work, and ends its context once holds returns false. It asks every checkInterval.

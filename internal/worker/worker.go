@@ -122,6 +122,10 @@ func (w *Worker) Run(ctx context.Context) error {
 		ctx = work.Pipeline.Monitor.CountRetries(ctx)
 	}
 
+	heartbeat := w.newHeartbeat()
+	defer heartbeat.start(ctx)()
+	work.Blocked = heartbeat.setBlocked
+
 	version, scorer, err := w.start(ctx)
 	switch {
 	case err != nil && ctx.Err() == nil:
@@ -134,7 +138,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err := versions.FreeDropped(ctx, w.db); err != nil && ctx.Err() == nil {
 		w.log.Warn("cannot free what an interrupted drop left: see opine versions list", zap.Error(err))
 	}
-	work.Pipeline.Stored = w.rubOutErased(ctx, work.Pipeline.Stored)
+	work.Pipeline.Stored = heartbeat.counting(w.rubOutErased(ctx, work.Pipeline.Stored))
 	w.log.Info("started", zap.Strings("topics", w.topicNames()), zap.String("database", w.db.Name()),
 		zap.String("version", version.ID), zap.String("device", string(scorer.Device())))
 	defer w.upkeep.Start(ctx)()

@@ -1,0 +1,1 @@
+INSERT INTO heartbeats (worker, host, topics, stored_per_second, blocked, stopped)
