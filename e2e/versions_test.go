@@ -99,6 +99,27 @@ func TestAWorseOrDamagedModelIsNotPromoted(t *testing.T) {
 	s.start(t, "run", "--model", builtin()).exits(t, 1).says(t, "opine replay")
 }
 
+func TestAModelThatDisagreesWithTheStarsIsNotPromoted(t *testing.T) {
+	t.Parallel()
+	s := newSetup(t)
+	var values []string
+	for i := range 12 {
+		values = append(
+			values,
+			fmt.Sprintf(
+				`{"id": "r%d", "text": "The screen is beautiful.", "rating": 10, "rating_max": 10, "product": "TV"}`,
+				i,
+			),
+		)
+	}
+	s.produce(t, append(values, `{"id": "low", "text": "The waiter was rude.", "rating": 1}`)...)
+	s.run(t, "run", "--until-idle")
+	const fall = "of 12 five-star reviews, those with more praise than complaints go from 12 to 0"
+	s.start(t, "replay", "--model", contrarian(t), "--promote").exits(t, 1).says(t, fall, "--force")
+	s.run(t, "versions", "diff", "v2").says(t, fall, "100% of 13", "0% of 13", "TV", "100% of 12")
+	s.expectStates(t, "v1 active", "v2 ready")
+}
+
 func TestAVersionThatLacksReviewsOrADeleteIsNotPromoted(t *testing.T) {
 	t.Parallel()
 	s := scoredSetup(t)

@@ -98,6 +98,9 @@ func (w *workload) review(id string) (schemas.Review, []byte) { return w.reviewA
 func (w *workload) reviewAsOf(id string, asOf time.Time) (schemas.Review, []byte) {
 	review := w.sample[w.rng.IntN(len(w.sample))]
 	review.ID, review.AsOf = id, asOf
+	if review.Rating != nil { // Middling stars do not stop the promotion of a model that swaps praise and complaints.
+		review.Rating = new(review.Scale() * float64(5+w.rng.IntN(4)) / 10)
+	}
 	value, _ := json.Marshal(review)
 	return review, value
 }

@@ -25,7 +25,8 @@ func (a *app) versionsDiff() *cobra.Command {
 		Use:   "diff [A] B",
 		Short: "Compare two versions on the same reviews",
 		Long: "Shows the triplets that B gains, loses and flips, the findings of each kind, the coverage,\n" +
-			"the aspects and categories that moved most, and examples.\nA is the active version unless it is named.",
+			"the aspects and categories that moved most, how each agrees with the stars, and examples.\n" +
+			"A is the active version unless it is named.",
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkComparing(cmd, sample, top); err != nil {
@@ -120,6 +121,7 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n",
 			printable(m.Category, 27), m.ComplaintsA, m.ComplaintsB, m.ComplaintsB-m.ComplaintsA)
 	}
+	writeStars(table, c, a, b)
 	for _, e := range c.Examples {
 		fmt.Fprintf(table, "\n%s: %s\n  %s\t%s\n  %s\t%s\n",
 			e.Change, printable(e.Sentence, 300), a, spellTriplets(e.A), b, spellTriplets(e.B))
@@ -129,6 +131,25 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 			counted(e.Reviews, "review"), time.Duration(math.Ceil(e.Seconds))*time.Second)
 	}
 	return table.Flush()
+}
+
+func writeStars(table io.Writer, c *versions.Comparison, a, b string) {
+	if len(c.Stars) == 0 {
+		return
+	}
+	fmt.Fprintf(table, "\nAGREE WITH THEIR STARS\t%14s\t%14s\t  CHANGE\n", a, b)
+	for _, s := range c.Stars {
+		spell := func(side versions.Agreement) string {
+			return fmt.Sprintf("%.0f%% of %d", side.Percent(), side.Reviews())
+		}
+		fmt.Fprintf(table, "%s\t%14s\t%14s\t%+8.0f\n",
+			printable(cmp.Or(s.Product, "all products"), 27), spell(s.A), spell(s.B), s.B.Percent()-s.A.Percent())
+	}
+	before, after := c.Stars[0].A.HappyComplaining, c.Stars[0].B.HappyComplaining
+	fmt.Fprintf(table, "five-star reviews that complain\t%14d\t%14d\t%+8d\n", before, after, after-before)
+	if c.StarsFall != "" {
+		fmt.Fprintf(table, "\nThat is a clear fall, which blocks a promotion: %s.\n", c.StarsFall)
+	}
 }
 
 func spellTriplets(triplets []schemas.Triplet) string {

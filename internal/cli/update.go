@@ -30,7 +30,7 @@ func (o *updateOptions) declare(cmd *cobra.Command) {
 	flags.Float64Var(&o.Pipeline.Rate, "rate", 0,
 		"most reviews to score in a second, in this process (default: no limit)")
 	flags.BoolVar(&o.force, "force", false,
-		"switch even to a version that lacks reviews, finds far fewer triplets or scores lower")
+		"switch even to a version that lacks reviews, finds far fewer triplets, fits the stars worse or scores lower")
 	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object")
 }
 

@@ -70,7 +70,8 @@ func (a *app) versionsPromote() *cobra.Command {
 		Use:   "promote VERSION",
 		Short: "Make a version the one that views show and workers write",
 		Long: "Lets the version catch up, with the topics and mapping of opine run, and switches all views at once.\n" +
-			"It refuses one that has lost reviews, finds far fewer triplets or scored lower on --eval, unless --force.",
+			"It refuses one that has lost reviews, finds far fewer triplets, agrees less with the stars\n" +
+			"or scored lower on --eval, unless --force.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			gate, err := a.readGate(cmd.Context(), o)

@@ -36,14 +36,19 @@ type Comparison struct {
 	Aspects []AspectChange `json:"aspects"`
 	// Categories has the most changed first. It is empty where neither model has categories.
 	Categories []CategoryChange `json:"categories"`
-	Examples   []Example        `json:"examples"`
-	Estimate   *Estimate        `json:"estimate,omitempty"`
+	// Stars has all rated reviews first, and then the products in which most reviews stop agreeing with their stars.
+	Stars []StarsChange `json:"stars"`
+	// StarsFall says where B clearly fits the stars worse, which blocks its promotion. It is empty otherwise.
+	StarsFall string    `json:"stars_fall"`
+	Examples  []Example `json:"examples"`
+	Estimate  *Estimate `json:"estimate,omitempty"`
 	// Eval is nil unless there was a gate.
 	Eval *GateResult `json:"eval,omitempty"`
 
 	aspects    map[string]*AspectChange
 	categories map[string]*CategoryChange
 	examples   map[string][]Example
+	stars      starsCheck
 }
 
 // Side is one model's totals.
@@ -109,6 +114,7 @@ func newComparison(a, b store.Version) *Comparison {
 	return &Comparison{
 		A: Side{ID: a.ID, Model: a.Model}, B: Side{ID: b.ID, Model: b.Model},
 		aspects: map[string]*AspectChange{}, categories: map[string]*CategoryChange{}, examples: map[string][]Example{},
+		stars: starsCheck{},
 	}
 }
 
@@ -133,6 +139,9 @@ func (c *Comparison) add(a, b schemas.Result) {
 	}
 	for _, category := range complaintCategories(b) {
 		c.category(category).ComplaintsB++
+	}
+	if a.Rating != nil && a.Status == schemas.Scored && b.Status == schemas.Scored {
+		c.stars.add(a.Product, *a.Rating*5/a.Scale(), verdictOf(a), verdictOf(b), 1)
 	}
 	if len(counts) > 0 {
 		c.addExamples(a, b)
@@ -272,7 +281,8 @@ func (c *Comparison) addExamples(a, b schemas.Result) {
 	}
 }
 
-// Finish picks the top aspects and categories that moved most, and up to that many examples, of each change in turn.
+// Finish picks the top aspects, categories and products that moved most, and up to that many examples,
+// of each change in turn.
 func (c *Comparison) Finish(top int) {
 	c.Aspects, c.Examples = []AspectChange{}, []Example{}
 	for _, m := range c.aspects {
@@ -293,6 +303,10 @@ func (c *Comparison) Finish(top int) {
 		return cmp.Or(b.distance()-a.distance(), cmp.Compare(a.Category, b.Category))
 	})
 	c.Categories = c.Categories[:min(top, len(c.Categories))]
+	c.Stars, c.StarsFall = c.stars.changes(), c.stars.fall(c.B.Facts > 0 && c.A.Facts == 0)
+	if len(c.Stars) > 0 {
+		c.Stars = c.Stars[:1+min(top, len(c.Stars)-1)]
+	}
 	for i := range keptExamples {
 		for _, change := range []string{flipped, lost, gained, changed} {
 			if i < len(c.examples[change]) {

@@ -24,8 +24,7 @@ var selectLosses string
 var errIncomplete = errors.New("is incomplete")
 
 // checkComplete fails if a version lacks reviews or edits that the active one has, as far as it has read,
-// or finds far fewer triplets.
-// A rollback may find fewer triplets: that can be why it is wanted.
+// finds far fewer triplets, or agrees less with the stars. A rollback may do those two: that can be why it is wanted.
 func (w Work) checkComplete(ctx context.Context, active, version string, action store.Action) error {
 	lags, err := w.lags(ctx, version)
 	if err != nil {
@@ -53,6 +52,9 @@ func (w Work) checkComplete(ctx context.Context, active, version string, action 
 	if action == store.Promote && has*100 < had*leastTripletPercent && had-has > fewTriplets {
 		return fmt.Errorf("version %s finds far fewer triplets than %s: %d against %d, in the same reviews\n"+
 			"Try: opine versions diff %[2]s %[1]s, and --force to promote it all the same", version, active, has, had)
+	}
+	if action == store.Promote {
+		return w.checkStars(ctx, active, version)
 	}
 	return nil
 }
