@@ -30,6 +30,10 @@ func Tables() []Table {
 		{Name: "attempts", PerVersion: true},
 		{Name: "claims", PerVersion: true},
 		{Name: "version_pins", PerVersion: true},
+		{Name: "problem_groups", PerVersion: true},
+		{Name: "problem_labels", HoldsWords: true, PerVersion: true},
+		{Name: "problem_aliases", PerVersion: true},
+		{Name: "problem_leases", PerVersion: true},
 
 		{Name: "aspect_daily_rollup", Rollup: true},
 		{Name: "product_aspect_monthly_rollup", Rollup: true},

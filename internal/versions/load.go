@@ -18,7 +18,7 @@ type Model struct {
 // Load returns a version's model, checked on this machine's device.
 func Load(ctx context.Context, db *store.DB, version store.Version, config infer.Config) (Model, error) {
 	var model Model
-	bundle, err := bundleOf(ctx, db, version)
+	bundle, err := BundleOf(ctx, db, version)
 	if err == nil {
 		model, err = newModel(bundle, config)
 	}
@@ -56,7 +56,7 @@ func BundleToRun(ctx context.Context, db *store.DB, active store.Version, chosen
 	case chosen == nil && active.ID == "":
 		return infer.Builtin()
 	case chosen == nil:
-		return bundleOf(ctx, db, active)
+		return BundleOf(ctx, db, active)
 	case active.ID == "" || chosen.ID() == active.Bundle:
 		return chosen, nil
 	}
@@ -65,8 +65,8 @@ func BundleToRun(ctx context.Context, db *store.DB, active store.Version, chosen
 		chosen.Name(), active.ID, db.Name(), active.Bundle)
 }
 
-// bundleOf reads a version's bundle from the database, unless it is the built-in one.
-func bundleOf(ctx context.Context, db *store.DB, version store.Version) (*infer.Bundle, error) {
+// BundleOf reads a version's bundle from the database, unless it is the built-in one.
+func BundleOf(ctx context.Context, db *store.DB, version store.Version) (*infer.Bundle, error) {
 	builtin, err := infer.Builtin()
 	if err != nil || builtin.ID() == version.Bundle {
 		return builtin, err

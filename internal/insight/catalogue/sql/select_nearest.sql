@@ -1,0 +1,6 @@
+SELECT problem, 1 - toFloat64(cosineDistance(CAST(sumForEach(vector_sum), 'Array(Float32)'), CAST(@vector, 'Array(Float32)'))) AS cosine
+FROM problem_groups FINAL
+WHERE version = @version AND NOT retired
+GROUP BY problem
+ORDER BY cosine DESC, problem
+LIMIT @limit
