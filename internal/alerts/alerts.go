@@ -84,7 +84,7 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	all, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
+	all, err := w.reader.Complaints(ctx, c.filter, c.windows)
 	if err != nil {
 		return 0, err
 	}
@@ -92,7 +92,7 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	for _, over := range known.ended(all, c.now.To) {
+	for _, over := range known.ended(all, c.today) {
 		if err := w.record(ctx, known, over); err != nil {
 			return 0, err
 		}
@@ -103,11 +103,11 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	}
 	var refusals error
 	for _, rise := range candidates {
-		e, isNews := known.next(rise.Target, c.now.To)
+		e, isNews := known.next(rise, c.windows)
 		if !isNews {
 			continue
 		}
-		examples, err := w.examples(ctx, c, rise.Target)
+		examples, err := w.examples(ctx, c, rise)
 		if err != nil {
 			return posted, err
 		}
@@ -132,8 +132,9 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 
 // check is what one check looks at.
 type check struct {
-	filter      insight.Filter
-	now, before insight.Period
+	filter  insight.Filter
+	today   insight.Day
+	windows []insight.Window
 	// modelChangedAt is zero if the first model is still active.
 	modelChangedAt time.Time
 }
@@ -151,25 +152,24 @@ func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
 		c.modelChangedAt = history.Activation.At
 	}
 	c.filter = insight.Filter{Version: state.Version, By: w.config.By}.Only(w.config.Product, w.config.Source)
-	c.now = insight.Period{From: state.Today.Add(1 - recentDays), To: state.Today}
-	c.before = insight.Period{From: c.now.From.Add(-insight.BaselineTimes * recentDays), To: c.now.From.Add(-1)}
+	c.today, c.windows = state.Today, windowsUpTo(state.Today)
 	return c, nil
 }
 
 // withoutLateLoads drops rises that are there only because old reviews have been loaded since.
-func (w *Watcher) withoutLateLoads(
-	ctx context.Context, c check, candidates []stats.Complaints,
-) ([]stats.Complaints, error) {
+func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []stats.Rise) ([]stats.Rise, error) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}
 	c.filter.SkipLateArrivals = true
-	timely, err := w.reader.Complaints(ctx, c.filter, c.now, c.before)
+	timely, err := w.reader.Complaints(ctx, c.filter, c.windows)
 	confirmed, _ := stats.Rises(timely, 10*alpha)
-	return slices.DeleteFunc(candidates, func(rise stats.Complaints) bool {
-		i := slices.IndexFunc(timely, func(p stats.Complaints) bool { return p.Target == rise.Target })
+	return slices.DeleteFunc(candidates, func(rise stats.Rise) bool {
+		i := slices.IndexFunc(timely, func(p stats.Complaints) bool {
+			return p.Target == rise.Target && p.Window == rise.Window
+		})
 		return i >= 0 && timely[i].Before.Of >= leastTimelyReviews &&
-			!slices.ContainsFunc(confirmed, func(p stats.Complaints) bool {
+			!slices.ContainsFunc(confirmed, func(p stats.Rise) bool {
 				return p.By == rise.By && p.Subject == rise.Subject
 			})
 	}), err
@@ -177,11 +177,11 @@ func (w *Watcher) withoutLateLoads(
 
 // examples returns the latest complaints. After a change of model it takes only those that have
 // arrived since, so that a replay alone gives none.
-func (w *Watcher) examples(ctx context.Context, c check, target stats.Target) ([]insight.Review, error) {
-	f := c.filter.Only(target.Product, "")
-	f.From, f.To, f.By = c.now.From, c.now.To, insight.Grouping(target.By)
+func (w *Watcher) examples(ctx context.Context, c check, rise stats.Rise) ([]insight.Review, error) {
+	f, now := c.filter.Only(rise.Product, ""), c.windows[rise.Window].Now
+	f.From, f.To, f.By = now.From, now.To, insight.Grouping(rise.By)
 	found, err := w.reader.Reviews(ctx, f, insight.Search{
-		Subject: target.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt,
+		Subject: rise.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt,
 	}, 0, examplesShown)
 	return found.Reviews, err
 }

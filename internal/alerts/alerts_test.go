@@ -145,3 +145,32 @@ func TestAnErrorKeepsTheWebhookSecret(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestANewProductAndASlowRiseAreEachPostedOnce(t *testing.T) {
+	db, version := servers.Migrated(t)
+	h, reviews := newHook(t, db), slices.Concat(written(23, 2, "Bad fan."), written(17, 2, "Good fan."))
+	for i := range reviews {
+		reviews[i].Product = "new"
+	}
+	for week := range 21 {
+		lid := 0
+		if week < 4 {
+			lid = 3 // Too few for any one week to show.
+		}
+		reviews = slices.Concat(reviews, written(1, 7*week+1, "Bad fan."), written(lid, 7*week+1, "Bad lid."),
+			written(40-lid, 7*week+1, "Good fan."))
+	}
+	insighttest.Store(t, db, version.ID, reviews...)
+	h.expect(t, "at first", 2)
+	for _, want := range []string{
+		"rose in new: 23 of 40 reviews (57.5%) in the last 7 days, against 1 of 41 reviews (2.4%) in other products.",
+		"12 of 205 reviews (5.9%) in the last 30 days, against 0 of 656 reviews (0.0%) in the 120 before.",
+	} {
+		var got alert
+		testenv.Check(t, json.Unmarshal(<-h.posts, &got))
+		if !strings.HasSuffix(got.Text, want) {
+			t.Errorf("%q does not end in %q", got.Text, want)
+		}
+	}
+	h.expect(t, "again", 0)
+}

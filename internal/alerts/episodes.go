@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// recentDays are compared with the time before them.
+	// recentDays make the first window, by which an episode ends.
 	recentDays = 7
 	// alpha is stricter than the page's, because the test is run over and over.
 	alpha = 0.005
@@ -42,36 +42,58 @@ type episode struct {
 // episodes has the latest of each target.
 type episodes map[stats.Target]episode
 
-// rises returns the complaints that are worth an alert, if they are news.
-func rises(all []stats.Complaints) (large []stats.Complaints) {
+// windowsUpTo returns those that are tested. The longer ones find a rise in a product with few reviews.
+func windowsUpTo(today insight.Day) []insight.Window {
+	return []insight.Window{insight.LastDays(recentDays, today), insight.LastDays(14, today), insight.LastDays(30, today)}
+}
+
+// inLastWeek returns the complaints of the first window.
+func inLastWeek(all []stats.Complaints) map[stats.Target]stats.Complaints {
+	week := map[stats.Target]stats.Complaints{}
+	for _, c := range all {
+		if c.Window == 0 {
+			week[c.Target] = c
+		}
+	}
+	return week
+}
+
+// rises returns those that are worth an alert, if they are news: they are large, and the last week still shows them.
+func rises(all []stats.Complaints) (large []stats.Rise) {
 	found, _ := stats.Rises(all, alpha)
-	for _, c := range found {
-		if c.Ratio() >= leastRatio {
-			large = append(large, c)
+	week := inLastWeek(all)
+	for _, rise := range found {
+		lately := rise
+		lately.Now = week[rise.Target].Now
+		if rise.Times() >= leastRatio && lately.Times() >= leastRatio {
+			large = append(large, rise)
 		}
 	}
 	return large
 }
 
-// next returns the episode that a rise would open, unless it is part of an open one. A rise
-// across products and a rise in one product are the same news.
-func (e episodes) next(target stats.Target, today insight.Day) (_ episode, isNews bool) {
-	for _, open := range e {
-		if !open.closed && open.By == target.By && open.Subject == target.Subject &&
-			(open.Product == target.Product || open.Product == "" || target.Product == "") {
+// next returns the episode that a rise would open, unless it is part of an open one. A rise across products and a
+// rise in one product are the same news. So is an episode that has ended, while a longer window still shows it.
+func (e episodes) next(rise stats.Rise, windows []insight.Window) (_ episode, isNews bool) {
+	w := windows[rise.Window]
+	for _, known := range e {
+		counts := !known.closed || rise.Window > 0 && known.opened >= w.Before.From
+		if counts && known.By == rise.By && known.Subject == rise.Subject &&
+			(known.Product == rise.Product || known.Product == "" || rise.Product == "") {
 			return episode{}, false
 		}
 	}
-	return episode{Target: target, number: e[target].number + 1, opened: today}, true
+	return episode{Target: rise.Target, number: e[rise.Target].number + 1, opened: w.Now.To}, true
 }
 
 // ended returns the open episodes that are over, as closed ones.
 func (e episodes) ended(all []stats.Complaints, today insight.Day) (over []episode) {
-	high := map[stats.Target]bool{}
-	for _, c := range all {
-		if _, known := e[c.Target]; known {
-			high[c.Target] = c.P() <= calmLevel
-		}
+	week, high := inLastWeek(all), map[stats.Target]bool{}
+	for target := range e {
+		// A new product is never above its own past, but keeps the share of all products up.
+		own, general := week[target], week[stats.Target{By: target.By, Subject: target.Subject}]
+		high[target] = own.P() <= calmLevel ||
+			general.P() <= calmLevel && (stats.Complaints{Now: own.Now, Before: general.Before}).P() <= alpha
 	}
 	for _, open := range e {
 		if !open.closed && !high[open.Target] && open.opened.Add(recentDays) <= today {

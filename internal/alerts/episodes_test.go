@@ -55,7 +55,11 @@ func simulate(
 		if day < 35 {
 			continue
 		}
-		weekAgo, first := running[(day-6)*checksPerDay], running[(day-34)*checksPerDay]
+		today := insight.Day("2020-01-01").Add(day)
+		windows := windowsUpTo(today)
+		at := func(d insight.Day) totals {
+			return running[max(0, day+1-insight.Period{From: d, To: today}.Days())*checksPerDay]
+		}
 		var all []stats.Complaints
 		for p, product := range []string{"0", "1", "2", ""} {
 			share := func(to, from totals, a int) stats.Share {
@@ -63,20 +67,21 @@ func simulate(
 					Reviews: to[p][a] - from[p][a], Of: to[p][simulatedAspects] - from[p][simulatedAspects],
 				}
 			}
-			for a := range simulatedAspects {
-				all = append(all, stats.Complaints{
-					Target: stats.Target{Subject: fmt.Sprint(a), Product: product},
-					Now:    share(sum, weekAgo, a),
-					Before: share(weekAgo, first, a),
-				})
+			for i, w := range windows {
+				middle, first := at(w.Now.From), at(w.Before.From)
+				for a := range simulatedAspects {
+					all = append(all, stats.Complaints{
+						Target: stats.Target{Subject: fmt.Sprint(a), Product: product}, Window: i,
+						Now: share(sum, middle, a), Before: share(middle, first, a),
+					})
+				}
 			}
 		}
-		today := insight.Day("2020-01-01").Add(day)
 		for _, over := range known.ended(all, today) {
 			known[over.Target] = over
 		}
 		for _, rise := range rises(all) {
-			if e, isNews := known.next(rise.Target, today); isNews {
+			if e, isNews := known.next(rise, windows); isNews {
 				known[e.Target], alerted[e.Target] = e, append(alerted[e.Target], day)
 			}
 		}

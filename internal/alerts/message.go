@@ -40,8 +40,9 @@ func (w *Watcher) id(e episode) string {
 	return hash(w.audience, e.By, e.Subject, e.Product, fmt.Sprint(e.number))
 }
 
-func (w *Watcher) alert(c check, e episode, rise stats.Complaints, examples []insight.Review) alert {
-	a := alert{ID: w.id(e), Target: rise.Target, Now: counted{c.now, rise.Now}, Before: counted{c.before, rise.Before}}
+func (w *Watcher) alert(c check, e episode, rise stats.Rise, examples []insight.Review) alert {
+	now, before := c.windows[rise.Window].Now, c.windows[rise.Window].Before
+	a := alert{ID: w.id(e), Target: rise.Target, Now: counted{now, rise.Now}, Before: counted{before, rise.Before}}
 	a.Product = cmp.Or(a.Product, w.config.Product)
 	for _, review := range examples {
 		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
@@ -51,17 +52,20 @@ func (w *Watcher) alert(c check, e episode, rise stats.Complaints, examples []in
 		"by":        {a.By},
 		"subject":   {a.Subject},
 		"sentiment": {"negative"},
-		"from":      {string(c.now.From)},
-		"to":        {string(c.now.To)},
+		"from":      {string(now.From)},
+		"to":        {string(now.To)},
 		"product":   c.filter.Only(a.Product, "").Products,
 		"source":    c.filter.Sources,
 	}
 	link := *w.config.Dashboard
 	link.RawQuery = query.Encode()
 	a.Link = link.String()
-	a.Text = fmt.Sprintf("Complaints about “%s” rose in %s: %s in the last %d days, against %s in the %d before.",
-		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, recentDays, a.Before,
-		insight.BaselineTimes*recentDays)
+	against := fmt.Sprintf("%s in the %d before", a.Before, before.Days())
+	if rise.Elsewhere != nil {
+		against = fmt.Sprintf("%s in other products", counted{now, *rise.Elsewhere})
+	}
+	a.Text = fmt.Sprintf("Complaints about “%s” rose in %s: %s in the last %d days, against %s.",
+		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, now.Days(), against)
 	return a
 }
 

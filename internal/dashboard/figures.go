@@ -14,7 +14,7 @@ type (
 	}
 	// Stepped is a question with a trend.
 	Stepped struct {
-		Step insight.Step `query:"step" enum:"day,week,month,year" doc:"By default, and where it would give over 800 points, one that suits the data"`
+		Step insight.Step `query:"step" enum:"day,week,month,quarter,year" doc:"By default, and where it would give over 800 points, one that suits the data"`
 	}
 	// OfSubject is a question about one subject.
 	OfSubject struct {

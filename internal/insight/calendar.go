@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// enoughReviews is what the recent period is widened to hold.
-	enoughReviews = 100
+	// A trend takes a longer step until its points have leastInPoint reviews, unless fewer than leastPoints remain.
+	leastInPoint, leastPoints = 10, 8
 	// maxPoints bounds a trend at a step that was asked for.
 	maxPoints = 800
 )
@@ -117,31 +117,6 @@ func (c calendar) byMonth(p Period) bool {
 	return monthOnly > 0 && 5*monthOnly >= all
 }
 
-// recent returns the period that is compared with the time before: the chosen one, or else the
-// latest that has enough reviews and a time before it. It is zero if no review is dated.
-func (c calendar) recent() Period {
-	extent := c.extent()
-	if c.filter.From != "" {
-		return Period{c.filter.From, cmp.Or(c.filter.To, max(extent.To, c.filter.From))}
-	}
-	if extent.To == "" {
-		return Period{}
-	}
-	var recent Period
-	for i, length := range []struct{ days, months int }{{7, 1}, {30, 1}, {90, 3}, {365, 12}} {
-		p := Period{extent.To.Add(1 - length.days), extent.To}
-		if c.byMonth(p) {
-			month := monthly.around(extent.To)
-			p = Period{month.From.shift(1-length.months, 0), min(month.To, c.filter.chosen().To)}
-		}
-		if i > 0 && (p.From <= extent.From || c.in(recent).Reviews >= enoughReviews) {
-			break
-		}
-		recent = p
-	}
-	return recent
-}
-
 // Point is one step of a trend.
 type Point struct {
 	Period
@@ -152,15 +127,38 @@ type Point struct {
 
 // Trend is the chosen reviews over time.
 type Trend struct {
-	Step    Step    `json:"step" enum:"day,week,month,year"`
+	Step    Step    `json:"step" enum:"day,week,month,quarter,year"`
 	Points  []Point `json:"points"`
 	LeftOut uint64  `json:"left_out" doc:"Reviews in no point: undated, dated in the future, or dated by month where the step is shorter"`
 }
 
 // trend takes the step that is asked for, or else one that suits the data.
-func (c calendar) trend(step Step) Trend {
+func (c calendar) trend(asked Step) Trend {
+	t := c.trendBy(c.step(asked, c.extent()))
+	for t.Step != asked && t.Step != yearly && t.isThin() {
+		longer := c.trendBy(t.Step.longer())
+		if len(longer.Points) < leastPoints {
+			break
+		}
+		t = longer
+	}
+	return t
+}
+
+// isThin reports whether most points have too few reviews for their shares to mean much.
+func (t Trend) isThin() bool {
+	thin := 0
+	for _, p := range t.Points {
+		if p.Volume.Reviews < leastInPoint {
+			thin++
+		}
+	}
+	return 2*thin > len(t.Points)
+}
+
+func (c calendar) trendBy(step Step) Trend {
 	extent, chosen := c.extent(), c.filter.chosen()
-	t := Trend{Step: c.step(step, extent), Points: []Point{}, LeftOut: c.chosen().Reviews}
+	t := Trend{Step: step, Points: []Point{}, LeftOut: c.chosen().Reviews}
 	for day := extent.From; day != "" && day <= extent.To; {
 		whole := t.Step.around(day)
 		p := Point{Period: Period{max(whole.From, chosen.From), min(whole.To, chosen.To)}}
@@ -181,13 +179,15 @@ func (c calendar) trend(step Step) Trend {
 }
 
 func (c calendar) step(asked Step, extent Period) Step {
-	days := extent.days()
+	days := extent.Days()
 	switch {
 	case asked == daily && days <= maxPoints, asked == weekly && days <= 7*maxPoints,
-		asked == monthly && days <= 30*maxPoints, asked == yearly:
+		asked == monthly && days <= 30*maxPoints, asked == quarterly && days <= 90*maxPoints, asked == yearly:
 		return asked
-	case days > 10*365:
+	case days > 25*365:
 		return yearly
+	case days > 10*365:
+		return quarterly
 	case days > 420 || c.byMonth(extent):
 		return monthly
 	case days > 60:

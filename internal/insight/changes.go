@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// BaselineTimes is how many times as long as the recent period the earlier one is. A longer one gives a steadier
-	// share.
-	BaselineTimes = 4
 	// changesAlpha is the chance that the page shows a rise where nothing has changed.
 	changesAlpha = 0.05
 	// maxTargets bounds how many subjects and products one grouping tests. Those with the most complaints are kept.
@@ -21,8 +18,8 @@ const (
 
 // Rise is a subject whose complaints rose beyond chance.
 type Rise struct {
-	stats.Complaints
-	P float64 `json:"p" doc:"Fisher's exact test on one side, times the number of tests"`
+	stats.Rise
+	Periods Window `json:"periods" doc:"Those that now and before count. They are the answer's own, unless the rise is far clearer in others"`
 }
 
 // Changes is what is new in the recent period.
@@ -32,7 +29,7 @@ type Changes struct {
 	Rises  []Rise `json:"rises" doc:"The surest first, and at most 50"`
 }
 
-// Changes tests each subject, in all products and in each, for a rise in its share of complaints.
+// Changes tests each subject, in all products and in each, in several windows, for a rise in its share of complaints.
 func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
 	changes := Changes{Rises: []Rise{}}
 	q, err := r.newQuery(ctx, f)
@@ -43,27 +40,40 @@ func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
 	if err != nil {
 		return changes, err
 	}
-	now := c.recent()
-	changes.Periods = c.periods(now, now.before(BaselineTimes))
-	if changes.Now == nil {
+	if changes.Periods = c.periods(c.window()); changes.Now == nil {
 		return changes, nil
 	}
-	all, err := q.complaints(ctx, now, changes.Before.Period)
+	windows := c.windows()
+	all, err := q.complaintsIn(ctx, windows)
 	rises, tested := stats.Rises(all, changesAlpha)
 	for _, rise := range rises[:min(len(rises), maxRises)] {
-		changes.Rises = append(changes.Rises, Rise{rise, rise.P() * float64(tested)})
+		changes.Rises = append(changes.Rises, Rise{rise, windows[rise.Window]})
 	}
 	changes.Tested = tested
 	return changes, err
 }
 
-// Complaints counts what Changes tests, for two given periods.
-func (r Reader) Complaints(ctx context.Context, f Filter, now, before Period) ([]stats.Complaints, error) {
+// Complaints counts what Changes tests, in given windows.
+func (r Reader) Complaints(ctx context.Context, f Filter, windows []Window) ([]stats.Complaints, error) {
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	return q.complaints(ctx, now, before)
+	return q.complaintsIn(ctx, windows)
+}
+
+func (q query) complaintsIn(ctx context.Context, windows []Window) (all []stats.Complaints, _ error) {
+	for i, w := range windows {
+		some, err := q.complaints(ctx, w.Now, w.Before)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range some {
+			c.Window = i
+			all = append(all, c)
+		}
+	}
+	return all, nil
 }
 
 // complaints counts them in two periods. By theme it also counts the aspects in no theme, since a new

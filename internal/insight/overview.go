@@ -52,11 +52,11 @@ type Periods struct {
 	Before *Stretch `json:"before" required:"false"`
 }
 
-func (c calendar) periods(now, before Period) Periods {
-	if now == (Period{}) {
+func (c calendar) periods(w Window) Periods {
+	if w == (Window{}) {
 		return Periods{}
 	}
-	return Periods{&Stretch{now, c.in(now)}, &Stretch{before, c.in(before)}}
+	return Periods{&Stretch{w.Now, c.in(w.Now)}, &Stretch{w.Before, c.in(w.Before)}}
 }
 
 // Overview is what the chosen reviews are about.
@@ -69,7 +69,7 @@ type Overview struct {
 	SubjectCount uint64 `json:"subject_count"`
 }
 
-// Overview ranks the subjects, and compares the recent period with one of the same length before it.
+// Overview ranks the subjects, and compares the recent period with the time before it.
 func (r Reader) Overview(ctx context.Context, f Filter, ranking Ranking, step Step) (o Overview, _ error) {
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
@@ -79,9 +79,9 @@ func (r Reader) Overview(ctx context.Context, f Filter, ranking Ranking, step St
 	if err != nil {
 		return o, err
 	}
-	now := c.recent()
-	o = Overview{Volume: c.chosen(), Periods: c.periods(now, now.before(1)), Trend: c.trend(step)}
-	o.Subjects, o.SubjectCount, err = q.subjects(ctx, ranking, now)
+	w := c.window()
+	o = Overview{Volume: c.chosen(), Periods: c.periods(w), Trend: c.trend(step)}
+	o.Subjects, o.SubjectCount, err = q.subjects(ctx, ranking, w)
 	return o, err
 }
 
@@ -91,13 +91,13 @@ func (r Reader) Subjects(ctx context.Context, f Filter, ranking Ranking) ([]Subj
 	if err != nil {
 		return nil, err
 	}
-	subjects, _, err := q.subjects(ctx, ranking, Period{})
+	subjects, _, err := q.subjects(ctx, ranking, Window{})
 	return subjects, err
 }
 
-func (q query) subjects(ctx context.Context, ranking Ranking, now Period) (subjects []Subject, count uint64, _ error) {
-	before := now.before(1)
-	if now == (Period{}) {
+func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subjects []Subject, count uint64, _ error) {
+	now, before := w.Now, w.Before
+	if w == (Window{}) {
 		now = Period{lastDay, firstDay} // It ends before it starts, so it holds no review.
 		before = now
 	}

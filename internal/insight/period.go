@@ -41,7 +41,8 @@ func (p Period) check() error {
 	return nil
 }
 
-func (p Period) days() int { return int((p.To.time().Unix()-p.From.time().Unix())/(24*60*60)) + 1 }
+// Days returns how many it has.
+func (p Period) Days() int { return int((p.To.time().Unix()-p.From.time().Unix())/(24*60*60)) + 1 }
 
 func (p Period) holds(other Period) bool { return p.From <= other.From && other.To <= p.To }
 
@@ -52,7 +53,7 @@ func (p Period) before(times int) Period {
 		months := 12*(next.Year()-from.Year()) + int(next.Month()-from.Month())
 		return Period{p.From.shift(-times*months, 0), p.From.Add(-1)}
 	}
-	return Period{p.From.Add(-times * p.days()), p.From.Add(-1)}
+	return Period{p.From.Add(-times * p.Days()), p.From.Add(-1)}
 }
 
 // Step is the length of a point in a trend.
@@ -60,13 +61,18 @@ type Step string
 
 // The steps. A week starts on Monday.
 const (
-	daily   Step = "day"
-	weekly  Step = "week"
-	monthly Step = "month"
-	yearly  Step = "year"
+	daily     Step = "day"
+	weekly    Step = "week"
+	monthly   Step = "month"
+	quarterly Step = "quarter"
+	yearly    Step = "year"
 )
 
-// around returns the day, week, month or year that holds a day.
+func (s Step) longer() Step {
+	return map[Step]Step{daily: weekly, weekly: monthly, monthly: quarterly, quarterly: yearly}[s]
+}
+
+// around returns the day, week, month, quarter or year that holds a day.
 func (s Step) around(d Day) Period {
 	t := d.time()
 	switch s {
@@ -76,6 +82,9 @@ func (s Step) around(d Day) Period {
 	case monthly:
 		from := d.Add(1 - t.Day())
 		return Period{from, from.shift(1, -1)}
+	case quarterly:
+		from := d.Add(1-t.Day()).shift(-(int(t.Month())-1)%3, 0)
+		return Period{from, from.shift(3, -1)}
 	case yearly:
 		from := d.Add(1 - t.YearDay())
 		return Period{from, from.shift(12, -1)}

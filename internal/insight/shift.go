@@ -9,14 +9,18 @@ import (
 	"opine/internal/insight/stats"
 )
 
-// groupsShown is how many values get a part of their own. The rest share one.
-const groupsShown = 12
+const (
+	// groupsShown is how many values get a part of their own, those that account for most. The rest share one.
+	groupsShown = 12
+	// maxGroups bounds how many values are weighed. Those with the most ratings are kept.
+	maxGroups = 20_000
+)
 
 // Explaining says what a change in the mean rating is to be divided among.
 type Explaining struct {
 	Across     string `query:"across" enum:"product,source,attribute" doc:"Divides among these, in place of subjects"`
 	Key        string `query:"key" doc:"The attribute's name"`
-	BeforeFrom Day    `query:"before_from" format:"date" doc:"With before_to, the earlier period. By default it is the like one just before"`
+	BeforeFrom Day    `query:"before_from" format:"date" doc:"With before_to, the earlier period. By default it is that of the overview"`
 	BeforeTo   Day    `query:"before_to" format:"date"`
 }
 
@@ -52,18 +56,18 @@ func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error
 		return s, err
 	}
 	c, err := q.calendar(ctx)
-	now := c.recent()
-	if err != nil || now == (Period{}) {
+	w := c.window()
+	if err != nil || w == (Window{}) {
 		return s, err
 	}
-	before := now.before(1)
-	before = Period{cmp.Or(e.BeforeFrom, before.From), cmp.Or(e.BeforeTo, before.To)}
+	w.Before = Period{cmp.Or(e.BeforeFrom, w.Before.From), cmp.Or(e.BeforeTo, w.Before.To)}
+	now, before := w.Now, w.Before
 	if err := before.check(); err != nil {
 		return s, err
 	} else if before.From <= now.To && now.From <= before.To && now.From != firstDay {
 		return s, badQuestion("the two periods overlap: the later one is %s to %s", now.From, now.To)
 	}
-	s.Periods, q = c.periods(now, before), q.comparing(now, before)
+	s.Periods, q = c.periods(w), q.comparing(now, before)
 
 	var all stats.Group
 	var parts []Part
@@ -97,11 +101,8 @@ func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part,
 		side := func(r ratedReviews) Side {
 			return Side{Negative: uint64(r.having[2*i]), Positive: uint64(r.having[2*i+1])}
 		}
-		shareChange := func(bit int) float64 {
-			return m.now.having[bit]/all.Now.Count - m.before.having[bit]/all.Before.Count
-		}
 		part := Part{Name: subject, Now: side(m.now), Before: side(m.before)}
-		effect := m.Effect(map[int]float64{2 * i: shareChange(2 * i), 2*i + 1: shareChange(2*i + 1)})
+		effect := m.Part([]int{2 * i, 2*i + 1}, recentBit, len(m.subjects))
 		if effect != nil && (part.Now != Side{} || part.Before != Side{}) {
 			part.Estimate = *effect
 			parts = append(parts, part)
@@ -123,15 +124,14 @@ func (q query) groupParts(ctx context.Context, e Explaining) (all stats.Group, p
 		return Side{Reviews: uint64(r.Count), Mean: new(r.Mean())}
 	}
 	var groups []stats.Group
-	var name string
 	var g stats.Group
-	fields := []any{&name, &g.Now.Count, &g.Now.Sum, &g.Now.Squares, &g.Before.Count, &g.Before.Sum, &g.Before.Squares}
-	err = q.by(ByAspect).with("key", e.Key).with("limit", groupsShown).each(ctx, "groups.sql", fields, func() {
-		groups, parts = append(groups, g), append(parts, Part{Name: name, Now: side(g.Now), Before: side(g.Before)})
+	fields := []any{&g.Name, &g.Now.Count, &g.Now.Sum, &g.Now.Squares, &g.Before.Count, &g.Before.Sum, &g.Before.Squares}
+	err = q.by(ByAspect).with("key", e.Key).with("limit", maxGroups).each(ctx, "groups.sql", fields, func() {
+		groups = append(groups, g)
 	})
-	all, estimates := stats.Split(groups)
-	for i, estimate := range estimates {
-		parts[i].Estimate = estimate
+	all, shown := stats.Split(groups, groupsShown)
+	for _, p := range shown {
+		parts = append(parts, Part{Name: p.Name, Estimate: p.Estimate, Now: side(p.Now), Before: side(p.Before)})
 	}
 	return all, parts, err
 }

@@ -85,7 +85,7 @@ func (r *ratedReviews) add(p stats.Pattern) {
 
 // fitRatings reads the periods that the query has bound as now and before.
 func (q query) fitRatings(ctx context.Context) (m ratingFit, _ error) {
-	top, _, err := q.subjects(ctx, Ranking{Limit: starSubjects}, Period{})
+	top, _, err := q.subjects(ctx, Ranking{Limit: starSubjects}, Window{})
 	if err != nil {
 		return m, err
 	}

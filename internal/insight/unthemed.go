@@ -17,7 +17,7 @@ func (r Reader) Unthemed(ctx context.Context, version string) ([]Unthemed, error
 	if err != nil {
 		return nil, err
 	}
-	subjects, _, err := q.subjects(ctx, Ranking{Limit: unthemedLimit, Unthemed: true}, Period{})
+	subjects, _, err := q.subjects(ctx, Ranking{Limit: unthemedLimit, Unthemed: true}, Window{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,14 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 )
 
-// restLevel is the p-value below which the other products are taken to share a rise.
-const restLevel = 0.01
+const (
+	// restLevel is the p-value below which the other products are taken to share a rise.
+	restLevel = 0.01
+	// maxSources is how many products a rise in all products may be put down to.
+	maxSources = 3
+	// farSurer is how many times smaller a p-value must be, for its window to be shown in place of the first.
+	farSurer = 1000
+)
 
 // Share is some reviews out of all.
 type Share struct {
@@ -31,6 +37,8 @@ type Complaints struct {
 	Target
 	Now    Share `json:"now"`
 	Before Share `json:"before"`
+	// Window numbers the pair of periods, where several are tested.
+	Window int `json:"-"`
 }
 
 // Ratio returns how many times its earlier share the share now is. It is infinite for a new complaint.
@@ -62,46 +70,138 @@ func (c Complaints) P() float64 {
 // testable reports whether there are enough complaints for any split of them to be significant.
 func (c Complaints) testable(alpha float64) bool {
 	all := c.Now.Reviews + c.Before.Reviews
+	if all >= 20 && all <= c.Now.Of && c.Now.Of <= c.Before.Of { // That all fall now has a chance below 2^-20.
+		return true
+	}
 	c.Now.Reviews = min(all, c.Now.Of)
 	c.Before.Reviews = all - c.Now.Reviews
 	return c.P() < alpha
 }
 
+// Reversed swaps the periods, so that a fall is tested as a rise.
+func (c Complaints) Reversed() Complaints {
+	c.Now, c.Before = c.Before, c.Now
+	return c
+}
+
+// Rise is complaints that rose beyond chance.
+type Rise struct {
+	Complaints
+	Elsewhere *Share  `json:"elsewhere" required:"false" doc:"Set where a product that is new, or has grown, brought a rise in all products. It is the share now in the others"`
+	Chance    float64 `json:"p" doc:"Fisher's exact test on one side, times the number of tests"`
+}
+
+// Times is how many times its earlier share the share now is, or that of the other products.
+func (r Rise) Times() float64 {
+	if r.Elsewhere != nil {
+		r.Before = *r.Elsewhere
+	}
+	return r.Ratio()
+}
+
 // Rises returns the complaints that rose beyond chance, the surest first, and how many it tested.
-// Where nothing has changed, the chance that it returns any is at most alpha.
+// Where nothing has changed, the chance that it returns any is at most alpha, however many windows there are.
 //
-// A subject is returned either for the products that its rise lies in, or once for all products.
-func Rises(all []Complaints, alpha float64) (rises []Complaints, tested int) {
-	all = slices.DeleteFunc(slices.Clone(all), func(c Complaints) bool { return !c.testable(alpha) })
-	general, particular := map[Target]Complaints{}, map[Target][]Complaints{}
+// A subject is returned either for the products that its rise lies in, each in one window, or once for all products.
+func Rises(all []Complaints, alpha float64) (rises []Rise, tested int) {
+	type key struct {
+		subject Target
+		window  int
+	}
+	groups := map[key][]Complaints{}
 	for _, c := range all {
-		subject := Target{By: c.By, Subject: c.Subject}
-		switch {
-		case c.P()*float64(len(all)) >= alpha:
-		case c.Product == "":
-			general[subject] = c
-		default:
-			particular[subject] = append(particular[subject], c)
+		k := key{Target{By: c.By, Subject: c.Subject}, c.Window}
+		groups[k] = append(groups[k], c)
+		if c.testable(alpha) {
+			tested++
 		}
 	}
-	for subject, c := range general {
-		rest := c
-		for _, part := range particular[subject] {
-			rest.Now, rest.Before = rest.Now.without(part.Now), rest.Before.without(part.Before)
-		}
-		if len(particular[subject]) == 0 || rest.P() < restLevel {
-			particular[subject] = []Complaints{c}
-		}
+	var found []Rise
+	for _, group := range groups {
+		found = append(found, locate(group, float64(tested), alpha)...)
 	}
-	for _, some := range particular {
-		rises = append(rises, some...)
+	// A rise that several windows show is kept once.
+	doubt := func(r Rise) float64 {
+		if r.Window == 0 {
+			return r.Chance / farSurer
+		}
+		return r.Chance
 	}
-	slices.SortFunc(rises, func(a, b Complaints) int {
-		return cmp.Or(cmp.Compare(a.P(), b.P()), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Product, b.Product))
+	slices.SortFunc(found, func(a, b Rise) int {
+		return cmp.Or(cmp.Compare(doubt(a), doubt(b)), a.Window-b.Window, cmp.Compare(a.Product, b.Product))
 	})
-	return rises, len(all)
+	named := map[Target][]string{}
+	for _, r := range found {
+		subject := Target{By: r.By, Subject: r.Subject}
+		products := named[subject]
+		if len(products) == 0 || r.Product != "" && products[0] != "" && !slices.Contains(products, r.Product) {
+			rises, named[subject] = append(rises, r), append(products, r.Product)
+		}
+	}
+	slices.SortFunc(rises, func(a, b Rise) int {
+		return cmp.Or(cmp.Compare(a.Chance, b.Chance),
+			cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Product, b.Product))
+	})
+	return rises, tested
+}
+
+// locate returns where the complaints on one subject rose in one window: in some products, in all, or nowhere.
+func locate(group []Complaints, tests, alpha float64) (rises []Rise) {
+	var general *Rise
+	var others []Complaints
+	for _, c := range group {
+		rise := Rise{Complaints: c, Chance: 1}
+		if c.Ratio() > 1 {
+			rise.Chance = c.P() * max(1, tests)
+		}
+		switch {
+		case rise.Chance >= alpha && c.Product != "":
+			others = append(others, c)
+		case rise.Chance >= alpha:
+		case c.Product == "":
+			general = &rise
+		default:
+			rises = append(rises, rise)
+		}
+	}
+	if general == nil {
+		return rises
+	}
+	rest := general.Complaints
+	for _, rise := range rises {
+		rest = rest.without(rise.Complaints)
+	}
+	if len(rises) > 0 && rest.P() >= restLevel {
+		return rises
+	}
+	// A new product has no earlier share to rise from. It is named if the rise is gone without it.
+	excess := func(c Complaints) float64 { return c.Now.beyond(general.Before) }
+	slices.SortFunc(others, func(a, b Complaints) int {
+		return cmp.Or(cmp.Compare(excess(b), excess(a)), cmp.Compare(a.Product, b.Product))
+	})
+	for _, c := range others[:min(len(others), maxSources)] {
+		rest = rest.without(c)
+		if standsOut := (Complaints{Now: c.Now, Before: rest.Now}).P()*float64(len(others)) < restLevel; !standsOut {
+			break
+		}
+		rises = append(rises, Rise{c, &rest.Now, general.Chance})
+		if rest.P() >= restLevel && 3*rest.Now.beyond(rest.Before) <= excess(general.Complaints) {
+			return rises
+		}
+	}
+	return []Rise{*general}
+}
+
+func (c Complaints) without(part Complaints) Complaints {
+	c.Now, c.Before = c.Now.without(part.Now), c.Before.without(part.Before)
+	return c
 }
 
 func (s Share) without(part Share) Share {
 	return Share{s.Reviews - min(s.Reviews, part.Reviews), s.Of - min(s.Of, part.Of)}
+}
+
+// beyond is how many more reviews the share has than it would at a usual one.
+func (s Share) beyond(usual Share) float64 {
+	return float64(s.Reviews) - float64(s.Of)*float64(usual.Reviews)/float64(max(1, usual.Of))
 }

@@ -11,6 +11,7 @@ import { change, changed, during, param, picked } from "../route.js";
 
 const LISTED = 10;
 const INTERVAL_NOTE = `Lines are 95% intervals. A grey one includes zero, so it may be chance. ${FEW_NOTE}`;
+const PARTS_NOTE = `Lines are intervals that, 19 times in 20, all hold together. A grey one includes zero, so it may be chance. ${FEW_NOTE}`;
 
 export function Stars() {
   const [by, across] = [useGrouping(), param("across")];
@@ -107,7 +108,7 @@ function parts({ now, before, change: moved, parts: all, unexplained }, by, acro
         { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : GROUPINGS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name)) },
         ...sides, ...estimateColumns("Accounts for", rows, (p) => p),
       ],
-      foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${INTERVAL_NOTE}`,
+      foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${PARTS_NOTE}`,
       record: (p) => ({ name: p.name || "(others)", stars: p.stars, low: p.low, high: p.high, whole_change: moved.stars, unexplained }),
     })}`;
 }

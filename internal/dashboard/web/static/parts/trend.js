@@ -1,8 +1,10 @@
 import { counted, day, period } from "../format.js";
 import { Chart, html, useEffect, useRef } from "../libraries.js";
 import { behind, change, during, go, param } from "../route.js";
+import { bandsPlugin } from "./drawing.js";
 import { few, FEW_NOTE, figure } from "./figures.js";
 import { menu, nothing } from "./panel.js";
+import { pool, POOLED_REVIEWS } from "./pooling.js";
 import { table } from "./table.js";
 
 /** @typedef {Schemas["Point"]} Point */
@@ -18,7 +20,7 @@ import { table } from "./table.js";
 /** @typedef {{title: string, type: "bar" | "line", unit?: string, range?: [number, number], series: Series[]}} Plot */
 
 export const stepMenu = () =>
-  menu("Step", param("step"), [["", "Automatic step"], ["day", "By day"], ["week", "By week"], ["month", "By month"], ["year", "By year"]], (step) => change({ step }));
+  menu("Step", param("step"), [["", "Automatic step"], ["day", "By day"], ["week", "By week"], ["month", "By month"], ["quarter", "By quarter"], ["year", "By year"]], (step) => change({ step }));
 
 /** Charts of a trend, and the same figures as a table. @param {Schemas["Trend"]} trend @param {Plot[]} plots */
 export function trendCharts(trend, plots) {
@@ -28,6 +30,8 @@ export function trendCharts(trend, plots) {
     <div class="charts">${plots.map((plot) => html`<${Figure} trend=${trend} plot=${plot} />`)}</div>
     <p class="quiet">
       By ${trend.step}.${trend.points.some((p) => p.partial) && ` A pale or dashed ${trend.step} is unfinished, or cut by the range.`}
+      ${plots.some((plot) => plot.type === "line") && " A band is a 95% interval."}
+      ${trend.points.some((p) => p.volume.reviews < POOLED_REVIEWS) && ` Where a ${trend.step} has under ${POOLED_REVIEWS} reviews, a line takes in its neighbours, and a faint dot shows the ${trend.step} alone.`}
       ${trend.left_out > 0 && ` Not drawn: ${counted(trend.left_out, "review")} with no date, a future one, or only a month.`}
     </p>
     <details>
@@ -70,17 +74,21 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
     canvas.style.color = `var(--${name})`; // The browser resolves light-dark().
     return getComputedStyle(canvas).color.replace(")", `, ${opacity})`);
   };
-  const label = (/** @type {Point} */ p) => (step === "year" ? p.from.slice(0, 4) : day(step === "month" ? p.from.slice(0, 7) : p.from));
+  const label = (/** @type {Point} */ p) => (step === "year" ? p.from.slice(0, 4) : day(step === "month" || step === "quarter" ? p.from.slice(0, 7) : p.from));
+  const size = (/** @type {Point} */ p) => (unit === "%" ? p.volume.reviews : p.volume.rated);
+  const lines = type === "line" ? series.map(({ value }) => pool(points, { value, size, scale: unit === "%" ? [0, 100] : [1, 5] }, [])) : [];
+  const short = (/** @type {number} */ n) => n.toFixed(unit === "%" && n >= 10 ? 0 : 1) + unit;
   const ticks = { color: colour("quiet"), maxTicksLimit: 5, maxRotation: 0 };
   return new Chart(canvas, {
     type,
+    plugins: [bandsPlugin(lines.map((estimates, i) => ({ estimates, colour: colour(series[i].colour), own: points.map(series[i].value) })))],
     data: {
       labels: points.map(label),
       datasets: series.map((s, i) => {
         const [solid, pale] = [colour(s.colour), colour(s.colour, 0.35)];
         return {
-          label: s.label, data: points.map(s.value), borderColor: solid, backgroundColor: points.map((p) => (p.partial ? pale : solid)),
-          borderWidth: type === "line" ? 2 : 0, pointRadius: points.length > 40 ? 1 : 2.5, pointStyle: i ? "rectRot" : "circle", borderJoinStyle: "round", maxBarThickness: 40, clip: 8,
+          label: s.label, data: lines[i]?.map((e) => e?.value ?? null) ?? points.map(s.value), borderColor: solid, backgroundColor: points.map((p) => (p.partial ? pale : solid)),
+          borderWidth: type === "line" ? 2 : 0, pointRadius: lines[i]?.map((e) => (e?.pooled && points.length > 1 ? 0 : points.length > 40 ? 1 : 2.5)), pointStyle: i ? "rectRot" : "circle", borderJoinStyle: "round", maxBarThickness: 40, clip: 8,
           segment: { borderDash: (/** @type {{p0DataIndex: number}} */ { p0DataIndex: at }) => (points[at].partial || points[at + 1].partial ? [4, 4] : undefined) },
         };
       }),
@@ -89,7 +97,10 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
       animation: false, maintainAspectRatio: false, interaction: { mode: "index", intersect: false },
       scales: {
         x: { ticks: { ...ticks, maxTicksLimit: 4 }, grid: { display: false }, offset: true },
-        y: { ticks: { ...ticks, precision: type === "bar" ? 0 : 2, callback: (n) => n.toLocaleString("en") + unit }, grid: { color: colour("line") }, border: { display: false }, min: range?.[0] ?? 0, max: range?.[1] },
+        y: {
+          ticks: { ...ticks, precision: type === "bar" ? 0 : 2, callback: (n) => n.toLocaleString("en") + unit }, grid: { color: colour("line") }, border: { display: false }, min: range?.[0] ?? 0, max: range?.[1],
+          suggestedMax: Math.max(0, ...lines.flat().map((e) => e?.high ?? 0)),
+        },
       },
       plugins: {
         legend: { display: series.length > 1, position: "bottom", labels: { color: colour("quiet"), usePointStyle: true, boxHeight: 6 } },
@@ -97,6 +108,10 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
           callbacks: {
             title: ([{ dataIndex }]) => period(points[dataIndex]) + (points[dataIndex].partial ? " (unfinished)" : ""),
             label: ({ dataIndex, datasetIndex }) => `${series[datasetIndex].label}: ${series[datasetIndex].text(points[dataIndex])}`,
+            afterLabel: ({ dataIndex, datasetIndex }) => {
+              const e = lines[datasetIndex]?.[dataIndex];
+              return e?.pooled ? `With its neighbours: ${short(e.value)} (${short(e.low)} to ${short(e.high)})` : "";
+            },
           },
         },
       },
