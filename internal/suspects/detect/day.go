@@ -1,8 +1,8 @@
 // Package detect finds groups of suspect reviews among those that one product has on one site.
 //
-// It works in three steps, so that new reviews cost little. [Summarize] reduces a day's reviews to counts.
-// [Episodes] finds in those counts the stretches that deserve a look. [Episode.Groups] reads the reviews of
-// one stretch, and says which are suspect and why.
+// It works in steps, so that new reviews cost little. [WritingOf] reduces a text to hashes, and [Summarize] a day's
+// reviews to counts. [Episodes] finds in those counts the stretches that deserve a look. [Episode.Groups] takes the
+// reviews of one stretch, and says which are suspect and why.
 package detect
 
 import (
@@ -20,7 +20,7 @@ type Review struct {
 	Day, LastDay int
 	// Stars is 0 for an unrated review.
 	Stars float64
-	Text  string
+	Writing
 	// Read is set if the model read the review. Complains is set if it found a complaint, and Specific if that
 	// tells what went wrong, as "cannot log in" does and "worst app" does not.
 	Read, Complains, Specific bool
@@ -111,9 +111,9 @@ func (s *Summary) Add(r Review) {
 		}
 	}
 	hash := fnv.New64a()
-	fmt.Fprintln(hash, r.Topic, r.ID, r.Stars, r.Read, r.Complains, r.Specific, r.Text)
+	fmt.Fprintln(hash, r.Topic, r.ID, r.Stars, r.Read, r.Complains, r.Specific, r.Writing)
 	d.Checksum += hash.Sum64()
-	for trait := range traitsOf(r.Text) {
+	for _, trait := range r.Traits {
 		counts := s.traits[trait]
 		counts[tone]++
 		s.traits[trait] = counts

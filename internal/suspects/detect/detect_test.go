@@ -15,26 +15,38 @@ import (
 	"opine/schemas"
 )
 
-func groupsOf(reviews []Review) (groups []Group) {
+// writings spares reducing a product's texts again for each plant.
+var writings = map[string]Writing{}
+
+func groupsOf(all []written) (groups []Group) {
+	var reviews []Review
+	texts := map[string]string{}
+	for _, w := range all {
+		if _, known := writings[w.Text]; !known {
+			writings[w.Text] = WritingOf(w.Text)
+		}
+		texts[w.ID], reviews = w.Text, append(reviews, Review{
+			ID: w.ID, Day: w.Day, LastDay: w.LastDay, Stars: w.Stars, Writing: writings[w.Text],
+			Read: w.Read, Complains: w.Complains, Specific: w.Specific,
+		})
+	}
 	for _, e := range Episodes(Summarize(reviews)) {
-		groups = append(groups, e.Groups(slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool {
-			_, wanted := slices.BinarySearch(e.Days, r.Day)
-			return !wanted
-		}))...)
+		wanted := slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool { return !slices.Contains(e.Days, r.Day) })
+		groups = append(groups, e.Groups(wanted, func(r Review) string { return texts[r.ID] })...)
 	}
 	return groups
 }
 
 // flagged counts the suspect reviews that pass a test, and those that do not.
-func flagged(reviews []Review, test func(Review) bool) (passing, others int) {
-	suspect := map[string]Review{}
+func flagged(reviews []written, test func(written) bool) (passing, others int) {
+	suspect := map[string]bool{}
 	for _, g := range groupsOf(reviews) {
 		for _, r := range g.Reviews {
-			suspect[r.ID] = r
+			suspect[r.ID] = true
 		}
 	}
-	for _, r := range suspect {
-		if test(r) {
+	for _, r := range reviews {
+		if suspect[r.ID] && test(r) {
 			passing++
 		}
 	}
@@ -44,13 +56,13 @@ func flagged(reviews []Review, test func(Review) bool) (passing, others int) {
 const firstDay = 20000
 
 // steady returns a product's reviews from one day until another. A share of them has five stars.
-func steady(seed uint64, from, to int, perDay, fiveStars float64) (reviews []Review) {
+func steady(seed uint64, from, to int, perDay, fiveStars float64) (reviews []written) {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	for at := float64(from); ; {
 		if at += rng.ExpFloat64() / perDay; at >= float64(to) {
 			return reviews
 		}
-		r := Review{ID: fmt.Sprint(seed, " ", at), Day: firstDay + int(at), Stars: 5, Text: praise(rng), Read: true}
+		r := written{ID: fmt.Sprint(seed, " ", at), Day: firstDay + int(at), Stars: 5, Text: praise(rng), Read: true}
 		if rng.Float64() >= fiveStars {
 			r.Stars, r.Complains, r.Specific = float64(1+rng.IntN(4)), true, rng.IntN(4) > 0
 			r.Text = oneOf(rng, "The|My|Their", "box|price|screen|delivery|menu", "was|seems", "late|poor|odd|wrong")
@@ -62,11 +74,11 @@ func steady(seed uint64, from, to int, perDay, fiveStars float64) (reviews []Rev
 
 // expectPlants requires that four in five of a campaign are flagged, and few others. Of an outage it requires none.
 // The plants that are named as hidden need not be found.
-func expectPlants(t *testing.T, host string, reviews []Review, day int, hidden ...string) {
+func expectPlants(t *testing.T, host string, reviews []written, day int, hidden ...string) {
 	t.Helper()
-	_, without := flagged(reviews, func(Review) bool { return false })
+	_, without := flagged(reviews, func(written) bool { return false })
 	for _, p := range plants() {
-		planted, others := flagged(p.into(reviews, day), func(r Review) bool { return strings.HasPrefix(r.ID, "planted") })
+		planted, others := flagged(p.into(reviews, day), func(r written) bool { return strings.HasPrefix(r.ID, "planted") })
 		others -= without
 		t.Logf("%s, %s: %d of %d, and %d others", host, p.name, planted, p.count, others)
 		missed := 5*planted < 4*p.count && !slices.Contains(hidden, p.name)
@@ -87,7 +99,7 @@ func TestWhatProductsDoByThemselvesIsNotFlagged(t *testing.T) {
 	for i := range cutShort {
 		cutShort[i].Text += " >"
 	}
-	histories := map[string][]Review{
+	histories := map[string][]written{
 		"the rating falls":          slices.Concat(steady(1, 0, 60, 5, 0.9), steady(2, 60, 300, 5, 0.1)),
 		"the rating recovers":       slices.Concat(steady(1, 0, 200, 5, 0.1), steady(2, 200, 250, 5, 0.9)),
 		"a sale brings many buyers": slices.Concat(steady(1, 0, 300, 3, 0.6), steady(2, 100, 104, 100, 0.6)),
@@ -106,8 +118,8 @@ func TestWhatProductsDoByThemselvesIsNotFlagged(t *testing.T) {
 }
 
 func TestAReasonSaysWhatAReaderCanCheck(t *testing.T) {
-	campaign := plant{days: 2, count: 100, write: func(rng *rand.Rand) Review {
-		return Review{Stars: 5, Text: praise(rng) + "|"}
+	campaign := plant{days: 2, count: 100, write: func(rng *rand.Rand) written {
+		return written{Stars: 5, Text: praise(rng) + "|"}
 	}}
 	groups := groupsOf(campaign.into(steady(1, 0, 200, 4, 0.5), firstDay+100))
 	const want = "100 reviews end in “|”, which no review does in the months around. All give five stars. " +
@@ -119,7 +131,7 @@ func TestAReasonSaysWhatAReaderCanCheck(t *testing.T) {
 
 // publicReviews returns the dated reviews of a file of the public data, by source and product.
 // No model runs here, so a low rating of a dozen words counts as specific.
-func publicReviews(t *testing.T, file string) map[string][]Review {
+func publicReviews(t *testing.T, file string) map[string][]written {
 	type line struct {
 		Source, Product, Text string
 		Rating, Date          any
@@ -130,13 +142,13 @@ func publicReviews(t *testing.T, file string) map[string][]Review {
 		}
 		return fmt.Sprint(value)
 	}
-	byProduct := map[string][]Review{}
+	byProduct := map[string][]written{}
 	for i, l := range testenv.JSONLines[line](t, filepath.Join(testenv.Data(t), "reviews", file)) {
 		date, err := field.Dates{Order: field.MonthFirst}.Parse(spell(l.Date))
 		if err != nil || date.At.IsZero() {
 			continue
 		}
-		r := Review{ID: fmt.Sprint(i), Day: DayOf(date.At), Text: l.Text, Read: true}
+		r := written{ID: fmt.Sprint(i), Day: DayOf(date.At), Text: l.Text, Read: true}
 		if date.Precision == schemas.Month {
 			r.LastDay = DayOf(date.At.AddDate(0, 1, -1))
 		}
@@ -152,7 +164,7 @@ func publicReviews(t *testing.T, file string) map[string][]Review {
 
 func TestTheRunInAChatAppIsFlaggedAndItsOtherDaysAreLeft(t *testing.T) {
 	reviews := publicReviews(t, "burst.jsonl.gz")["/chat app"]
-	marked := func(r Review) bool { return strings.HasSuffix(strings.TrimSpace(r.Text), "*") }
+	marked := func(r written) bool { return strings.HasSuffix(strings.TrimSpace(r.Text), "*") }
 	days := map[int]bool{}
 	var run, onOtherDays int
 	for _, r := range reviews {
@@ -166,7 +178,7 @@ func TestTheRunInAChatAppIsFlaggedAndItsOtherDaysAreLeft(t *testing.T) {
 		}
 	}
 	found, _ := flagged(reviews, marked)
-	_, others := flagged(reviews, func(r Review) bool { return days[r.Day] })
+	_, others := flagged(reviews, func(r written) bool { return days[r.Day] })
 	t.Logf("flagged %d of the run's %d, and %d of the %d on other days", found, run, others, onOtherDays)
 	if run != 521 || 5*found < 4*run || 20*others > onOtherDays {
 		t.Fail()
@@ -194,9 +206,9 @@ func TestAmongRealReviewsCampaignsAreFlaggedAndLittleElse(t *testing.T) {
 		"amazon2014-sdcard/B007WTAJTO": {"two months of praise for another business", "two months of mixed praise"},
 	} {
 		reviews := products[name]
-		slices.SortFunc(reviews, func(a, b Review) int { return a.Day - b.Day })
+		slices.SortFunc(reviews, func(a, b written) int { return a.Day - b.Day })
 		day := reviews[len(reviews)/2].Day
-		expectPlants(t, name, slices.DeleteFunc(reviews, func(r Review) bool {
+		expectPlants(t, name, slices.DeleteFunc(reviews, func(r written) bool {
 			return r.Day < day-longest || r.Day > day+longest
 		}), day, hidden...)
 	}

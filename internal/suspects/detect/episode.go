@@ -28,15 +28,16 @@ type Episode struct {
 func Episodes(days []Day) (episodes []Episode) {
 	c := newCalendar(days)
 	var copies []shared
+	dated := len(days) > 0 && IsDated(days[0].Day)
 	for _, b := range slices.Concat(c.bursts(top), c.bursts(low)) {
-		if !c.mayBeOutage(b) {
+		if dated && !c.mayBeOutage(b) {
 			episodes = append(episodes, Episode{span: b.stretch, bursts: []burst{b}})
 		}
 	}
 	for _, s := range c.sharedTraits() {
 		if s.trait.kind().family() == copying {
 			copies = append(copies, s)
-		} else {
+		} else if dated || s.trait.kind().odd() {
 			episodes = append(episodes, Episode{span: s.stretch, quirks: []shared{s}})
 		}
 	}
@@ -133,6 +134,13 @@ func (c calendar) padded(s stretch) stretch {
 func (c calendar) holds(s stretch, r Review) bool {
 	return c.days[s.from].Day <= r.Day && r.Day <= c.days[s.to-1].Day
 }
+
+// Undated plus the day of its arrival is the day of a review that has none. Search such reviews apart from the rest.
+// They make no burst, since a whole file arrives at once.
+const Undated = -1_000_000
+
+// IsDated reports whether a day is a review's own.
+func IsDated(day int) bool { return day > Undated/2 }
 
 // Date returns the start of a day that counts from 1970.
 func Date(day int) time.Time { return time.Unix(int64(day)*24*3600, 0).UTC() }

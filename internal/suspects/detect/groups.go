@@ -42,19 +42,19 @@ const (
 // candidate is a review while it is judged.
 type candidate struct {
 	Review
-	traits  map[Trait]string
-	words   vocabulary
 	grouped bool
 }
 
 // Groups returns the suspect ones among the reviews of the episode's days. No review is in two of them.
-func (e *Episode) Groups(reviews []Review) (groups []Group) {
+// textOf is asked for a few of them, to spell a quirk in a reason.
+func (e *Episode) Groups(reviews []Review, textOf func(Review) string) (groups []Group) {
+	spell := func(t Trait, c *candidate) string {
+		traits, _ := traitsOf(textOf(c.Review))
+		return traits[t]
+	}
 	all := make([]*candidate, len(reviews))
 	for i, r := range reviews {
-		all[i] = &candidate{Review: r, traits: e.wantedTraits(r.Text)}
-		if len(e.copies) > 0 {
-			all[i].words = vocabularyOf(wordsOf(r.Text))
-		}
+		all[i] = &candidate{Review: r}
 	}
 	slices.SortFunc(all, func(a, b *candidate) int {
 		return cmp.Or(a.Day-b.Day, cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.ID, b.ID))
@@ -67,32 +67,20 @@ func (e *Episode) Groups(reviews []Review) (groups []Group) {
 	})
 	for _, s := range quirks {
 		if s.trait.kind().family() == form {
-			groups = append(groups, e.withSign(s, all)...)
+			groups = append(groups, e.withSign(s, all, spell)...)
 		}
 	}
 	groups = append(groups, e.copied(top, all)...)
 	groups = append(groups, e.copied(low, all)...)
-	groups = append(groups, e.withWording(quirks, all)...)
+	groups = append(groups, e.withWording(quirks, all, spell)...)
 	for _, b := range e.bursts {
 		groups = append(groups, e.restOf(b, all)...)
 	}
 	return groups
 }
 
-func (e *Episode) wantedTraits(text string) map[Trait]string {
-	if len(e.quirks)+len(e.copies) == 0 {
-		return nil
-	}
-	all, wanted := traitsOf(text), map[Trait]string{}
-	for _, some := range [][]shared{e.quirks, e.copies} {
-		for _, s := range some {
-			if spelt, has := all[s.trait]; has {
-				wanted[s.trait] = spelt
-			}
-		}
-	}
-	return wanted
-}
+// speller returns a trait as a review spells it.
+type speller func(Trait, *candidate) string
 
 // pick returns the reviews that are in no group yet and pass a test.
 func pick(all []*candidate, test func(*candidate) bool) (picked []*candidate) {
@@ -128,24 +116,23 @@ func (e *Episode) newGroup(evidence Evidence, key any, reason string, members []
 
 func (e *Episode) bearers(s shared, all []*candidate) []*candidate {
 	return pick(all, func(c *candidate) bool {
-		_, has := c.traits[s.trait]
-		return has && e.calendar.holds(s.stretch, c.Review) &&
+		return c.has(s.trait) && e.calendar.holds(s.stretch, c.Review) &&
 			(c.tone() == s.tone || c.tone() == middling && s.trait.kind().odd())
 	})
 }
 
-func (e *Episode) withSign(s shared, all []*candidate) []Group {
+func (e *Episode) withSign(s shared, all []*candidate, spell speller) []Group {
 	members := e.bearers(s, all)
 	if len(members) < fewestWithQuirk || 2*len(members) < s.with.all() { // Another quirk has most of them.
 		return nil
 	}
 	reason := fmt.Sprintf("%s reviews %s, %s. %s", number(len(members)),
-		s.trait.describe(members[0].traits[s.trait]), s.describeRarity(), describeRatings(members))
+		s.trait.describe(spell(s.trait, members[0])), s.describeRarity(), describeRatings(members))
 	return e.newGroup(Quirk, s.trait, reason, members)
 }
 
 // withWording makes one group of all rare words and phrases, since a campaign brings several.
-func (e *Episode) withWording(quirks []shared, all []*candidate) []Group {
+func (e *Episode) withWording(quirks []shared, all []*candidate, spell speller) []Group {
 	const mostShown = 4
 	var members []*candidate
 	var shown []string
@@ -158,7 +145,7 @@ func (e *Episode) withWording(quirks []shared, all []*candidate) []Group {
 			continue
 		}
 		if len(shown) < mostShown {
-			shown = append(shown, "“"+more[0].traits[s.trait]+"”")
+			shown = append(shown, "“"+spell(s.trait, more[0])+"”")
 		}
 		for _, c := range more {
 			c.grouped, members = true, append(members, c)
@@ -210,14 +197,14 @@ func (e *Episode) copied(t tone, all []*candidate) []Group {
 // copiesWith returns the copies of the most typical review that has a key. That review is the first.
 func (e *Episode) copiesWith(s shared, all []*candidate) []*candidate {
 	const mostCompared = 30
-	keyed := pick(all, func(c *candidate) bool { _, has := c.traits[s.trait]; return has })
+	keyed := pick(all, func(c *candidate) bool { return c.has(s.trait) })
 	keyed = keyed[:min(len(keyed), mostCompared)]
 	var typical *candidate
 	var most float64
 	for _, c := range keyed {
 		var sum float64
 		for _, other := range keyed {
-			sum += c.words.likeness(other.words)
+			sum += c.likeness(other.Writing)
 		}
 		if sum > most {
 			typical, most = c, sum
@@ -227,7 +214,8 @@ func (e *Episode) copiesWith(s shared, all []*candidate) []*candidate {
 		return nil
 	}
 	return append([]*candidate{typical}, pick(all, func(c *candidate) bool {
-		return c != typical && len(c.words) >= fewestCopied && c.words.likeness(typical.words) >= leastAlike
+		return c != typical && c.Words >= fewestCopied && 2*c.Words > typical.Words && 2*typical.Words > c.Words &&
+			c.likeness(typical.Writing) >= leastAlike
 	})...)
 }
 
@@ -242,7 +230,7 @@ func (e *Episode) withoutOutages(texts [][]*candidate) [][]*candidate {
 		extra := s.sum(e.calendar.reviews)[low] - usual
 		if s.with[low] > 0 && share(copied, extra) < leastCopiedShare && 2*(extra-copied) > usual {
 			texts = slices.DeleteFunc(texts, func(copies []*candidate) bool {
-				return len(copies[0].words) < beyondChance && 2*during(copies) >= len(copies)
+				return copies[0].Words < beyondChance && 2*during(copies) >= len(copies)
 			})
 		}
 	}

@@ -7,12 +7,20 @@ import (
 	"strings"
 )
 
+// written is a review with its text.
+type written struct {
+	ID, Text                  string
+	Day, LastDay              int
+	Stars                     float64
+	Read, Complains, Specific bool
+}
+
 // plant is a kind of event that is added to a product's reviews.
 type plant struct {
 	name        string
 	suspect     bool
 	days, count int
-	write       func(rng *rand.Rand) Review
+	write       func(rng *rand.Rand) written
 }
 
 // oneOf joins a random choice from each list, whose choices are parted by |.
@@ -49,12 +57,12 @@ func retype(rng *rand.Rand, text string) string {
 }
 
 func plants() []plant {
-	fiveStars := func(write func(*rand.Rand) string) func(*rand.Rand) Review {
-		return func(rng *rand.Rand) Review { return Review{Stars: 5, Text: write(rng), Read: true} }
+	fiveStars := func(write func(*rand.Rand) string) func(*rand.Rand) written {
+		return func(rng *rand.Rand) written { return written{Stars: 5, Text: write(rng), Read: true} }
 	}
-	oneStar := func(specific bool, write func(*rand.Rand) string) func(*rand.Rand) Review {
-		return func(rng *rand.Rand) Review {
-			return Review{Stars: 1, Text: write(rng), Read: true, Complains: true, Specific: specific}
+	oneStar := func(specific bool, write func(*rand.Rand) string) func(*rand.Rand) written {
+		return func(rng *rand.Rand) written {
+			return written{Stars: 1, Text: write(rng), Read: true, Complains: true, Specific: specific}
 		}
 	}
 	return []plant{
@@ -63,8 +71,8 @@ func plants() []plant {
 		{"a trickle that ends in a sign", true, 50, 40, fiveStars(func(rng *rand.Rand) string {
 			return praise(rng) + " ~"
 		})},
-		{"four and five stars that begin with a sign", true, 10, 40, func(rng *rand.Rand) Review {
-			return Review{Stars: float64(4 + rng.IntN(2)), Text: "^" + praise(rng)}
+		{"four and five stars that begin with a sign", true, 10, 40, func(rng *rand.Rand) written {
+			return written{Stars: float64(4 + rng.IntN(2)), Text: "^" + praise(rng)}
 		}},
 		{"a week with one emoji", true, 7, 60, fiveStars(func(rng *rand.Rand) string { return praise(rng) + " 🦋" })},
 		{"a month with one code", true, 30, 60, fiveStars(func(rng *rand.Rand) string {
@@ -75,14 +83,14 @@ func plants() []plant {
 				"loan|loan|loan|credit|loans", "approved|with low interest|in minutes|without documents|disbursed|",
 				"thank you|very helpful|recommended|||")
 		})},
-		{"two months of mixed praise", true, 60, 700, func(rng *rand.Rand) Review {
-			return Review{Stars: float64(5 - rng.IntN(10)/9), Text: praise(rng), Specific: rng.IntN(20) == 0}
+		{"two months of mixed praise", true, 60, 700, func(rng *rand.Rand) written {
+			return written{Stars: float64(5 - rng.IntN(10)/9), Text: praise(rng), Specific: rng.IntN(20) == 0}
 		}},
 		{"copies of one praise", true, 20, 30, fiveStars(func(rng *rand.Rand) string {
 			return retype(rng, "I have tried many others but none comes close to this one, which changed my daily life")
 		})},
-		{"copies in Chinese", true, 5, 20, func(rng *rand.Rand) Review {
-			return Review{Stars: 5, Text: "这是我用过的最好的产品，质量很好，发货很快，推荐给大家" + oneOf(rng, "啊|哦|呀|")}
+		{"copies in Chinese", true, 5, 20, func(rng *rand.Rand) written {
+			return written{Stars: 5, Text: "这是我用过的最好的产品，质量很好，发货很快，推荐给大家" + oneOf(rng, "啊|哦|呀|")}
 		}},
 		{"copies of one accusation", true, 4, 40, oneStar(true, func(rng *rand.Rand) string {
 			return retype(rng, "They charged my card twice and refused any refund so take your money to Brightside instead")
@@ -93,21 +101,21 @@ func plants() []plant {
 		{"an outage", false, 2, 120, oneStar(true, fault)},
 		{"a great outage", false, 1, 2000, oneStar(true, fault)},
 		{"a fault that lasts a month", false, 30, 200, oneStar(true, fault)},
-		{"an outage that half only curse", false, 3, 120, func(rng *rand.Rand) Review {
+		{"an outage that half only curse", false, 3, 120, func(rng *rand.Rand) written {
 			if rng.IntN(2) == 0 {
-				return Review{Stars: 1, Text: oneOf(rng, "Useless|Worst|Awful", "now|today|"), Read: true}
+				return written{Stars: 1, Text: oneOf(rng, "Useless|Worst|Awful", "now|today|"), Read: true}
 			}
 			return oneStar(true, fault)(rng)
 		}},
-		{"an outage in a language that the model does not read", false, 2, 100, func(rng *rand.Rand) Review {
-			return Review{Stars: 1, Text: oneOf(rng, "Seit heute|Nach dem Update|Plötzlich", "geht|klappt|startet",
+		{"an outage in a language that the model does not read", false, 2, 100, func(rng *rand.Rand) written {
+			return written{Stars: 1, Text: oneOf(rng, "Seit heute|Nach dem Update|Plötzlich", "geht|klappt|startet",
 				"die Anmeldung|das Bezahlen|gar nichts", "nicht mehr|bei mir nicht|leider nicht")}
 		}},
 	}
 }
 
 // into returns a product's reviews with the event, from a day on. The ids of its reviews start with "planted".
-func (p plant) into(reviews []Review, day int) []Review {
+func (p plant) into(reviews []written, day int) []written {
 	rng := rand.New(rand.NewPCG(uint64(day), 22))
 	reviews = slices.Clone(reviews)
 	for i := range p.count {

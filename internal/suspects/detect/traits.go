@@ -2,6 +2,7 @@ package detect
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func newTrait(k kind, hash uint64) Trait { return Trait(uint32(k)<<kindShift | u
 
 const (
 	// wordsKept is how many of a review's first words of shortestWord letters or more are traits.
-	wordsKept, shortestWord = 16, 4
+	wordsKept, shortestWord = 12, 4
 	// phraseWords is the length of an opening or a sign-off.
 	phraseWords = 3
 	// Strangers often write the same in under fewestCopied different words, and never in longCopied.
@@ -69,9 +70,54 @@ const (
 	copyKeys, hashesPerKey = 4, 3
 )
 
-// traitsOf returns a text's traits, each as the text spells it.
-func traitsOf(text string) map[Trait]string {
-	traits := map[Trait]string{}
+// Writing is all that is kept of a text.
+type Writing struct {
+	// Traits are in order.
+	Traits []Trait
+	// Words counts its different words.
+	Words int
+}
+
+// WritingOf reduces a text.
+func WritingOf(text string) Writing {
+	traits, words := traitsOf(text)
+	return Writing{Traits: slices.Sorted(maps.Keys(traits)), Words: words}
+}
+
+func (w Writing) has(t Trait) bool {
+	_, found := slices.BinarySearch(w.Traits, t)
+	return found
+}
+
+// likeness is the share of two texts' first long words that both have, which is Jaccard's index. Texts that share
+// several keys are alike throughout, however they begin.
+func (w Writing) likeness(other Writing) float64 {
+	const fewestCompared = 4
+	var shared, either, keys int
+	for _, t := range w.Traits {
+		switch both := other.has(t); {
+		case t.kind() == hasWord && both:
+			shared++
+		case t.kind() == hasWord:
+			either++
+		case t.kind().family() == copying && both:
+			keys++
+		}
+	}
+	for _, t := range other.Traits {
+		if t.kind() == hasWord {
+			either++
+		}
+	}
+	if 2*keys > copyKeys {
+		return 1
+	}
+	return share(shared, max(either, fewestCompared))
+}
+
+// traitsOf returns a text's traits, each as the text spells it, and how many different words it has.
+func traitsOf(text string) (traits map[Trait]string, different int) {
+	traits = map[Trait]string{}
 	add := func(k kind, spelt string) { traits[newTrait(k, hashOf(spelt))] = spelt }
 	text = strings.TrimSpace(text)
 	words := wordsOf(text)
@@ -82,15 +128,18 @@ func traitsOf(text string) map[Trait]string {
 		add(endsInWords, strings.Join(words[len(words)-phraseWords:], " "))
 	}
 	before := len(traits)
-	for _, word := range words {
-		if len(traits)-before < wordsKept && utf8.RuneCountInString(word) >= shortestWord {
-			add(hasWord, word)
+	for i := 0; i < len(words) && len(traits)-before < wordsKept; i++ {
+		if utf8.RuneCountInString(words[i]) >= shortestWord {
+			add(hasWord, words[i])
+		} else if i > 0 && strings.ContainsFunc(words[i-1], isUnspaced) && strings.ContainsFunc(words[i], isUnspaced) {
+			add(hasWord, words[i-1]+words[i])
 		}
 	}
-	for _, key := range copyKeysOf(words) {
+	different = len(slices.Compact(slices.Sorted(slices.Values(words))))
+	for _, key := range copyKeysOf(words, different) {
 		traits[key] = ""
 	}
-	return traits
+	return traits, different
 }
 
 func addSigns(text string, add func(kind, string)) {
@@ -162,35 +211,7 @@ func isUnspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// vocabulary is the hashes of a text's different words, in order.
-type vocabulary []uint64
-
-func vocabularyOf(words []string) (v vocabulary) {
-	for _, word := range words {
-		v = append(v, hashOf(word))
-	}
-	slices.Sort(v)
-	return slices.Compact(v)
-}
-
-// likeness is the share of two texts' words that both have, which is Jaccard's index.
-func (v vocabulary) likeness(other vocabulary) float64 {
-	shared := 0
-	for i, j := 0, 0; i < len(v) && j < len(other); {
-		switch {
-		case v[i] < other[j]:
-			i++
-		case v[i] > other[j]:
-			j++
-		default:
-			shared, i, j = shared+1, i+1, j+1
-		}
-	}
-	return float64(shared) / float64(max(1, len(v)+len(other)-shared))
-}
-
-func copyKeysOf(words []string) (keys []Trait) {
-	different := len(vocabularyOf(words))
+func copyKeysOf(words []string, different int) (keys []Trait) {
 	if different < fewestCopied {
 		return nil
 	}
