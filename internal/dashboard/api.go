@@ -36,6 +36,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.reviews()
 	a.themes()
 	a.edits()
+	a.events()
 	a.user()
 	a.try()
 	a.pipeline()

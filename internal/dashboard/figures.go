@@ -52,8 +52,14 @@ func (a api) figures() {
 			return a.reader.Details(ctx, in.Filter, in.Subject)
 		})
 	route(a, "GET /api/changes", "Subjects whose complaints rose beyond chance",
-		func(ctx context.Context, in *insight.Filter) (insight.Changes, error) {
-			return a.reader.Changes(ctx, *in)
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			Around insight.Day `query:"around" format:"date" doc:"Compares the time from this day on with the time before, as for an event. from and to are then the outer ends"`
+		}) (insight.Changes, error) {
+			if in.Around != "" {
+				return a.reader.ChangesAround(ctx, in.Filter, in.Around)
+			}
+			return a.reader.Changes(ctx, in.Filter)
 		})
 	route(a, "GET /api/stars", "How complaints and praise are associated with the rating",
 		func(ctx context.Context, in *insight.Filter) (insight.Stars, error) { return a.reader.Stars(ctx, *in) })

@@ -27,11 +27,12 @@ type Changes struct {
 	Periods
 	Tested int    `json:"tested"`
 	Rises  []Rise `json:"rises" doc:"The surest first, and at most 50"`
+	Falls  []Rise `json:"falls" doc:"Complaints that fell beyond chance. They are only tested around a day"`
 }
 
 // Changes tests each subject, in all products and in each, in several windows, for a rise in its share of complaints.
 func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
-	changes := Changes{Rises: []Rise{}}
+	changes := Changes{Rises: []Rise{}, Falls: []Rise{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return changes, err

@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -90,4 +91,31 @@ func TestATrendOfFewReviewsTakesLongerSteps(t *testing.T) {
 	same(t, "by default", []any{trend.Step, trend.Points[1].Period, trend.LeftOut},
 		[]any{quarterly, Period{"2020-04-01", "2020-06-30"}, uint64(0)})
 	same(t, "as asked", must(r.Overview(t.Context(), Filter{}, all, monthly)).Trend.Step, monthly)
+}
+
+func TestBeforeAndAfterAnEventShowsWhatRoseAndWhatFell(t *testing.T) {
+	reviews := slices.Concat(weeks(0, 6, "app", 50, 15), weeks(6, 14, "app", 50, 1))
+	for i := 6 * 50; i < len(reviews); i += 5 {
+		reviews[i+1].Says = "Bad login."
+	}
+	r, _ := stored(t, reviews...)
+	const release = "2025-02-17"
+	changes := must(r.ChangesAround(t.Context(), Filter{}, release))
+	same(t, "the periods", Window{changes.Now.Period, changes.Before.Period},
+		Window{Period{release, "2025-03-18"}, Period{"2025-01-06", "2025-02-16"}})
+	if len(changes.Rises) != 1 || len(changes.Falls) != 1 {
+		t.Fatalf("%+v", changes)
+	}
+	same(t, "what moved", []any{changes.Rises[0].Subject, changes.Falls[0].Subject, changes.Falls[0].Before},
+		[]any{"login", "battery", stats.Share{Reviews: 90, Of: 300}})
+
+	chosen := Filter{From: "2025-02-10", To: "2025-02-23"}
+	changes = must(r.ChangesAround(t.Context(), chosen, release))
+	same(t, "a chosen week each", []uint64{changes.Before.Volume.Reviews, changes.Now.Volume.Reviews}, []uint64{50, 50})
+	same(t, "a day to come", must(r.ChangesAround(t.Context(), Filter{}, "2100-01-01")).Now.Volume.Reviews, uint64(0))
+	for _, day := range []Day{"2025-03-01", "2025-02-30"} {
+		if _, err := r.ChangesAround(t.Context(), chosen, day); !errors.Is(err, ErrBadQuestion) {
+			t.Errorf("%s: %v", day, err)
+		}
+	}
 }
