@@ -32,7 +32,7 @@ func (a *app) themes() *cobra.Command {
 	show.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	cmd := &cobra.Command{
 		Use:   "themes show|set|add|starter|suggest",
-		Short: "Group aspects and phrases into themes",
+		Short: "Group categories, problems, aspects and phrases into themes",
 		Long: "Themes are applied when reading, so a change covers all history at once. " +
 			"They can also be edited on the dashboard.\n" +
 			"The starter sets are " + strings.Join(themes.StarterNames(), ", ") + ".",
@@ -43,7 +43,7 @@ func (a *app) themes() *cobra.Command {
 	}
 	cmd.AddCommand(show, a.themesSuggest(),
 		a.changeThemes("set", "Replace all themes", themes.Replace),
-		a.changeThemes("add", "Add themes, and join those of one name", themes.Add),
+		a.addThemes(),
 		&cobra.Command{
 			Use:       "starter NAME",
 			Short:     "Print a starter set as YAML",
@@ -73,18 +73,29 @@ func (a *app) onThemes(
 	}}
 }
 
+func (a *app) addThemes() *cobra.Command {
+	var product string
+	cmd := a.changeThemes("add", "Add themes, and join those of one name",
+		func(ctx context.Context, db *store.DB, set themes.Set) (themes.Changed, error) {
+			return themes.Add(ctx, db, set.For(insight.Filter{}.Only(product, "").Products), "")
+		})
+	cmd.Flags().StringVar(&product, "product", "", "only this product")
+	return cmd
+}
+
 func (a *app) changeThemes(
-	verb, short string, change func(context.Context, *store.DB, themes.Set) (themes.Set, error),
+	verb, short string, change func(context.Context, *store.DB, themes.Set) (themes.Changed, error),
 ) *cobra.Command {
 	return a.onThemes(verb+" FILE|STARTER", short+", from a YAML file or a starter set",
 		cobra.ExactArgs(1), func(ctx context.Context, db *store.DB, args []string) error {
 			set, err := readThemes(args[0])
-			if err == nil {
-				set, err = change(ctx, db, set)
+			if err != nil {
+				return err
 			}
+			now, err := change(ctx, db, set)
 			if err == nil {
 				fmt.Printf("There are now %s, and %s.\n",
-					counted(len(set.Themes), "theme"), counted(len(set.Hidden), "hidden aspect"))
+					counted(len(now.Themes), "theme"), counted(len(now.Hidden), "hidden aspect"))
 			}
 			return err
 		})

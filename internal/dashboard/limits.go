@@ -15,7 +15,7 @@ import (
 const (
 	// mostAtOnce is how many requests are answered together. Each takes up to two of the driver's ten connections.
 	mostAtOnce = 5
-	// mostTokens bounds the work of checking a body. Themes at every limit have about 8,000.
+	// mostTokens bounds the work of checking a body. Themes at every limit have about 18,000.
 	mostTokens = 50_000
 
 	// An error tells of so many faults in a request, and quotes so many characters of each.

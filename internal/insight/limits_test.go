@@ -54,8 +54,10 @@ func TestThemesWorkAtEveryLimitAndAreRefusedPastIt(t *testing.T) {
 		var file strings.Builder
 		testenv.Check(t, set.Write(&file))
 		setThemes(t, db, file.String())
-		must(themes.Add(t.Context(), db, set))
-		same(t, "the stored themes", must(themes.Load(t.Context(), db)).Themes, set.Themes)
+		must(themes.Add(t.Context(), db, set, ""))
+		var storedFile strings.Builder
+		testenv.Check(t, must(themes.Load(t.Context(), db)).Write(&storedFile))
+		same(t, "the stored themes", storedFile.String(), file.String())
 		if size := len(must(json.Marshal(set))); size > themes.MaxBytes {
 			t.Errorf("as JSON they have %d bytes", size)
 		}
@@ -78,7 +80,7 @@ func TestThemesWorkAtEveryLimitAndAreRefusedPastIt(t *testing.T) {
 			"a hidden": {Hidden: []string{"more"}},
 			"a phrase": {Themes: []themes.Theme{{Name: first.Name, Phrases: []string{"more"}}}},
 		} {
-			if _, err := themes.Add(t.Context(), db, extra); !errors.Is(err, themes.ErrInvalid) {
+			if _, err := themes.Add(t.Context(), db, extra, ""); !errors.Is(err, themes.ErrInvalid) {
 				t.Errorf("%s more: %v", what, err)
 			}
 		}

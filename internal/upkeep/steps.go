@@ -6,6 +6,7 @@ import (
 	"go.uber.org/zap"
 
 	"opine/infer"
+	"opine/internal/insight/themes"
 	"opine/internal/kafka"
 	"opine/internal/store"
 )
@@ -35,5 +36,9 @@ type Step struct {
 // steps lists them in the order in which [Loop.Finish] takes them: a step that changes reviews or their
 // findings comes before one that reads those. Making a step must start nothing.
 func steps(t Tools) []Step {
-	return []Step{}
+	return []Step{
+		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
+			return false, themes.CatchUp(ctx, t.DB)
+		}},
+	}
 }

@@ -28,3 +28,14 @@ func Starter(name string) (Set, error) {
 	defer file.Close()
 	return Read(file)
 }
+
+// For returns the set with each of its themes limited to some products. With none, it changes nothing.
+func (s Set) For(products []string) Set {
+	s = s.clone()
+	for i := range s.Themes {
+		if len(products) > 0 {
+			s.Themes[i].Products = products
+		}
+	}
+	return s
+}

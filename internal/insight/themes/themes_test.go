@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func read(t *testing.T, yaml string) Set {
@@ -17,14 +18,16 @@ func read(t *testing.T, yaml string) Set {
 }
 
 func TestAFileAsPeopleTypeItMeansTheSame(t *testing.T) {
-	want := Set{Themes: []Theme{{"Service", []string{"staff", "waiter", "no"}, []string{}}}, Hidden: []string{"thing"}}
+	want := Set{
+		Themes: []Theme{{Name: "Service", Aspects: []string{"staff", "waiter", "no"}}}, Hidden: []string{"thing"},
+	}
 	for _, yaml := range []string{
 		"themes:\n  Service:\n    aspects: [staff, waiter, 'no']\nhidden: [thing]\n",
 		"\uFEFF# Mine\r\n---\r\nThemes:\r\n\r\n  Service:\r\n  - Staff\r\n  - WAITERS\r\n  - no\r\n  - staff\r\n" +
 			"Hidden: things\r\n",
 		"hidden: thing\nthemes:\n  ' Service ': staff;  waiter, no,\n",
 	} {
-		if diff := cmp.Diff(want, read(t, yaml)); diff != "" {
+		if diff := cmp.Diff(want, read(t, yaml), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%q:\n%s", yaml, diff)
 		}
 	}
@@ -38,6 +41,7 @@ func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 		"themes:\n  A: [a]\n  a: [b]":          "two themes are called",
 		"themes:\n  A: [fan]\nhidden: [fans]":  "hidden",
 		"themes:\n  A:\n    aspect: [a]":       `line 3: a theme has`,
+		"themes:\n  A: {categories: [post]}":   `"post" is no category`,
 		"themes:\n  - name: A":                 "no dash",
 		"themes:\n  A: {phrases: ['!!']}":      "has no word",
 		"themes: {}\n---\nthemes:\n  A: [a]":   "one document",
@@ -52,6 +56,7 @@ func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	sets := []Set{
 		read(t, "themes: {}"),
+		read(t, "themes:\n  A: {categories: [Wrong or missing items], problems: ['12'], products: 'Inn,  The'}"),
 		read(t, `themes: {"null": {aspects: ["a, b", "1.10", "#x"], phrases: ["won't: \"go\""]}, "é😍: y": []}`),
 	}
 	for _, name := range []string{"apps", "electronics", "hotels", "restaurants", "shops"} {
@@ -59,7 +64,12 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 		if err != nil || len(starter.Themes) < 5 {
 			t.Fatalf("%s has %d themes: %v", name, len(starter.Themes), err)
 		}
-		joined, err := sets[len(sets)-1].with(starter).Checked()
+		d := newDraft(sets[len(sets)-1])
+		for i := range starter.Themes {
+			starter.Themes[i].ID = newID()
+		}
+		d.join(starter)
+		joined, err := d.Checked()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +77,8 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	}
 	for _, set := range sets {
 		var file strings.Builder
-		if err := set.Write(&file); err != nil || !cmp.Equal(set, read(t, file.String())) {
+		if err := set.Write(&file); err != nil ||
+			!cmp.Equal(set, read(t, file.String()), cmpopts.IgnoreFields(Theme{}, "ID", "FormerNames")) {
 			t.Errorf("%v\n%s", err, &file)
 		}
 	}

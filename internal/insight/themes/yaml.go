@@ -56,13 +56,18 @@ func readTheme(name string, members *yaml.Node) (Theme, error) {
 		return t, appendList(&t.Aspects, members)
 	}
 	err := eachEntry(members, func(key, value *yaml.Node) error {
-		switch strings.ToLower(key.Value) {
-		case "aspects":
-			return appendList(&t.Aspects, value)
-		case "phrases":
-			return appendList(&t.Phrases, value)
+		for _, l := range lists {
+			if !strings.EqualFold(key.Value, l.plural) {
+				continue
+			}
+			if l.plural == products.plural && value.Kind == yaml.ScalarNode && value.Tag != "!!null" {
+				t.Products = append(t.Products, value.Value) // A product's name may have a comma.
+				return nil
+			}
+			return appendList(l.of(&t), value)
 		}
-		return fmt.Errorf(`line %d: a theme has "aspects" and "phrases", and no %q`, key.Line, key.Value)
+		return fmt.Errorf("line %d: a theme has categories, problems, aspects, phrases and products, and no %q",
+			key.Line, key.Value)
 	})
 	return t, err
 }
@@ -103,13 +108,17 @@ func appendList(list *[]string, node *yaml.Node) error {
 // Write writes the set as YAML, in its order.
 func (s Set) Write(w io.Writer) error {
 	type members struct {
-		Aspects []string `yaml:"aspects,flow"`
-		Phrases []string `yaml:"phrases,flow,omitempty"`
+		Aspects    []string `yaml:"aspects,flow"`
+		Phrases    []string `yaml:"phrases,flow,omitempty"`
+		Categories []string `yaml:"categories,flow,omitempty"`
+		Problems   []string `yaml:"problems,flow,omitempty"`
+		Products   []string `yaml:"products,flow,omitempty"`
 	}
 	all := &yaml.Node{Kind: yaml.MappingNode}
 	for _, t := range s.Themes {
 		var name, value yaml.Node
-		if err := errors.Join(name.Encode(t.Name), value.Encode(members{t.Aspects, t.Phrases})); err != nil {
+		has := members{t.Aspects, t.Phrases, t.Categories, t.Problems, t.Products}
+		if err := errors.Join(name.Encode(t.Name), value.Encode(has)); err != nil {
 			return err
 		}
 		all.Content = append(all.Content, &name, &value)

@@ -1,5 +1,6 @@
 INSERT INTO theme_sets
 (
-    revision, entry, names, hidden,
-    `members.aspect`, `members.theme`, `phrases.phrase`, `phrases.theme`, `phrases.words`
+    revision, edits_revision, entry, names, ids, hidden,
+    `members.aspect`, `members.theme`, `phrases.phrase`, `phrases.theme`, `phrases.words`,
+    categories, problems, products, former_names
 )

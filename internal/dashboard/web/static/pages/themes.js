@@ -1,139 +1,106 @@
-import { send, Shared, useRequest } from "../api.js";
-import { html, useContext, useRef, useState } from "../libraries.js";
+import { Shared, useRequest } from "../api.js";
 import { count } from "../format.js";
+import { html, useContext, useRef, useState } from "../libraries.js";
+import { once } from "../parts/dialog.js";
 import { tallyRecord } from "../parts/figures.js";
-import { menu, nothing, panel, submitted } from "../parts/panel.js";
+import { nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { changed, param, query } from "../route.js";
+import { Card, field, Hidden } from "../themes/card.js";
+import { Categories, Place, Starters } from "../themes/dialogs.js";
+import { useThemes } from "../themes/store.js";
+import { user } from "../user.js";
 
-/** @typedef {Schemas["Set"]} Set */
-/** @typedef {Schemas["Theme"]} Theme */
-/** @typedef {(change: (draft: Set) => unknown) => Promise<boolean>} Edit */
+/** @typedef {import("../themes/store.js").Theme} Theme */
+/** @typedef {{starters?: boolean, aspect?: Schemas["Unthemed"], theme?: Theme, list?: string}} Asking What a dialog is open for. */
 
 const LISTED = 25;
 const SUGGESTED = 6;
 
-/** The stored themes, and ways to change them. Changes are saved one after another, each on the result of the last. */
-function useThemes() {
-  const { state, poll } = useContext(Shared);
-  const answer = useRequest("themes", {}, state.themes_revision);
-  const kept = useRef({ set: answer.data, queue: Promise.resolve(true) }).current;
-  if (answer.data && answer.data.revision >= (kept.set?.revision ?? 0)) kept.set = answer.data;
-  const [outcome, setOutcome] = useState(/** @type {{error?: string, before?: Set, revision?: number}} */ ({}));
-  const save = (/** @type {(set: Set) => Promise<Set>} */ store) => (kept.queue = kept.queue.then(async () => {
-    const before = /** @type {Set} */ (kept.set);
-    try {
-      kept.set = await store(before);
-      setOutcome({ before, revision: kept.set.revision });
-      return true;
-    } catch (error) {
-      setOutcome({ error: /** @type {Error} */ (error).message });
-      return false;
-    } finally {
-      poll();
-    }
-  }));
-  /** @type {Edit} */
-  const edit = (change) => save((set) => {
-    const draft = structuredClone(set);
-    change(draft);
-    return send("PUT", "themes", draft);
-  });
-  const undo = () => save(() => send("PUT", "themes", { ...outcome.before, revision: outcome.revision }));
-  return { answer: { ...answer, data: kept.set }, outcome, save, edit, undo };
-}
-
 export function Themes() {
   const { version } = useContext(Shared);
-  const { answer, outcome, save, edit, undo } = useThemes();
+  const { answer, outcome, dismiss, save, edit, undo } = useThemes();
   const loose = useRequest("themes/suggestions", { version }, answer.data?.revision);
-  const { data: starters = [] } = useRequest("themes/starters", {}, 0);
-  const create = async (/** @type {string} */ name, /** @type {HTMLFormElement} */ form) => {
-    if (await edit((set) => set.themes.unshift({ name, aspects: [], phrases: [] }))) form.reset();
+  const [asking, ask] = useState(/** @type {Asking} */ ({}));
+  const themes = answer.data?.themes ?? [];
+
+  // A theme that is deleted here leaves a line in its place, so that no other moves under the pointer.
+  const [deletions, setDeletions] = useState(/** @type {Record<string, string>} */ ({}));
+  const deleting = useRef(new Set()).current;
+  const shown = useWithDeleted(themes, (theme) => deleting.has(theme.id));
+  const remove = async (/** @type {Theme} */ { id, name }) => {
+    deleting.add(id);
+    const { edit: deletion } = await edit({ action: "delete", theme: id }, `Deleted ${name}.`);
+    if (deletion) setDeletions((earlier) => ({ ...earlier, [id]: deletion }));
   };
+  const card = (/** @type {Theme} */ theme) => themes.includes(theme)
+    ? html`
+      <${Card} key=${theme.id} theme=${theme} edit=${edit} remove=${() => remove(theme)} choose=${(/** @type {string} */ list) => ask({ theme, list })}
+        suggested=${(loose.data ?? []).filter((l) => l.suggested === theme.name).slice(0, SUGGESTED)} />`
+    : html`
+      <p class="theme deleted quiet" key=${theme.id}>
+        <span>Deleted <bdi>${theme.name}</bdi>.</span>
+        ${deletions[theme.id] && html`<button class="plain" aria-label=${`Bring back ${theme.name}`} onClick=${once(() => undo(deletions[theme.id]))}>Bring back</button>`}
+      </p>`;
+
+  const dialog = { themes, edit, close: () => ask({}) };
+  const addStarter = (/** @type {string} */ name, /** @type {string[]} */ products) => save("themes/starters", { name, products }, `Added the set for ${name}.`);
   return html`
-    <p class="quiet">A theme groups aspects, such as staff and waiter, and phrases, such as “keeps crashing”. Each change is saved at once and covers all history.</p>
+    <p class="quiet">
+      A theme is your own group of what customers say, such as all that one team answers for. It holds whole categories,
+      aspects such as “waiter”, or phrases such as “keeps crashing”. Each change is saved at once and covers all history.
+    </p>
     <div class="outcome" role="status">
-      ${outcome.error && html`<p class="notice error">${outcome.error}</p>`}
-      ${outcome.before && html`<p class="notice">Saved. <button onClick=${undo}>Undo</button></p>`}
+      ${(outcome.error || outcome.done) && html`
+        <p class=${outcome.error ? "notice error" : "notice"}>
+          <bdi>${outcome.error ?? outcome.done}</bdi>
+          ${outcome.edit && html`<button onClick=${once(() => undo(outcome.edit ?? ""))}>Undo</button>`}
+          <button class="plain" aria-label="Dismiss" onClick=${dismiss}>×</button>
+        </p>`}
     </div>
     <div class="beside">
       ${panel({
         id: "themes", title: "Your themes", answer,
-        tools: html`
-          <form onSubmit=${submitted(create)}><input name="text" required maxlength="100" aria-label="New theme" placeholder="New theme" /><button>Add</button></form>
-          ${menu("Starter set", "", [["", "Add a starter set"], ...starters.map((name) => /** @type {[string, string]} */ ([name, name]))], (name) => name && save(() => send("POST", "themes/starters", { name })))}`,
+        tools: user.may_edit && html`
+          ${field("New theme", (name) => edit({ action: "create", name }, `Made the theme ${name}.`), html`<button>Add</button>`)}
+          <button onClick=${once(() => ask({ starters: true }))}>Starter set…</button>`,
         show: (set) => html`
-          ${!set.themes.length && nothing("You have no themes yet. A starter set is the quickest way to some.")}
-          ${set.themes.map((theme) => card(theme, (loose.data ?? []).filter((l) => l.suggested === theme.name).slice(0, SUGGESTED), edit))}
-          <article class="theme"><h3>Hidden aspects</h3>${members("Left out of lists", "hidden aspect", set.hidden, (change) => edit((draft) => change(draft.hidden)))}</article>`,
+          ${!themes.length && nothing(`There are no themes yet. ${user.may_edit ? "A starter set is the quickest way to some." : "An editor can add some."}`)}
+          ${shown.map(card)}
+          <${Hidden} hidden=${set.hidden} edit=${edit} />`,
       })}
-      ${panel({ id: "loose", title: "The largest aspects in no theme", answer: loose, show: (all) => unthemed(all, answer.data?.themes ?? [], edit) })}
-    </div>`;
+      ${panel({ id: "loose", title: "The largest aspects in no theme", answer: loose, show: (all) => unthemed(all, (aspect) => ask({ aspect })) })}
+    </div>
+    ${asking.starters && html`<${Starters} ...${dialog} add=${addStarter} />`}
+    ${asking.aspect && html`<${Place} ...${dialog} aspect=${asking.aspect} />`}
+    ${asking.list === "categories" && html`<${Categories} ...${dialog} theme=${asking.theme} />`}`;
 }
 
-/** @param {Set} set @param {string} name */
-function find(set, name) {
-  const theme = set.themes.find((t) => t.name === name);
-  if (!theme) throw new Error(`There is no theme “${name}” any more.`);
-  return theme;
+/** The themes, and in their old places those that have gone but are to be kept. @param {Theme[]} themes @param {(theme: Theme) => boolean} keep */
+function useWithDeleted(themes, keep) {
+  const last = useRef(themes);
+  const shown = [...themes];
+  let place = 0;
+  for (const theme of last.current) {
+    const now = shown.findIndex((t) => t.id === theme.id);
+    if (now >= 0) place = now + 1;
+    else if (keep(theme)) shown.splice(place++, 0, theme);
+  }
+  return (last.current = shown);
 }
 
-/** @param {Theme} theme @param {Schemas["Unthemed"][]} suggested @param {Edit} edit */
-function card({ name, aspects, phrases }, suggested, edit) {
-  const rename = (/** @type {{target: HTMLInputElement}} */ { target: { value } }) => edit((set) => (find(set, name).name = value));
-  return html`
-    <article class="theme" key=${name} aria-label=${name}>
-      <div class="head">
-        <input class="name" aria-label=${`Name of ${name}`} maxlength="100" defaultValue=${name} onChange=${rename} />
-        <a href=${query({ page: "subject", by: "theme", subject: name })}>Figures</a>
-        <button class="plain" aria-label=${`Delete ${name}`} onClick=${() => edit((set) => (set.themes = set.themes.filter((t) => t.name !== name)))}>Delete</button>
-      </div>
-      ${members("Aspects", "aspect", aspects, (change) => edit((set) => change(find(set, name).aspects)))}
-      ${members("Phrases", "phrase", phrases, (change) => edit((set) => change(find(set, name).phrases)))}
-      ${suggested.length > 0 && html`
-        <div class="members">
-          <span class="quiet">Suggested</span>
-          <div class="chips">
-            ${suggested.map((l) => html`<button class="chip" onClick=${() => edit((set) => find(set, name).aspects.push(l.name))}>+ <bdi>${l.name}</bdi><span class="quiet">${count(l.reviews)}</span></button>`)}
-          </div>
-        </div>`}
-    </article>`;
-}
-
-/** @param {string} label @param {string} noun @param {string[]} list @param {(change: (list: string[]) => unknown) => Promise<boolean>} edit */
-function members(label, noun, list, edit) {
-  const add = async (/** @type {string} */ text, /** @type {HTMLFormElement} */ form) => {
-    if (await edit((draft) => draft.push(...(noun === "phrase" ? [text] : text.split(/[,;]/))))) form.reset();
-  };
-  const remove = (/** @type {string} */ member) => edit((draft) => draft.includes(member) && draft.splice(draft.indexOf(member), 1));
-  return html`
-    <div class="members">
-      <span class="quiet">${label}</span>
-      <div class="chips">
-        ${list.map((member) => html`<span class="chip" key=${member}><bdi>${member}</bdi><button aria-label=${`Remove ${member}`} onClick=${() => remove(member)}>×</button></span>`)}
-        <form key="" onSubmit=${submitted(add)}><input name="text" required aria-label=${`Add ${noun}`} placeholder=${`Add ${noun}`} /></form>
-      </div>
-    </div>`;
-}
-
-/** @param {Schemas["Unthemed"][]} all @param {Theme[]} themes @param {Edit} edit */
-function unthemed(all, themes, edit) {
+/** @param {Schemas["Unthemed"][]} all @param {(aspect: Schemas["Unthemed"]) => void} place */
+function unthemed(all, place) {
   if (!all.length) return nothing("There are none.");
   const rows = param("all") ? all : all.slice(0, LISTED);
-  /** @type {[string, string][]} */
-  const places = [["", "Put in…"], ...themes.map((t) => /** @type {[string, string]} */ ([`=${t.name}`, t.name])), ["new", "A new theme"], ["hide", "Hide it"]];
-  const place = (/** @type {string} */ aspect, /** @type {string} */ where) => where && edit((set) => {
-    if (where === "new") set.themes.unshift({ name: aspect.replace(/^./u, (first) => first.toUpperCase()), aspects: [aspect], phrases: [] });
-    else (where === "hide" ? set.hidden : find(set, where.slice(1)).aspects).push(aspect);
-  });
+  /** @type {Column<Schemas["Unthemed"]>[]} */
+  const columns = [
+    { title: "Aspect", cell: (l) => html`<a href=${query({ page: "subject", by: "aspect", subject: l.name })}><bdi>${l.name}</bdi></a>` },
+    { title: "Reviews", class: "number", cell: (l) => html`<a class="figure" href=${query({ page: "reviews", by: "aspect", subject: l.name })}>${count(l.reviews)}</a>` },
+    { title: "Theme", class: "number editing", cell: (l) => html`<button key=${l.name} class="put" aria-label=${`Put ${l.name} in…`} onClick=${once(() => place(l))}>Put in…</button>` },
+  ];
   return table({
-    name: "Aspects in no theme", rows,
-    columns: [
-      { title: "Aspect", cell: (l) => html`<a href=${query({ page: "subject", by: "aspect", subject: l.name })}><bdi>${l.name}</bdi></a>` },
-      { title: "Reviews", class: "number", cell: (l) => html`<a class="figure" href=${query({ page: "reviews", subject: l.name })}>${count(l.reviews)}</a>` },
-      { title: "Theme", class: "number", cell: (l) => menu(`Place for ${l.name}`, "", places, (where) => place(l.name, where)) },
-    ],
+    name: "Aspects in no theme", rows, columns,
     foot: rows.length < all.length && html`<a href=${changed({ all: true })}>Show more</a>`,
     record: (l) => ({ aspect: l.name, ...tallyRecord(l), suggested: l.suggested }),
   });

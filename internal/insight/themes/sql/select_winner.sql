@@ -1,1 +1,0 @@
-SELECT entry FROM theme_sets WHERE revision = @revision ORDER BY _block_number, at, entry LIMIT 1
