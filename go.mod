@@ -7,6 +7,7 @@ ignore node_modules
 require (
 	github.com/ClickHouse/clickhouse-go/v2 v2.51.0
 	github.com/RadhiFadlillah/whatlanggo v0.0.0-20240916001553-aac1f0f737fc
+	github.com/andybalholm/crlf v0.0.0-20171020200849-670099aa064f
 	github.com/aws/aws-msk-iam-sasl-signer-go v1.0.4
 	github.com/bufbuild/protocompile v0.14.1
 	github.com/cenkalti/backoff/v5 v5.0.3

@@ -3,7 +3,6 @@ package schemas
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 )
 
@@ -27,54 +26,31 @@ type Time struct {
 	Precision Precision
 }
 
+var layouts = map[Precision]string{Instant: time.RFC3339Nano, Day: time.DateOnly, Month: "2006-01"}
+
 // MarshalJSON writes as much of the time as is known.
 func (t Time) MarshalJSON() ([]byte, error) {
-	switch t.Precision {
-	case Instant:
-		return json.Marshal(t.At.Format(time.RFC3339Nano))
-	case Day:
-		return json.Marshal(t.At.Format(time.DateOnly))
-	case Month:
-		return json.Marshal(t.At.Format("2006-01"))
-	default:
-		return []byte("null"), nil
+	if layout, dated := layouts[t.Precision]; dated {
+		return json.Marshal(t.At.Format(layout))
 	}
+	return []byte("null"), nil
 }
 
-// UnmarshalJSON reads null, or an ISO 8601 time, day or month. A time without a zone is in UTC.
+// UnmarshalJSON reads what MarshalJSON writes: null, a time in RFC 3339, a day or a month.
 func (t *Time) UnmarshalJSON(data []byte) error {
 	var spelt *string
 	if err := json.Unmarshal(data, &spelt); err != nil {
-		return errors.New(`time must be a string such as "2026-03-04T10:00:00Z"`)
+		return err
 	}
-	if spelt == nil || strings.TrimSpace(*spelt) == "" {
+	if spelt == nil {
 		*t = Time{Precision: Undated}
 		return nil
 	}
-	iso := strings.Replace(strings.ToUpper(strings.TrimSpace(*spelt)), " ", "T", 1)
-	for _, form := range []struct {
-		layout    string
-		precision Precision
-	}{
-		{time.RFC3339, Instant},
-		{time.DateOnly, Day},
-		{"2006-01", Month},
-		{"2006-01-02T15:04:05", Instant},
-		{"2006-01-02T15:04:05Z0700", Instant},
-		{"2006-01-02T15:04:05Z07", Instant},
-		{"2006-01-02T15:04Z07:00", Instant},
-		{"2006-01-02T15:04", Instant},
-	} {
-		at, err := time.Parse(form.layout, iso)
-		if err != nil {
-			continue
+	for precision, layout := range layouts {
+		if at, err := time.Parse(layout, *spelt); err == nil {
+			*t = Time{At: at.UTC(), Precision: precision}
+			return nil
 		}
-		// ClickHouse would clamp other years without a word.
-		if at.Year() <= 1900 || at.Year() >= 2200 {
-			return errors.New("time must be after 1900 and before 2200")
-		}
-		*t = Time{At: at.UTC(), Precision: form.precision}
-		return nil
 	}
 	return errors.New(`time must be like "2026-03-04T10:00:00Z", "2026-03-04" or "2026-03"`)
 }

@@ -107,7 +107,10 @@ func (d *dashboardFlags) checkEditors(given *settings.Settings) error {
 		return misusef("--editor-password is the same as --dashboard-password, so every reader could edit")
 	}
 	for _, setting := range []string{"editor-password", "editor-password-file", "editors"} {
-		if origin := given.LeftEmpty(setting); origin != "" && d.EditorPassword == "" && len(d.Editors) == 0 && !d.ReadOnly {
+		if origin := given.LeftEmpty(
+			setting,
+		); origin != "" && d.EditorPassword == "" && len(d.Editors) == 0 &&
+			!d.ReadOnly {
 			return misusef("%s is empty, so everyone could edit\nTry: give it a value, or leave it out, or --read-only",
 				origin)
 		}

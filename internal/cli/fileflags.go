@@ -10,7 +10,7 @@ import (
 
 const filesHelp = "A file is CSV, TSV, JSON, JSON lines, .xlsx, Parquet or a review per line, in gzip or not. " +
 	"- is standard input.\n" +
-	"Columns are recognised by their names, and the choice is printed. " +
+	"Columns are recognised by their names and what they hold, and the choice is printed. " +
 	"A --*-column flag takes a name, a number from 1, or none.\n" +
 	"A bad row is reported with its line and written to a rejects file, the rest goes through, and the exit code is 1."
 
@@ -36,6 +36,10 @@ func declareFileFlags(cmd *cobra.Command) *fileFlags {
 		export.Source:  "the source",
 		export.Author:  "the author, from which a missing id is derived; it is not stored",
 		export.Link:    "the review's own link, from which a missing id is derived",
+
+		export.Reply:     "the business's answer, or a yes or no for one; its words are not stored",
+		export.ReplyTime: "the date or time of the answer",
+		export.Votes:     "the helpful votes",
 	} {
 		f.columns[role] = flags.StringArray(string(role)+"-column", nil, "`COLUMN` of "+usage)
 	}

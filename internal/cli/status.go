@@ -111,7 +111,12 @@ func writeWorkers(w io.Writer, workers store.Workers) {
 	fmt.Fprintf(w, "Workers\t%d\n", len(workers))
 	for _, worker := range workers {
 		if worker.Blocked != "" {
-			fmt.Fprintf(w, "\tone on %s writes nothing: %s\n", printable(worker.Host, 100), printable(worker.Blocked, 400))
+			fmt.Fprintf(
+				w,
+				"\tone on %s writes nothing: %s\n",
+				printable(worker.Host, 100),
+				printable(worker.Blocked, 400),
+			)
 		}
 	}
 }

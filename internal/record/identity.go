@@ -23,6 +23,9 @@ const (
 // moved or another one has that id.
 func (k *Known) idFor(r Row) string {
 	own := k.follow(r, r.Result.ID)
+	if _, known := k.good(r, own); !known && k.parentID(r) != "" {
+		return k.parentID(r)
+	}
 	spare := r.SpareIDs()
 	if len(spare) == 0 {
 		return own
@@ -109,6 +112,8 @@ func (r Row) isAnother(h History, current Row) bool {
 		return !deliveredAgain && (differ(h.Day, was.Day) || h.Day == "" && h.Words != was.Words)
 	case differ(h.Source, was.Source):
 		return true
+	case r.wasMisreadAs(was): // Its product or its day may have been misread too.
+		return false
 	case differ(h.Product, was.Product): // Products are renamed, so it takes more.
 		return differ(h.Day, was.Day) || (h.Day == "" || was.Day == "") && !was.had(h.Words)
 	case r.Origin.IDKind == ShortID && (h.Source == "" || was.Source == ""):
@@ -162,7 +167,7 @@ func (r Row) datedID() string {
 
 // PossibleIDs returns every id that a message's review may be stored under, unless it has moved on from there.
 func (r Row) PossibleIDs() []string {
-	return slices.Concat([]string{r.Result.ID}, r.Origin.Aliases, r.SpareIDs(), r.namesakeIDs())
+	return slices.Concat([]string{r.Result.ID}, r.Origin.Aliases, r.misreadIDs(), r.SpareIDs(), r.namesakeIDs())
 }
 
 // productOnly is how the spare id ends that the review would have had without a source.

@@ -141,9 +141,12 @@ func (k *Known) underAlias(r Row, alias string) (_ Row, found bool) {
 		return current, !r.Origin.fromFile() || !r.isAnother(r.describe(), current)
 	}
 	h := current.History
+	if slices.Contains(r.misreadIDs(), alias) {
+		return current, !differ(r.Result.Source, h.Source)
+	}
 	mayBeEdited := r.Origin.IDKind == AuthorID || current.Result.Deleted
 	return current, !differ(r.Result.Source, h.Source) && !differ(r.Result.Product, h.Product) &&
-		(mayBeEdited || h.had(r.describe().Words))
+		(mayBeEdited || h.had(r.describe().Words) || r.wasMisreadAs(h))
 }
 
 // staysUnderAlias returns the alias under which the review is in a state that beats the message, such as erased.

@@ -38,6 +38,8 @@ type Origin struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// FormerID is the alias that release 0.1.0 misread this very id as, such as 1.2345678E7 for 12345678.
 	FormerID string `json:"former_id,omitempty"`
+	// Misread has what release 0.1.0 may have made of the same row, where that is something else.
+	Misread []Reading `json:"misread,omitempty"`
 
 	// Key is the record's key, for a message without an id. A delete with that key ends the review.
 	Key string `json:"-"`

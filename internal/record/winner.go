@@ -78,7 +78,7 @@ func (r Row) beats(current Row) bool {
 		return r.Order().Cmp(current.Order()) >= 0
 	case !r.Origin.fromFile():
 		return t.basis != stated || t.at >= h.HeldAt
-	case t.at > h.HeldAt || r.rereads(h) || r.addsReply(h):
+	case t.at > h.HeldAt || r.rereads(h) || r.corrects(h) || r.addsReply(h):
 		return true
 	case t.at < h.HeldAt && t.basis == stated, t.at < h.StatedAt && t.at > earliest:
 		return false
@@ -105,7 +105,7 @@ func (r Row) repeats(current Row) bool {
 	}
 	// A delete or a message without a date is no earlier export, so it came after whatever state is not known.
 	forgotten := len(h.Replaced) == 0 && (current.Result.Deleted || h.File == 0 && h.Day == "" && row.Day != "")
-	return forgotten || h.had(row.Words) || slices.Contains(h.Replaced, row.File)
+	return forgotten || h.had(row.Words) || r.wasMisreadAs(h) || slices.Contains(h.Replaced, row.File)
 }
 
 // replace returns the row with a history and an order that put it in place of the current one.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"regexp"
 	"strings"
+
+	"opine/internal/text"
 )
 
 // ReadSecret returns what a file holds, less the line end that an editor or echo leaves.
@@ -17,7 +19,7 @@ func ReadSecret(flag, path string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", flag, err)
 	}
-	secret := strings.TrimRight(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n")
+	secret := strings.TrimRight(string(text.Decode(content)), "\r\n")
 	if secret == "" {
 		return "", fmt.Errorf("%s: %s is empty", flag, path)
 	}

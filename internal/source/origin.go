@@ -16,8 +16,8 @@ import (
 )
 
 // mostAliases is what `opine publish` sends at most: without a source, without a product, without both,
-// and a former id.
-const mostAliases = 4
+// a former id, and two of earlier readings.
+const mostAliases = 6
 
 var errNoID = errors.New("a delete needs an id or a key")
 
@@ -54,7 +54,9 @@ func (e *event) identify(m *Message) error {
 func (e *event) readOrigin(m *Message) {
 	var origin record.Origin
 	if json.Unmarshal(e.header(record.OriginHeader), &origin) != nil || len(origin.Aliases) > mostAliases ||
-		slices.ContainsFunc(origin.Aliases, func(id string) bool { return id == "" || len(id) > maxIDBytes }) {
+		slices.ContainsFunc(origin.Aliases, func(id string) bool { return id == "" || len(id) > maxIDBytes }) ||
+		len(origin.Misread) > mostAliases ||
+		slices.ContainsFunc(origin.Misread, func(r record.Reading) bool { return len(r.ID) > maxIDBytes }) {
 		return
 	}
 	m.Origin = origin

@@ -12,6 +12,7 @@ import (
 
 	"opine/internal/record"
 	"opine/internal/source/wire"
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -203,7 +204,7 @@ func (e *event) open() (err error) {
 }
 
 func (e *event) decodeJSON() (any, error) {
-	value := bytes.TrimSpace(bytes.TrimPrefix(e.record.Value, []byte("\uFEFF")))
+	value := bytes.TrimSpace(text.Decode(e.record.Value))
 	switch {
 	case len(value) == 0:
 		return nil, errors.New("the message is empty")

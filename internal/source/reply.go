@@ -132,7 +132,8 @@ func WebLink(spelt string) string {
 		return ""
 	}
 	address, err := url.Parse(spelt)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil {
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" ||
+		address.User != nil {
 		return ""
 	}
 	return spelt

@@ -26,6 +26,7 @@ func checkSplit(t *testing.T, title, body string, l Languages) {
 	if !utf8.ValidString(r.Text) || len(r.Foreign) != len(r.Sentences) || r.Unsupported && len(r.Sentences) > 0 {
 		t.Fatalf("%q, %q gave %+v", title, body, r)
 	}
+	title, body = WithoutFurniture(title, body)
 	if plain := strings.TrimPrefix(title+"\n", "\n") + body; !strings.ContainsAny(plain, "<&") &&
 		!strings.HasPrefix(title, "\n") && utf8.ValidString(plain) && r.Text != plain {
 		t.Fatalf("plain text %q became %q", plain, r.Text)

@@ -8,13 +8,26 @@ import (
 
 // Revision numbers the rules of Read and of aspects' names. Raise it with any change to what they give.
 // No earlier rules are kept: `opine status` says that a replay would bring older rows in line.
-const Revision = 1
+const Revision = 2
 
 // How Google marks a review that it has translated.
 const (
 	translationMark = "(Translated by Google)"
 	originalMark    = "(Original)"
 )
+
+const ownTranslationMark = "\n\n(Translation)\n"
+
+// WithTranslation returns a body that Read scores from the translation if the model lacks the original's language.
+func WithTranslation(original, translation string) string {
+	switch {
+	case strings.TrimSpace(original) == "":
+		return translation
+	case strings.Contains(original, translation) || strings.Contains(original, translationMark):
+		return original
+	}
+	return original + ownTranslationMark + translation
+}
 
 // Split is a review that is cleaned and split into sentences, ready for a model.
 type Split struct {
@@ -30,10 +43,14 @@ type Split struct {
 // Read cleans and splits a review. Of a translation and its original it takes the first that is
 // in the model's languages, so that nothing is counted twice.
 func Read(title, body string, languages Languages) Split {
+	title, body = WithoutFurniture(title, body)
 	r := Split{Text: compose(title, body)}
 	common, versions := Span{0, len(r.Text)}, []Span(nil)
 	if strings.Contains(r.Text, translationMark) {
 		common, versions = findVersions(r.Text, len(compose(title, "")))
+	} else if at := strings.LastIndex(r.Text, ownTranslationMark); at >= 0 {
+		start := min(at, len(compose(title, "")))
+		common, versions = Span{0, start}, []Span{{start, at}, {at + len(ownTranslationMark), len(r.Text)}}
 	}
 	shared := sentencesIn(r.Text, common)
 	var choices [][]Span

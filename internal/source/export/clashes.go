@@ -1,7 +1,6 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -34,31 +33,19 @@ func (c Clash) Error() string {
 // CheckIDs returns a [Clash] if most rows that repeat an id look like other reviews. A few such rows among
 // many that agree are edits.
 func CheckIDs(files []*File) error {
-	rows := 0
-	for _, f := range files {
-		rows += f.Len()
-	}
 	repeats := 0
-	count := newIdentifier(rows)
-	defer count.close()
-	err := eachWithID(files, func(r rowWithID) error {
-		n, err := count.seen.add(count.Sum(r.name))
-		repeats += min(1, n-1)
-		return err
-	})
+	ids := newIdentifier()
+	err := eachWithID(files, func(r rowWithID) { repeats += min(1, ids.seen.add(ids.Sum(r.name))-1) })
 	if err != nil || repeats < 2 {
 		return err
 	}
 
-	ids := newIdentifier(4 * rows)
-	defer ids.close()
 	var clash Clash
-	err = eachWithID(files, func(r rowWithID) (err error) {
-		isNew := func(kind, value string) bool {
-			n, addErr := ids.seen.add(ids.Sum(r.name, kind, value))
-			err = errors.Join(err, addErr)
-			return n == 1
+	err = eachWithID(files, func(r rowWithID) {
+		if ids.seen.count(ids.Sum(r.name)) == 1 {
+			return
 		}
+		isNew := func(kind, value string) bool { return ids.seen.add(ids.Sum(r.name, kind, value)) == 1 }
 		m := &r.sheet.mapping
 		written, updated := m.time.of(r.cells), m.updated.of(r.cells)
 		newID, newHere := isNew("id", ""), isNew("file", strconv.Itoa(r.file))
@@ -73,7 +60,6 @@ func CheckIDs(files []*File) error {
 			}
 			clash.count++
 		}
-		return err
 	})
 	if err == nil && clash.count >= 2 && 2*clash.count > repeats {
 		return clash
@@ -90,7 +76,7 @@ type rowWithID struct {
 }
 
 // eachWithID passes over deletes, and over files in which an edit moves a review's only time.
-func eachWithID(files []*File, use func(rowWithID) error) error {
+func eachWithID(files []*File, use func(rowWithID)) error {
 	for number, f := range files {
 		for _, sheet := range f.sheets() {
 			m := &sheet.mapping
@@ -98,16 +84,12 @@ func eachWithID(files []*File, use func(rowWithID) error) error {
 				continue
 			}
 			for row, err := range sheet.table.Rows() {
-				id := code(m.id.of(row))
-				if err == nil && (field.Blank(id) || isMangled(id) || sheet.joinTexts(row) == "") {
-					continue
-				}
-				if err == nil {
-					labels := strings.ToLower(m.source.of(row) + "\n" + m.product.of(row))
-					err = use(rowWithID{file: number, sheet: sheet, cells: row, name: id + "\n" + labels})
-				}
 				if err != nil {
 					return err
+				}
+				if id := code(m.id.of(row)); !field.Blank(id) && !isMangled(id) && sheet.joinTexts(row) != "" {
+					labels := strings.ToLower(m.source.of(row) + "\n" + m.product.of(row))
+					use(rowWithID{file: number, sheet: sheet, cells: row, name: id + "\n" + labels})
 				}
 			}
 		}

@@ -2,19 +2,14 @@ package export
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"opine/internal/source/field"
 	"opine/internal/source/table"
 )
-
-// sampleRows is how many rows help to choose the columns.
-const sampleRows = 1000
 
 // column is a column's name, and what its first values are like.
 type column struct {
@@ -28,65 +23,32 @@ type column struct {
 	// handle and samples are those of its [Column].
 	handle  string
 	samples []string
-}
+	// laterCells are sampled from the rest of the file. Only the choice by content sees them.
+	laterCells []string
+	// words are those of the header, and mentioned the known names among them.
+	words     []string
+	mentioned []mention
+	// isAnswer is set for a field in a list of answers, whose name ends in its question.
+	isAnswer bool
 
-// readColumns returns the table's columns with a sample of each.
-func readColumns(t *table.Table) ([]*column, error) {
-	// Only so much of a cell is kept, and of all of them, so that a sample of huge rows stays small.
-	const cellBytes, sampleBytes = 500, 16 << 20
-	columns := make([]*column, len(t.Header))
-	named := map[string]bool{"": true}
-	for i, name := range t.Header {
-		c := &column{index: i, name: name, label: table.Row{Cells: t.Labels}.Cell(i), handle: name, samples: []string{}}
-		if named[name] {
-			c.handle = strconv.Itoa(i + 1)
-		}
-		named[name] = true
-		c.meanings = meaningsOf(name)
-		if c.meanings == nil && name != "" && !strings.Contains(strings.ToLower(c.label), "response") {
-			c.meanings = meaningsOf(c.label)
-		}
-		columns[i] = c
-	}
-	rows, size := 0, 0
-	for row, err := range t.Rows() {
-		if err != nil {
-			return nil, err
-		}
-		if row.Err != nil && !errors.Is(row.Err, table.ErrEncoding) {
-			continue
-		}
-		for i, c := range columns {
-			cell := strings.TrimSpace(row.Cell(i))
-			cell = strings.Clone(cell[:min(len(cell), cellBytes)])
-			c.cells = append(c.cells, cell)
-			if !field.Blank(cell) {
-				c.values = append(c.values, cell)
-				c.addSample(cell)
-			}
-			size += len(cell) + 32
-		}
-		rows++
-		if rows == sampleRows || size > sampleBytes {
-			break
-		}
-	}
-	return columns, nil
-}
-
-func (c *column) addSample(value string) {
-	const most = 3
-	if len(c.samples) < most {
-		if value = strings.ToValidUTF8(fmt.Sprintf("%.120s", value), ""); !slices.Contains(c.samples, value) {
-			c.samples = append(c.samples, value)
-		}
-	}
+	// A field that is made of several columns has them as members. join makes its cell of theirs,
+	// and between stands between their names.
+	members []*column
+	join    func(cells []string) string
+	between string
 }
 
 // of returns the column's cell in a row. A column that is nil has none.
 func (c *column) of(row table.Row) string {
 	if c == nil {
 		return ""
+	}
+	if c.members != nil {
+		cells := make([]string, len(c.members))
+		for i, member := range c.members {
+			cells[i] = member.of(row)
+		}
+		return c.join(cells)
 	}
 	cell := strings.TrimSpace(row.Cell(c.index))
 	switch cell {

@@ -43,13 +43,12 @@ func shown(columns []*column) []Column {
 func (f *File) Chosen() map[Role][]string {
 	m, chosen := &f.mapping, map[Role][]string{}
 	for role, columns := range map[Role][]*column{
-		ID: {m.id}, Text: m.texts, Title: {m.title}, Rating: {m.rating}, Time: {m.time}, Updated: {m.updated},
-		Product: {m.product}, Source: {m.source}, Author: {m.author}, Link: {m.link},
+		ID: {m.id}, Text: slices.Concat(m.texts, m.spareTexts), Title: {m.title}, Rating: {m.rating}, Time: {m.time},
+		Updated: {m.updated}, Product: {m.product}, Source: {m.source}, Author: {m.author}, Link: {cmp.Or(m.link, m.page)},
+		Reply: m.replies, ReplyTime: {m.replyTime}, Votes: {m.votes},
 	} {
-		for _, c := range columns {
-			if c != nil && c.index >= 0 {
-				chosen[role] = append(chosen[role], c.handle)
-			}
+		if names := handles(columns...); names != nil {
+			chosen[role] = names
 		}
 	}
 	return chosen
@@ -102,8 +101,11 @@ func (f *File) choices() (choices []Choice) {
 		var names []string
 		for _, c := range columns {
 			used[c] = true
+			for _, part := range parts(c) {
+				used[part] = true
+			}
 			if c != nil {
-				names = append(names, strconv.Quote(c.title()))
+				names = append(names, c.quoted())
 			}
 		}
 		if names != nil {
@@ -118,6 +120,8 @@ func (f *File) choices() (choices []Choice) {
 		}
 	}
 	add("text", "", m.texts...)
+	add("text if empty", "", m.spareTexts...)
+	add("translation", "", m.translation)
 	add("title", "", m.title)
 	add("rating", f.describeScales(), m.rating)
 	add("time", f.describeOrders(), m.time)
@@ -129,6 +133,10 @@ func (f *File) choices() (choices []Choice) {
 		choices = append(choices, Choice{"id", "derived from " + m.describeClues()})
 		used[m.link], used[m.author], used[m.guest] = true, true, true
 	}
+	add("reply", ", only whether there is one", m.replies...)
+	add("reply time", "", m.replyTime)
+	add("votes", "", m.votes)
+	add("link", "", m.page)
 	for _, a := range m.attributes {
 		add(a.name, "", a.column)
 	}
@@ -188,6 +196,26 @@ func (f *File) describeHabit(describe func(*habits) string) (words string) {
 
 // title is what a message calls the column.
 func (c *column) title() string { return cmp.Or(c.name, c.label, fmt.Sprint("column ", c.index+1)) }
+
+// quoted names a column, or those that a field is made of.
+func (c *column) quoted() string {
+	if c.members == nil {
+		return strconv.Quote(c.title())
+	}
+	var names []string
+	for _, member := range c.members {
+		names = append(names, member.quoted())
+	}
+	return strings.Join(names, c.between)
+}
+
+func quotedList(columns []*column) string {
+	var names []string
+	for _, c := range columns[:min(len(columns), mostListed)] {
+		names = append(names, fmt.Sprintf("%.80q", c.title()))
+	}
+	return strings.Join(names, " and ")
+}
 
 // list names columns, in quotes where a name has a comma, or what a terminal would act on.
 func list(columns []*column) string {

@@ -16,17 +16,21 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/transform"
+
 	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/source/field"
 	"opine/internal/source/table"
+	"opine/internal/text"
 )
 
 // Options override what Open would work out. The zero value reads most exports.
 type Options struct {
 	Table table.Options
 	// Columns gives roles to columns, by name or by number from 1. "none" leaves a role without one.
-	// Only Text takes several.
+	// Several texts are joined. Of several for another role the first with a value counts, or they are a year,
+	// a month and a day.
 	Columns map[Role][]string
 	// Keep names further columns to keep as attributes, as COLUMN or NAME=COLUMN. "*" is all that are not used.
 	Keep []string
@@ -57,6 +61,11 @@ type File struct {
 	// allDates are those of every source, and daysOnly is set if no time of writing is past midnight.
 	allDates field.DateColumn
 	daysOnly bool
+	// replyDates tell their own order where the times of writing have none.
+	replyDates field.DateColumn
+	// formers are the other ways in which release 0.1.0 may have read the file, and isFormer is set on each.
+	formers  []*File
+	isFormer bool
 	// hasFormerIDs is set if release 0.1.0 may have given rows other ids, and idWasDropped if that was because it
 	// took the id column for row numbers.
 	hasFormerIDs, idWasDropped bool
@@ -100,23 +109,37 @@ func Open(ctx context.Context, name string, file io.Reader, options Options) (*F
 // prepare chooses the columns and surveys the rows.
 func (f *File) prepare() (err error) {
 	f.habits = map[string]*habits{}
-	if f.columns, err = readColumns(f.table); err != nil {
+	if f.columns, err = columnsOf(f.table, true); err != nil {
 		return err
 	}
-	// A file of deletes needs no text, and in one without columns each row has its own fault.
-	if !slices.ContainsFunc(f.columns, func(c *column) bool { return !c.is("id", "reviewid", "deleted", "asof") }) &&
-		(len(f.columns) == 0 || slices.ContainsFunc(f.columns, func(c *column) bool { return c.is("deleted") })) {
-		f.columns = append(f.columns, &column{
-			index: -1, name: "text", meanings: meaningsOf("text"), cells: make([]string, sampleRows),
-		})
-	}
-	if f.mapping, err = choose(f.table.Format, f.columns, f.options); err != nil {
+	c, err := chooseByName(f.table.Format, f.columns, f.options)
+	if err != nil {
 		return err
 	}
+	formers := f.formerReadings(c.m)
+	if err := c.revise(f.table.Headless); err != nil {
+		return err
+	}
+	if slices.Contains(f.options.Keep, "*") {
+		c.keepRest()
+	}
+	f.mapping = c.m
+	f.keepFormers(formers)
 	for _, c := range f.columns {
 		c.cells, c.values = nil, nil
 	}
 	return f.survey()
+}
+
+// columnsOf is readColumns. It adds a text to a file of deletes, which needs none, and to one without columns,
+// in which each row has its own fault.
+func columnsOf(t *table.Table, whole bool) ([]*column, error) {
+	columns, err := readColumns(t, whole)
+	if !slices.ContainsFunc(columns, func(c *column) bool { return !c.is("id", "reviewid", "deleted", "asof") }) &&
+		(len(columns) == 0 || slices.ContainsFunc(columns, func(c *column) bool { return c.is("deleted") })) {
+		columns = append(columns, noColumn(columns))
+	}
+	return columns, err
 }
 
 // OpenLive is Open for a pipe whose writer may wait for answers. If it starts with one of opine's
@@ -167,58 +190,86 @@ func (f *File) Rows() iter.Seq2[Row, error] {
 
 // yieldRows streams the reviews of one sheet, and reports whether more are wanted.
 func (f *File) yieldRows(sheet string, yield func(Row, error) bool) bool {
-	ids := newIdentifier(f.rows)
-	defer ids.close()
 	origin := f.origin()
+	formers, err := f.openFormers()
+	if err != nil {
+		yield(Row{}, err)
+		return false
+	}
+	defer formers.close()
+	ids := newIdentifier()
 	for cells, err := range f.cells() {
 		if err != nil {
 			yield(Row{}, err)
 			return false
 		}
-		row := Row{Line: cells.Line, Sheet: sheet, Err: cells.Err, cells: cells}
-		var clues clues
-		switch {
-		case row.Err != nil:
-		case f.live != nil:
-			row.Message, row.Err = source.Parse(cells.Raw)
-			clues.Attributes = row.Attributes
-		default:
-			clues, row.Err = f.read(&row, f.habitsOf(f.mapping.source.of(cells)))
+		earlier := formers.readingsOf(cells)
+		if f.isNoReview(cells) {
+			continue
 		}
+		row := f.readRow(ids, cells)
+		row.Sheet = sheet
 		if row.Err == nil {
-			row.Err = cmp.Or(source.CheckLimits(row.Review), record.CheckText(row.Review))
-		}
-		if row.Err == nil && row.Deleted && row.ID == "" {
-			row.Err = errors.New("a delete needs an id")
-		}
-		if row.Err == nil {
-			if err = f.identify(ids, &row, clues); err != nil {
-				err = fmt.Errorf("keep count of ids: %w", err)
-			}
-			f.dropMidnight(&row)
+			f.finish(&row, formers, earlier)
 			origin.Row++
 			origin.IDKind, origin.Nth, origin.Aliases = row.Origin.IDKind, row.Origin.Nth, row.Origin.Aliases
-			origin.FormerID = row.Origin.FormerID
+			origin.FormerID, origin.Misread = row.Origin.FormerID, row.Origin.Misread
 			row.Origin = origin
 		}
-		if !yield(row, err) || err != nil {
+		if !yield(row, nil) {
 			return false
 		}
 	}
 	return true
 }
 
+// readRow returns a row with its id, and with its words as the file has them.
+func (f *File) readRow(ids *identifier, cells table.Row) Row {
+	row := Row{Line: cells.Line, Err: cells.Err, cells: cells}
+	var clues clues
+	switch {
+	case row.Err != nil:
+	case f.live != nil:
+		row.Message, row.Err = source.Parse(cells.Raw)
+		clues.Attributes = row.Attributes
+	default:
+		clues, row.Err = f.read(&row, f.habitsOf(f.mapping.source.of(cells)))
+	}
+	if row.Err == nil {
+		row.Err = cmp.Or(source.CheckLimits(row.Review), record.CheckText(row.Review))
+	}
+	if row.Err == nil && row.Deleted && row.ID == "" {
+		row.Err = errors.New("a delete needs an id")
+	}
+	if row.Err == nil {
+		f.identify(ids, &row, clues)
+	}
+	return row
+}
+
+// finish adds what plays no part in an id, and names the earlier readings of the row.
+func (f *File) finish(row *Row, formers formers, earlier []Row) {
+	if row.Deleted {
+		return
+	}
+	asRead := *row
+	f.dropMidnight(row)
+	f.tidy(row)
+	if len(formers) == 0 && (row.Text != asRead.Text || row.Title != asRead.Title) {
+		earlier = []Row{asRead}
+	}
+	if f.live == nil {
+		f.readFacts(row)
+	}
+	formers.link(row, earlier)
+	row.Err = record.CheckText(row.Review) // A translation adds to it.
+}
+
 func (f *File) cells() iter.Seq2[table.Row, error] {
 	if f.live == nil {
 		return f.table.Rows()
 	}
-	return func(yield func(table.Row, error) bool) {
-		for line, err := range source.Lines(f.live) {
-			if !yield(table.Row{Line: line.Number, Raw: line.Text}, err) {
-				return
-			}
-		}
-	}
+	return table.Lines(text.NewReader(f.live, transform.Nop))
 }
 
 // Place says where the row is, like "line 7".

@@ -80,8 +80,12 @@ type layout struct {
 	want          []string
 }
 
-func layouts(t testing.TB) (all []layout) {
-	file, err := os.ReadFile("testdata/layouts.txt")
+func layouts(t testing.TB) []layout {
+	return append(layoutsIn(t, "testdata/layouts.txt"), layoutsIn(t, "testdata/by-content.txt")...)
+}
+
+func layoutsIn(t testing.TB, path string) (all []layout) {
+	file, err := os.ReadFile(path)
 	testenv.Check(t, err)
 	for _, block := range strings.Split(string(file), "\n== ")[1:] {
 		name, rest, _ := strings.Cut(block, "\n")
@@ -105,7 +109,7 @@ func TestRealLayoutsAreReadWithNoFlag(t *testing.T) {
 func TestNamesAreKnownInAnyCase(t *testing.T) {
 	for _, l := range layouts(t) {
 		header, rest, _ := strings.Cut(l.content, "\n")
-		if strings.HasSuffix(l.name, "sv") {
+		if strings.HasSuffix(l.name, "sv") && !strings.HasPrefix(l.name, "headless") {
 			t.Run(l.name, func(t *testing.T) {
 				expect(t, read(t, l.name, strings.ToUpper(header)+"\n"+rest, Options{}), l.want...)
 				expect(t, read(t, l.name, strings.ToLower(header)+"\n"+rest, Options{}), l.want...)
@@ -137,13 +141,14 @@ func TestFlagsOverrideEachField(t *testing.T) {
 
 func TestAFileThatCannotBeReadRightIsRefusedWithItsCause(t *testing.T) {
 	for content, want := range map[string]string{
-		"id,msg,stars\n1,Good tea indeed,4\n": "no column looks like review text (found: " +
-			"id, msg, stars)",
+		"id,msg,stars\n1,Good,4\n":                                       "no column looks like review text (found: id, msg, stars)",
 		"stars,reply,owner response\n4,Thank you so much,Come back soon": "no column looks like review text",
 		"sku,description,price\nK-7,A steel kettle with a spout,9\n":     "no column looks like review text",
-		"stars,review a,review b\n4,Good tea indeed,Stale tea again":     "no column looks like review text",
-		"4,Good tea\n2,Stale\n": "(found: column 1, column 2)",
-		"\"a\x1b[2J\",b\nx,y\n": `(found: "a\x1b[2J", b)`,
+		`"id,text,stars"` + "\n" + `"1,""Good, cheap"",4"`:               "each whole row quoted into one cell",
+		"id,text,stars\n1,Good,4\n" + `"2,""Good, cheap"",4"`:            "each whole row quoted into one cell",
+		`"id;text;stars",,` + "\n" + `"1;""Good"";4",,`:                  "each whole row quoted into one cell",
+		"4,Good tea\n2,Stale\n":                                          "(found: column 1, column 2)",
+		"\"a\x1b[2J\",b\nx,y\n":                                          `(found: "a\x1b[2J", b)`,
 		"text,date\nGood,03/04/2025\nStale,04/05/2025\n": "\"03/04/2025\" on line 2 could have its " +
 			"day or its month first, and no other date decides\nTry: --date-order",
 		"text,date\nGood,21/03/2025\nStale,03/21/2025\n": "--date-order",

@@ -31,23 +31,21 @@ func (f *File) withShownNumbers(row table.Row) []string {
 }
 
 // addFormerID must see every good row of a sheet, since rows that are alike are numbered.
-func (f *File) addFormerID(ids *identifier, row *Row) error {
+func (f *File) addFormerID(ids *identifier, row *Row) {
 	former, c, err := f.readLiterally(row, storedRow(row.cells).Cells)
 	if err != nil { // That reading is no review, so it had no id.
-		return nil
+		return
 	}
 	if f.idWasDropped {
 		former.ID = ""
 	}
 	if former.Deleted && former.ID == "" {
-		return nil
+		return
 	}
 	if ids.former == nil {
-		ids.former = newIdentifier(f.rows)
+		ids.former = newIdentifier()
 	}
-	if err := f.identifyAsRead(ids.former, former, c); err != nil || former.ID == row.ID {
-		return err
+	if f.identifyAsRead(ids.former, former, c); former.ID != row.ID {
+		row.Origin.FormerID, row.Origin.Aliases = former.ID, append(row.Origin.Aliases, former.ID)
 	}
-	row.Origin.FormerID, row.Origin.Aliases = former.ID, append(row.Origin.Aliases, former.ID)
-	return nil
 }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,27 +22,28 @@ type clues struct {
 }
 
 // identify gives a row its id, and notes any other that release 0.1.0 gave it.
-func (f *File) identify(ids *identifier, row *Row, c clues) error {
-	if err := f.identifyLiterally(ids, row, c); err != nil || !f.hasFormerIDs {
-		return err
+func (f *File) identify(ids *identifier, row *Row, c clues) {
+	f.identifyLiterally(ids, row, c)
+	if f.hasFormerIDs {
+		f.addFormerID(ids, row)
 	}
-	return f.addFormerID(ids, row)
 }
 
 // identifyLiterally gives a row the id of its literal reading: that of the values which the file stores, with no
 // regard for the name of a zone or for the scale of other sources. Databases hold reviews under those ids, so
 // reading a value better must not change them. Only numbers count as they are shown, as another export has them.
-func (f *File) identifyLiterally(ids *identifier, row *Row, c clues) error {
+func (f *File) identifyLiterally(ids *identifier, row *Row, c clues) {
 	if row.cells.Stored == nil && (!c.interpreted || row.ID != "") {
-		return f.identifyAsRead(ids, row, c)
+		f.identifyAsRead(ids, row, c)
+		return
 	}
 	literal, literalClues, err := f.readLiterally(row, f.withShownNumbers(row.cells))
 	if err != nil { // That reading is no review, so it has no id.
-		return f.identifyAsRead(ids, row, c)
+		f.identifyAsRead(ids, row, c)
+		return
 	}
-	err = f.identifyAsRead(ids, literal, literalClues)
+	f.identifyAsRead(ids, literal, literalClues)
 	row.ID, row.Repeated, row.Origin = literal.ID, literal.Repeated, literal.Origin
-	return err
 }
 
 // readLiterally reads a row as if it had these cells.
@@ -64,52 +64,42 @@ type identifier struct {
 	former *identifier
 }
 
-func newIdentifier(rows int) *identifier { return &identifier{seen: newCounter(rows)} }
-
-func (i *identifier) close() {
-	i.seen.close()
-	if i.former != nil {
-		i.former.close()
-	}
-}
+func newIdentifier() *identifier { return &identifier{seen: newCounter()} }
 
 // identifyAsRead derives an id for a row without one: from its link, or else as [derive.Hasher.Review] does.
 // Rows that are alike in that are numbered, so that two customers who wrote the same stay two.
-func (f *File) identifyAsRead(ids *identifier, row *Row, c clues) error {
+func (f *File) identifyAsRead(ids *identifier, row *Row, c clues) {
 	if row.ID != "" {
-		n, err := ids.seen.add(ids.Sum("id", row.ID, row.Source))
+		n := ids.seen.add(ids.Sum("id", row.ID, row.Source))
 		row.Repeated, row.Origin.IDKind = n > 1, record.FileID
 		// In opine's own messages an id means an edit, unless they have no label at all.
 		own := (f.mapping.own || f.live != nil) && row.Source+row.Product != ""
 		if !c.TimeMoves && !own && f.options.IDPrefix == "" && shortID.MatchString(row.ID) {
 			row.Origin.IDKind = record.ShortID
 		}
-		return err
+		return
 	}
 	if !field.Blank(c.link) {
 		key := ids.Sum("link", derive.StableLink(c.link))
-		n, err := ids.seen.add(key)
+		n := ids.seen.add(key)
 		row.ID, row.Repeated = key.String(), n > 1
-		return err
+		return
 	}
 	key, byAuthor := ids.Review(&row.Review, c.Clues)
-	n, err := ids.number(key, row, byAuthor && c.Edited, "")
-	if err != nil {
-		return err
-	}
+	n := ids.number(key, row, byAuthor && c.Edited, "")
 	row.ID = key.ID(n)
 	if byAuthor {
 		row.Origin.IDKind, row.Origin.Nth = record.AuthorID, n
 		if f.mapping.source != nil && f.options.Source == "" {
-			row.Origin.Nth, err = ids.number(key, row, c.Edited, "of "+row.Source)
+			row.Origin.Nth = ids.number(key, row, c.Edited, "of "+row.Source)
 		}
 	}
-	return cmp.Or(err, f.addAliases(ids, row, c, key))
+	f.addAliases(ids, row, c, key)
 }
 
 // number returns how many rows of a series have now had a key. States of one review differ in their update time,
 // and share a number.
-func (i *identifier) number(key derive.Digest, row *Row, states bool, series string) (int, error) {
+func (i *identifier) number(key derive.Digest, row *Row, states bool, series string) int {
 	if states {
 		key = i.Sum("state", string(key[:]), strconv.FormatInt(row.AsOf.UnixMilli(), 10))
 	}
@@ -121,7 +111,7 @@ func (i *identifier) number(key derive.Digest, row *Row, states bool, series str
 
 // addAliases notes the ids that the row would have had without --source, without --product, or in an export
 // without a column for the source. Its own is derived from own.
-func (f *File) addAliases(ids *identifier, row *Row, c clues, own derive.Digest) error {
+func (f *File) addAliases(ids *identifier, row *Row, c clues, own derive.Digest) {
 	m, o := &f.mapping, &f.options
 	sources := []string{row.Source}
 	if o.Source != "" {
@@ -141,11 +131,7 @@ func (f *File) addAliases(ids *identifier, row *Row, c clues, own derive.Digest)
 		if slices.Contains(keys, key) {
 			continue
 		}
-		n, err := ids.number(key, row, byAuthor && c.Edited, "alias")
-		if err != nil {
-			return err
-		}
+		n := ids.number(key, row, byAuthor && c.Edited, "alias")
 		keys, row.Origin.Aliases = append(keys, key), append(row.Origin.Aliases, key.ID(n))
 	}
-	return nil
 }

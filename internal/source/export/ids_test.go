@@ -2,8 +2,6 @@ package export
 
 import (
 	"fmt"
-	"io"
-	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -130,48 +128,25 @@ func TestAnUpdateTimeSaysWhenARowWasCurrent(t *testing.T) {
 	}
 }
 
-func TestCountsStayExactWhenTheyMoveToAFile(t *testing.T) {
-	random, ids := rand.New(rand.NewPCG(1, 2)), newIdentifier(0)
-	defer ids.close()
-	ids.seen.limit = 10
-	want := map[int]int{}
-	for range 10_000 {
-		key := random.IntN(3000)
-		want[key]++
-		if got, err := ids.seen.add(ids.Sum(fmt.Sprint(key))); err != nil || got != want[key] {
-			t.Fatalf("key %d was counted %d times, want %d: %v", key, got, want[key], err)
-		}
+func TestARowCostsOnlyAFewBytesOfMemory(t *testing.T) {
+	const from, to, mostBytes = 10_000, 60_000, 32
+	content := []byte("text,stars\n")
+	for i := range to {
+		content = fmt.Appendf(content, "Review %d,4\n", i)
 	}
-}
-
-func TestMemoryDoesNotGrowWithTheRows(t *testing.T) {
-	const rows = 3 * keysInMemory
-	pipe, writer := io.Pipe()
-	go func() {
-		chunk := []byte("text,stars\n")
-		for i := range rows {
-			chunk = fmt.Appendf(chunk, "Review %d,4\n", i)
-			if len(chunk) > 1<<16 || i == rows-1 {
-				_, _ = writer.Write(chunk) // A reader that stopped fails the test.
-				chunk = chunk[:0]
-			}
-		}
-		writer.Close()
-	}()
-	f, err := Open(t.Context(), "-", pipe, Options{})
+	f, err := open(t, "a.csv", string(content), Options{})
 	testenv.Check(t, err)
-	defer f.Close()
 	var heap []int64
 	for row, err := range f.Rows() {
 		testenv.Check(t, err)
-		if row.Line == keysInMemory+1000 || row.Line == rows {
+		if row.Line == from || row.Line == to {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&stats)
 			heap = append(heap, int64(stats.HeapAlloc))
 		}
 	}
-	if len(heap) != 2 || heap[1]-heap[0] > 256<<10 {
+	if len(heap) != 2 || heap[1]-heap[0] > mostBytes*(to-from) {
 		t.Errorf("the heap went %v", heap)
 	}
 }

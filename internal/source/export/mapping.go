@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,8 +25,16 @@ type mapping struct {
 	attributes       []attribute
 	// own is set for opine's own messages, which are held to their contract.
 	own bool
-	// twoSided is set for Booking.com's layout, which rates out of 10.
-	twoSided bool
+	// ofHotels is set for a hotel's reviews in two halves, liked and disliked, which booking sites rate out of 10.
+	ofHotels bool
+	// textIsGuessed is set where no name said which column is the text.
+	textIsGuessed bool
+	// spareTexts are for a row that has none of the texts, and translation is the text in another language.
+	spareTexts  []*column
+	translation *column
+	// replies are the business's answers, and page is the review's address, whether or not that can serve as an id.
+	replies                []*column
+	replyTime, votes, page *column
 	// notes say why a likely column was passed over.
 	notes []string
 }
@@ -41,15 +50,22 @@ type chooser struct {
 	// flagged holds the roles that flags have settled, with no columns for "none".
 	flagged map[Role][]*column
 	taken   map[*column]bool
+	// joined are the fields that flags have made of several columns.
+	joined []*column
 	// messages is set for JSON with a "text", where the names of opine's own fields beat all others.
 	messages bool
 	m        mapping
 }
 
-func choose(format table.Format, columns []*column, options Options) (mapping, error) {
+// chooseByName gives the roles by the columns' names and their first values, as release 0.1.0 did. Reviews are stored
+// under the ids that this reading gave them, so it must not change: a better choice belongs in [chooser.revise].
+func chooseByName(format table.Format, columns []*column, options Options) (*chooser, error) {
+	if len(columns) == 0 {
+		return nil, errors.New("no row can be read")
+	}
 	c := &chooser{columns: columns, flagged: map[Role][]*column{}, taken: map[*column]bool{}}
 	if err := c.followFlags(options); err != nil {
-		return mapping{}, err
+		return nil, err
 	}
 	m := &c.m
 	c.messages = format == table.JSON && c.named("text") != nil
@@ -61,9 +77,8 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 			}
 		}
 	}
-	if err := c.chooseTexts(); err != nil {
-		return mapping{}, err
-	}
+	c.chooseTexts()
+	m.ofHotels = c.areOfHotels()
 	c.chooseRating()
 	c.chooseTimes()
 	c.chooseProduct()
@@ -80,14 +95,34 @@ func choose(format table.Format, columns []*column, options Options) (mapping, e
 	c.chooseID()
 	m.own = m.own && isOwn(m.id, ID)
 	m.link = c.pick(Link, c.linksToOneReview)
-	if slices.Contains(options.Keep, "*") {
-		for _, column := range columns {
-			if !c.taken[column] && column.name != "" {
-				c.keep(column.name, column)
-			}
-		}
+	return c, nil
+}
+
+// keepRest keeps the columns that have no role as attributes. A reply has one, so its words are not kept.
+func (c *chooser) keepRest() {
+	for _, column := range c.free(func(column *column) bool { return column.name != "" }) {
+		c.keep(column.name, column)
 	}
-	return *m, nil
+}
+
+func (c *chooser) areOfHotels() bool {
+	has := func(role Role) bool {
+		return slices.ContainsFunc(c.m.texts, func(text *column) bool { return text.mentions(role) })
+	}
+	return has(liked) && has(disliked) && slices.ContainsFunc(c.columns, func(column *column) bool {
+		return namesLodging.MatchString(column.wording())
+	})
+}
+
+var namesLodging = regexp.MustCompile(`hotel|guest|room|stay|property|reservation|night|travel`)
+
+// noColumn stands for a text that a file does not have.
+func noColumn(beside []*column) *column {
+	rows := sampleRows
+	if len(beside) > 0 {
+		rows = len(beside[0].cells) + len(beside[0].laterCells)
+	}
+	return &column{index: -1, name: "text", meanings: meaningsOf("text"), cells: make([]string, rows)}
 }
 
 // nested starts the name of an attribute in opine's own messages.
@@ -103,13 +138,18 @@ func (c *chooser) followFlags(options Options) error {
 			case err != nil && strings.EqualFold(name, "none") && role != Text:
 			case err != nil:
 				return fmt.Errorf("--%s-column: %w", role, err)
-			case len(found)+len(c.flagged[role]) > 1 && role != Text:
-				return fmt.Errorf("--%s-column takes one column", role)
 			}
 			c.flagged[role] = append(c.flagged[role], found...)
 			for _, column := range found {
 				c.taken[column] = true
 			}
+		}
+		if several := c.flagged[role]; len(several) > 1 && role != Text && role != Reply {
+			field := joined(several)
+			if role == Time {
+				field = cmp.Or(joinedDate(several), field)
+			}
+			c.flagged[role], c.joined = []*column{field}, append(c.joined, field)
 		}
 	}
 	for _, kept := range options.Keep {
@@ -148,8 +188,12 @@ func (c *chooser) find(name string) ([]*column, error) {
 		return nil
 	}
 	found := []*column{one(name)}
-	if found[0] == nil {
-		found = nil
+	if found[0] == nil { // The path of a list's answers names those to every question.
+		found = slices.DeleteFunc(slices.Clone(c.columns), func(column *column) bool {
+			return !column.isAnswer || !strings.HasPrefix(column.name, name+" (")
+		})
+	}
+	if len(found) == 0 {
 		for part := range strings.SplitSeq(name, ",") {
 			found = append(found, one(part))
 		}
@@ -233,16 +277,9 @@ func (c *chooser) picking(role Role, fits func(*column) bool) func() *column {
 
 func (c *chooser) chooseRating() {
 	m := &c.m
-	// Joining two tables leaves stars_x and stars_y, of which the business's has half stars.
-	x, y := c.named("starsx"), c.named("starsy")
-	if x != nil && y != nil && slices.ContainsFunc(x.values, func(value string) bool {
-		return strings.HasSuffix(value, ".5")
-	}) {
-		c.taken[x] = true
-	}
 	m.rating = either(
 		c.picking(Rating, func(column *column) bool {
-			return column.holdsRatings() && (!m.twoSided || !column.is("stars"))
+			return column.holdsRatings() && (!m.ofHotels || !column.is("stars"))
 		}),
 		c.picking(Rating, (*column).holdsRatings),
 		c.ratingByWording,
@@ -266,11 +303,11 @@ func (c *chooser) chooseTimes() {
 		c.picking(Time, func(column *column) bool {
 			return sure(Time)(column) && (len(column.values) > 0 || m.updated == nil)
 		}))
-	if _, flagged := c.flagged[Time]; m.time == nil && !flagged && !m.updated.is("asof") {
+	if m.time == nil && !c.isFlagged(Time) && !m.updated.is("asof") {
 		m.time = m.updated
 	}
 	// Google Play moves a review's only time when it is edited.
-	if _, flagged := c.flagged[Updated]; m.updated == nil && !flagged && m.time.is("at") && c.named("reviewid") != nil {
+	if m.updated == nil && !c.isFlagged(Updated) && m.time.is("at") && c.named("reviewid") != nil {
 		m.updated = m.time
 	}
 }
@@ -294,7 +331,7 @@ func (c *chooser) chooseProduct() {
 		m.guest = c.pick(Author, func(column *column) bool { return !column.is("name") })
 	}
 	m.product, m.productCode = c.pick(Product, nil), c.pick(productCode, nil)
-	if _, flagged := c.flagged[Product]; flagged {
+	if c.isFlagged(Product) {
 		if m.productCode != nil {
 			c.taken[m.productCode] = false
 		}
@@ -335,7 +372,7 @@ func (c *chooser) chooseID() {
 		m.notes = append(m.notes, fmt.Sprintf(
 			"%q is not the id, because one value stands for several reviews or for a product. If it is: --id-column %s",
 			column.name, Quoted(column.name)))
-		if _, flagged := c.flagged[Product]; m.product == nil && !flagged && column.is("id") {
+		if m.product == nil && !c.isFlagged(Product) && column.is("id") {
 			m.product, m.productCode, c.taken[column] = column, column, true
 		}
 		return false

@@ -28,6 +28,10 @@ const (
 	Source  Role = "source"
 	Author  Role = "author"
 	Link    Role = "link"
+	// Reply is the business's answer, or a yes or a no for one. Only whether there is one is kept.
+	Reply     Role = "reply"
+	ReplyTime Role = "reply-time"
+	Votes     Role = "votes"
 )
 
 const (
@@ -37,6 +41,10 @@ const (
 	productCode Role = "product code"
 	deleted     Role = "deleted"
 	replyTo     Role = "reply to"
+	translation Role = "translation"
+	yearPart    Role = "year"
+	monthPart   Role = "month"
+	dayPart     Role = "day"
 )
 
 // attributeRoles are kept as attributes of the same name.
@@ -44,7 +52,7 @@ var attributeRoles = []Role{"app_version", "country", "device", "language"}
 
 // spellings lists each role's names, best first, in lower case and without accents, spaces or
 // punctuation. Each is also known after "review" and "comment". A name that ends in ? has other
-// meanings too, and counts only if the column's values fit. Nothing here names a seller's reply.
+// meanings too, and counts only if the column's values fit.
 var spellings = map[Role]string{
 	ID: `id? recommendationid feedbackid submissionid respondentid responseid? uuid? guid? bewertungsid idavis`,
 	Text: `text body content review verifiedreviews customerreview userreview productreview fullreview
@@ -93,6 +101,21 @@ var spellings = map[Role]string{
 		idioma lingua taal`,
 }
 
+// clueWords are like spellings, for what is told by a word within a header together with the values under it.
+var clueWords = map[Role]string{
+	Reply: `reply replies replied antwort reponse respuesta risposta resposta response? resp? responded? answer? answered?`,
+	Votes: `helpfulvote helpfulcount helpfulyes helpfulnessnumerator positivefeedbackcount thumbsupcount thumbsup
+		votesup upvote helpful helpfulness useful usefulcount likecount votecount? likes? votes? vote?`,
+	Text:        `improve improvement reason advice suggestion`,
+	liked:       `advantage vorteile`,
+	disliked:    `disadvantage dislike nachteile`,
+	Author:      `assignee requester employee`,
+	translation: `translated translation translate english en`,
+	yearPart:    `year jahr annee ano anno`,
+	monthPart:   `month monat mois mes mese`,
+	dayPart:     `day tag jour dia giorno`,
+}
+
 // meaning is a role that a name can have.
 type meaning struct {
 	role Role
@@ -105,9 +128,11 @@ type meaning struct {
 // ownRank is below the rank of every name that does not say that it is the review's own.
 const ownRank = 1000
 
-var meanings = func() map[string][]meaning {
+var meanings, clueMeanings = byName(spellings), byName(clueWords)
+
+func byName(lists map[Role]string) map[string][]meaning {
 	all := map[string][]meaning{}
-	for role, names := range spellings {
+	for role, names := range lists {
 		for rank, name := range strings.Fields(names) {
 			name, doubtful := strings.CutSuffix(name, "?")
 			if !strings.Contains(name, "review") || role == Text {
@@ -117,7 +142,7 @@ var meanings = func() map[string][]meaning {
 		}
 	}
 	return all
-}()
+}
 
 var (
 	remark = regexp.MustCompile(`\s*(\(.*\)|\[.*\]|\*)\s*$|^(im|meta):`)
@@ -152,6 +177,9 @@ func meaningsOf(name string) []meaning {
 	}
 	return nil
 }
+
+// lookUp returns the roles that a plain name can have.
+func lookUp(name string) []meaning { return slices.Concat(meanings[name], clueMeanings[name]) }
 
 // prefixed looks a name up as it is, or else without the word for what it belongs to. The review's
 // own column beats a bare one, which may be the product's, and that beats a comment's.

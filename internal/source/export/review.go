@@ -98,6 +98,8 @@ func (f *File) readText(row *Row) error {
 		message, err := source.Parse(cells.Raw)
 		if err == nil {
 			row.Text, row.Deleted, row.Attributes = message.Text, message.Deleted, message.Attributes
+			row.Replied, row.RepliedAt = message.Replied, message.RepliedAt
+			row.HelpfulVotes, row.Link = message.HelpfulVotes, message.Link
 			if m.title != nil {
 				row.Title = message.Title
 			}
@@ -130,8 +132,10 @@ func (f *File) readText(row *Row) error {
 	return nil
 }
 
-// joinTexts leaves out what Booking.com writes in place of the half that a guest left empty.
-func (f *File) joinTexts(cells table.Row) (joined string) {
+func (f *File) joinTexts(cells table.Row) string { return strings.Join(f.textsOf(cells), "\n") }
+
+// textsOf leaves out what Booking.com writes in place of the half that a guest left empty.
+func (f *File) textsOf(cells table.Row) (texts []string) {
 	for _, c := range f.mapping.texts {
 		text := c.of(cells)
 		if len(f.mapping.texts) > 1 && len(text) < 60 && (field.Blank(text) || slices.Contains([]string{
@@ -142,12 +146,23 @@ func (f *File) joinTexts(cells table.Row) (joined string) {
 		if f.table.Format == table.JSON || f.table.Format == table.Parquet {
 			text = cells.Cell(c.index) // Only in a sheet can spaces around it be padding.
 		}
-		if joined != "" {
-			joined += "\n"
-		}
-		joined += text
+		texts = append(texts, text)
 	}
-	return joined
+	for _, spare := range f.mapping.spareTexts {
+		if text := spare.of(cells); texts == nil && !field.Blank(text) {
+			texts = []string{text}
+		}
+	}
+	return texts
+}
+
+// isNoReview reports whether an item of a JSON list has nothing that the others have: no text, rating, date or
+// author. A store's feed starts with such an entry for the app itself.
+func (f *File) isNoReview(row table.Row) bool {
+	m := &f.mapping
+	return f.table.Format == table.JSON && !m.own && !f.isFormer && f.live == nil && row.Err == nil &&
+		m.rating != nil && m.time != nil && m.title.of(row) != "" && m.rating.of(row) == "" && m.time.of(row) == "" &&
+		m.author.of(row)+m.deleted.of(row)+m.translation.of(row)+f.joinTexts(row) == ""
 }
 
 func (f *File) readRating(row *Row, h *habits) {

@@ -24,6 +24,9 @@ func (f *File) settleScales() error {
 		likely := f.mapping.likelyScale(cmp.Or(f.options.Source, source))
 		h.scale = f.mapping.scaleOf(cmp.Or(f.options.RatingMax, h.ratingColumn.Max(likely)))
 		h.ownScale = h.scale
+		if f.options.RatingMax == 0 && !f.mapping.own && h.ratingColumn.StaysWithinFive() {
+			h.scale = f.mapping.scaleOf(5)
+		}
 	}
 	if given := f.options.RatingMax; given != 0 && all.Outgrows(given) {
 		return fmt.Errorf("column %q: most ratings are above %g\nTry: this file without --rating-max",

@@ -31,8 +31,9 @@ func (f *File) addSheets() error {
 		err := sheet.prepare()
 		_, noText := errors.AsType[NoTextError](err)
 		// A cover has a single column, which is taken for text.
-		hasText := len(names(t)) > 1 && !t.Headless && (err == nil && sheet.rows > 0 || err != nil && !noText &&
-			slices.ContainsFunc(t.Header, func(name string) bool { return familiarity(name) == table.Essential }))
+		hasText := len(names(t)) > 1 && !t.Headless &&
+			(err == nil && sheet.rows > 0 && sheet.mayBeReviews() || err != nil && !noText &&
+				slices.ContainsFunc(t.Header, func(name string) bool { return familiarity(name) == table.Essential }))
 		goesOn := t.Headless && len(t.Header) == len(f.table.Header) && (len(t.Header) > 1 || f.table.Headless)
 		switch {
 		case err != nil && (sameHeader(t, f.table) || hasText):
@@ -55,6 +56,9 @@ func (f *File) addSheets() error {
 	}
 	return nil
 }
+
+// mayBeReviews is false for a sheet with no more than prose under some other name, such as notes on the others.
+func (f *File) mayBeReviews() bool { return !f.mapping.textIsGuessed || f.mapping.rating != nil }
 
 // names returns the names of a table's columns, whatever their order and spelling.
 func names(t *table.Table) (names []string) {
@@ -97,8 +101,7 @@ func (f *File) checkIDsAcrossSheets() error {
 	if f.others == nil {
 		return nil
 	}
-	ids := newIdentifier(4 * f.Len())
-	defer ids.close()
+	ids := newIdentifier()
 	for number, sheet := range f.sheets() {
 		m := &sheet.mapping
 		if m.id == nil || m.time != nil && m.time == m.updated { // An edit then moves the time too.
@@ -109,11 +112,7 @@ func (f *File) checkIDsAcrossSheets() error {
 			if err == nil && (field.Blank(id) || isMangled(id) || m.deleted.of(row) != "" && text == "") {
 				continue
 			}
-			isNew := func(kind, value string) bool {
-				n, addErr := ids.seen.add(ids.Sum(id, kind, value))
-				err = errors.Join(err, addErr)
-				return n == 1
-			}
+			isNew := func(kind, value string) bool { return ids.seen.add(ids.Sum(id, kind, value)) == 1 }
 			newID, newHere := isNew("id", ""), isNew("sheet", strconv.Itoa(number))
 			newText, newTime := isNew("text", derive.SameWords(text)), isNew("time", written)
 			if err != nil {

@@ -42,10 +42,15 @@ func (f *File) habitsOf(source string) *habits {
 func (f *File) survey() error {
 	m := &f.mapping
 	var numbers, storedNumbers numbering
+	passedOver := 0
 	f.daysOnly = !m.own
 	for row, err := range f.table.Rows() {
 		if err != nil {
 			return err
+		}
+		if f.isNoReview(row) {
+			passedOver++
+			continue
 		}
 		f.rows++
 		if row.Err != nil {
@@ -65,10 +70,17 @@ func (f *File) survey() error {
 				}
 			}
 		}
+		if date := m.replyTime.of(row); date != "" && !startsWithYear(date) {
+			f.replyDates.Observe(date, row.Line)
+		}
 		f.daysOnly = f.daysOnly && !pastMidnight(m.time.of(row))
 		numbers.add(code(m.id.of(row)))
 		storedNumbers.add(code(m.id.of(storedRow(row))))
 		f.hasFormerIDs = f.hasFormerIDs || row.Stored != nil
+	}
+	if passedOver > 0 {
+		m.notes = append(m.notes, fmt.Sprintf(
+			"Entries with no text, rating, date or author are no reviews, and were passed over: %d", passedOver))
 	}
 	if m.source == nil && f.rows > 0 {
 		f.allDates = f.habitsOf("").dateColumn
@@ -90,6 +102,9 @@ func (f *File) settleHabits() error {
 		}
 	}
 	f.shareScales()
+	for _, sheet := range f.sheets() {
+		sheet.settleFormers(f.orderOfSheetsLike(sheet))
+	}
 	return nil
 }
 

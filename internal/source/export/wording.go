@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,10 +20,10 @@ var (
 	asksOtherwise = regexp.MustCompile(`\b(name|e-?mail|address|phone|job|role|occupation|hear about|` +
 		`how (likely|satisfied|often|many|long|old))\b|` +
 		`(^|[\d.:] )(which|when|where|who)\b`)
+	namesBusiness = regexp.MustCompile(`owner|seller|vendor|merchant|developer|admin|manage|staff|agent|moderat|` +
+		`internal|company|business|store|shop|host|public|private`)
 	notCustomers = regexp.MustCompile(
-		`repl(y|ies|ied)|respon[sd]|answer|antwort|réponse|respuesta|risposta|owner|seller|vendor|merchant|developer|` +
-			`admin|manage|staff|agent|moderat|internal|company|business|store|shop|host|public|private`,
-	)
+		`repl(y|ies|ied)|respon[sd]|answer|antwort|réponse|respuesta|risposta|` + namesBusiness.String())
 	notOriginal = regexp.MustCompile(
 		`translat|clean|process|title|summary|reviewer|context|tag|topic|keyword|date|product.?desc`)
 
@@ -42,25 +41,24 @@ var (
 
 // chooseTexts takes the column with the best name for a review's text, and after it whatever else
 // the customer wrote: what they liked and disliked, and their answers to open questions.
-func (c *chooser) chooseTexts() error {
+func (c *chooser) chooseTexts() {
 	m := &c.m
 	m.texts = c.flagged[Text]
 	if m.texts != nil {
-		return nil
+		return
 	}
 	wordsOrNothing := func(column *column) bool { return len(column.values) == 0 || column.holdsWords() }
 	main := c.pick(Text, func(column *column) bool {
 		return sure(Text)(column) && (column.is("text") || wordsOrNothing(column))
 	})
 	pro, con := c.pick(liked, wordsOrNothing), c.pick(disliked, wordsOrNothing)
-	m.twoSided = pro != nil && con != nil && !strings.Contains(pro.wording(), "pros")
 	m.texts = slices.DeleteFunc([]*column{main, pro, con}, func(column *column) bool { return column == nil })
 
 	var worded []*column
 	for _, column := range c.columns {
 		wording := column.wording()
 		switch {
-		case c.taken[column] || asksOtherwise.MatchString(wording) || strings.HasPrefix(column.name, "parent."):
+		case c.taken[column] || asksOtherwise.MatchString(wording) || column.isParents():
 		case (!asksForWords.MatchString(wording) || len(strings.Fields(wording)) < 4) &&
 			notCustomers.MatchString(strings.ToLower(column.name)):
 		case asksForWords.MatchString(wording) &&
@@ -80,48 +78,29 @@ func (c *chooser) chooseTexts() error {
 		}
 	}
 	if len(m.texts) == 0 {
-		return c.noText()
+		guess := cmp.Or(c.longest(func(*column) bool { return true }), noColumn(c.columns))
+		m.texts, m.textIsGuessed, c.taken[guess] = []*column{guess}, true, true
 	}
-	return nil
 }
 
-// NoTextError is the fault of a file in which no column is clearly the review's text.
-type NoTextError struct {
-	found string
-	// Likeliest is the column with the longest text, ready to be typed, or "" if there is none.
-	Likeliest string
-	// Columns are all of the file's.
-	Columns []Column
-}
-
-func (e NoTextError) Error() string {
-	return fmt.Sprintf("no column looks like review text (found: %s)", e.found)
-}
-
-func (c *chooser) noText() error {
-	if len(c.columns) == 0 {
-		return errors.New("no row can be read")
-	}
-	err, longest := NoTextError{found: list(c.columns), Columns: shown(c.columns)}, 0
+// longest returns the column with the most words that nothing shows to be something else than the text, or nil.
+func (c *chooser) longest(fits func(*column) bool) (found *column) {
 	for _, column := range c.columns {
-		size := len(strings.Join(column.values, ""))
-		if _, maybe := column.meaning(Text); size > longest && (maybe || column.meanings == nil) &&
-			column.holdsWords() &&
-			!notCustomers.MatchString(strings.ToLower(column.name)) {
-			err.Likeliest, longest = Quoted(cmp.Or(column.name, strconv.Itoa(column.index+1))), size
+		if (column.hasRole(Text) || column.meanings == nil) && (found == nil || column.size() > found.size()) &&
+			column.holdsWords() && !notCustomers.MatchString(strings.ToLower(column.name)) && fits(column) {
+			found = column
 		}
 	}
-	return err
+	return found
 }
 
-// byWording returns the free columns whose header has some words and not others, and whose values fit.
-func (c *chooser) byWording(has, hasNot *regexp.Regexp, fits func(*column) bool) (found []*column) {
+// byWording returns the free columns that fit, unless their header has some words.
+func (c *chooser) byWording(hasNot *regexp.Regexp, fits func(*column) bool) (found []*column) {
 	for _, column := range c.columns {
 		wording := column.wording()
-		other := !strings.Contains(wording, "?") &&
+		other := !strings.Contains(wording, "?") && !column.isAnswer &&
 			(hasNot.MatchString(wording) || notCustomers.MatchString(strings.ToLower(column.name)))
-		if !c.taken[column] && has.MatchString(wording) && !other && !strings.HasPrefix(column.name, "parent.") &&
-			fits(column) {
+		if !c.taken[column] && !other && !column.isParents() && fits(column) {
 			found = append(found, column)
 		}
 	}
@@ -130,13 +109,11 @@ func (c *chooser) byWording(has, hasNot *regexp.Regexp, fits func(*column) bool)
 
 // ratingByWording takes the only rating, or the overall one. Of ratings for food and for service it takes neither.
 func (c *chooser) ratingByWording() *column {
-	if _, flagged := c.flagged[Rating]; flagged {
+	if c.isFlagged(Rating) {
 		return nil
 	}
-	all := c.byWording(namesRating, notOneRating, func(column *column) bool { // 0 and 1 alone are no and yes.
-		return column.holdsRatings() && slices.ContainsFunc(column.values, func(value string) bool {
-			return value != "0" && value != "1"
-		})
+	all := c.byWording(notOneRating, func(column *column) bool {
+		return namesRating.MatchString(column.wording()) && column.holdsRatings() && column.passesOne()
 	})
 	for _, passedOver := range []func(*column) bool{
 		func(*column) bool { return false },
@@ -156,10 +133,12 @@ func (c *chooser) ratingByWording() *column {
 }
 
 func (c *chooser) timeByWording() *column {
-	if _, flagged := c.flagged[Time]; flagged {
+	if c.isFlagged(Time) {
 		return nil
 	}
-	found := c.byWording(namesTime, notWriting, (*column).holdsDates)
+	found := c.byWording(notWriting, func(column *column) bool {
+		return namesTime.MatchString(column.wording()) && column.holdsDates()
+	})
 	if len(found) > 1 {
 		c.m.notes = append(c.m.notes,
 			fmt.Sprintf("Several columns hold dates (%s). Choose one with --time-column", list(found)))
@@ -195,7 +174,7 @@ func (m *mapping) likelyScale(source string) float64 {
 		best, _ := strconv.ParseFloat(match[1], 64) // It is digits.
 		return best
 	}
-	if m.twoSided && !strings.Contains(wording, "star") || strings.Contains(wording, "nps") ||
+	if m.ofHotels && !strings.Contains(wording, "star") || strings.Contains(wording, "nps") ||
 		strings.HasPrefix(plain(source), "booking") {
 		return 10
 	}

@@ -212,6 +212,12 @@ func (c *RatingColumn) Add(other RatingColumn) {
 	c.notSeven, c.notFifty = c.notSeven || other.notSeven, c.notFifty || other.notFifty
 }
 
+// StaysWithinFive reports whether so many ratings never pass 5 that they are out of 5, whatever a name suggests.
+func (c *RatingColumn) StaysWithinFive() bool {
+	const enough = 100
+	return c.toFive >= enough && c.toFive == c.upTo(100) && !c.StatesScale()
+}
+
 // StatesScale reports whether any rating says what it is out of.
 func (c *RatingColumn) StatesScale() bool { return c.stated > 0 }
 

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"opine/internal/text"
 )
 
 // The bytes that files start with.
@@ -50,14 +52,14 @@ func (c content) decoded(encoding string) (content, error) {
 	return func() (io.Reader, error) {
 		r, err := c()
 		transformer, _ := decoder(encoding) // It was checked above.
-		return transform.NewReader(bufio.NewReaderSize(r, 64<<10), transformer), err
+		return text.NewReader(bufio.NewReaderSize(r, 64<<10), transformer), err
 	}, err
 }
 
-// decoder follows a byte order mark, and otherwise the name.
+// decoder reads the encoding of a name, and passes UTF-8 on as it is.
 func decoder(name string) (transform.Transformer, error) {
 	if name == "" {
-		return unicode.BOMOverride(transform.Nop), nil
+		return transform.Nop, nil
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
@@ -67,7 +69,7 @@ func decoder(name string) (transform.Transformer, error) {
 	if encoding == unicode.UTF8 { // Its decoder would hide the bytes that are wrong.
 		return decoder("")
 	}
-	return unicode.BOMOverride(encoding.NewDecoder()), nil
+	return encoding.NewDecoder(), nil
 }
 
 // unpack returns the file's content, taken out of gzip, or out of a zip that holds nothing else.
@@ -119,7 +121,7 @@ func (t *Table) randomAccess(ctx context.Context, r io.Reader) (*io.SectionReade
 		to, toErr := file.Seek(0, io.SeekEnd)
 		return io.NewSectionReader(interruptible{ctx, file}, from, to-from), errors.Join(fromErr, toErr)
 	}
-	copied, err := Scratch()
+	copied, err := scratch()
 	if err != nil {
 		return nil, err
 	}
@@ -137,8 +139,8 @@ func (t *Table) whole(ctx context.Context, c content) (*io.SectionReader, error)
 	return t.randomAccess(ctx, r)
 }
 
-// Scratch returns a temporary file that has no name, so that not even a kill leaves it behind.
-func Scratch() (*os.File, error) {
+// scratch returns a temporary file that has no name, so that not even a kill leaves it behind.
+func scratch() (*os.File, error) {
 	file, err := os.CreateTemp("", "opine-")
 	if err != nil {
 		return nil, fmt.Errorf("make a temporary file: %w\nTry: set TMPDIR to a folder with room", err)

@@ -1,49 +1,57 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
-
-	"opine/internal/source"
 )
 
-var errQuote = errors.New(`the row has a quote that is not closed, or one within quotes that is not doubled ("")`)
+var (
+	errQuote = errors.New(`the row has a quote that is not closed, or one within quotes that is not doubled ("")`)
+	// backslashed is a quoted word as Spark and MySQL write it.
+	backslashed = regexp.MustCompile(`[ ("]\\"[\pL\pN][^"\n]*\\"`)
+)
 
-// scanCSV yields the rows after the first skip lines. width, if it is known, tells whether a row
-// with stray quotes can be read all the same. One that cannot costs only its own line: an open
-// quote never swallows the rows after it.
-func scanCSV(text content, separator rune, skip, width int, yield func(Row) bool) error {
+// dialect is how a CSV file is written.
+type dialect struct {
+	separator rune
+	// backslashes is set where a quote within quotes is \" and not "".
+	backslashes bool
+}
+
+func (d dialect) newReader(text io.Reader) *csv.Reader {
+	r := csv.NewReader(text)
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.LazyQuotes = d.separator, -1, true, true
+	r.TrimLeadingSpace = d.separator != '\t' // It would take tabs for spaces, and empty cells with them.
+	return r
+}
+
+// scanCSV yields the rows after the first skip lines. They have width cells, if that is not 0.
+// A quote that is never closed costs only its own line, and swallows no row after it.
+func scanCSV(text content, d dialect, skip, width int, yield func(Row) bool) error {
 	r, err := text()
 	if err != nil {
 		return err
 	}
-	f := &feed{lines: source.NewLineReader(r), skip: skip}
-	strict, lenient := newCSV(f, separator, false), newCSV(f, separator, true)
-	for {
+	f := &feed{dialect: d, lines: bufio.NewReaderSize(r, 64<<10), skip: skip}
+	for rows := d.newReader(f); ; {
 		f.taken = f.taken[:0]
-		cells, err := strict.Read()
-		if errors.Is(err, csv.ErrBareQuote) { // As in: 5" screen.
-			f.giveBack(0)
-			cells, err = lenient.Read()
-			if err == nil && width > 0 && len(cells) != width {
-				err = csv.ErrQuote
-			}
+		cells, err := rows.Read()
+		if errors.Is(err, ErrLongRow) {
+			cells, err = nil, f.passLongRow(text)
 		}
-		if errors.Is(err, source.ErrLongRow) {
-			cells, err = nil, f.passLongRow(text, separator)
-		}
-		if errors.Is(err, csv.ErrQuote) {
-			f.giveBack(bytes.IndexByte(f.taken, '\n') + 1)
-			cells, err = mend(strings.TrimSuffix(string(f.taken), "\n"), separator, width)
+		if errors.Is(err, errQuote) || err == nil && !f.quotesItsLineBreaks(cells) {
+			cells, err = d.unquotedCells(f.keepFirstLine(), width)
 		}
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
-		case err != nil && !errors.Is(err, errQuote) && !errors.Is(err, source.ErrLongRow):
+		case err != nil && !errors.Is(err, errQuote) && !errors.Is(err, ErrLongRow):
 			return brokenOff(f.line, err)
 		}
 		if !yield(Row{Line: f.first, Cells: cells, Raw: bytes.TrimSuffix(f.taken, []byte("\n")), Err: err}) {
@@ -52,59 +60,49 @@ func scanCSV(text content, separator rune, skip, width int, yield func(Row) bool
 	}
 }
 
-func newCSV(text io.Reader, separator rune, lenient bool) *csv.Reader {
-	r := csv.NewReader(text)
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.LazyQuotes = separator, -1, true, lenient
-	r.TrimLeadingSpace = separator != '\t' // It would take tabs for spaces, and empty cells with them.
-	return r
-}
-
-// mend reads one line whose quotes break the rules, if it then has the right number of cells.
-func mend(line string, separator rune, width int) ([]string, error) {
-	mark := string(separator)
-	escaped := strings.NewReplacer(`\"`, `""`, `" `+mark, `"`+mark).Replace(strings.TrimRight(line, " "))
-	paired := strings.Count(escaped, `"`)%2 == 0
-	cells, err := newCSV(strings.NewReader(escaped), separator, true).Read()
-	closed := err == nil && (strings.HasSuffix(escaped, `"`) || !strings.Contains(cells[len(cells)-1], `"`))
-	if paired && closed && (width == 0 || len(cells) == width) {
-		return cells, nil
+// unquotedCells reads a line in which a quote is a character like any other, as in: "Quiet" it is not.
+// Many writers of TSV never quote a cell.
+func (d dialect) unquotedCells(line string, width int) ([]string, error) {
+	cells := strings.Split(line, string(d.separator))
+	if width > 0 && (len(cells) != width || d.separator != '\t' && strings.Count(line, `"`)%2 == 1) {
+		return nil, errQuote
 	}
-	// Many writers of TSV never quote, so a review there may start with a quote of its own.
-	cells = strings.Split(line, mark)
-	if width == 0 || len(cells) == width && (paired || separator == '\t') {
-		for i, cell := range cells {
-			if len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' {
-				cells[i] = cell[1 : len(cell)-1]
-			}
-		}
-		return cells, nil
-	}
-	return nil, errQuote
+	return cells, nil
 }
 
 // feed hands encoding/csv a line per Read, so that it never reads past the row that it is on,
 // and the lines of a broken row can be read again.
 type feed struct {
-	lines *source.LineReader
+	dialect
+	lines *bufio.Reader
 	skip  int
 	// line is the number of the last line taken, and first that of the row's first.
 	line, first int
 	// taken holds the row's lines so far, of which unread is the end. again is read before any new line.
-	taken, unread, again []byte
+	taken, unread, again, buffer []byte
+	// broken is set once a line has shown that the row's open quote is never closed.
+	broken bool
 }
 
 func (f *feed) Read(p []byte) (int, error) {
 	for len(f.unread) == 0 {
-		if len(f.taken) > source.MaxRowBytes {
-			return 0, source.ErrLongRow
+		goesOn := len(f.taken) > 0
+		switch {
+		case len(f.taken) > MaxRowBytes:
+			return 0, ErrLongRow
+		case goesOn && f.broken:
+			return 0, errQuote
 		}
 		line, err := f.next()
 		f.line++
-		if len(f.taken) == 0 {
+		if !goesOn {
 			f.first = f.line
 		}
+		f.broken = goesOn && f.hasStrayQuote(line)
 		switch {
-		case errors.Is(err, source.ErrLongRow) && f.line <= f.skip:
+		case errors.Is(err, ErrLongRow) && f.line <= f.skip:
+		case errors.Is(err, io.EOF) && goesOn:
+			return 0, errQuote
 		case err != nil:
 			return 0, err
 		case f.line > f.skip && len(f.taken)+len(line) > 0:
@@ -119,37 +117,57 @@ func (f *feed) Read(p []byte) (int, error) {
 }
 
 func (f *feed) next() (line []byte, err error) {
-	if len(f.again) == 0 {
-		return f.lines.Next()
+	if len(f.again) > 0 {
+		line, f.again, _ = bytes.Cut(f.again, []byte("\n"))
+		return line, nil
 	}
-	line, f.again, _ = bytes.Cut(f.again, []byte("\n"))
-	return line, nil
+	f.buffer, err = readLine(f.lines, f.buffer[:0])
+	if f.backslashes {
+		return bytes.ReplaceAll(f.buffer, []byte(`\"`), []byte(`""`)), err
+	}
+	return f.buffer, err
+}
+
+// hasStrayQuote reports whether a line that starts within quotes has one that is neither doubled nor the cell's end.
+func (f *feed) hasStrayQuote(line []byte) bool {
+	_, after, _ := bytes.Cut(bytes.ReplaceAll(line, []byte(`""`), nil), []byte(`"`))
+	return len(after) > 0 && rune(after[0]) != f.separator
+}
+
+// quotesItsLineBreaks reports whether each cell of several lines is quoted by the rules. Otherwise it is several rows.
+func (f *feed) quotesItsLineBreaks(cells []string) bool {
+	return f.line == f.first || !slices.ContainsFunc(cells, func(cell string) bool {
+		return strings.Contains(cell, `"`) && strings.Contains(cell, "\n") &&
+			!bytes.Contains(f.taken, []byte(`"`+strings.ReplaceAll(cell, `"`, `""`)+`"`))
+	})
+}
+
+// keepFirstLine ends the row after its first line, which it returns, and has the rest read again.
+func (f *feed) keepFirstLine() string {
+	line, rest, _ := bytes.Cut(f.taken, []byte("\n"))
+	if len(rest) > 0 {
+		f.again = slices.Concat(rest, f.again)
+	}
+	f.taken, f.line = line, f.first
+	return string(line)
 }
 
 // passLongRow moves past the rest of a row that is over the limit, so that no line within its quotes is taken
 // for a row, and keeps only its start. It returns the row's fault.
-func (f *feed) passLongRow(text content, separator rune) error {
+func (f *feed) passLongRow(text content) error {
 	const keptBytes = 1000
-	last, err := lastLineOfRow(text, f.first, separator, f.lines.ReturnEndsLines())
+	last, err := lastLineOfRow(text, f.first, f.separator)
 	switch {
 	case err != nil:
 		return err
-	case last == 0 && len(f.taken) > source.MaxRowBytes:
-		return csv.ErrQuote
+	case last == 0 && len(f.taken) > MaxRowBytes:
+		return errQuote
 	}
 	for ; f.line < last; f.line++ {
-		if _, err := f.next(); err != nil && !errors.Is(err, source.ErrLongRow) {
+		if _, err := f.next(); err != nil && !errors.Is(err, ErrLongRow) {
 			return err
 		}
 	}
 	f.taken = f.taken[:min(len(f.taken), keptBytes)]
-	return source.ErrLongRow
-}
-
-// giveBack keeps the first bytes of the row, which are no line or one, and has the rest read again.
-func (f *feed) giveBack(keep int) {
-	if keep < len(f.taken) {
-		f.again = slices.Concat(f.taken[keep:], f.again)
-	}
-	f.taken, f.line = f.taken[:keep], f.first-1+min(keep, 1)
+	return ErrLongRow
 }

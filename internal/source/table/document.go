@@ -10,103 +10,33 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"opine/internal/source"
 )
 
-// valuesLookedAt is how many of a file's values may show where its rows are.
-const valuesLookedAt = 20
-
-// findList returns the path to the list of rows in an API's answer, like feed.entry, or in each of
-// a list of products. It is nil where the file's values are themselves the rows.
-func findList(text content, head []byte, names func(string) Familiarity) ([]string, error) {
-	path, values := listAmong(head, names)
-	if len(head) < headBytes || values == valuesLookedAt {
-		return path, nil
-	}
-	whole, err := outline(text)
-	if further, _ := listAmong(whole, names); further != nil {
-		path = further
-	}
-	return path, err
+// walker streams the rows of a file that is not JSON lines.
+type walker struct {
+	text  content
+	place place
+	// array is set where the file's values are lists.
+	array bool
+	// later has the fields that objects have after the rows in them. If it is nil, the rows get none of those.
+	later *laterFields
 }
 
-// listAmong looks for the list in the first values of some JSON, and also returns how many there were.
-func listAmong(head []byte, names func(string) Familiarity) (path []string, count int) {
-	var values []gjson.Result
-	collect := func(value gjson.Result) bool {
-		values = append(values, value)
-		return len(values) < valuesLookedAt
-	}
-	if text := string(head); arrayStart.Match(head) {
-		gjson.Parse(text).ForEach(func(_, value gjson.Result) bool { return collect(value) })
-	} else {
-		gjson.ForEachLine(text, collect)
-	}
-	for _, value := range values {
-		path = listIn(value, names, len(values) == 1 && !arrayStart.Match(head), 0)
-		if path != nil {
-			break
-		}
-	}
-	return path, len(values)
-}
+// parent holds the names and values, by turns, of an object that has rows in it.
+type parent []string
 
-// listIn takes a list for the rows by its name, or, if the object is alone in the file, by what it holds.
-func listIn(object gjson.Result, names func(string) Familiarity, alone bool, depth int) (path []string) {
-	if !object.IsObject() || depth > 3 {
-		return nil
-	}
-	isRow := false
-	object.ForEach(func(key, value gjson.Result) bool {
-		isRow = value.Type == gjson.String && names(key.Str) == Essential
-		return !isRow
-	})
-	// The first list counts, unless a later one is called just "reviews".
-	offer := func(found []string) {
-		if path == nil || !strings.EqualFold(path[len(path)-1], "reviews") &&
-			strings.EqualFold(found[len(found)-1], "reviews") {
-			path = found
-		}
-	}
-	object.ForEach(func(key, value gjson.Result) bool {
-		name := strings.ToLower(key.Str)
-		reviews := strings.HasSuffix(name, "reviews") || name == "review" && value.Get("0").IsObject()
-		if !value.IsArray() {
-			if below := listIn(value, names, alone, depth+1); below != nil && (!isRow || alone && name == "data") {
-				offer(append([]string{key.Str}, below...))
-			}
-			return true
-		}
-		first, holdsRows := value.Get("0"), false
-		flatten("", first, 0, func(name, _ string) { holdsRows = holdsRows || names(name) == Essential })
-		usual := reviews || slices.Contains([]string{
-			"data", "results", "items", "entry", "entries", "records", "rows", "edges", "nodes",
-		}, name)
-		switch {
-		case !first.IsObject() && (!reviews || isRow):
-		case usual && (holdsRows || !isRow && (alone || reviews)), alone && holdsRows && !isRow:
-			if path == nil || holdsRows {
-				offer([]string{key.Str})
-			}
-		}
-		return true
-	})
-	return path
-}
-
-// scanDocument streams the rows of a file that is not JSON lines. Unlike a bad line, a fault of
-// syntax ends it, since nothing tells where the next row starts.
-func scanDocument(text content, path []string, array bool, yield func(Row, []string) bool) error {
-	r, err := text()
+// scan gives each row with its parents, the outermost first. Unlike a bad line, a fault of syntax ends it,
+// since nothing tells where the next row starts.
+func (w walker) scan(yield func(Row, []parent) bool) error {
+	r, err := w.text()
 	if err != nil {
 		return err
 	}
-	d := &document{text: r, line: 1, yield: yield}
+	d := &document{later: w.later, text: r, line: 1, yield: yield}
 	d.decoder = json.NewDecoder(d)
 	for err == nil {
-		if array || path != nil {
-			err = d.walk(path, nil)
+		if w.array || w.place != nil {
+			err = d.walk(w.place, nil, "")
 		} else {
 			err = d.row(nil)
 		}
@@ -130,7 +60,8 @@ type document struct {
 	text    io.Reader
 	decoder *json.Decoder
 	nans    nanBlanker
-	yield   func(Row, []string) bool
+	later   *laterFields
+	yield   func(Row, []parent) bool
 	depth   int
 	// uncounted is what was read from offset on, where line starts or goes on.
 	uncounted []byte
@@ -140,8 +71,8 @@ type document struct {
 
 func (d *document) Read(p []byte) (int, error) {
 	const chunk = 64 << 10
-	if len(d.uncounted) > source.MaxRowBytes+chunk {
-		return 0, source.ErrLongRow
+	if len(d.uncounted) > MaxRowBytes+chunk {
+		return 0, ErrLongRow
 	}
 	n, err := d.text.Read(p[:min(len(p), chunk)])
 	d.nans.blank(p[:n])
@@ -155,8 +86,8 @@ func (d *document) lineAt(offset int64) int {
 	return d.line
 }
 
-// walk reads the next value, and yields the rows of the lists that path leads to in it.
-func (d *document) walk(path, around []string) error {
+// walk reads the next value, and yields the rows that path leads to in it. key is the value's, if that is data.
+func (d *document) walk(path place, around []parent, key string) error {
 	token, err := d.decoder.Token()
 	if _, nested := token.(json.Delim); err != nil || !nested {
 		return err
@@ -165,17 +96,16 @@ func (d *document) walk(path, around []string) error {
 	if d.depth > 4*maxDepth {
 		return errors.New("the JSON is nested too deeply")
 	}
-	for err == nil && d.decoder.More() {
-		switch {
-		case token == json.Delim('{') && len(path) == 0:
-			err = errors.New("the JSON has an object where its list of rows should be")
-		case token == json.Delim('{'):
-			around, err = d.field(path, around)
-		case len(path) == 0:
-			err = d.row(around)
-		default:
-			err = d.walk(path, around)
+	switch {
+	case token == json.Delim('['):
+		if key != "" {
+			around = append(around, parent{"parent.name", key})
 		}
+		err = d.items(path, around)
+	case len(path) == 0:
+		err = d.openRow(around, key)
+	default:
+		err = d.fields(path, around, key)
 	}
 	if err == nil {
 		if _, err = d.decoder.Token(); err == nil {
@@ -185,37 +115,105 @@ func (d *document) walk(path, around []string) error {
 	return err
 }
 
-// field follows the path if the next field is on it, and otherwise adds the field to around.
-func (d *document) field(path, around []string) ([]string, error) {
-	token, err := d.decoder.Token()
-	key, _ := token.(string)
-	if err != nil {
-		return nil, err
+func (d *document) items(path place, around []parent) (err error) {
+	for err == nil && d.decoder.More() {
+		if len(path) == 0 {
+			err = d.row(around)
+		} else {
+			err = d.walk(path, around, "")
+		}
 	}
-	if strings.EqualFold(key, path[0]) {
-		return around, d.walk(path[1:], around)
-	}
-	var value json.RawMessage
-	err = d.decoder.Decode(&value)
-	if err == nil && value[0] != '[' && len(around) < maxColumns {
-		flatten("parent."+key,
-			gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1, func(name, value string) {
-				if len(around) < maxColumns {
-					around = append(around, name, value)
-				}
-			})
-	}
-	d.lineAt(d.decoder.InputOffset())
-	return around, err
+	return err
 }
 
-func (d *document) row(around []string) error {
+// fields follows those of an object that are on the path, and hands the others down to the rows.
+func (d *document) fields(path place, around []parent, ownKey string) error {
+	start := d.decoder.InputOffset()
+	later, err := d.later.of(start)
+	var own parent
+	before := -1
+	for err == nil && d.decoder.More() {
+		var token json.Token
+		if token, err = d.decoder.Token(); err != nil {
+			break
+		}
+		key, _ := token.(string)
+		if !path[0].has(key) {
+			own, err = d.parentField(own, key)
+			continue
+		}
+		if before < 0 {
+			before = len(own)
+		}
+		all := slices.Concat(own, later)
+		if ownKey != "" {
+			all = append(all, "parent.id", ownKey)
+		}
+		if path[0] != nil {
+			key = ""
+		}
+		err = d.walk(path[1:], append(around, all), key)
+	}
+	if err == nil && before >= 0 {
+		err = d.later.keep(start, own[before:])
+	}
+	return err
+}
+
+func (d *document) parentField(own parent, key string) (parent, error) {
+	var value json.RawMessage
+	err := d.decoder.Decode(&value)
+	if err == nil && value[0] != '[' && len(own) < maxColumns {
+		(&flattener{use: func(name, value string, _ bool) {
+			if len(own) < maxColumns {
+				own = append(own, name, value)
+			}
+		}}).flatten("parent."+key, gjson.Parse(strings.ToValidUTF8(string(value), "\uFFFD")), maxDepth-1)
+	}
+	d.lineAt(d.decoder.InputOffset())
+	return own, err
+}
+
+// openRow yields the object whose brace was just read. Its key is its id, unless it has one.
+func (d *document) openRow(around []parent, key string) error {
+	start := d.decoder.InputOffset() - 1
+	line := d.lineAt(start)
+	for d.decoder.More() {
+		if _, err := d.decoder.Token(); err != nil {
+			return err
+		}
+		if err := d.decoder.Decode(new(json.RawMessage)); err != nil {
+			return err
+		}
+	}
+	if key != "" {
+		around = append(around, parent{"id", key})
+	}
+	raw := slices.Concat(d.uncounted[:d.decoder.InputOffset()-start], []byte("}"))
+	return d.give(Row{Line: line, Offset: start, Raw: raw}, around)
+}
+
+// row yields the next value, or each of a page of them.
+func (d *document) row(around []parent) error {
 	var value json.RawMessage
 	if err := d.decoder.Decode(&value); err != nil {
 		return err
 	}
-	row := Row{Line: d.lineAt(d.decoder.InputOffset() - int64(len(value))), Raw: value}
-	if value[0] != '{' && value[0] != '"' {
+	start := d.decoder.InputOffset() - int64(len(value))
+	if value[0] != '[' || !isPage(gjson.ParseBytes(value)) {
+		return d.give(Row{Line: d.lineAt(start), Offset: start, Raw: value}, around)
+	}
+	var err error
+	gjson.ParseBytes(value).ForEach(func(_, item gjson.Result) bool {
+		at := start + int64(item.Index)
+		err = d.give(Row{Line: d.lineAt(at), Offset: at, Raw: []byte(item.Raw)}, around)
+		return err == nil
+	})
+	return err
+}
+
+func (d *document) give(row Row, around []parent) error {
+	if row.Raw[0] != '{' && row.Raw[0] != '"' {
 		row.Err = errors.New("the item is not a JSON object")
 	}
 	if !d.yield(row, around) {

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"opine/internal/source/field"
 )
 
 // headRows is how many rows are looked at to find the header.
@@ -76,10 +79,13 @@ func findLayout(rows []Row, names func(string) Familiarity) layout {
 func isData(rows []Row, widest int) bool {
 	if widest == 1 {
 		cell := strings.TrimSpace(strings.Join(rows[0].Cells, ""))
-		return strings.ContainsAny(cell, " .!") && !strings.HasSuffix(cell, "?")
+		return strings.ContainsAny(cell, " .!") && !isQuestion(cell)
 	}
 	for i, cell := range rows[0].Cells {
-		if isValue(cell) && (len(rows) == 1 || isValue(rows[1].Cell(i))) {
+		isSentence := field.IsProse(cell) && strings.ContainsAny(cell[len(cell)-1:], ".!")
+		if isValue(cell) && (len(rows) == 1 || isValue(rows[1].Cell(i))) ||
+			isSentence && len(rows) > 1 && field.IsProse(rows[1].Cell(i)) &&
+				!slices.ContainsFunc(rows[0].Cells, isQuestion) {
 			return true
 		}
 	}
@@ -154,6 +160,10 @@ func isValue(cell string) bool {
 	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789 .,:/+-TZ") == ""
 }
 
+func isQuestion(cell string) bool { return strings.HasSuffix(strings.TrimSpace(cell), "?") }
+
+func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+
 func notBlank(cell string) bool { return strings.TrimSpace(cell) != "" }
 
 func filled(cells []string) (n int) {
@@ -176,7 +186,7 @@ func trimmed(cells []string) []string {
 // nameIn keeps only the start of a name that is longer than any question, as in a file that has lost its line breaks.
 func nameIn(cell string) string {
 	const longest = 4 << 10
-	name := strings.TrimSpace(strings.TrimPrefix(cell, "\uFEFF"))
+	name := strings.TrimFunc(cell, invisible)
 	if len(name) > longest {
 		return strings.ToValidUTF8(name[:longest], "")
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,7 +23,7 @@ var (
 	jsonStart = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*(\{|\[|"|\]))`)
 	// A comment or a fence above JSON makes it invalid, and must not make it plain text.
 	lateStart  = regexp.MustCompile(`^(.*\n){1,3}(\[\s*)?\{\s*"[^"\n]*"\s*:`)
-	objectLine = regexp.MustCompile(`(?m)(^|\r)\{.*\}[ \t]*(\r|$)`)
+	objectLine = regexp.MustCompile(`(?m)^\{.*\}[ \t]*$`)
 	arrayStart = regexp.MustCompile(`^\s*\[`)
 )
 
@@ -31,7 +32,7 @@ func looksLikeJSON(head []byte) bool {
 	if jsonStart.Match(head) || lateStart.Match(head[:min(len(head), 1000)]) {
 		return true
 	}
-	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\n' })
 	objects := 0
 	for _, line := range lines {
 		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
@@ -41,10 +42,55 @@ func looksLikeJSON(head []byte) bool {
 	return objects > 0 && objects*2 >= len(lines)
 }
 
-// openJSON reads the whole file once, since any row may be the first to have a field.
+// openJSON finds the rows, and reads the whole file for their columns, since any row may be the first to have a field.
 func (t *Table) openJSON(text content, head []byte, options Options) error {
-	t.Format, t.Description = JSON, "JSON lines"
-	records := func(yield func(Row, []string) bool) error {
+	values, err := firstValues(text, head)
+	if err != nil {
+		return err
+	}
+	array := arrayStart.Match(head) && jsonStart.Match(head)
+	alone := len(values) == 1 && !arrayStart.Match(head)
+	first := walker{text: text, place: listByName(head, options.Names), array: array}
+	w := walker{text: text, place: finder{options.Names}.findRows(values, alone, first.place), array: array}
+	recordsOf := func(w walker) records {
+		if w.array || w.place != nil || !isLines(head) {
+			return w.scan
+		}
+		return jsonLines(text)
+	}
+
+	t.Format, t.Description = JSON, "JSON"
+	switch {
+	case w.place != nil:
+		t.Description += ", rows in " + w.place.String()
+		w.later = &laterFields{}
+		t.closers = append(t.closers, w.later)
+		if err := w.scan(func(Row, []parent) bool { return true }); err != nil {
+			return err
+		}
+	case !array && isLines(head):
+		t.Description += " lines"
+	}
+	rows := recordsOf(w)
+	byColumn := alone && w.place == nil && holdsColumns(values[0])
+	if byColumn {
+		t.Description, rows = "JSON, column by column", transposed(rows)
+	}
+	hasLists, err := t.readRecords(rows, options.Names, true)
+	if err == nil && (hasLists || byColumn || w.place != nil || first.place != nil) {
+		former := &Table{Format: JSON}
+		if _, err := former.readRecords(recordsOf(first), options.Names, false); err == nil {
+			t.Former = former
+		}
+	}
+	return err
+}
+
+// records streams the objects that are rows, each with its parents.
+type records func(yield func(Row, []parent) bool) error
+
+func jsonLines(text content) records {
+	return func(yield func(Row, []parent) bool) error {
 		return scanLines(text, func(row Row) bool {
 			if row.Err == nil {
 				row.Raw, row.Err = checkLine(row.Raw)
@@ -52,23 +98,17 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 			return yield(row, nil)
 		})
 	}
-	path, err := findList(text, head, options.Names)
-	if err != nil {
-		return err
-	}
-	if array := arrayStart.Match(head) && jsonStart.Match(head); array || path != nil || !isLines(head) {
-		t.Description = "JSON"
-		if path != nil {
-			t.Description += ", rows in " + strings.Join(path, ".")
-		}
-		records = func(yield func(Row, []string) bool) error { return scanDocument(text, path, array, yield) }
-	}
+}
 
+// readRecords makes a column of each field, and reports whether any is in a list of objects. Unless whole is set, it
+// reads them as [Table.Former] does.
+func (t *Table) readRecords(rows records, names func(string) Familiarity, whole bool) (hasLists bool, err error) {
 	columns := map[string]int{} // By name as spelt, and in lower case.
-	err = records(func(row Row, around []string) bool {
-		eachField(row, around, func(name, _ string) {
+	err = rows(func(row Row, around []parent) bool {
+		eachField(row, around, whole, func(name, _ string, inList bool) {
+			hasLists = hasLists || inList
 			if _, seen := columns[name]; seen || len(columns) >= 4*maxColumns ||
-				len(columns) >= 2*maxColumns && familiarity([]string{name}, options.Names) == Unfamiliar {
+				len(columns) >= 2*maxColumns && familiarity([]string{name}, names) == Unfamiliar {
 				return
 			}
 			column, seen := columns[strings.ToLower(name)]
@@ -81,33 +121,41 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 		return true
 	})
 	t.scan = func(yield func(Row) bool) error {
-		cells := make([]string, len(t.Header))
-		return records(func(row Row, around []string) bool {
+		cells, further := make([]string, len(t.Header)), map[int][]string{}
+		return rows(func(row Row, around []parent) bool {
 			clear(cells)
-			eachField(row, around, func(name, value string) {
-				if column, ok := columns[name]; ok && cells[column] == "" {
+			clear(further)
+			eachField(row, around, whole, func(name, value string, inList bool) {
+				switch column, ok := columns[name]; {
+				case !ok:
+				case cells[column] == "":
 					cells[column] = value
+				case whole && inList && value != "" && value != cells[column]:
+					further[column] = append(further[column], value)
 				}
 			})
+			for column, values := range further {
+				cells[column] += "\n" + strings.Join(values, "\n")
+			}
 			row.Cells = cells
 			return yield(row)
 		})
 	}
-	return err
+	return hasLists, err
 }
 
 // isLines tells JSON lines, in which one bad line costs only itself, from objects that span lines.
 func isLines(head []byte) bool {
 	var first json.RawMessage
 	if json.NewDecoder(bytes.NewReader(head)).Decode(&first) == nil {
-		return !bytes.ContainsAny(first, "\r\n")
+		return !bytes.ContainsAny(first, "\n")
 	}
-	return objectLine.Match(head) || !bytes.ContainsAny(bytes.TrimSpace(head), "\r\n")
+	return objectLine.Match(head) || !bytes.ContainsAny(bytes.TrimSpace(head), "\n")
 }
 
 // checkLine returns the line as valid JSON, or its fault.
 func checkLine(line []byte) ([]byte, error) {
-	if line[0] != '{' {
+	if line = bytes.TrimLeftFunc(line, invisible); !bytes.HasPrefix(line, []byte("{")) {
 		return line, errors.New("the line is not a JSON object")
 	}
 	if json.Valid(line) {
@@ -121,52 +169,24 @@ func checkLine(line []byte) ([]byte, error) {
 	return mended, nil
 }
 
-// eachField calls use for the fields of a row, and for those of the objects around its list,
-// which are named "parent.NAME". around holds their names and values by turns.
-func eachField(row Row, around []string, use func(name, value string)) {
+// eachField calls use for the fields of a row, and then for those of its parents, which are named "parent.NAME".
+// With whole, the nearest parent comes first.
+func eachField(row Row, around []parent, whole bool, use func(name, value string, inList bool)) {
 	if row.Err != nil {
 		return
 	}
 	if value := gjson.Parse(string(row.Raw)); value.IsObject() {
-		flatten("", value, 0, use)
+		(&flattener{use: use, byQuestion: whole}).flatten("", value, 0)
 	} else {
-		use("text", value.String())
+		use("text", value.String(), false)
 	}
-	for i := 0; i < len(around); i += 2 {
-		use(around[i], around[i+1])
+	order := slices.All(around)
+	if whole {
+		order = slices.Backward(around)
 	}
-}
-
-// flatten names nested fields by their path. The objects of a list share one path, and a list of
-// plain values is one value, with a line for each.
-func flatten(path string, value gjson.Result, depth int, use func(name, value string)) {
-	switch {
-	case value.Type == gjson.Null:
-		use(path, "")
-	case value.Type == gjson.String:
-		use(path, value.Str)
-	case value.Type != gjson.JSON || depth > maxDepth:
-		use(path, value.Raw)
-	case value.IsObject():
-		if path != "" {
-			path += "."
-		}
-		value.ForEach(func(key, field gjson.Result) bool {
-			flatten(path+key.Str, field, depth+1, use)
-			return true
-		})
-	default:
-		var plain []string
-		value.ForEach(func(_, item gjson.Result) bool {
-			if item.Type == gjson.JSON {
-				flatten(path, item, depth+1, use)
-			} else {
-				plain = append(plain, item.String())
-			}
-			return true
-		})
-		if plain != nil {
-			use(path, strings.Join(plain, "\n"))
+	for _, fields := range order {
+		for pair := range slices.Chunk(fields, 2) {
+			use(pair[0], pair[1], false)
 		}
 	}
 }

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"opine/internal/source"
 )
 
 func TestAQuotedCellPastTheLimitIsOneBadRow(t *testing.T) {
 	line := `a ""line"", ` + strings.Repeat("x", 1<<16) + "\n"
-	lines := source.MaxRowBytes/len(line) + 50
-	many, overlong := strings.Repeat(line, lines), strings.Repeat("x", source.MaxRowBytes+100)
+	lines := MaxRowBytes/len(line) + 50
+	many, overlong := strings.Repeat(line, lines), strings.Repeat("x", MaxRowBytes+100)
 	const start = "a,b\nc,d\ne,f\ng,h\ni,j\nk,l\n"
 	want := func(next int) []string {
 		return []string{"a|b", "2 c|d", "3 e|f", "4 g|h", "5 i|j", "6 k|l", "7 rejected", fmt.Sprint(next, " m|n")}

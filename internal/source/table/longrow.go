@@ -7,9 +7,8 @@ import (
 )
 
 // lastLineOfRow follows the quotes of a CSV row that is too long to hold, from its first line, and returns the
-// line that it ends on. That is 0 if a quote is never closed, or breaks the rules. With returnEnds, a carriage
-// return alone ends a line too.
-func lastLineOfRow(text content, first int, separator rune, returnEnds bool) (int, error) {
+// line that it ends on. That is 0 if a quote is never closed, or breaks the rules.
+func lastLineOfRow(text content, first int, separator rune) (int, error) {
 	const (
 		cellStart = iota
 		unquoted
@@ -21,8 +20,8 @@ func lastLineOfRow(text content, first int, separator rune, returnEnds bool) (in
 		return 0, err
 	}
 	in, state, line := bufio.NewReaderSize(r, 64<<10), cellStart, 1
-	for c, previous := byte(0), byte(0); ; previous = c {
-		c, err = in.ReadByte()
+	for {
+		c, err := in.ReadByte()
 		switch {
 		case errors.Is(err, io.EOF) && state == quoted:
 			return 0, nil
@@ -30,8 +29,7 @@ func lastLineOfRow(text content, first int, separator rune, returnEnds bool) (in
 			return line, nil
 		case err != nil:
 			return 0, err
-		case c == '\r' && !returnEnds, c == '\n' && returnEnds && previous == '\r':
-		case c == '\n' || c == '\r':
+		case c == '\n':
 			if line >= first && state != quoted {
 				return line, nil
 			}

@@ -30,7 +30,7 @@ func (s *sharedTexts) add(text string) (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = Scratch(); err != nil {
+		if s.file, err = scratch(); err != nil {
 			return err
 		}
 	}

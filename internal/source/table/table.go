@@ -67,6 +67,9 @@ type Table struct {
 	// that are visible and not empty. They are closed with this one.
 	Sheet  string
 	Others []*Table
+	// Former is the file as release 0.1.0 read it, or nil if that is the same. It took the list of rows by its name,
+	// and of a list within a row only the first item. Of a parent it took only the fields before the rows.
+	Former *Table
 
 	scan    func(yield func(Row) bool) error
 	closers []io.Closer
@@ -76,6 +79,8 @@ type Table struct {
 type Row struct {
 	// Line is where the row starts, from 1. In a workbook or in Parquet it is the row's number.
 	Line int
+	// Offset is the row's first byte in a JSON document, in which rows may share a line.
+	Offset int64
 	// Cells are in the order of the header. A row of CSV may have fewer.
 	// A workbook's dates are numbers of days, as it stores them.
 	Cells []string

@@ -21,7 +21,6 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"opine/internal/source"
 	"opine/internal/testenv"
 )
 
@@ -128,7 +127,7 @@ func TestATableIsTheSameHoweverItWasSaved(t *testing.T) {
 		"windows-1252":            western,
 		"CRLF":                    strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                      strings.ReplaceAll(clean, "\n", "\r"),
-		"CRCRLF":                  strings.ReplaceAll(clean, "\n", "\r\r\n"),
+		"CRCRLF":                  strings.NewReplacer("o\n", "o\n", "\n", "\r\r\n").Replace(clean),
 		"no last newline":         strings.TrimSpace(clean),
 		"empty rows":              "\n,,\n" + strings.Replace(clean, "L\n", "L\n\n , ,\n", 1) + ",,\n\n",
 		"title":                   "Report for March\nBy:,\n\n" + clean,
@@ -170,9 +169,9 @@ func TestRowsKnowTheirLines(t *testing.T) {
 }
 
 func TestAnOverlongRowCostsOnlyItself(t *testing.T) {
-	long := strings.Repeat("x", source.MaxRowBytes+100)
+	long := strings.Repeat("x", MaxRowBytes+100)
 	expect(t, "a.csv", "a,b\nc,d\n"+long+"\ne,f\n"+long, Options{}, "a|b", "2 c|d", "3 rejected", "4 e|f", "5 rejected")
-	if _, err := read(t, "a.json", `["`+long+long+`"]`, Options{}, false); !errors.Is(err, source.ErrLongRow) {
+	if _, err := read(t, "a.json", `["`+long+long+`"]`, Options{}, false); !errors.Is(err, ErrLongRow) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
-
-	"opine/internal/source"
+	"strings"
 )
 
 const (
@@ -31,9 +30,10 @@ var (
 // expectCSV a single column is read as CSV too, with quotes around a row of several lines.
 func (t *Table) openText(text content, head []byte, options Options, expectCSV bool) error {
 	tooLong := map[rune]bool{}
+	backslashes := backslashed.Match(head) && !bytes.Contains(head, []byte(` ""`))
 	parse := func(separator rune) layout {
 		var rows []Row
-		rows, tooLong[separator] = firstRows(text, separator)
+		rows, tooLong[separator] = firstRows(text, dialect{separator, backslashes})
 		return findLayout(slices.DeleteFunc(rows, func(row Row) bool { return declared.Match(row.Raw) }), options.Names)
 	}
 	l, separator, description := parse(noSeparator), noSeparator, "CSV with one column"
@@ -43,6 +43,9 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 	}
 	for _, s := range separators {
 		candidate := parse(s.mark)
+		if options.Format != Text && candidate.isQuotedWhole(options.Names) {
+			return errQuotedWhole
+		}
 		score := candidate.score(s.mark, expectCSV)
 		if match := declared.FindSubmatch(head); match != nil && rune(match[1][0]) != s.mark {
 			continue
@@ -63,7 +66,7 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 	}
 	switch {
 	case tooLong[separator] && l.familiar == Unfamiliar: // What is lost may be the header.
-		return fmt.Errorf("line 1: %w\nTry: export it again, with a line for each row", source.ErrLongRow)
+		return fmt.Errorf("line 1: %w\nTry: export it again, with a line for each row", ErrLongRow)
 	case len(l.header) > maxWidth:
 		return fmt.Errorf("it has more than the limit of %d columns\n"+
 			"Try: export it again, with a line for each row and only the columns that you need", maxWidth)
@@ -71,7 +74,7 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 	t.Format, t.Description = CSV, description
 	t.scan = func(yield func(Row) bool) error {
 		width := len(l.header)
-		return scanCSV(text, separator, l.lastLine, width, func(row Row) bool {
+		return scanCSV(text, dialect{separator, backslashes}, l.lastLine, width, func(row Row) bool {
 			if row.Err == nil && !l.holdsRow(row.Cells) {
 				return true
 			}
@@ -88,16 +91,16 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 
 // firstRows returns the rows of about headBytes, and at least a few however wide they are. It also reports
 // whether the very first is too long to read.
-func firstRows(text content, separator rune) (rows []Row, firstTooLong bool) {
+func firstRows(text content, d dialect) (rows []Row, firstTooLong bool) {
 	const fewest = 3
 	start := func() (io.Reader, error) {
 		r, err := text()
-		return io.LimitReader(r, 2*source.MaxRowBytes), err
+		return io.LimitReader(r, 2*MaxRowBytes), err
 	}
 	seen, size := 0, 0
 	rows, _ = sample(func(yield func(Row) bool) error { // A fault of reading shows again when all rows are read.
-		return scanCSV(start, separator, 0, 0, func(row Row) bool {
-			firstTooLong = firstTooLong || seen == 0 && errors.Is(row.Err, source.ErrLongRow)
+		return scanCSV(start, d, 0, 0, func(row Row) bool {
+			firstTooLong = firstTooLong || seen == 0 && errors.Is(row.Err, ErrLongRow)
 			seen, size = seen+1, size+len(row.Raw)
 			row.Cells = row.Cells[:min(len(row.Cells), maxWidth+1)]
 			return yield(row) && (size < headBytes || seen < fewest)
@@ -137,31 +140,39 @@ func (l layout) score(separator rune, expectCSV bool) float64 {
 	return score
 }
 
-// scanLines yields each line that is not blank as a row without cells.
-func scanLines(text content, yield func(Row) bool) error {
-	r, err := text()
-	if err != nil {
-		return err
-	}
-	lines := source.NewLineReader(r)
-	for number := 1; ; number++ {
-		line, err := lines.Next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil && !errors.Is(err, source.ErrLongRow):
-			return brokenOff(number, err)
-		}
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
-		if (len(line) > 0 || err != nil) && !yield(Row{Line: number, Raw: line, Err: err}) {
-			return nil
-		}
-	}
-}
+var errQuotedWhole = errors.New("a spreadsheet has saved it again with each whole row quoted into one cell\n" +
+	"Try: the file as it was first exported, or split the column in the spreadsheet (Data, Text to Columns) and save it")
 
-func brokenOff(line int, err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("it is cut short at line %d", line)
+// isQuotedWhole reports whether a spreadsheet that expected another separator took each row for one cell. It then
+// puts quotes around those rows that have any, so the header and some rows may be as they were.
+func (l layout) isQuotedWhole(names func(string) Familiarity) bool {
+	header := l.header
+	if l.line == 0 && len(l.below) > 0 {
+		header = l.below[0].Cells
 	}
-	return fmt.Errorf("line %d: %w", line, err)
+	for _, s := range separators {
+		split := func(cells []string) []string {
+			if filled(cells) == 1 {
+				cells, _ = dialect{
+					separator: s.mark,
+				}.newReader(
+					strings.NewReader(cells[0]),
+				).Read() // It takes any quotes.
+			}
+			return cells
+		}
+		columns, whole := split(header), 0
+		for _, row := range l.below {
+			quoted := `"` + strings.ReplaceAll(row.Cells[0], `"`, `""`) + `"`
+			if (len(row.Cells) == 1 || filled(header) == 1) && filled(row.Cells) == 1 &&
+				bytes.HasPrefix(row.Raw, []byte(quoted)) && len(split(row.Cells)) == len(columns) {
+				whole++
+			}
+		}
+		if len(columns) > 1 && familiarity(columns, names) > Familiar && whole > 0 &&
+			(whole*4 >= len(l.below) || whole > 1 && len(columns) > 2) {
+			return true
+		}
+	}
+	return false
 }

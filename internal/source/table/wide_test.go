@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"opine/internal/source"
 	"opine/internal/testenv"
 )
 
@@ -54,7 +53,7 @@ func TestAWideFileKeepsItsLastColumnOrIsRefused(t *testing.T) {
 
 func TestAFileWithNoLineBreakIsRefused(t *testing.T) {
 	content := strings.Repeat("Good tea, ", 2_000_000)
-	if _, err := read(t, "a.csv", content, Options{}, false); !errors.Is(err, source.ErrLongRow) {
+	if _, err := read(t, "a.csv", content, Options{}, false); !errors.Is(err, ErrLongRow) {
 		t.Errorf("got %v", err)
 	}
 	expect(t, "a.txt", content, Options{}, "text", "1 rejected")
