@@ -11,7 +11,7 @@ import (
 )
 
 // grantsSinceFirstRelease are those of the manual that release 0.1.0 did not ask for.
-const grantsSinceFirstRelease = "ALTER ADD COLUMN, ALTER VIEW MODIFY QUERY"
+const grantsSinceFirstRelease = "ALTER ADD COLUMN, ALTER MODIFY COLUMN, ALTER VIEW MODIFY QUERY"
 
 // expectUpgrade spreads a release's sample over the shards, in that release's tables, and opens it with
 // this program. It leaves the shards without a database.

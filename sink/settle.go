@@ -15,34 +15,27 @@ import (
 // settle decides, for each row of the batches, which review it is a state of and whether it wins. Every earlier
 // record of this worker is stored by now, so ClickHouse has all that they must be judged against.
 func (w *Writer) settle(ctx context.Context, batches []record.Batch) error {
-	type place struct {
-		batch *record.Batch
-		row   *record.Row
-	}
-	var places []place
 	var rows []record.Row
-	for i := range batches {
-		b := &batches[i]
-		if b.StoredBytes > 0 { // Another version has settled these.
-			continue
-		}
-		for j := range b.Rows {
-			places, rows = append(places, place{b, &b.Rows[j]}), append(rows, b.Rows[j])
-		}
+	for _, p := range unsettled(batches) {
+		rows = append(rows, *p.row)
 	}
 	var known *record.Known
 	if err := flow.Retry(ctx, w.log, "cannot store results", func() (err error) {
-		known, err = w.lookUp(ctx, rows)
-		return err
+		if known, err = w.lookUp(ctx, rows); err != nil {
+			return err
+		}
+		return w.dropUndone(ctx, batches)
 	}); err != nil {
 		return err
 	}
 
+	places := unsettled(batches)
 	slices.SortStableFunc(places, func(a, b place) int { return a.row.Compare(b.row.Position) })
 	outdated := 0
 	for _, p := range places {
 		sent := *p.row
-		settled, implied := known.Settle(sent)
+		settled, implied, entries := known.SettleAndJournal(sent)
+		p.batch.Journal = append(p.batch.Journal, entries...)
 		*p.row, p.batch.Implied = settled, append(p.batch.Implied, implied...)
 		if sent.Result.Status == schemas.Failed {
 			renameLetter(p.batch, sent, settled.ReviewKey())
@@ -54,7 +47,25 @@ func (w *Writer) settle(ctx context.Context, batches []record.Batch) error {
 		w.log.Warn("kept the stored state of reviews, since a file's is older", zap.Int("reviews", outdated),
 			zap.String("try", "if the file is the newer, opine publish FILE --exported-at today"))
 	}
-	return nil
+	return flow.Retry(ctx, w.log, "cannot store results", func() error { return w.completeStates(ctx, batches) })
+}
+
+type place struct {
+	batch *record.Batch
+	row   *record.Row
+}
+
+func unsettled(batches []record.Batch) (places []place) {
+	for i := range batches {
+		b := &batches[i]
+		if b.StoredBytes > 0 { // Another version has settled these.
+			continue
+		}
+		for j := range b.Rows {
+			places = append(places, place{b, &b.Rows[j]})
+		}
+	}
+	return places
 }
 
 // renameLetter makes the dead letter of a failed row name the review as it is stored, so that erasing finds it.
@@ -150,7 +161,7 @@ func (w *Writer) erasures(ctx context.Context, reviews []record.ReviewKey, rows 
 	}
 	stored, err := w.db.Histories(ctx, active.ID, near)
 	for _, row := range stored {
-		if !row.IsMarker() {
+		if !row.IsMarker() && !row.IsVoid() {
 			found = append(found, row.Placeholder())
 		}
 	}

@@ -109,8 +109,8 @@ func (w *Writer) write(ctx context.Context, batches []record.Batch) error {
 		return err
 	}
 	ledger := w.db.Ledger(w.config.Version.ID)
-	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.publish, w.insertRows,
-		w.notePublished, ledger.Advance)
+	return w.persist(ctx, batches, ledger.SaveIncidents, w.insertLetters, w.copyLetters, w.insertJournal,
+		w.publish, w.insertRows, w.notePublished, ledger.Advance)
 }
 
 // Mend stores what a retry made of dead letters, and moves no checkpoint. The letters go last,
@@ -120,7 +120,7 @@ func (w *Writer) Mend(ctx context.Context, batch record.Batch) error {
 	if err := w.settle(ctx, batches); err != nil {
 		return err
 	}
-	return w.persist(ctx, batches, w.publish, w.insertRows, w.insertLetters)
+	return w.persist(ctx, batches, w.insertJournal, w.publish, w.insertRows, w.insertLetters)
 }
 
 // persist takes each step until it succeeds. Erasures are looked up before every try, however long an outage lasts.
@@ -144,12 +144,15 @@ func (w *Writer) persist(
 	})
 }
 
-// honourErasures empties the rows of erased reviews, and drops their dead letters.
+// honourErasures empties the rows of erased reviews, and drops their dead letters and journal entries.
 func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) error {
 	var reviews []record.ReviewKey
 	for _, b := range batches {
 		for _, row := range b.Rows {
 			reviews = append(reviews, row.ReviewKey())
+		}
+		for _, e := range b.Journal {
+			reviews = append(reviews, e.OwnerKey())
 		}
 		for _, letter := range b.DeadLetters {
 			reviews = append(reviews, letter.ErasureKeys()...)
@@ -165,6 +168,7 @@ func (w *Writer) honourErasures(ctx context.Context, batches []record.Batch) err
 				b.Rows[j] = row.Erasure()
 			}
 		}
+		batches[i].Journal = slices.DeleteFunc(b.Journal, func(e record.Entry) bool { return erased[e.OwnerKey()] })
 		batches[i].DeadLetters = slices.DeleteFunc(slices.Clone(b.DeadLetters), func(letter record.DeadLetter) bool {
 			return slices.ContainsFunc(letter.ErasureKeys(), func(name record.ReviewKey) bool { return erased[name] })
 		})

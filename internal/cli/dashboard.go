@@ -27,6 +27,8 @@ type dashboardFlags struct {
 	dashboard.Config
 	listen, passwordFile, editorPasswordFile string
 	hosts, proxies                           []string
+	// besideWorker is set by demo.
+	besideWorker bool
 }
 
 func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
@@ -123,8 +125,8 @@ func (a *app) dashboard() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dashboard",
 		Short: "Serve the web page and its JSON API",
-		Long: "Serves the dashboard until interrupted. It reads ClickHouse, and Kafka only for the lag. " +
-			"/api/openapi.json describes the API.",
+		Long: "Serves the dashboard until interrupted. It reads ClickHouse, and uses Kafka for the lag and for imports, " +
+			"which go to --topic. /api/openapi.json describes the API.",
 		Example: "  opine dashboard\n" +
 			"  opine dashboard --listen 0.0.0.0:8080 --dashboard-password-file password.txt --allowed-hosts " +
 			"reviews.example.com",
@@ -142,27 +144,11 @@ func (a *app) dashboard() *cobra.Command {
 
 // serveDashboard takes the first of the addresses that is free.
 func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ...string) error {
-	// The local Kafka says nothing of a database that is elsewhere.
-	if a.Brokers != "" || a.ClickHouse == "" {
-		client, err := a.OpenKafka(settings.SplitList(a.Topic)[0])
-		if err == nil {
-			client.Close()
-			d.Kafka = a.OpenKafka
-		} else if a.Brokers != "" {
-			return err
-		}
-	}
-	db, err := a.OpenDB()
+	server, closeServer, err := a.openDashboard(ctx, d)
 	if err != nil {
 		return err
 	}
-	defer db.Close()
-	if err := db.CheckMigrated(ctx); err != nil && !errors.Is(err, store.ErrNotMigrated) && !store.Outage(err) {
-		return err
-	}
-	d.Infer = a.InferConfig(a.log)
-	d.Infer.Device, d.Infer.Workers = "cpu", 1
-
+	defer closeServer()
 	listener, err := ops.Listen(addresses[0])
 	for i := 1; err != nil && i < len(addresses); i++ {
 		listener, err = ops.Listen(addresses[i])
@@ -170,14 +156,44 @@ func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ..
 	if err != nil {
 		return err
 	}
-	loop := upkeep.New(upkeep.Tools{DB: db, Infer: d.Infer, Log: a.log})
-	defer loop.Close()
-	defer loop.Start(ctx)()
-	err = dashboard.New(d.Config, db, a.log).Run(ctx, listener, func() {
-		fmt.Printf("Dashboard        http://%s/\n", listener.Addr())
-	})
+	err = server.Run(ctx, listener, func() { fmt.Printf("Dashboard        http://%s/\n", listener.Addr()) })
 	if errors.Is(err, dashboard.ErrOpen) {
 		return misusef("%w: set --dashboard-password, or --trusted-header with --trusted-proxies", err)
 	}
 	return err
+}
+
+// openDashboard also starts the upkeep, unless this process has a worker for that.
+func (a *app) openDashboard(ctx context.Context, d dashboardFlags) (_ *dashboard.Server, closeAll func(), _ error) {
+	d.Topic = settings.SplitList(a.Topic)[0]
+	// The local Kafka says nothing of a database that is elsewhere.
+	if a.Brokers != "" || a.ClickHouse == "" {
+		client, err := a.OpenKafka(d.Topic)
+		if err == nil {
+			client.Close()
+			d.Kafka = a.OpenKafka
+		} else if a.Brokers != "" {
+			return nil, nil, err
+		}
+	}
+	db, err := a.OpenDB()
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := db.CheckMigrated(ctx); err != nil && !errors.Is(err, store.ErrNotMigrated) && !store.Outage(err) {
+		return nil, nil, errors.Join(err, db.Close())
+	}
+	d.Infer = a.InferConfig(a.log)
+	d.Infer.Device, d.Infer.Workers = "cpu", 1
+	loop, stopLoop := upkeep.New(upkeep.Tools{DB: db, Infer: d.Infer, Log: a.log}), func() {}
+	if !d.besideWorker {
+		stopLoop = loop.Start(ctx)
+	}
+	server := dashboard.New(d.Config, db, a.log)
+	return server, func() {
+		server.Close()
+		stopLoop()
+		loop.Close()
+		db.Close()
+	}, nil
 }

@@ -6,19 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
-	"golang.org/x/sync/errgroup"
 
 	"opine/internal/importing"
 	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/local"
 	"opine/internal/scratch"
-	"opine/internal/settings"
 	"opine/internal/versions"
-	"opine/internal/worker"
 )
 
 // sample was written by a language model. Its products and customers do not exist.
@@ -35,9 +33,9 @@ func (a *app) demo() *cobra.Command {
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
 		Long: "Starts local servers, publishes the files or the built-in sample, scores them, " +
-			"prints the top aspects and serves the dashboard.\n" +
+			"prints the top aspects and serves the dashboard, where you can import more.\n" +
 			"Your reviews are kept between runs, where opine local keeps them. " +
-			"The sample gets servers of its own, and is not kept.\n\n" + filesHelp,
+			"The sample gets servers of its own, is not kept, and is never mixed with yours.\n\n" + filesHelp,
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()
@@ -60,41 +58,46 @@ func (a *app) demo() *cobra.Command {
 			}
 
 			var servers *local.Servers
-			addresses, notRunning := local.Discover()
-			switch {
-			case len(paths) == 0:
+			var own *local.Config
+			if len(paths) > 0 {
+				servers, err = a.useOwnServers(ctx, config)
+			} else {
 				var folder *scratch.Folder
 				if folder, err = scratch.NewFolder(); err != nil {
 					return err
 				}
 				defer folder.Remove()
+				own = new(config)
 				config.Dir = folder.Path
 				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
-				servers, err = a.startPrivately(ctx, config)
-			case notRunning != nil || config.Dir != "":
-				fmt.Fprintln(a.stderr, "Starting Kafka and ClickHouse...")
-				servers, err = a.startServers(ctx, config)
+				if servers, err = a.startPrivately(ctx, config); err == nil {
+					a.UseLocal(servers.Addresses)
+				}
 			}
 			if err != nil {
 				return err
 			}
 			if servers != nil {
 				defer servers.Close()
-				addresses = servers.Addresses
 			}
-			// Whatever the settings say, a demo never touches a real cluster.
-			a.UseLocal(addresses)
 
+			hadReviews := a.hasReviews(ctx)
 			if err := a.demonstrate(ctx, rows); err != nil {
 				return err
 			}
-			if len(paths) == 0 {
+			switch {
+			case own != nil && noServe:
 				fmt.Println("These reviews are made up: a language model wrote them. Try your own: opine demo FILE")
+			case own != nil:
+				fmt.Println("These reviews are made up: a language model wrote them. " +
+					"Try your own on the dashboard's Imports page, or with opine demo FILE")
+			case hadReviews:
+				fmt.Println("This report includes earlier imports. The dashboard's Imports page lists them, and can undo one.")
 			}
 			if noServe {
 				return rows.Finish()
 			}
-			return errors.Join(rows.Finish(), a.serveDemo(ctx, page, servers))
+			return errors.Join(rows.Finish(), a.serveDemo(ctx, page, servers, own))
 		},
 	}
 	files = declareFileFlags(cmd)
@@ -104,20 +107,18 @@ func (a *app) demo() *cobra.Command {
 	return cmd
 }
 
-// serveDemo serves the dashboard until it or one of the servers ends. They are nil where opine local runs them.
-func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local.Servers) error {
-	group, ctx := errgroup.WithContext(ctx)
-	fmt.Println()
-	if servers != nil {
-		printAddresses(servers.Addresses)
-		group.Go(func() error { return servers.Wait(ctx) })
+// hasReviews reports whether the database holds any, or has an import that is yet to be scored.
+// One that cannot be read is taken for new, and the worker then says what is wrong with it.
+func (a *app) hasReviews(ctx context.Context) bool {
+	db, err := a.OpenDB()
+	if err != nil {
+		return false
 	}
-	addresses := []string{dashboardPort, "0"}
-	if page.listen != "" {
-		addresses = []string{page.listen}
-	}
-	group.Go(func() error { return a.serveDashboard(ctx, page, addresses...) })
-	return group.Wait()
+	defer db.Close()
+	version, _ := db.ActiveVersion(ctx)
+	stored, _ := db.Ledger(version.ID).HasReviews(ctx)
+	imports, _ := importing.List(ctx, db)
+	return stored || slices.ContainsFunc(imports, func(one importing.ListedImport) bool { return !one.Undone })
 }
 
 func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
@@ -128,13 +129,11 @@ func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
 		return errors.Join(errors.New("there is no review to score"), rows.Finish())
 	}
 	fmt.Fprintf(a.stderr, "Published %s to topic %s. Scoring...\n", rows.Published(), a.Topic)
-	topic, err := settings.PlainTopic(a.Topic)
+	options, err := a.demoWorker()
 	if err != nil {
 		return err
 	}
-	options := settings.DefaultWorker()
-	options.Topics = []worker.Topic{topic}
-	options.Pipeline.UntilIdle, options.Pipeline.PauseAfter = true, 0
+	options.Pipeline.UntilIdle = true
 	if err := a.runWorker(ctx, options); err != nil {
 		return err
 	}

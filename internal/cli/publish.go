@@ -49,9 +49,12 @@ func (a *app) publish() *cobra.Command {
 				return err
 			case !asJSON:
 				fmt.Printf(summary, rows.Published(), a.Topic)
+				for _, id := range rows.Imports() {
+					fmt.Fprintln(a.stderr, "To take it back: opine imports undo", id)
+				}
 			case !dryRun:
 				counts := rows.Counts()
-				counts["topic"] = a.Topic
+				counts["topic"], counts["imports"] = a.Topic, rows.Imports()
 				err = newJSON(os.Stdout).Encode(counts)
 			}
 			return errors.Join(err, rows.Finish())
@@ -76,8 +79,16 @@ func preview(ctx context.Context, rows *importing.Files, printed bool) error {
 	return errors.Join(err, out.Flush())
 }
 
-// send publishes the inputs.
+// send publishes the files. It lists them in the history at once if there is a database, and needs none.
 func (a *app) send(ctx context.Context, rows *importing.Files, partitions int) error {
+	to := importing.Destination{Progress: func(sent int) { a.stderr.progress("Publishing", int64(sent), rows.Total()) }}
+	// The local ClickHouse says nothing of a Kafka that is elsewhere.
+	if a.ClickHouse != "" || a.Brokers == "" {
+		if db, err := a.OpenDB(); err == nil {
+			defer db.Close()
+			to.DB = db
+		}
+	}
 	client, err := a.OpenKafka(a.Topic)
 	if err != nil {
 		return err
@@ -87,5 +98,6 @@ func (a *app) send(ctx context.Context, rows *importing.Files, partitions int) e
 		return err
 	}
 	defer a.stderr.endProgress()
-	return rows.Send(ctx, client, func(sent int) { a.stderr.progress("Publishing", int64(sent), rows.Total()) })
+	to.Topic = client
+	return rows.Send(ctx, to)
 }

@@ -38,6 +38,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.edits()
 	a.events()
 	a.user()
+	a.imports()
 	a.try()
 	a.pipeline()
 }

@@ -29,6 +29,7 @@ type User struct {
 	MayEdit   bool   `json:"may_edit" doc:"If not, every request that would change something gets status 403"`
 	MayImport bool   `json:"may_import" doc:"Whether the user may import files and undo imports"`
 	MayLogIn  bool   `json:"may_log_in" doc:"Set for a reader who can become an editor at /login, with a password"`
+	Sample    bool   `json:"sample" doc:"Set if the reviews are the made-up ones of opine demo. The user's own are at own/"`
 }
 
 type userKey struct{}
@@ -43,7 +44,7 @@ func user(ctx context.Context) User {
 func (s *Server) identify(r *http.Request) User {
 	a := s.config.Access
 	isNamed := func(editor string) bool { return strings.EqualFold(editor, r.Header.Get(a.TrustedHeader)) }
-	u := User{Name: a.userName(r)}
+	u := User{Name: a.userName(r), Sample: s.config.Own != nil}
 	u.MayEdit = !a.ReadOnly && (a.EditorPassword == "" && len(a.Editors) == 0 ||
 		hasPassword(r, a.EditorPassword) || a.vouchedFor(r) && slices.ContainsFunc(a.Editors, isNamed))
 	u.MayImport = u.MayEdit && (a.AllowImports || !s.beyondLoopback && !a.behindProxy(r))

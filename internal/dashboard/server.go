@@ -9,11 +9,13 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
 	"opine/infer"
+	"opine/internal/importing"
 	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/store"
@@ -34,6 +36,11 @@ type Config struct {
 	Infer infer.Config
 	// Kafka returns a client for a topic. Where it is nil, the page shows no lag.
 	Kafka func(topic string) (*kafka.Client, error)
+	// Topic is where uploads go.
+	Topic string
+	// Own is set if the database holds the made-up sample. It returns the dashboard of the user's own reviews,
+	// and is called when that is first asked for.
+	Own func() (*Server, error)
 }
 
 // Server shows one database, which need not exist yet.
@@ -49,19 +56,29 @@ type Server struct {
 	harmless map[string]bool
 	// beyondLoopback is set if other machines can reach the address itself.
 	beyondLoopback bool
+	uploads        *importing.Uploads
+
+	ownMutex sync.Mutex
+	own      http.Handler
 }
 
-// New starts nothing.
+// New starts nothing. The caller must close the server.
 func New(config Config, db *store.DB, log *zap.Logger) *Server {
 	return &Server{
 		config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log,
 		turns: make(chan struct{}, mostAtOnce), harmless: map[string]bool{},
+		uploads: importing.NewUploads(db, config.Topic, config.Kafka, log),
 	}
+}
+
+// Close interrupts the imports that are being sent, removes the uploads and releases the model.
+func (s *Server) Close() {
+	s.uploads.Close()
+	s.model.close()
 }
 
 // Run serves until ctx ends, and closes the listener. It calls ready once it accepts the address.
 func (s *Server) Run(ctx context.Context, listener net.Listener, ready func()) error {
-	defer s.model.close()
 	guarded, err := s.handler(listener.Addr())
 	if err != nil {
 		return errors.Join(err, listener.Close())
@@ -81,7 +98,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener, ready func()) e
 // handler serves at an address, to those who may come in.
 func (s *Server) handler(address net.Addr) (http.Handler, error) {
 	s.beyondLoopback = !address.(*net.TCPAddr).IP.IsLoopback()
-	return s.config.guard(address, s.routes())
+	return s.config.guard(address, s.withOwn(s.routes()))
 }
 
 func (s *Server) routes() http.Handler {

@@ -20,6 +20,8 @@ const shownRejects = 20
 type File struct {
 	Name, Path string
 	*export.File
+	// layout is set for an upload, whose choices are remembered by it.
+	layout []uint32
 }
 
 // Files reads the rows of some files, and accounts for each: rows = accepted + rejected.
@@ -29,6 +31,10 @@ type Files struct {
 	inputs   []File
 	onClose  func()
 	rejects  rejects
+
+	// imports are those that have been sent, and sent counts their messages.
+	imports []string
+	sent    int
 
 	accepted, rejected int
 	// deletes are among the accepted.
@@ -105,18 +111,25 @@ func (f *Files) Total() (n int64) {
 // Each calls use for every row, also for one with an error. use can reject a row by setting its Err.
 func (f *Files) Each(ctx context.Context, use func(*export.Row) error) (err error) {
 	defer func() { err = errors.Join(err, f.rejects.close()) }()
-	var row export.Row // One for all, since use puts it on the heap.
 	for _, in := range f.inputs {
-		for row, err = range in.Rows() {
-			if err != nil {
-				return fmt.Errorf("%s: %w", in.Name, err)
-			}
-			if err := errors.Join(ctx.Err(), use(&row)); err != nil {
-				return err
-			}
-			if err := f.count(in, &row); err != nil {
-				return err
-			}
+		if err := f.eachOf(ctx, in, use); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Files) eachOf(ctx context.Context, in File, use func(*export.Row) error) (err error) {
+	var row export.Row // One for all, since use puts it on the heap.
+	for row, err = range in.Rows() {
+		if err != nil {
+			return fmt.Errorf("%s: %w", in.Name, err)
+		}
+		if err := errors.Join(ctx.Err(), use(&row)); err != nil {
+			return err
+		}
+		if err := f.count(in, &row); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -174,17 +187,25 @@ func (f *Files) Counts() map[string]any {
 	return counts
 }
 
-// Finish reports repeated ids and the fields that were left unknown, and fails if any row was rejected.
-func (f *Files) Finish() error {
+// remarks tells of repeated ids, and of the fields that were left unknown.
+func (f *Files) remarks() (remarks []string) {
 	for _, cause := range slices.Sorted(maps.Keys(f.unknown)) {
-		fmt.Fprintf(f.warnings, "Warning: a field was left unknown in %s (first: %s): %s\n",
-			text.Counted(f.unknown[cause].count, "review"), f.unknown[cause].example, cause)
+		remarks = append(remarks, fmt.Sprintf("a field was left unknown in %s (first: %s): %s",
+			text.Counted(f.unknown[cause].count, "review"), f.unknown[cause].example, cause))
 	}
 	if f.repeated.count > 0 {
-		fmt.Fprintf(f.warnings,
-			"Warning: an id is repeated in %s (first: %s). Of the rows with one id only the latest counts; "+
-				"if they are different reviews, try --id-column none --link-column none\n",
-			text.Counted(f.repeated.count, "row"), f.repeated.example)
+		remarks = append(remarks, fmt.Sprintf(
+			"an id is repeated in %s (first: %s). Of the rows with one id only the latest counts; "+
+				"if they are different reviews, try --id-column none --link-column none",
+			text.Counted(f.repeated.count, "row"), f.repeated.example))
+	}
+	return remarks
+}
+
+// Finish prints the remarks, and fails if any row was rejected.
+func (f *Files) Finish() error {
+	for _, remark := range f.remarks() {
+		fmt.Fprintln(f.warnings, "Warning:", remark)
 	}
 	switch {
 	case f.rejected == 0:

@@ -28,10 +28,14 @@ type Reading struct {
 	Sheet      string                   `json:"sheet,omitempty"`
 }
 
+func (r Reading) tableOptions() table.Options {
+	return table.Options{Encoding: r.Encoding, Format: r.Format, Sheet: r.Sheet}
+}
+
 // Options checks the reading, and returns it as the reader of files takes it.
 func (r Reading) Options() (o export.Options, err error) {
 	o = export.Options{
-		Table:   table.Options{Encoding: r.Encoding, Format: r.Format, Sheet: r.Sheet},
+		Table:   r.tableOptions(),
 		Columns: map[export.Role][]string{}, Keep: r.Keep, Product: r.Product, Source: r.Source,
 		IDPrefix: r.IDPrefix, RatingMax: r.RatingMax, DateOrder: r.DateOrder,
 	}

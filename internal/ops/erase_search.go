@@ -150,6 +150,10 @@ func (s *search) judge(ctx context.Context, db *store.DB, version store.Version)
 	if err != nil {
 		return fmt.Errorf("look up the reviews that share these ids: %w", err)
 	}
+	undos, err := db.Undos(ctx)
+	if err != nil {
+		return err
+	}
 	owners, wanted := known.Owners(rows), map[string]bool{}
 	for _, review := range reviewKeys(s.topic, s.wanted) {
 		wanted[known.Follow(review)] = true // A message that no worker has read may move it.
@@ -160,7 +164,7 @@ func (s *search) judge(ctx context.Context, db *store.DB, version store.Version)
 		case wanted[owner.ID], s.stored[at] && !owner.Current:
 			s.stored[at] = true // Once its review is erased, less tells whose it is.
 			s.add(s.suspects[i].lies, disk.RubOut, owner.ID, rows[i].Result.ID)
-		case owner.Unstored:
+		case owner.Unstored && !undos.Has(rows[i].Origin.ImportID()):
 			s.endangered = append(s.endangered, at.Name())
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -12,6 +13,7 @@ import (
 	"opine/internal/record"
 	"opine/internal/source"
 	"opine/internal/source/wire"
+	"opine/internal/store"
 	"opine/schemas"
 )
 
@@ -19,6 +21,8 @@ import (
 type decoder struct {
 	topics map[string]Topic
 	prior  *priorStates
+	// undos, if set, looks up the imports whose records are passed over.
+	undos func(context.Context) (store.Undos, error)
 	// took is told how long each batch took.
 	took func(time.Duration)
 	log  *zap.Logger
@@ -82,10 +86,27 @@ func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, erro
 		}
 		all[i] = Decoded{Record: r, Message: message, Err: err, backfillOf: topic.BackfillOf}
 	}
+	if err := d.skipUndone(ctx, all); err != nil {
+		return nil, err
+	}
 	if topic.Mapping.Stateful() {
 		return all, d.prior.fillUnchanged(ctx, topic.Mapping, all)
 	}
 	return all, nil
+}
+
+// skipUndone saves scoring the rest of an import that is undone while it is still in Kafka.
+func (d *decoder) skipUndone(ctx context.Context, all []Decoded) error {
+	if d.undos == nil || !slices.ContainsFunc(all, func(one Decoded) bool { return one.Message.Origin.Import != nil }) {
+		return nil
+	}
+	undos, err := d.undos(ctx)
+	for i, one := range all {
+		if undos.Has(one.Message.Origin.ImportID()) {
+			all[i].Message, all[i].Err = source.Message{Skipped: true}, nil
+		}
+	}
+	return err
 }
 
 // forget frees what the decoder remembers of a batch. Call it once the batch is stored, or given up.

@@ -101,6 +101,7 @@ func New(config Config, db *store.DB, scorer *infer.Scorer, log *zap.Logger) *Pi
 		return db.Earlier(ctx, config.Version.ID, keys)
 	}
 	p.decoder = newDecoder(config.Topics, stored, p.monitor.timer("decode"), log)
+	p.decoder.undos = db.Undos
 	return p
 }
 

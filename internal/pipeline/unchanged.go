@@ -113,7 +113,7 @@ func (p *priorStates) forget(rows []record.Row) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, row := range rows {
-		row.History = nil // It was remembered before it was settled.
+		row.History, row.Generation = nil, 0 // It was remembered before it was settled.
 		kept, ok := p.unstored[row.ReviewKey()]
 		if ok && kept.Order.Cmp(row.Order()) <= 0 {
 			delete(p.unstored, row.ReviewKey())

@@ -50,6 +50,11 @@ type History struct {
 
 	// MovedTo is set on a deleted row that only says under which id the review is.
 	MovedTo string `json:"moved_to,omitempty"`
+
+	// Journalled is set if the row may owe something to an import. The journal then has all that led to it.
+	Journalled bool `json:"journalled,omitempty"`
+	// Void is set on a deleted row that takes the place of one whose import was undone. Its id is free.
+	Void bool `json:"void,omitempty"`
 }
 
 // Words is a hash of what a customer can edit: the title, the text as it was sent, and the rating. It is never 0.
@@ -146,6 +151,8 @@ func (r Row) historyAfter(before History) History {
 	}
 	if !r.Origin.fromFile() {
 		h.remember(before.File)
+	} else if !r.Result.Deleted {
+		h.Key = before.Key // A tombstone with that key still ends the review.
 	}
 	if r.Result.Deleted || r.Origin.fromFile() && !r.Origin.Unlabelled {
 		h.Source, h.Product = cmp.Or(h.Source, before.Source), cmp.Or(h.Product, before.Product)

@@ -14,13 +14,18 @@ type Known struct {
 	rows map[ReviewKey]Row
 	// asked has the reviews that were looked up, whether or not they have a row.
 	asked map[ReviewKey]bool
+	// lookedUp has those whose row was given to Add, and so may lack its text.
+	lookedUp map[ReviewKey]bool
 	// keyed has the reviews that have had each [KeyHash].
 	keyed map[uint64]map[ReviewKey]bool
 }
 
 // NewKnown returns a Known that has no rows.
 func NewKnown() *Known {
-	return &Known{rows: map[ReviewKey]Row{}, asked: map[ReviewKey]bool{}, keyed: map[uint64]map[ReviewKey]bool{}}
+	return &Known{
+		rows: map[ReviewKey]Row{}, asked: map[ReviewKey]bool{}, lookedUp: map[ReviewKey]bool{},
+		keyed: map[uint64]map[ReviewKey]bool{},
+	}
 }
 
 // Wanted returns the reviews that must be looked up before rows can be settled. Add their winning rows,
@@ -66,11 +71,23 @@ func (r Row) Placeholder() Row {
 
 // Add takes a row as its review's winning one, unless a higher one is known.
 func (k *Known) Add(row Row) {
-	row, key := row.withHistory(), row.ReviewKey()
-	if current, known := k.rows[key]; known && current.Order().Cmp(row.Order()) > 0 {
-		return
+	if k.setIfHighest(row.withHistory()) {
+		k.lookedUp[row.ReviewKey()] = true
 	}
+}
+
+func (k *Known) setIfHighest(row Row) (highest bool) {
+	if current, known := k.rows[row.ReviewKey()]; known && current.Order().Cmp(row.Order()) > 0 {
+		return false
+	}
+	k.set(row)
+	return true
+}
+
+func (k *Known) set(row Row) {
+	key := row.ReviewKey()
 	k.rows[key], k.asked[key] = row, true
+	delete(k.lookedUp, key)
 	if hash := row.History.Key; hash != 0 {
 		if k.keyed[hash] == nil {
 			k.keyed[hash] = map[ReviewKey]bool{}
@@ -113,6 +130,7 @@ func (k *Known) Ignored(settled Row) bool {
 
 func (k *Known) settleUnderItsID(r Row) Row {
 	current, known := k.rows[r.ReviewKey()]
+	r.Generation, known = current.Generation, known && !current.IsVoid()
 	switch {
 	case r.failed():
 		r = r.failAfter(current, known)
@@ -127,7 +145,7 @@ func (k *Known) settleUnderItsID(r Row) Row {
 	default:
 		r = r.loseTo(current)
 	}
-	k.Add(r)
+	k.setIfHighest(r)
 	return r
 }
 
@@ -176,7 +194,8 @@ func (k *Known) takeOverAliases(r Row) (markers []Row) {
 		}
 		marker := r.DeleteOf(alias)
 		marker.History = &History{Rank: r.Watermark, MovedTo: r.Result.ID}
-		k.Add(marker)
+		marker.Generation = k.rows[marker.ReviewKey()].Generation
+		k.setIfHighest(marker)
 		markers = append(markers, marker)
 	}
 	return markers
@@ -199,10 +218,10 @@ func (k *Known) endedBy(r Row) (ended []ReviewKey) {
 	return ended
 }
 
-// good returns the winning row under an id of a message's topic, unless that only stands for a failure.
+// good returns the winning row under an id of a message's topic, unless that is void, or stands for a failure.
 func (k *Known) good(r Row, id string) (_ Row, known bool) {
 	current, known := k.rows[r.keyOf(id)]
-	return current, known && !current.failed()
+	return current, known && !current.failed() && !current.IsVoid()
 }
 
 func (r Row) keyOf(id string) ReviewKey { return ReviewKey{Topic: r.ReviewKey().Topic, ID: id} }

@@ -29,11 +29,14 @@ func (r Row) ReviewKey() ReviewKey {
 	return ReviewKey{Topic: cmp.Or(r.BackfillOf, r.Partition.Topic), ID: r.Result.ID}
 }
 
+// In a row with a generation, that and the rank share the bits that the rank has alone in others.
+const rankBits, generationBits = 44, 18
+
 // Order ranks the rows of one review, and the highest wins. It is the `order` that ClickHouse
 // gives the row, less the last bit, which only tells two attempts at one record apart.
 //
-// An erasure beats all. Otherwise these decide, in turn: a live topic over its backfill, the rank,
-// the watermark, the offset and the partition. The last three are the position.
+// An erasure beats all. Otherwise these decide, in turn: the generation, a live topic over its backfill,
+// the rank, the watermark, the offset and the partition. The last three are the position.
 func (r Row) Order() *big.Int {
 	if r.Erased {
 		return new(big.Int).Sub(new(big.Int).Lsh(big.NewInt(1), 255), big.NewInt(1))
@@ -41,6 +44,10 @@ func (r Row) Order() *big.Int {
 	liveAndTime := uint64(r.rank())
 	if r.BackfillOf == "" {
 		liveAndTime |= 1 << 63
+	}
+	if r.Generation > 0 {
+		liveAndTime = 1<<63 | uint64(r.Generation)<<(rankBits+1) | liveAndTime>>63<<rankBits |
+			min(uint64(r.rank()), 1<<rankBits-1)
 	}
 	var digits []byte
 	for _, part := range []uint64{liveAndTime, uint64(r.Watermark), uint64(r.Offset), uint64(r.Partition.ID) << 1} {
@@ -68,6 +75,18 @@ func (p Position) Compare(other Position) int {
 }
 
 func (p Position) after(other Position) bool { return p.Compare(other) > 0 }
+
+// WithoutGeneration returns the order that a row of some generation would have in generation 0, in which it can be
+// compared with a message that is not settled yet.
+func WithoutGeneration(order *big.Int, generation uint32) *big.Int {
+	if generation == 0 {
+		return order
+	}
+	high := new(big.Int).Rsh(order, 3*64-1).Uint64()
+	high = high>>rankBits&1<<63 | high&(1<<rankBits-1)
+	plain := new(big.Int).Lsh(new(big.Int).SetUint64(high), 3*64-1)
+	return plain.Add(plain, positionBits(order))
+}
 
 // IsPositionOf reports whether the row with that order came from the record at p. A nil order is no row's.
 func (p Position) IsPositionOf(order *big.Int) bool {

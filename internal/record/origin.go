@@ -21,6 +21,9 @@ const (
 // Origin is what is known of a message beside its fields. The zero value is a topic's message with an id.
 // Times are in milliseconds.
 type Origin struct {
+	// Import is nil for a topic's own message, and for one that release 0.1.0 published.
+	Import *Import `json:"import,omitempty"`
+
 	// File is a hash of the file that the message came from, and Row its number there. Both are 0 for a topic's.
 	File uint32 `json:"file,omitempty"`
 	Row  int    `json:"row,omitempty"`
@@ -47,6 +50,14 @@ type Origin struct {
 	// With OnlyWords, it ends only those with the same [Words].
 	EndsKey   bool   `json:"-"`
 	OnlyWords uint32 `json:"-"`
+}
+
+// ImportID is empty for a message that belongs to no import.
+func (o Origin) ImportID() string {
+	if o.Import == nil {
+		return ""
+	}
+	return o.Import.ID
 }
 
 func (o Origin) fromFile() bool { return o.File != 0 }

@@ -18,7 +18,8 @@ func (k *Known) Owners(rows []Row) []Owner {
 	}
 	for i, r := range rows {
 		if owners[i].ID == "" {
-			_, stored := k.rows[r.keyOf(k.idFor(r))]
+			current, stored := k.rows[r.keyOf(k.idFor(r))]
+			stored = stored && !current.IsVoid()
 			settled, _ := k.Settle(r)
 			owners[i] = Owner{
 				ID:       settled.Result.ID,

@@ -100,7 +100,9 @@ type Batch struct {
 	Checkpoint Checkpoint
 	Rows       []Row
 	// Implied are the rows for what those do to other ids, as when a tombstone ends the reviews under its key.
-	Implied     []Row
+	Implied []Row
+	// Journal has what it takes to undo the imports among them.
+	Journal     []Entry
 	DeadLetters []DeadLetter
 	Incidents   []Incident
 	// Skipped counts the records that gave neither a row nor a dead letter.
@@ -136,6 +138,9 @@ type Row struct {
 	// Origin is not stored. History is nil until the row is settled, and in rows of release 0.1.0.
 	Origin  Origin
 	History *History
+	// Generation is raised by the undo of an import, so that the row which it puts back beats the import's.
+	// Later rows of the review keep it.
+	Generation uint32
 }
 
 // Count is how often one review gives one sentiment on one aspect.

@@ -19,6 +19,9 @@ import (
 // a former id, and two of earlier readings.
 const mostAliases = 6
 
+// mostNameBytes bounds the name of an import's file.
+const mostNameBytes = 1024
+
 var errNoID = errors.New("a delete needs an id or a key")
 
 // identify completes the id of a message that was read, or of a delete that has none, and says how far it can
@@ -58,6 +61,10 @@ func (e *event) readOrigin(m *Message) {
 		len(origin.Misread) > mostAliases ||
 		slices.ContainsFunc(origin.Misread, func(r record.Reading) bool { return len(r.ID) > maxIDBytes }) {
 		return
+	}
+	if one := origin.Import; one != nil && (one.ID == "" || len(one.ID) > maxIDBytes || len(one.File) > mostNameBytes ||
+		one.At.Year() < 1970 || one.At.Year() >= 2200) {
+		origin.Import = nil
 	}
 	m.Origin = origin
 	if m.Deleted { // They say which review with that id is meant.

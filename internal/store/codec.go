@@ -26,6 +26,7 @@ type rowColumns struct {
 	Erased         bool       `ch:"erased"`
 	History        string     `ch:"history"`
 	KeyHash        uint64     `ch:"key_hash"`
+	Generation     uint32     `ch:"generation"`
 
 	Product       string            `ch:"product"`
 	Source        string            `ch:"source"`
@@ -60,7 +61,8 @@ func encodeRow(version string, row record.Row) *rowColumns {
 		Version: version, Topic: row.ReviewKey().Topic, ID: r.ID,
 		KafkaTopic: row.Partition.Topic, KafkaPartition: row.Partition.ID, KafkaOffset: row.Offset,
 		Watermark: row.Watermark, ReceivedAt: row.ReceivedAt, Deleted: r.Deleted, Erased: row.Erased,
-		Product: r.Product, Source: r.Source, Rating: r.Rating, RatingMax: r.Scale(),
+		Generation: row.Generation,
+		Product:    r.Product, Source: r.Source, Rating: r.Rating, RatingMax: r.Scale(),
 		TimePrecision: string(r.Time.Precision), Attributes: r.Attributes, Title: r.Title, ChangeColumns: row.Columns,
 		Status: string(r.Status), Language: r.Language, TextColumns: encodeText(r.Text, r.Sentences),
 		Replied: r.Replied, HelpfulVotes: uint32(r.HelpfulVotes), Link: r.Link,
@@ -90,7 +92,7 @@ func (c *rowColumns) decode() record.Row {
 			Partition: record.Partition{Topic: c.KafkaTopic, ID: c.KafkaPartition},
 			Offset:    c.KafkaOffset, Watermark: c.Watermark,
 		},
-		Erased: c.Erased, ReceivedAt: c.ReceivedAt, Columns: c.ChangeColumns, Body: c.Text,
+		Erased: c.Erased, ReceivedAt: c.ReceivedAt, Columns: c.ChangeColumns, Body: c.Text, Generation: c.Generation,
 		Result: schemas.Result{
 			Review: schemas.Review{
 				ID:         c.ID,

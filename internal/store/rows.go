@@ -44,7 +44,9 @@ func (db *DB) Earlier(
 	found := map[record.ReviewKey]record.PriorState{}
 	return found, db.eachReview(ctx, selectEarlier, version, reviews, func(rows driver.Rows) error {
 		review, row := record.ReviewKey{}, record.PriorState{Order: new(big.Int)}
-		err := rows.Scan(&review.Topic, &review.ID, row.Order, &row.Columns, &row.Title, &row.Body)
+		var generation uint32
+		err := rows.Scan(&review.Topic, &review.ID, row.Order, &generation, &row.Columns, &row.Title, &row.Body)
+		row.Order = record.WithoutGeneration(row.Order, generation)
 		found[review] = row
 		return err
 	})

@@ -25,6 +25,8 @@ func Tables() []Table {
 		// All rows of one review must meet on one shard, where FINAL picks the latest.
 		{Name: "review_rows", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
 		{Name: "dead_letters", HoldsWords: true, PerVersion: true},
+		{Name: "import_journal", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "undo_marks", PerVersion: true},
 		{Name: "topic_ids", PerVersion: true},
 		{Name: "incidents", PerVersion: true},
 		{Name: "attempts", PerVersion: true},
@@ -46,6 +48,7 @@ func Tables() []Table {
 		{Name: "edit_log", HoldsWords: true},
 		{Name: "erasures"},
 		{Name: "heartbeats"},
+		{Name: "imports"},
 		{Name: "migrations"},
 		{Name: "output_checkpoints"},
 		{Name: "theme_sets"},

@@ -17,6 +17,9 @@ func Printable(s string, width int) string {
 	return string(runes)
 }
 
+// Cleaned returns a title or a body as a result shows it, without markup.
+func Cleaned(s string) string { return compose("", s) }
+
 // Counted returns "1 review" or "2 reviews".
 func Counted[N int | uint64](n N, noun string) string {
 	if n != 1 {

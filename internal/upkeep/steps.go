@@ -9,6 +9,7 @@ import (
 	"opine/internal/insight/themes"
 	"opine/internal/kafka"
 	"opine/internal/store"
+	"opine/internal/versions"
 )
 
 // Tools are what steps may work with.
@@ -36,7 +37,9 @@ type Step struct {
 // steps lists them in the order in which [Loop.Finish] takes them: a step that changes reviews or their
 // findings comes before one that reads those. Making a step must start nothing.
 func steps(t Tools) []Step {
+	undoer := &versions.Undoer{DB: t.DB, Infer: t.Infer, OutputTopics: t.OutputTopics, Log: t.Log}
 	return []Step{
+		{Name: "undo", Do: undoer.Do, Close: undoer.Close},
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},

@@ -53,6 +53,9 @@ func (w Work) fill(
 		}
 		return p.RunDuring(ctx, func(ctx context.Context) error {
 			err := p.CatchUp(ctx)
+			if err == nil && v.ID != active.ID {
+				err = w.inheritJournal(ctx, active.ID, v.ID)
+			}
 			if err == nil {
 				err = w.markComplete(ctx, v)
 			}
@@ -107,7 +110,13 @@ func (w Work) fillFromStored(ctx context.Context, p *pipeline.Pipeline, from sto
 	if _, err := find(h, from.ID); err != nil {
 		return fmt.Errorf("the source of the replay is gone: %w", err)
 	}
-	return w.retryOutages(ctx, func() error { return w.DB.Ledger(version).Adopt(ctx, from.ID, noted) })
+	return w.retryOutages(ctx, func() error {
+		ledger := w.DB.Ledger(version)
+		if err := ledger.InheritJournal(ctx, from.ID, nil); err != nil {
+			return err
+		}
+		return ledger.Adopt(ctx, from.ID, noted)
+	})
 }
 
 // markComplete records that a version has caught up once.

@@ -140,6 +140,9 @@ func (w Work) activate(
 	}
 	return w.fill(ctx, active, v, scorer, func(ctx context.Context, p *pipeline.Pipeline) error {
 		if !force {
+			if err := w.applyUndos(ctx, active.Version, v.Version); err != nil {
+				return err
+			}
 			if err := w.retryOutages(ctx, func() error {
 				return w.checkComplete(ctx, active.ID, v.ID, action)
 			}); err != nil {

@@ -1,9 +1,23 @@
--- The ids from which some reviews have moved, as when a file came again with --source.
-SELECT id, toBool(max(NOT deleted)) AS has_text
-FROM review_rows
-WHERE topic = @topic AND id GLOBAL IN
+-- The ids from which some reviews have moved, as when a file came again with --source, or an import was undone.
+-- An undo leaves no marker, but the journal has the review's records under the other id.
+WITH left_behind AS
 (
     SELECT id FROM review_rows
-    WHERE version = @version AND topic = @topic AND deleted AND has(@ids, JSONExtractString(history, 'moved_to'))
+    WHERE version = @version AND topic = @topic AND deleted
+        AND has(@ids, JSONExtractString(history, 'moved_to'))
+)
+SELECT id, toBool(max(has_text))
+FROM
+(
+    SELECT id, NOT deleted AS has_text FROM review_rows WHERE topic = @topic AND id GLOBAL IN left_behind
+    UNION ALL
+    SELECT owner, true
+    FROM import_journal
+    WHERE topic = @topic AND NOT has(@ids, owner) AND content != ''
+        AND (owner GLOBAL IN left_behind OR (kafka_topic, kafka_partition, kafka_offset) GLOBAL IN
+        (
+            SELECT kafka_topic, kafka_partition, kafka_offset FROM import_journal FINAL
+            WHERE version = @version AND topic = @topic AND has(@ids, owner)
+        ))
 )
 GROUP BY id

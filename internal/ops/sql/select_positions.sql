@@ -1,7 +1,7 @@
 -- The records that a version knows some reviews to have come from. Merges drop those of earlier edits.
 SELECT toString(kafka_topic), kafka_partition, kafka_offset
 FROM review_rows
-WHERE version = @version AND topic = @topic AND has(@ids, id) AND NOT erased
+WHERE version = @version AND topic = @topic AND has(@ids, id) AND NOT erased AND kafka_topic != ''
 UNION DISTINCT
 SELECT toString(topic), kafka_partition, kafka_offset
 FROM dead_letters

@@ -1,0 +1,1 @@
+INSERT INTO imports (id, topic, file, at, report, reported_at)

@@ -1,0 +1,1 @@
+INSERT INTO undo_marks (version, outputs, mark)

@@ -1,0 +1,1 @@
+SELECT id, topic, file, at, report, reported_at FROM imports FINAL ORDER BY at DESC, id

@@ -1,0 +1,1 @@
+SELECT outputs, mark FROM undo_marks FINAL WHERE version = @version
