@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"encoding/csv"
 	"fmt"
 	"os"
@@ -9,11 +8,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
-
+	"opine/internal/insight/insighttest"
+	"opine/internal/store"
 	"opine/internal/testenv"
 )
 
@@ -28,87 +25,128 @@ func dashboardOf(t testing.TB, p *process) string {
 	return dashboardLine.FindStringSubmatch(p.stdout.String())[1]
 }
 
-// browser is a tab of Chromium that can reach nothing but loopback. A script's error, or a breach of
-// the content policy, fails the test.
+// site is a dashboard on reviews whose findings a test dictates, so no model runs. A test of a page starts like this:
+//
+//	s, b := newSite(t), newBrowser(t)
+//	s.store(t, insighttest.Review{Says: "Bad zip.", Stars: 1})
+//	b.open(s.home + "?page=reviews")
+//	b.shows("#found h2", "1 review")
+type site struct {
+	setup
+	home, version string
+}
+
+// newSite takes more flags for the dashboard.
+func newSite(t *testing.T, flags ...string) site {
+	t.Helper()
+	s := newSetup(t)
+	_, err := s.db.Migrate(t.Context())
+	testenv.Check(t, err)
+	version, err := s.db.RegisterFirst(t.Context(), store.Version{Bundle: "stand-in"}, nil)
+	testenv.Check(t, err)
+	return site{s, dashboardOf(t, s.start(t, append([]string{"dashboard", "--listen", "0"}, flags...)...)), version.ID}
+}
+
+func (s site) store(t *testing.T, reviews ...insighttest.Review) {
+	t.Helper()
+	insighttest.Store(t, s.db, s.version, reviews...)
+}
+
+// browser is a tab that can reach nothing but loopback. [newBrowser] gives one of Chromium, and [newFirefox] of Firefox.
 type browser struct {
-	t         *testing.T
-	ctx       context.Context
+	t *testing.T
+	engine
 	downloads string
 }
 
-func newBrowser(t *testing.T) browser {
-	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx,
-		append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1300, 900),
-			chromedp.NoSandbox, // Ubuntu denies it the user namespaces that its sandbox needs.
-			chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	b := browser{t, ctx, t.TempDir()}
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("start Chromium: %v\nTry: apt-get install chromium", err)
-	}
-	_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior,
-		cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads})
-	testenv.Check(t, err)
-	console, done := chromedp.Console(ctx), make(chan struct{})
-	t.Cleanup(func() { cancel(); <-done })
-	go func() {
-		defer close(done)
-		for message, err := range console {
-			if err == nil && message.Source != "network" &&
-				(message.IsException() || message.Type == chromedp.ConsoleError) {
-				t.Errorf("%s at %s:%d", message, message.URL, message.Line+1)
-			}
+// engine is what differs between browsers. Each method ends the test if it fails.
+type engine interface {
+	navigate(address string)
+	// eval returns the value of an expression as a string. It waits for a promise.
+	eval(script string) string
+	// point clicks the first element that matches.
+	point(selector string)
+	// keys presses keys, spelt as chromedp/kb does, wherever the focus is.
+	keys(keys string)
+	resize(width, height int)
+}
+
+// until waits for an expression to be true.
+func (b browser) until(script string) {
+	b.t.Helper()
+	held := false
+	defer func() {
+		if !held {
+			b.t.Log(b.eval("location.search + '\\n' + document.body.innerText.slice(0, 3000)"))
 		}
 	}()
-	return b
-}
-
-func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
-	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
-		b.t.Fatalf("%v\n%s", err, b.eval("location.search + document.body.innerText"))
-	}
-}
-
-func (b browser) eval(script string) string {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
-	testenv.Check(b.t, err)
-	return value
+	testenv.Eventually(b.t, script, func() bool { return b.eval("!!("+script+")") == "true" })
+	held = true
 }
 
 // settle waits until nothing on the page is loading.
 func (b browser) settle() {
 	b.t.Helper()
-	testenv.Eventually(b.t, "the page has loaded", func() bool {
-		return b.eval(`!!document.querySelector(".panel") && !document.querySelector("[aria-busy=true]")`) == "true"
-	})
+	b.until(`document.querySelector(".panel") && !document.querySelector("[aria-busy=true]")`)
 }
 
 func (b browser) open(address string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(address))
+	b.navigate(address)
 	b.settle()
 }
 
 func (b browser) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.until(element(selector))
+	b.point(selector)
 	b.settle()
+}
+
+// press puts the focus on an element, and presses keys there.
+func (b browser) press(selector, keys string) {
+	b.t.Helper()
+	b.until(element(selector))
+	b.eval(element(selector) + ".focus()")
+	b.keys(keys)
 }
 
 // enter types into a field, and presses Enter.
 func (b browser) enter(selector, text string) {
 	b.t.Helper()
-	b.do(chromedp.SendKeys(chromedp.CSS(selector), text+"\r"))
+	b.press(selector, text+"\r")
 	b.settle()
 }
+
+// choose picks the option of a menu that has a value, as with the mouse.
+func (b browser) choose(selector, value string) {
+	b.t.Helper()
+	b.until(element(selector))
+	b.eval(fmt.Sprintf(`Object.assign(%s, {value: %q}).dispatchEvent(new Event("change", {bubbles: true}))`,
+		element(selector), value))
+	b.settle()
+}
+
+// awaitPoll returns once the page has asked for news again, and drawn the answer.
+func (b browser) awaitPoll() {
+	b.t.Helper()
+	b.eval("performance.clearResourceTimings()")
+	b.until(`performance.getEntriesByType("resource").some((r) =>
+		r.name.includes("api/state") && performance.now() > r.responseEnd + 200)`)
+}
+
+// asPhone narrows the tab to 390 px.
+func (b browser) asPhone() { b.resize(390, 800) }
+
+// fits fails the test if the page, or a table in it, is cut off at the side.
+func (b browser) fits() {
+	b.t.Helper()
+	b.until(`[document.documentElement, ...document.querySelectorAll(".scroll")].every((e) =>
+		e.scrollWidth <= e.clientWidth)`)
+}
+
+// element returns the script for the first element that matches.
+func element(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
 
 // shows waits until the elements that match have these texts. A table row's cells are joined by "|".
 func (b browser) shows(selector string, want ...string) {

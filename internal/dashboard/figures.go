@@ -33,6 +33,10 @@ func (a api) figures() {
 			}
 			return state, err
 		})
+	route(a, "GET /api/selection", "How many reviews the filters pick, and which they leave out",
+		func(ctx context.Context, in *insight.Filter) (insight.Selection, error) {
+			return a.reader.Selection(ctx, *in)
+		})
 	route(a, "GET /api/overview", "The ranked subjects, the volume and its trend",
 		func(ctx context.Context, in *struct {
 			insight.Filter

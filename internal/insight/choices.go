@@ -1,6 +1,9 @@
 package insight
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 const choiceLimit = 50
 
@@ -11,7 +14,7 @@ type Choice struct {
 }
 
 // Choices returns the most frequent values that hold some text. They are of products, sources,
-// attributes as NAME=VALUE, or the attributes' keys.
+// attributes as NAME=VALUE, or the attributes' keys. One that is the whole text comes first.
 func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice, error) {
 	q, err := r.newQuery(ctx, Filter{Version: version})
 	if err == nil && of != "attribute" && of != "key" {
@@ -23,6 +26,7 @@ func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice
 	choices := []Choice{}
 	var c Choice
 	err = q.with("values", of == "attribute").with("text", text).with("limit", choiceLimit).
+		with("seen", strings.Join(strings.Fields(text), " ")).
 		each(ctx, "choices.sql", []any{&c.Name, &c.Reviews}, func() {
 			choices = append(choices, c)
 		})

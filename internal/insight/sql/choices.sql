@@ -9,7 +9,8 @@ FROM
     ARRAY JOIN mapKeys(attributes) AS key, mapValues(attributes) AS value
     {{end}}
 )
-WHERE name != '' AND positionCaseInsensitiveUTF8(name, @text) > 0
+-- A page shows any run of spaces as one, and that is how a reader types it.
+WHERE name != '' AND positionCaseInsensitiveUTF8(replaceRegexpAll(name, '[\\s\\p{Z}]+', ' '), @seen) > 0
 GROUP BY name
-ORDER BY reviews DESC, name
+ORDER BY name = @text DESC, lowerUTF8(trimBoth(replaceRegexpAll(name, '[\\s\\p{Z}]+', ' '))) = lowerUTF8(@seen) DESC, reviews DESC, name
 LIMIT @limit

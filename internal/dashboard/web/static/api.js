@@ -1,9 +1,14 @@
 import { createContext, useContext, useEffect, useState } from "./libraries.js";
+import { handsOff } from "./place.js";
 import { filters, param, query } from "./route.js";
 
+/** An answer that takes longer than this is late. */
+const LATE_MS = 5000;
+
 /**
- * What all parts of a page share. `version` stays as it was when the page loaded.
- * @type {import("preact").Context<{state: Schemas["State"], version: string, poll: () => void}>}
+ * What all parts of a page share. `version` stays as it was when the page loaded, `workers` are those that are alive,
+ * and `silent` is set while the server or its database does not answer.
+ * @type {import("preact").Context<{state: Schemas["State"], version: string, workers?: Schemas["Worker"][], silent: boolean, poll: () => void}>}
  */
 export const Shared = createContext(/** @type {any} */ (null));
 
@@ -29,7 +34,7 @@ export const send = (method, path, body) =>
   request(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 /**
- * Asks, and asks again when `tick` changes. The last answer stays meanwhile, and a slow one is waited for.
+ * Asks, and asks again when `tick` changes. The last answer stays meanwhile, and also if that fails. A slow one is waited for.
  * @template {string} Path
  * @param {Path} path @param {Params | null} values Null asks nothing. @param {unknown} tick
  * @returns {Answer<Reply<Path>>}
@@ -38,6 +43,7 @@ export function useRequest(path, values, tick) {
   const asked = values && path + query(values);
   const [tries, setTries] = useState(0);
   const [last, setLast] = useState(/** @type {{asked?: string, tick?: unknown, data?: any, error?: string}} */ ({}));
+  const [late, setLate] = useState(false);
   const settled = last.asked === asked;
   const [wanted, setWanted] = useState(tick);
   useEffect(() => {
@@ -46,12 +52,26 @@ export function useRequest(path, values, tick) {
   useEffect(() => {
     if (!asked) return;
     const controller = new AbortController();
-    request(asked, { signal: controller.signal })
-      .then((data) => ({ data }), (error) => ({ error: error.message }))
-      .then((result) => controller.signal.aborted || setLast({ asked, tick: wanted, ...result }));
-    return () => controller.abort();
+    const timer = setTimeout(() => setLate(true), LATE_MS);
+    const endWait = () => {
+      clearTimeout(timer);
+      setLate(false);
+    };
+    const take = async (/** @type {any} */ data, /** @type {string=} */ error) => {
+      if (controller.signal.aborted) return;
+      endWait();
+      if (settled) await handsOff();
+      // What has not changed stays the same object, so that no chart is drawn again.
+      const same = settled && (error || JSON.stringify(data) === JSON.stringify(last.data));
+      if (!controller.signal.aborted) setLast({ asked, tick: wanted, data: same ? last.data : data, error });
+    };
+    request(asked, { signal: controller.signal }).then((data) => take(data, undefined), (error) => take(undefined, error.message));
+    return () => {
+      controller.abort();
+      endWait();
+    };
   }, [asked, wanted, tries]);
-  return { ...(settled ? last : {}), retry: () => setTries(tries + 1) };
+  return { ...(settled ? last : {}), late, retry: () => setTries(tries + 1) };
 }
 
 /**

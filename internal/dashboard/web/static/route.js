@@ -1,5 +1,6 @@
 // The address holds all that a page shows, so any view can be shared. Only its query changes,
 // which lets a proxy serve the dashboard under any path.
+import { savePlace, startAt } from "./place.js";
 
 const single = ["from", "to", "confidence"];
 const many = ["product", "source", "stars", "attribute"];
@@ -38,11 +39,15 @@ export const behind = (search) => to("reviews", search);
 /** This address with some changes, and from the first page of any list. @param {Params} values */
 export const changed = (values) => query({ ...picked(...current().keys()), offset: null, ...values });
 
+/** This address without any filter. */
+export const unfiltered = () => changed(Object.fromEntries([...single, ...many].map((name) => [name, null])));
+
 /** A period as filters. @param {Period} period */
 export const during = ({ from, to }) => ({ from, to });
 
 /** @param {string} address */
 export function go(address) {
+  savePlace();
   history.pushState(null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
@@ -52,9 +57,12 @@ export const change = (values) => go(changed(values));
 
 /** Follows links within the dashboard without loading it again. @param {MouseEvent} event */
 export function followLink(event) {
-  const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+  const link = /** @type {Element} */ (event.target).closest("a");
+  const address = link?.getAttribute("href");
   if (address?.startsWith("?") && !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)) {
     event.preventDefault();
     go(address);
+    const paged = link?.closest(".paging")?.closest(".panel");
+    if (paged) startAt(paged);
   }
 }

@@ -21,7 +21,7 @@ export function Changes() {
       ${changes.rises.map((rise, i) => html`
         <article class="rise" key=${JSON.stringify([rise.kind, rise.subject, rise.product])}>
           <div>${summary(rise, periods)}</div>
-          ${i < WITH_EXAMPLES ? html`<${Examples} search=${search(rise, rise.periods.now)} />` : html`<p>${figure(1, search(rise, rise.periods.now), "Read the complaints")}</p>`}
+          ${i < WITH_EXAMPLES ? html`<${Examples} search=${search(rise, rise.periods.now)} />` : html`<p>${figure(rise.now.reviews, search(rise, rise.periods.now), "Read the complaints")}</p>`}
         </article>`)}
       <div class="foot">
         <p class="quiet">
@@ -50,6 +50,7 @@ export function LatestRises() {
 function withRises({ now, before, rises }, show) {
   if (!now || !before) return nothing("None of these reviews has a date, so there is nothing to compare.");
   if (rises.length) return show({ now, before });
+  if (!now.volume.reviews) return nothing(`There are no reviews in ${period(now)}, so nothing could be tested.`);
   if (!before.volume.reviews) return nothing(`There are no reviews in ${period(before)} to compare ${period(now)} with.`);
   return nothing(`No complaint rose beyond chance in ${period(now)} (${counted(now.volume.reviews, "review")}), against ${period(before)}.`);
 }

@@ -4,9 +4,10 @@ import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, netFigure, subjectLink, tallyRecord } from "../parts/figures.js";
 import { GroupingTabs, nothing, panel, tabs } from "../parts/panel.js";
 import { table } from "../parts/table.js";
-import { changed, param } from "../route.js";
+import { changed, param, params } from "../route.js";
 
 const LISTED = 20;
+const MOST_COLUMNS = 8;
 const MOST_LISTED = 1000;
 
 export function Compare() {
@@ -16,12 +17,13 @@ export function Compare() {
     tools: html`${tabs("across", across, { product: "Products", source: "Sources" })}<${GroupingTabs} />`,
     show: ({ columns, lines }) => !columns.length ? nothing(`None of these reviews names a ${across}.`) : html`
       <p class="quiet">To choose the columns, add two to eight ${across}s in the filter above.</p>
+      ${notShown(params(across).filter((name) => !columns.some((c) => c.name === name)), columns.length)}
       ${table({
         name: "Comparison", rows: lines,
         columns: [
           { title: GROUPINGS[by], cell: (line) => subjectLink(by, line.name) },
           ...columns.map((column, i) => ({
-            class: "compared",
+            class: "compared", label: column.name,
             title: html`
               <bdi>${column.name}</bdi>
               <small>${figure(column.reviews, { [across]: column.name }, counted(column.reviews, "review"))}${few(column.reviews)}${column.rated > 0 && ` · ★ ${meanStars(column)}`}</small>`,
@@ -37,6 +39,12 @@ export function Compare() {
         ]),
       })}`,
   });
+}
+
+/** Those that the filter names, but that have no column. @param {string[]} names @param {number} columns */
+function notShown(names, columns) {
+  const why = columns < MOST_COLUMNS ? "no review of theirs passes the filters" : `only the ${MOST_COLUMNS} largest fit`;
+  return names.length > 0 && html`<p class="notice">Not shown: <bdi>${names.join(", ")}</bdi>, since ${why}.</p>`;
 }
 
 /** @param {Tally} tally @param {Params} search */

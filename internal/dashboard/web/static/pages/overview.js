@@ -2,7 +2,7 @@ import { useAnswer, useGrouping } from "../api.js";
 import { count, GROUPINGS, meanStars, percent, period, ratio } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, subjectLink, tallyColumns, tallyRecord } from "../parts/figures.js";
-import { GroupingTabs, menu, nothing, panel, tile } from "../parts/panel.js";
+import { GroupingTabs, kept, menu, nothing, panel, tile } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { stepMenu, trendCharts } from "../parts/trend.js";
 import { change, changed, during, param, to } from "../route.js";
@@ -14,11 +14,10 @@ const MOST_LISTED = 10_000;
 export function Overview() {
   const by = useGrouping();
   const answer = useAnswer("overview", { by, rank: param("rank"), limit: param("limit") || LISTED, step: param("step") });
-  if (answer.data?.volume.reviews === 0) return html`<section class="panel">${nothing("No reviews match. Try a longer time, or fewer filters.")}</section>`;
   /** @type {[string, string][]} */
   const ranks = [["", "Most mentioned"], ["negative", "Most complained about"], ["positive", "Most praised"]];
   return html`
-    ${answer.data && tiles(answer.data)}
+    ${kept(answer, tiles)}
     <div class="beside">
       ${panel({
         id: "subjects", title: "What customers say", answer, show: (o) => subjects(o, by),

@@ -7,29 +7,49 @@ import { table } from "../parts/table.js";
 const POLL_SECONDS = 10;
 
 export function Pipeline() {
-  const { state } = useContext(Shared);
+  const { state, workers, silent } = useContext(Shared);
   const [ticks] = useTicks(POLL_SECONDS);
   const status = useRequest("status", {}, ticks);
-  const s = status.data;
+  // What was known before the database fell silent would look like health.
+  const s = silent || status.error ? undefined : status.data;
+  const alive = silent ? undefined : workers;
+  const blocked = alive?.filter((w) => w.blocked).length;
   return html`
+    ${silent && html`<p class="notice error" role="status">There is no answer from the database, so the state of the pipeline is not known. The tables below are from its last answer.</p>`}
     <div class="tiles">
+      ${tile("Workers", alive ? count(alive.length) : "–", alive && (!alive.length ? html`Start one with <code>opine run</code>` : blocked ? `${blocked} blocked` : "running"))}
       ${tile("Last record stored", state.stored_at ? ago(state.stored_at) : "Never", state.stored_at && moment(state.stored_at))}
-      ${tile("Totals refreshed", state.refreshed_at ? ago(state.refreshed_at) : "Not yet", state.refreshed_at && moment(state.refreshed_at))}
-      ${tile("Records waiting", s?.kafka === "reached" ? count(s.lag_records) : "–", s?.kafka === "reached" && outlook(s))}
+      ${tile("Records waiting", s?.kafka === "reached" ? count(s.lag_records) : "–", s && (s.kafka === "reached" ? outlook(s) : "not known without Kafka"))}
       ${tile("Dead letters", s ? count(s.dead_letters) : "–", "records that could not be scored")}
     </div>
-    ${!!s?.incidents.length && panel({ title: "Incidents", answer: status, show: incidents })}
+    ${!!status.data?.incidents.length && panel({ title: "Incidents", answer: status, show: incidents })}
+    ${!!status.data?.workers.length && panel({ id: "workers", title: "Workers", answer: status, show: workerTable })}
     ${panel({ id: "versions", title: "Versions", answer: useRequest("versions", {}, ticks), show: versions })}
     ${panel({ id: "letters", title: "Dead letters", answer: useRequest("dead-letters", {}, ticks), show: letters })}
     ${panel({ id: "lag", title: "Lag", answer: status, show: lag })}`;
 }
 
 /** @param {Schemas["PipelineStatus"]} s */
-function outlook(s) {
-  if (!s.lag_records) return "caught up";
-  if (s.catch_up_seconds !== null) return `about ${duration(s.catch_up_seconds)} to catch up`;
-  return s.stored_per_second ? "not shrinking" : "none is being stored. Is opine run running?";
-}
+const outlook = (s) => ({
+  no_worker: s.lag_records ? "and no worker is running to score them" : "but no worker is running to score new ones",
+  unread: s.lag_records ? "and no worker is scoring their topic" : "but no worker may score new ones",
+  caught_up: "caught up",
+  paused: "in paused partitions: see the incidents",
+  catching_up: `about ${duration(s.catch_up_seconds ?? 0)} to catch up`,
+  falling_behind: "arriving faster than they are scored",
+  nothing_stored_yet: "a worker has yet to store its next batch",
+})[s.outlook];
+
+/** @param {Schemas["PipelineStatus"]} s */
+const workerTable = (s) => table({
+  name: "Workers", rows: s.workers, record: (w) => ({ ...w, topics: w.topics.join(" ") }), foot: "Rates are over the last minute.",
+  columns: [
+    { title: "Host", cell: (w) => w.host },
+    { title: "Topics", cell: (w) => w.topics.join(", ") },
+    { title: "State", cell: (w) => (w.blocked ? html`<b class="negative">Writes nothing:</b> <span class="text">${w.blocked}</span>` : "running") },
+    { title: "Records a second", class: "number", cell: (w) => w.stored_per_second.toFixed(1) },
+  ],
+});
 
 /** @param {Schemas["PipelineStatus"]} s */
 function lag(s) {

@@ -1,8 +1,9 @@
-import { useAnswer, useGrouping } from "../api.js";
+import { Shared, useAnswer, useGrouping, useRequest } from "../api.js";
 import { count, counted, GROUPINGS, meanStars, period, signed } from "../format.js";
-import { html } from "../libraries.js";
+import { html, useContext } from "../libraries.js";
 import { few, FEW_NOTE, figure, subjectLink, tone } from "../parts/figures.js";
-import { Chooser, dayField } from "../parts/filters.js";
+import { Chooser } from "../parts/fields.js";
+import { dayField } from "../parts/filters.js";
 import { GroupingTabs, menu, nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { change, changed, during, param, picked } from "../route.js";
@@ -16,13 +17,17 @@ const PARTS_NOTE = `Lines are intervals that, 19 times in 20, all hold together.
 export function Stars() {
   const [by, across] = [useGrouping(), param("across")];
   const shift = useAnswer("stars/shift", { by, ...picked("across", "key", "before_from", "before_to") });
+  const { version } = useContext(Shared);
+  const keys = useRequest("choices", across === "attribute" && param("key") ? { version, of: "key", q: param("key") } : null, 0);
+  const unknownKey = keys.data?.every((c) => c.name !== param("key"));
   /** @type {[string, string][]} */
   const ways = [["", `By ${GROUPINGS[by]?.toLowerCase()}`], ["product", "By product"], ["source", "By source"], ["attribute", "By attribute"]];
   return html`
     <p class="notice">These figures are associations. They say what goes with a low rating, and do not prove what caused it.</p>
     ${panel({ id: "effects", title: "Effect on the mean rating", tools: html`<${GroupingTabs} />`, answer: useAnswer("stars", { by }), show: (s) => effects(s, by) })}
     ${panel({
-      id: "shift", title: "What accounts for the change in rating", answer: shift, show: (s) => parts(s, by, across),
+      id: "shift", title: "What accounts for the change in rating", answer: shift,
+      show: (s) => (unknownKey ? nothing(html`No review has an attribute called “<bdi>${param("key")}</bdi>”.`) : parts(s, by, across)),
       tools: html`
         ${menu("Divide", across, ways, (across) => change({ across, key: null }))}
         ${across === "attribute" && html`<${Chooser} of="key" label="Attribute's name" take=${(/** @type {string} */ key) => change({ key })} />`}
@@ -54,7 +59,7 @@ function estimateColumns(title, rows, of) {
 
 /** @param {Schemas["Stars"]} stars @param {string} by */
 function effects({ rated, mean, effects: all }, by) {
-  if (!all.length) return nothing(rated ? "Too few rated reviews share an opinion to tell." : "None of these reviews has a rating.");
+  if (!all.length) return nothing(rated ? (by === "theme" ? "Too few rated reviews mention a theme to tell." : "Too few rated reviews share an opinion to tell.") : "None of these reviews has a rating.");
   const rows = param("all") === "effects" || all.length <= LISTED + 5 ? all : [...all.slice(0, LISTED), ...all.slice(-5)];
   const except = [...new Set(all.map((e) => e.subject))];
   return html`
@@ -81,7 +86,9 @@ function effects({ rated, mean, effects: all }, by) {
 /** @param {Schemas["Shift"]} shift @param {string} by @param {string} across */
 function parts({ now, before, change: moved, parts: all, unexplained }, by, across) {
   if (across === "attribute" && !param("key")) return nothing("Name an attribute, such as the app's version.");
-  if (!now || !before || !moved) return nothing("This needs rated reviews in two periods. Choose a time above, and an earlier one here.");
+  if (!now || !before) return nothing("None of these reviews has a date, so there is no change to account for.");
+  if (!now.volume.rated) return nothing(`None of the reviews of ${period(now)} has a rating.`);
+  if (!moved) return nothing(`There is no rated review in ${period(before)} to set ${period(now)} against. Choose another earlier period here.`);
   const rows = param("all") === "parts" ? all : all.slice(0, LISTED);
   const mean = (/** @type {Schemas["Stretch"]} */ s) => html`${figure(s.volume.rated, { rated: true, ...during(s) }, html`<b>${meanStars(s.volume)}</b>`)}${few(s.volume.rated)} in ${period(s)}`;
   const except = all.map((p) => p.name);

@@ -3,7 +3,7 @@ import { net, percent, ratio, signed } from "../format.js";
 import { html } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, tallyColumns, tallyRecord } from "../parts/figures.js";
 import { Found } from "../parts/found.js";
-import { nothing, panel, tabs, tile } from "../parts/panel.js";
+import { kept, nothing, panel, tabs, tile } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { stepMenu, trendCharts } from "../parts/trend.js";
 import { changed, param } from "../route.js";
@@ -21,7 +21,7 @@ export function Subject() {
     panel({ title, answer: details, show: (d) => named(title, key, pick(d), search, note) });
   const ranking = "Ranked with allowance for few reviews.";
   return html`
-    ${history.data && tiles(history.data, search)}
+    ${kept(history, (h) => tiles(h, search))}
     ${panel({ title: "Over time", tools: stepMenu(), answer: history, show: (h) => trendCharts(h.trend, plots(search)) })}
     <div class="beside">
       <${Found} search=${{ ...search, sentiment: param("sentiment") }}

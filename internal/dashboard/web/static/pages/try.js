@@ -1,15 +1,22 @@
 import { send, Shared } from "../api.js";
+import { count } from "../format.js";
 import { html, useContext, useState } from "../libraries.js";
 import { kindLabel, tone } from "../parts/finding.js";
 import { nothing, panel, submitted } from "../parts/panel.js";
 import { UNSCORED, wholeText } from "../parts/review.js";
 import { table } from "../parts/table.js";
 
+/** The most that the server scores at once, in code points. */
+const LONGEST = 5000;
+
 export function Try() {
   const { state } = useContext(Shared);
   const [answer, setAnswer] = useState(/** @type {Answer<Schemas["Review"]> | null} */ (null));
-  const score = (/** @type {string} */ text) => {
-    const retry = () => score(text);
+  const [length, setLength] = useState(0);
+  const score = (/** @type {string} */ whole) => {
+    const [characters, retry] = [[...whole], () => score(whole)];
+    const text = characters.slice(0, LONGEST).join("");
+    setLength(characters.length);
     setAnswer({ retry });
     send("POST", "try", { text }).then((data) => setAnswer({ data, retry }), (error) => setAnswer({ error: error.message, retry }));
   };
@@ -22,9 +29,10 @@ export function Try() {
   return html`
     <form class="panel try" onSubmit=${submitted(score)}>
       <label for="text">Type a sentence or a review</label>
-      <textarea id="text" name="text" rows="3" required maxlength="5000" onKeyDown=${onEnter} placeholder="The screen is gorgeous, but the charger never arrived." />
+      <textarea id="text" name="text" rows="3" required onKeyDown=${onEnter} placeholder="The screen is gorgeous, but the charger never arrived." />
       <div class="foot"><p class="quiet">Scored by ${state.model}. Nothing is stored.</p><button class="primary">Show the findings</button></div>
     </form>
+    ${length > LONGEST && html`<p class="notice" role="status">Only the first ${count(LONGEST)} of these ${count(length)} characters were scored. <code>opine score</code> takes longer texts.</p>`}
     ${answer && panel({ id: "result", title: "What the model finds", answer, show: result })}`;
 }
 

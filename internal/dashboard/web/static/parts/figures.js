@@ -7,9 +7,9 @@ export const FEW_NOTE = `† Fewer than ${FEW} reviews.`;
 /** Marks a figure that rests on few reviews. @param {number} reviews */
 export const few = (reviews) => reviews > 0 && reviews < FEW && html`<abbr class="few" title=${`Only ${reviews}: read with care`}>†</abbr>`;
 
-/** A figure that leads to its reviews. @param {number} reviews @param {Params} search @param {Children} text */
+/** A figure that leads to its reviews. A test follows every such link, and expects that many. @param {number} reviews @param {Params} search @param {Children} text */
 export const figure = (reviews, search, text = count(reviews)) =>
-  reviews ? html`<a class="figure" href=${behind(search)}>${text}</a>` : html`<span class="quiet">${text}</span>`;
+  reviews ? html`<a class="figure" data-reviews=${reviews} href=${behind(search)}>${text}</a>` : html`<span class="quiet">${text}</span>`;
 
 /** @param {string} by @param {string} subject @param {Params} more */
 export const subjectLink = (by, subject, more = {}) => html`<a href=${to("subject", { by, subject, ...more })}><bdi>${subject}</bdi></a>`;

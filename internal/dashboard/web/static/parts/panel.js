@@ -1,7 +1,8 @@
 import { useGrouping } from "../api.js";
 import { GROUPINGS } from "../format.js";
-import { html } from "../libraries.js";
+import { html, useRef } from "../libraries.js";
 import { changed } from "../route.js";
+import { Menu } from "./fields.js";
 
 /**
  * A titled part of a page, which shows its answer or why there is none.
@@ -12,8 +13,24 @@ export function panel({ title, tools, answer, show, id }) {
   return html`
     <section class="panel" id=${id} aria-busy=${!answer.data && !answer.error}>
       <div class="head"><h2>${title}</h2>${tools}</div>
-      ${answer.data ? show(answer.data) : answer.error ? html`<${Failure} answer=${answer} />` : html`<p class="loading" role="status">Loading…</p>`}
+      ${answer.error && html`<${Failure} answer=${answer} />`}
+      ${kept(answer, show, html`<p class="loading" role="status">Loading…</p>`)}
     </section>`;
+}
+
+/**
+ * Shows an answer. While that to a new question loads, what was shown stays, so the page keeps its height and its focus.
+ * @template Data
+ * @param {Answer<Data>} answer @param {(data: Data) => Children} show @param {Children} atFirst
+ */
+export const kept = (answer, show, atFirst = null) =>
+  html`<${Kept} loading=${!answer.data && !answer.error} atFirst=${atFirst} content=${answer.data && show(answer.data)} />`;
+
+/** @param {{loading: boolean, atFirst: Children, content: Children}} props */
+function Kept({ loading, atFirst, content }) {
+  const last = useRef(/** @type {Children} */ (null));
+  if (!loading) last.current = content;
+  return loading ? (last.current ?? atFirst) : content;
 }
 
 /** @param {{answer: Answer<unknown>}} props */
@@ -32,10 +49,7 @@ export const tabs = (name, chosen, options) => html`
 export const GroupingTabs = () => tabs("by", useGrouping(), Object.fromEntries(Object.entries(GROUPINGS).map(([by, name]) => [by, `${name}s`])));
 
 /** @param {string} label @param {string} chosen @param {[string, string][]} options @param {(value: string) => void} choose */
-export const menu = (label, chosen, options, choose) => html`
-  <select aria-label=${label} value=${chosen} onChange=${(/** @type {{target: HTMLSelectElement}} */ e) => choose(e.target.value)}>
-    ${options.map(([value, text]) => html`<option value=${value}>${text}</option>`)}
-  </select>`;
+export const menu = (label, chosen, options, choose) => html`<${Menu} label=${label} chosen=${chosen} options=${options} choose=${choose} />`;
 
 /** A submit handler that takes the text of a form's field. @param {(text: string, form: HTMLFormElement) => void} take */
 export const submitted = (take) => (/** @type {SubmitEvent} */ event) => {

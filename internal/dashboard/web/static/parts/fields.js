@@ -1,0 +1,143 @@
+// Fields that hold what a person is entering until they are done, whatever is drawn meanwhile.
+import { address, Shared, useRequest } from "../api.js";
+import { counted } from "../format.js";
+import { html, useContext, useEffect, useId, useRef, useState } from "../libraries.js";
+import { query } from "../route.js";
+
+const TYPING_PAUSE_MS = 250;
+const DATE_PAUSE_MS = 1500;
+
+/** False when only the window has lost the focus. @param {FocusEvent} event */
+const wasLeft = (event) => document.activeElement !== event.target;
+
+/** Tells a change that a key made from one that was picked from the browser's own list or calendar. */
+function useKeys() {
+  const keys = useRef({ down: false }).current;
+  const lift = () => (keys.down = false);
+  return {
+    keys,
+    press: (/** @type {KeyboardEvent} */ event) => (keys.down = !event.altKey && !["Enter", "Tab", " ", "F4"].includes(event.key)),
+    lifts: { onKeyUp: lift, onPointerDown: lift },
+  };
+}
+
+/**
+ * A menu. Browsers report each arrow key as a choice, so here keys only move, until Enter or leaving chooses. Escape goes back.
+ * @param {{label: string, chosen: string, options: [string, string][], choose: (value: string) => void}} props
+ */
+export function Menu({ label, chosen, options, choose }) {
+  const [shown, setShown] = useState(/** @type {{unsaved?: string}} */ ({}));
+  const { keys, press, lifts } = useKeys();
+  const { unsaved } = shown;
+  const save = (/** @type {string} */ value) => {
+    setShown({});
+    if (value !== chosen) choose(value);
+  };
+  const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
+    press(event);
+    if (event.key === "Escape") setShown({});
+    if (event.key === "Enter" && unsaved !== undefined) {
+      event.preventDefault();
+      save(unsaved);
+    }
+  };
+  return html`
+    <select aria-label=${label} value=${unsaved ?? chosen} data-unsaved=${unsaved} onKeyDown=${onKeyDown} ...${lifts}
+      onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => (keys.down ? setShown({ unsaved: target.value }) : save(target.value))}
+      onBlur=${(/** @type {FocusEvent} */ event) => unsaved !== undefined && wasLeft(event) && save(unsaved)}>
+      ${options.map(([value, text]) => html`<option key=${value} value=${value}>${text}</option>`)}
+    </select>`;
+}
+
+/**
+ * A day. Typing one passes through other days, so it counts at Enter, on leaving, or after a pause.
+ * A year that is half typed lies before the least, and changes nothing.
+ * @param {{label: string, value: string, take: (day: string) => void}} props
+ */
+export function DayField({ label, value, take }) {
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const typing = useRef({ unsaved: false, timer: 0 }).current;
+  const { keys, press, lifts } = useKeys();
+  const show = () => {
+    if (field.current && !typing.unsaved && field.current.value !== value) field.current.value = value;
+  };
+  useEffect(show, [value]);
+  useEffect(() => () => clearTimeout(typing.timer), []);
+  const save = () => {
+    clearTimeout(typing.timer);
+    if (!typing.unsaved || !field.current?.validity.valid) return;
+    typing.unsaved = false;
+    if (field.current.value !== value) take(field.current.value);
+  };
+  const onChange = () => {
+    typing.unsaved = true;
+    clearTimeout(typing.timer);
+    if (!keys.down) save();
+    else if (field.current?.value) typing.timer = setTimeout(save, DATE_PAUSE_MS);
+  };
+  const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
+    press(event);
+    if (event.key === "Enter") save();
+    else if (keys.down) typing.unsaved = true;
+  };
+  const onBlur = (/** @type {FocusEvent} */ event) => {
+    if (!wasLeft(event)) return;
+    save();
+    if (!typing.unsaved) return;
+    typing.unsaved = false; // It is half typed, so the day in force shows again.
+    if (field.current) field.current.value = value;
+  };
+  return html`<input ref=${field} type="date" aria-label=${label} min="1900-01-01" max="2299-12-31" onChange=${onChange} onKeyDown=${onKeyDown} onBlur=${onBlur} ...${lifts} />`;
+}
+
+/** A name as a reader sees and types it. @param {string} name */
+const asSeen = (name) => name.replace(/\s+/g, " ").trim().toLowerCase();
+
+/** The value that a reader means by some text, or else that text. @param {string} text @param {Schemas["Choice"][]} choices Those that hold it. */
+function meant(text, choices) {
+  const names = choices.map((c) => c.name);
+  return names.find((name) => name === text) ?? names.find((name) => asSeen(name) === asSeen(text)) ?? (names.length === 1 ? names[0] : text.trim());
+}
+
+/** A field that offers the values which the reviews have. Its text counts at Enter, or on leaving. @param {{of: string, label: string, take: (value: string) => void}} props */
+export function Chooser({ of, label, take }) {
+  const { version } = useContext(Shared);
+  const list = useId();
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  const [asked, setAsked] = useState(typed);
+  const [lookups, setLookups] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => setAsked(typed), typed ? TYPING_PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const { data = [] } = useRequest("choices", asked === null ? null : { version, of, q: asked }, 0);
+  const choose = async () => {
+    const input = /** @type {HTMLInputElement} */ (field.current);
+    const text = input.value;
+    input.value = "";
+    setTyped("");
+    if (!text.trim()) return;
+    if (data.some((c) => c.name === text)) return take(text);
+    // The list may still be that of fewer letters.
+    setLookups((n) => n + 1);
+    const choices = await fetch(address(`choices${query({ version, of, q: text })}`)).then((r) => (r.ok ? r.json() : []), () => []);
+    take(meant(text, choices));
+    setLookups((n) => n - 1);
+  };
+  const onInput = (/** @type {InputEvent & {target: HTMLInputElement}} */ { target, inputType }) => {
+    const pickedFromList = (inputType ?? "insertReplacementText") === "insertReplacementText" && data.some((c) => c.name === target.value);
+    if (pickedFromList) choose();
+    else setTyped(target.value);
+  };
+  const onSubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    choose();
+  };
+  return html`
+    <form onSubmit=${onSubmit} aria-busy=${lookups > 0}>
+      <input ref=${field} name="text" list=${list} aria-label=${label} placeholder=${label} autocomplete="off" maxlength="500"
+        onFocus=${() => setTyped(typed ?? "")} onInput=${onInput} onBlur=${(/** @type {FocusEvent} */ event) => wasLeft(event) && field.current?.value && choose()} />
+      <datalist id=${list}>${data.map((c) => html`<option key=${c.name} value=${c.name}>${counted(c.reviews, "review")}</option>`)}</datalist>
+    </form>`;
+}
