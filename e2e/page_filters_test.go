@@ -24,8 +24,10 @@ func TestFiltersApplyWhatWasEnteredAndNothingElse(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.store(t, slices.Concat(
-		times(3, insighttest.Review{Says: "Bad zip.", Product: "Blue  Coat", Stars: 1, Day: "2026-06-12"}),
-		times(5, insighttest.Review{Says: "Good hood.", Product: "Blue Coat XL", Stars: 5, Day: "2026-05-20"}),
+		times(3, insighttest.Review{Says: "Bad zip.", Product: "Blue  Coat", Stars: 1, Day: "2026-06-12",
+			Attributes: map[string]string{"size": "S", "colour": "navy"}}),
+		times(5, insighttest.Review{Says: "Good hood.", Product: "Blue Coat XL", Stars: 5, Day: "2026-05-20",
+			Attributes: map[string]string{"size": "XL", "colour": "sky"}}),
 	)...)
 	t.Run("Chromium", func(t *testing.T) { useTheFilters(newBrowser(t), s.home) })
 	t.Run("Firefox", func(t *testing.T) { useTheFilters(newFirefox(t), s.home) })
@@ -44,6 +46,15 @@ func useTheFilters(b browser, home string) {
 	b.shows("#found h2", "3 reviews")
 	b.click(".chips > a")
 	b.shows("#found h2", "8 reviews")
+
+	// Two values of one attribute mean either, and two attributes both.
+	b.enter("[aria-label=Attribute]", "size=S")
+	b.shows("#found h2", "3 reviews")
+	b.enter("[aria-label=Attribute]", "size=XL")
+	b.shows("#found h2", "8 reviews")
+	b.enter("[aria-label=Attribute]", "colour=sky")
+	b.shows("#found h2", "5 reviews")
+	b.click(".chips > a")
 
 	// Arrow keys move through a menu, and only Enter or leaving chooses.
 	b.press("[aria-label=Confidence]", kb.ArrowDown+kb.ArrowDown)

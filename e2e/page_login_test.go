@@ -3,6 +3,8 @@ package e2e
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -24,6 +26,7 @@ func tlsProxy(t *testing.T, homes map[string]string) *httptest.Server {
 		target, err := url.Parse(home)
 		testenv.Check(t, err)
 		routes.Handle(path, http.StripPrefix(strings.TrimSuffix(path, "/"), &httputil.ReverseProxy{
+			ErrorLog: log.New(io.Discard, "", 0), // It would report each request that the page abandons.
 			Rewrite: func(r *httputil.ProxyRequest) {
 				r.SetURL(target)
 				r.SetXForwarded()

@@ -43,7 +43,7 @@ type Filter struct {
 	Products   []string `query:"product,explode" maxItems:"50"`
 	Sources    []string `query:"source,explode" maxItems:"50"`
 	Stars      []int    `query:"stars,explode" maxItems:"5" minimum:"1" maximum:"5" doc:"The rating out of 5, rounded"`
-	Attributes []string `query:"attribute,explode" maxItems:"50" doc:"Each is NAME=VALUE, and all must hold"`
+	Attributes []string `query:"attribute,explode" maxItems:"50" doc:"Each is NAME=VALUE. A review must have one of the values of each name"`
 	Confidence float64  `query:"confidence" minimum:"0" maximum:"1" doc:"Leaves out findings that the model is less sure of"`
 	By         Grouping `query:"by" enum:"aspect,theme,overall" default:"aspect"`
 	// SkipLateArrivals leaves out reviews that reached Kafka over a week after they were written.

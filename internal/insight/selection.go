@@ -26,6 +26,17 @@ type UnknownValue struct {
 	NoKey   bool   `json:"no_key" doc:"No review has an attribute of that name at all"`
 }
 
+// AttributeKeys returns how many attributes the filter names. A review has one value of each, so it passes if
+// that many of its values are among the filter's.
+func (f Filter) AttributeKeys() int {
+	keys := map[string]bool{}
+	for _, attribute := range f.Attributes {
+		key, _, _ := strings.Cut(attribute, "=")
+		keys[key] = true
+	}
+	return len(keys)
+}
+
 // Selection counts the reviews that a filter picks, and those that it might be expected to.
 func (r Reader) Selection(ctx context.Context, f Filter) (s Selection, _ error) {
 	c, err := r.calendarOf(ctx, f)

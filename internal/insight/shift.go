@@ -46,11 +46,12 @@ type Shift struct {
 	Change      *stats.Estimate `json:"change" required:"false" doc:"Null unless both periods have ratings"`
 	Parts       []Part          `json:"parts" doc:"The largest first"`
 	Unexplained float64         `json:"unexplained"`
+	Named       []string        `json:"named" doc:"The subjects that are not among all others, also those without a part"`
 }
 
 // Shift says what accounts for the change in rating between two periods.
 func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error) {
-	s := Shift{Parts: []Part{}}
+	s := Shift{Parts: []Part{}, Named: []string{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return s, err
@@ -72,7 +73,7 @@ func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error
 	var all stats.Group
 	var parts []Part
 	if e.Across == "" {
-		all, parts, err = q.subjectParts(ctx)
+		all, parts, s.Named, err = q.subjectParts(ctx)
 	} else {
 		all, parts, err = q.groupParts(ctx, e)
 	}
@@ -91,11 +92,11 @@ func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error
 }
 
 // subjectParts gives each subject the effects of its complaints and praise, times the changes in their shares.
-func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part, _ error) {
+func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part, named []string, _ error) {
 	m, err := q.fitRatings(ctx)
 	all = stats.Group{Now: m.now.all, Before: m.before.all}
 	if err != nil || min(all.Now.Count, all.Before.Count) == 0 {
-		return all, nil, err
+		return all, nil, []string{}, err
 	}
 	for i, subject := range m.subjects {
 		side := func(r ratedReviews) Side {
@@ -108,7 +109,7 @@ func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part,
 			parts = append(parts, part)
 		}
 	}
-	return all, parts, nil
+	return all, parts, m.named(), nil
 }
 
 func (q query) groupParts(ctx context.Context, e Explaining) (all stats.Group, parts []Part, err error) {

@@ -32,11 +32,12 @@ type Stars struct {
 	Rated   uint64   `json:"rated"`
 	Mean    float64  `json:"mean"`
 	Effects []Effect `json:"effects" doc:"The most costly first. Opinions that only occur together cannot be told apart, and are left out"`
+	Named   []string `json:"named" doc:"The subjects that are not among all others, also those whose effects are left out"`
 }
 
 // Stars fits the ratings of the chosen reviews to their complaints and praise.
 func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
-	s := Stars{Effects: []Effect{}}
+	s := Stars{Effects: []Effect{}, Named: []string{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return s, err
@@ -45,7 +46,7 @@ func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
 	if err != nil || m.now.all.Count == 0 {
 		return s, err
 	}
-	s.Rated, s.Mean = uint64(m.now.all.Count), m.now.all.Mean()
+	s.Rated, s.Mean, s.Named = uint64(m.now.all.Count), m.now.all.Mean(), m.named()
 	for bit, reviews := range m.now.having[:2*len(m.subjects)] {
 		perReview, onMean := m.Effect(map[int]float64{bit: 1}),
 			m.Effect(map[int]float64{bit: reviews / m.now.all.Count})
@@ -69,6 +70,9 @@ type ratingFit struct {
 	subjects    []string
 	now, before ratedReviews
 }
+
+// named returns the subjects that have features of their own.
+func (m ratingFit) named() []string { return m.subjects[:len(m.subjects)-1] }
 
 type ratedReviews struct {
 	all stats.Ratings

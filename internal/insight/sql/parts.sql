@@ -14,7 +14,7 @@ version = @version
 {{template "rollup_filters" .}}
 {{if .Products}} AND product IN @products{{end}}
 {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
-{{if .Attributes}} AND hasAll(arrayMap((k, v) -> concat(k, '=', v), mapKeys(attributes), mapValues(attributes)), @attributes){{end}}
+{{if .Attributes}} AND arrayCount((k, v) -> concat(k, '=', v) IN @attributes, mapKeys(attributes), mapValues(attributes)) >= {{.AttributeKeys}}{{end}}
 {{if .SkipLateArrivals}} AND toDate32(received_at) <= last_day + 7{{end}}
 {{end}}
 

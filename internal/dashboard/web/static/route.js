@@ -42,6 +42,9 @@ export const changed = (values) => query({ ...picked(...current().keys()), offse
 /** This address without any filter. */
 export const unfiltered = () => changed(Object.fromEntries([...single, ...many].map((name) => [name, null])));
 
+/** Narrows the filters to one value of an attribute, and keeps the other attributes. @param {string} key @param {string} value */
+export const withAttribute = (key, value) => ({ attribute: [...params("attribute").filter((a) => !a.startsWith(`${key}=`)), `${key}=${value}`] });
+
 /** A period as filters. @param {Period} period */
 export const during = ({ from, to }) => ({ from, to });
 

@@ -6,7 +6,7 @@ import { Chooser } from "../parts/fields.js";
 import { dayField } from "../parts/filters.js";
 import { GroupingTabs, menu, nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
-import { change, changed, during, param, picked } from "../route.js";
+import { change, changed, during, param, picked, withAttribute } from "../route.js";
 
 /** @typedef {Schemas["Estimate"]} Estimate */
 
@@ -58,10 +58,9 @@ function estimateColumns(title, rows, of) {
 }
 
 /** @param {Schemas["Stars"]} stars @param {string} by */
-function effects({ rated, mean, effects: all }, by) {
+function effects({ rated, mean, effects: all, named: except }, by) {
   if (!all.length) return nothing(rated ? (by === "theme" ? "Too few rated reviews mention a theme to tell." : "Too few rated reviews share an opinion to tell.") : "None of these reviews has a rating.");
   const rows = param("all") === "effects" || all.length <= LISTED + 5 ? all : [...all.slice(0, LISTED), ...all.slice(-5)];
-  const except = [...new Set(all.map((e) => e.subject))];
   return html`
     <p>
       ${figure(rated, { rated: true }, counted(rated, "rated review"))} give a mean of <b>${mean.toFixed(2)}</b> stars.
@@ -84,21 +83,20 @@ function effects({ rated, mean, effects: all }, by) {
 }
 
 /** @param {Schemas["Shift"]} shift @param {string} by @param {string} across */
-function parts({ now, before, change: moved, parts: all, unexplained }, by, across) {
+function parts({ now, before, change: moved, parts: all, named: except, unexplained }, by, across) {
   if (across === "attribute" && !param("key")) return nothing("Name an attribute, such as the app's version.");
   if (!now || !before) return nothing("None of these reviews has a date, so there is no change to account for.");
   if (!now.volume.rated) return nothing(`None of the reviews of ${period(now)} has a rating.`);
   if (!moved) return nothing(`There is no rated review in ${period(before)} to set ${period(now)} against. Choose another earlier period here.`);
   const rows = param("all") === "parts" ? all : all.slice(0, LISTED);
   const mean = (/** @type {Schemas["Stretch"]} */ s) => html`${figure(s.volume.rated, { rated: true, ...during(s) }, html`<b>${meanStars(s.volume)}</b>`)}${few(s.volume.rated)} in ${period(s)}`;
-  const except = all.map((p) => p.name);
   const pair = (/** @type {string} */ title, /** @type {(p: Schemas["Part"], side: Schemas["Side"], when: Params) => Children} */ show) => ({
     title, class: "number",
     cell: (/** @type {Schemas["Part"]} */ p) => html`${show(p, p.before, { rated: true, ...during(before) })} <span class="quiet">→</span> ${show(p, p.now, { rated: true, ...during(now) })}`,
   });
   const opinions = (/** @type {string} */ title, /** @type {"positive" | "negative"} */ sentiment) =>
     pair(title, (p, side, when) => html`${figure(side[sentiment], { ...when, by, sentiment, ...(p.name ? { subject: p.name } : { except }) })}${few(side[sentiment])}`);
-  const value = (/** @type {string} */ name) => ({ [across]: across === "attribute" ? `${param("key")}=${name}` : name });
+  const value = (/** @type {string} */ name) => (across === "attribute" ? withAttribute(param("key"), name) : { [across]: name });
   const sides = across
     ? [pair("Rated reviews", (p, side, when) => (p.name ? figure(side.reviews, { ...when, ...value(p.name) }) : count(side.reviews))), pair("Mean", (_, side) => html`${side.mean?.toFixed(2) ?? "–"}${few(side.reviews)}`)]
     : [opinions("Complaints", "negative"), opinions("Praise", "positive")];
