@@ -42,6 +42,7 @@ func newBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) browser {
 			if err == nil && message.Source != "network" &&
 				(message.IsException() || message.Type == chromedp.ConsoleError) {
 				t.Errorf("%s at %s:%d", message, message.URL, message.Line+1)
+				cancel() // The test would otherwise wait for a page that is broken.
 			}
 		}
 	}()

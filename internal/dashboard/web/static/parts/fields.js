@@ -1,14 +1,10 @@
 // Fields that hold what a person is entering until they are done, whatever is drawn meanwhile.
-import { address, Shared, useRequest } from "../api.js";
-import { counted } from "../format.js";
-import { html, useContext, useEffect, useId, useRef, useState } from "../libraries.js";
-import { query } from "../route.js";
+import { html, useEffect, useRef, useState } from "../libraries.js";
 
-const TYPING_PAUSE_MS = 250;
 const DATE_PAUSE_MS = 1500;
 
 /** False when only the window has lost the focus. @param {FocusEvent} event */
-const wasLeft = (event) => document.activeElement !== event.target;
+export const wasLeft = (event) => document.activeElement !== event.target;
 
 /** Tells a change that a key made from one that was picked from the browser's own list or calendar. */
 function useKeys() {
@@ -88,56 +84,4 @@ export function DayField({ label, value, take }) {
     if (field.current) field.current.value = value;
   };
   return html`<input ref=${field} type="date" aria-label=${label} min="1900-01-01" max="2299-12-31" onChange=${onChange} onKeyDown=${onKeyDown} onBlur=${onBlur} ...${lifts} />`;
-}
-
-/** A name as a reader sees and types it. @param {string} name */
-const asSeen = (name) => name.replace(/\s+/g, " ").trim().toLowerCase();
-
-/** The value that a reader means by some text, or else that text. @param {string} text @param {Schemas["Choice"][]} choices Those that hold it. */
-function meant(text, choices) {
-  const names = choices.map((c) => c.name);
-  return names.find((name) => name === text) ?? names.find((name) => asSeen(name) === asSeen(text)) ?? (names.length === 1 ? names[0] : text.trim());
-}
-
-/** A field that offers the values which the reviews have. Its text counts at Enter, or on leaving. @param {{of: string, label: string, take: (value: string) => void}} props */
-export function Chooser({ of, label, take }) {
-  const { version } = useContext(Shared);
-  const list = useId();
-  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
-  const [asked, setAsked] = useState(typed);
-  const [lookups, setLookups] = useState(0);
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked(typed), typed ? TYPING_PAUSE_MS : 0);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  const { data = [] } = useRequest("choices", asked === null ? null : { version, of, q: asked }, 0);
-  const choose = async () => {
-    const input = /** @type {HTMLInputElement} */ (field.current);
-    const text = input.value;
-    input.value = "";
-    setTyped("");
-    if (!text.trim()) return;
-    if (data.some((c) => c.name === text)) return take(text);
-    // The list may still be that of fewer letters.
-    setLookups((n) => n + 1);
-    const choices = await fetch(address(`choices${query({ version, of, q: text })}`)).then((r) => (r.ok ? r.json() : []), () => []);
-    take(meant(text, choices));
-    setLookups((n) => n - 1);
-  };
-  const onInput = (/** @type {InputEvent & {target: HTMLInputElement}} */ { target, inputType }) => {
-    const pickedFromList = (inputType ?? "insertReplacementText") === "insertReplacementText" && data.some((c) => c.name === target.value);
-    if (pickedFromList) choose();
-    else setTyped(target.value);
-  };
-  const onSubmit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    choose();
-  };
-  return html`
-    <form onSubmit=${onSubmit} aria-busy=${lookups > 0}>
-      <input ref=${field} name="text" list=${list} aria-label=${label} placeholder=${label} autocomplete="off" maxlength="500"
-        onFocus=${() => setTyped(typed ?? "")} onInput=${onInput} onBlur=${(/** @type {FocusEvent} */ event) => wasLeft(event) && field.current?.value && choose()} />
-      <datalist id=${list}>${data.map((c) => html`<option key=${c.name} value=${c.name}>${counted(c.reviews, "review")}</option>`)}</datalist>
-    </form>`;
 }
