@@ -136,7 +136,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	s.start(t, "dashboard", "--listen", "0", "--dashboard-password", "").exits(t, 2).says(t, "is empty")
 	address := dashboardOf(t, s.start(t, "dashboard", "--listen", "0", "--dashboard-password", "sesame"))
 	home := strings.Replace(address, "://", "://reader:sesame@", 1) + "?by=aspect&product=" + url.QueryEscape(markup)
-	b.do(chromedp.EmulateViewport(390, 800))
+	b.asPhone()
 	for page, shown := range map[string]string{
 		"":                               "#subjects tbody th",
 		"changes":                        ".rise h3 a",
@@ -165,6 +165,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 
 	insighttest.Store(t, s.db, insighttest.Promote(t, s.db), written(1, 1, "No hot water. Add timer. Okay", 3)...)
 	b.shows("main > .notice button", "Show v2-stand-in")
+	b.click(".menu")
 	b.click("nav [href*=reviews]")
 	b.shows("#found h2", "200 reviews")
 	b.open(home + "&page=reviews")

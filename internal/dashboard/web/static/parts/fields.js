@@ -32,13 +32,15 @@ export function Menu({ label, chosen, options, choose }) {
   const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
     press(event);
     if (event.key === "Escape") setShown({});
-    if (event.key === "Enter" && unsaved !== undefined) {
-      event.preventDefault();
-      save(unsaved);
-    }
+  };
+  // At this point the browser would open the list.
+  const onKeyPress = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Enter" || unsaved === undefined) return;
+    event.preventDefault();
+    save(unsaved);
   };
   return html`
-    <select aria-label=${label} value=${unsaved ?? chosen} data-unsaved=${unsaved} onKeyDown=${onKeyDown} ...${lifts}
+    <select aria-label=${label} value=${unsaved ?? chosen} data-unsaved=${unsaved} onKeyDown=${onKeyDown} onKeyPress=${onKeyPress} ...${lifts}
       onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => (keys.down ? setShown({ unsaved: target.value }) : save(target.value))}
       onBlur=${(/** @type {FocusEvent} */ event) => unsaved !== undefined && wasLeft(event) && save(unsaved)}>
       ${options.map(([value, text]) => html`<option key=${value} value=${value}>${text}</option>`)}
