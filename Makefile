@@ -43,7 +43,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 # make lint runs vet.
 GO_TEST := go test -count=1 -vet=off
 # The tests that also run on the oldest ClickHouse.
-ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Pace|Undo
+ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.
@@ -90,7 +90,7 @@ test-race: all kafka
 	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	$(GO_TEST) -run NativeMemory ./infer
 
-# Migrations, writing, the views, refreshing and the dashboard's queries, on the oldest ClickHouse that
+# Migrations, writing, the views, upkeep and the dashboard's queries, on the oldest ClickHouse that
 # is supported. It is served without logins, and through HTTP alone.
 test-oldest: all kafka $(CHDB_OLDEST)
 	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/insight ./sink ./aggregate

@@ -1,6 +1,3 @@
-// Package aggregate counts each review's triplets by aspect and sentiment, and keeps the roll-ups of
-// those counts fresh. Package insight reads them. It is a stage of opine's pipeline, and not meant for
-// other programs.
 package aggregate
 
 import (

@@ -74,10 +74,6 @@ func (s setup) generate(b *testing.B) {
 	s.run(b, "run", "--until-idle")
 	version, err := s.db.ActiveVersion(b.Context())
 	testenv.Check(b, err)
-	rollups := testenv.Lines(b, s.db, "SELECT view FROM system.view_refreshes WHERE database = currentDatabase()")
-	for _, rollup := range rollups {
-		testenv.Check(b, s.db.Exec(b.Context(), "ALTER TABLE "+rollup+" MODIFY REFRESH AFTER 1 DAY"))
-	}
 	themes := "themes:\n  Freezes: {phrases: [it froze, won't start]}\n"
 	for i := 1; i < 20; i++ {
 		themes += fmt.Sprintf("  Theme %d: [part%05[1]d, part%05d, part%05d]\n", i, 20+i, 40+i)

@@ -79,7 +79,8 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 	testenv.Eventually(t, "the gauges have caught up", func() bool {
 		metrics = endpoints.metrics(t)
 		records, known := metrics[lag]
-		return known && records == 0 && metrics["opine_rollup_age_seconds"] > 0
+		age, counted := metrics["opine_rollup_age_seconds"]
+		return known && records == 0 && counted && age < 60
 	})
 	for name, want := range map[string]float64{
 		`opine_records_total{outcome="scored"}`:      1,

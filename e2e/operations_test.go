@@ -179,12 +179,13 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 		"clickhouse://"+nobody, "--model", t.TempDir()),
 		"failed --model", "failed ClickHouse", "failed brokers", "failed native")
 	createTopic(t, s.brokers, s.topic.Topic(), 1, 1, "retention.ms=604800000")
+	s.produce(t, `{"text": "The soup was cold."}`)
 	s.run(t, "run", "--until-idle")
 	expect(findings(1, nil, "--device", "cuda:99", "--output-topic", testenv.Name()), "warning retention",
 		"warning topic", "failed device")
 	s.run(t, "doctor").says(t, "records go after 7 days", "canaries pass on cpu")
-	testenv.Check(t, s.db.Exec(t.Context(), "SYSTEM STOP VIEW aspect_daily_rollup"))
-	expect(findings(1, nil), "failed roll-ups", "warning retention")
+	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO review_changes (version, at) SELECT version, now() - 3600 FROM active_version"))
+	expect(findings(1, nil), "failed figures", "warning retention")
 }
 
 func TestConfigPrintsTheSettingsInForceAndNoSecret(t *testing.T) {

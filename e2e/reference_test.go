@@ -64,7 +64,8 @@ func metricFamilies(t testing.TB, s setup) (families []metricFamily, worker *pro
 	testenv.Eventually(t, "all is stored", func() bool { return s.stored(t) == 2 })
 	s.run(t, "report", "--refresh")
 	testenv.Eventually(t, "the worker has looked at the servers", func() bool {
-		return address.metrics(t)["opine_rollup_age_seconds"] > 0
+		_, known := address.metrics(t)["opine_rollup_age_seconds"]
+		return known
 	})
 	_, page := address.get(t, "/metrics")
 	for _, match := range regexp.MustCompile(`# HELP (opine_\w+) (.*)\n# TYPE \w+ (\w+)\n(.*)`).

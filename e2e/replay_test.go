@@ -18,7 +18,7 @@ import (
 	"opine/schemas"
 )
 
-// watchViews polls until the test ends. No answer may mix versions, double a review or lack a roll-up.
+// watchViews polls until the test ends. No answer may mix versions, double a review or lack the figures.
 func (s setup) watchViews(t *testing.T) {
 	const query = `SELECT uniqExact(version), uniqExact(view), max(n) FROM (
 		SELECT version, 'reviews' AS view, count() AS n FROM reviews GROUP BY version, topic, id

@@ -137,7 +137,7 @@ func expectSamePages(t *testing.T, one, many setup) {
 		return key == "refreshed_at" || key == "stored_at"
 	})
 	for _, request := range []string{
-		"overview", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6",
+		"overview", "overview?by=category", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6",
 		"subject/history?subject=room",
 		"subject/details?subject=room", "changes", "stars", "stars/shift", "compare?across=source",
 		"compare?across=product",
@@ -195,13 +195,8 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 		reviews[i].Text, reviews[i].Time = []string{"The fan is loud.", "The fan is great."}[i%2], reviews[200].Time
 		reviews[20+i] = schemas.Review{ID: reviews[20+i].ID, Deleted: true}
 	}
-	c[1].exec(t, "ALTER TABLE opine_shard.aspect_daily_rollup MODIFY REFRESH EVERY 12 HOUR")
 	running := c.as(t, one, "opine_worker", 0).start(t, "run")
 	running.awaitSaying(t, "joined the consumer group")
-	testenv.Eventually(t, "the worker shortens the roll-up's interval", func() bool {
-		return c.onEach(t,
-			"SELECT count() FROM system.tables WHERE create_table_query LIKE '%EVERY 12 HOUR%'")[1] == "0"
-	})
 	c[1].Kill()
 	one.run(t, "publish", file)
 	one.run(t, "publish", writeLines(t, reviews[:40]))
@@ -235,7 +230,7 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	c.expectAlike(t, one, 0)
 	worker.run(t, "status", "--window", "1ms").says(t, "caught up", "refreshed")
 	admin.run(t, "versions", "list").says(t, "active")
-	admin.run(t, "doctor").says(t, "every server answers", "no refresh has failed")
+	admin.run(t, "doctor").says(t, "every server answers", "no change has waited long")
 	c.expectRefusals(t, admin)
 }
 

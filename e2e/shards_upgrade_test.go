@@ -5,13 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"opine/aggregate"
 	"opine/internal/store"
 	"opine/internal/testenv"
 )
 
 // grantsSinceFirstRelease are those of the manual that release 0.1.0 did not ask for.
-const grantsSinceFirstRelease = "ALTER ADD COLUMN, ALTER MODIFY COLUMN, ALTER VIEW MODIFY QUERY"
+const grantsSinceFirstRelease = "ALTER ADD COLUMN, ALTER MODIFY COLUMN, ALTER ADD INDEX, ALTER MATERIALIZE INDEX"
 
 // expectUpgrade spreads a release's sample over the shards, in that release's tables, and opens it with
 // this program. It leaves the shards without a database.
@@ -32,7 +31,6 @@ func (c shards) expectUpgrade(t *testing.T, folder string) {
 		plainly(t, c[0].URL, "opine",
 			"INSERT INTO "+table+" SETTINGS distributed_foreground_insert = 1, async_insert = 0 VALUES "+rows)
 	}
-	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 	if held := c.onEach(t, "SELECT count() > 0 FROM review_rows"); strings.Join(held, "") != "11" {
 		t.Fatalf("the sample is not on both shards: %v", held)
 	}

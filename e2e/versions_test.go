@@ -170,9 +170,9 @@ func TestDropFreesAllOfAVersionButASharedBundle(t *testing.T) {
 
 	active, err := s.db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
-	s.expect(t, "SELECT DISTINCT partition FROM system.parts WHERE database = currentDatabase() AND active AND "+
-		"partition != 'tuple()'", active.ID, active.Bundle)
-	s.expect(t, "SELECT DISTINCT version FROM aspect_daily_rollup", active.ID)
+	s.expect(t, "SELECT DISTINCT extract(partition, '\\w[\\w-]*') FROM system.parts "+
+		"WHERE database = currentDatabase() AND active AND partition != 'tuple()'", active.ID, active.Bundle)
+	s.expect(t, "SELECT DISTINCT version FROM review_figures", active.ID)
 	groups, err := admin(t, s.brokers).ListGroups(t.Context(), &kafkago.ListGroupsRequest{})
 	testenv.Check(t, err)
 	if left := fmt.Sprint(groups.Groups); strings.Count(left,

@@ -70,10 +70,6 @@ func BenchmarkHistory(b *testing.B) {
 func generated(b *testing.B, reviews int) (*store.DB, store.Version) {
 	const atOnce = 100_000
 	db, version := servers.Migrated(b)
-	for _, rollup := range testenv.Lines(b, db,
-		"SELECT view FROM system.view_refreshes WHERE database = currentDatabase()") {
-		testenv.Check(b, db.Exec(b.Context(), "ALTER TABLE "+rollup+" MODIFY REFRESH AFTER 1 DAY"))
-	}
 	set := themes.Set{Themes: []themes.Theme{{Name: "Freezes", Phrases: []string{"it froze", "won't start"}}}}
 	for i := 1; i < 20; i++ {
 		set.Themes = append(set.Themes, themes.Theme{

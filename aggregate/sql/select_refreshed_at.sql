@@ -1,1 +1,3 @@
-SELECT min(refreshed_at) FROM rollup_states
+SELECT minOrNull(refreshed_at)
+FROM figure_progress
+WHERE version = (SELECT any(version) FROM active_version) AND filled AND floor > 0

@@ -56,7 +56,7 @@ groups:
         expr: min(opine_rollup_age_seconds) > 600
         for: 5m
         labels: {severity: warning}
-        annotations: {summary: The roll-ups are over ten minutes old.}
+        annotations: {summary: The figures lack changes of over ten minutes ago.}
 
       - alert: OpineDrift
         expr: |

@@ -59,6 +59,9 @@ func (a *app) erase() *cobra.Command {
 			if err == nil {
 				printEraseLimits(again)
 			}
+			if again { // It follows a restore, whose tables were not all saved at one moment.
+				err = errors.Join(err, aggregate.New(eraser.DB).Recount(ctx))
+			}
 			if again || done.Topic != "" { // Even after a failure, some may be gone.
 				err = errors.Join(err, aggregate.New(eraser.DB).Refresh(ctx))
 			}

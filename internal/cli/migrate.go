@@ -13,8 +13,9 @@ func (a *app) migrate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate",
 		Short: "Create or update the database's tables and views",
-		Long:  "Applies the migrations that the database lacks. opine run does the same unless it has --no-migrate.",
-		Args:  cobra.NoArgs,
+		Long: "Applies the migrations that the database lacks, and brings its figures up to date. " +
+			"opine run does the same unless it has --no-migrate.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			db, err := a.OpenDB()
 			if err != nil {
@@ -26,13 +27,12 @@ func (a *app) migrate() *cobra.Command {
 				return err
 			}
 			fmt.Printf("Database %s is up to date: applied %s.\n", db.Name(), counted(len(applied), "migration"))
-			if zone == "" {
-				return nil
+			if zone != "" {
+				if err := db.SetTimeZone(cmd.Context(), zone); err != nil {
+					return err
+				}
+				fmt.Printf("Days are now counted in %s.\n", zone)
 			}
-			if err := db.SetTimeZone(cmd.Context(), zone); err != nil {
-				return err
-			}
-			fmt.Printf("Days are now counted in %s.\n", zone)
 			return aggregate.New(db).Refresh(cmd.Context())
 		},
 	}

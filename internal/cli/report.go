@@ -74,7 +74,7 @@ func (a *app) report() *cobra.Command {
 	flags.IntVar(&scope.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
 	flags.StringVar(&scope.Product, "product", "", "only this product")
 	flags.StringVar(&scope.Source, "source", "", "only this source")
-	flags.BoolVar(&refresh, "refresh", false, "refresh the roll-ups first; otherwise they are as of their last refresh")
+	flags.BoolVar(&refresh, "refresh", false, "first count all that is stored, which a running worker does within seconds")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect or theme")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
@@ -99,7 +99,7 @@ func (s aspectReport) lines() []insight.AspectTotal { return s.Aspects }
 
 func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {
-		_, err := fmt.Fprintln(w, "The roll-ups hold no reviews yet.\n"+
+		_, err := fmt.Fprintln(w, "No review has been counted yet.\n"+
 			"Try: opine publish FILE and opine run --until-idle, or opine report --refresh")
 		return err
 	}

@@ -45,6 +45,7 @@ func (q query) fetch(ctx context.Context, keys []key) (map[key]Review, error) {
 		topics, ids = append(topics, k.topic), append(ids, k.id)
 	}
 	reviews := map[key]Review{}
+	q.Live = true
 	err := q.with("topics", topics).with("ids", ids).run(ctx, "reviews", func(rows driver.Rows) error {
 		var row fetchedRow
 		if err := rows.ScanStruct(&row); err != nil {

@@ -33,19 +33,28 @@ func New(db *store.DB) Reader { return Reader{db: db} }
 type State struct {
 	Version        string     `json:"version" doc:"The active version, or the one that was asked for"`
 	Model          string     `json:"model"`
-	RefreshedAt    *time.Time `json:"refreshed_at" doc:"When the roll-ups were refreshed, or null while they are empty"`
+	State          uint64     `json:"state" doc:"Rises whenever the figures change"`
+	RefreshedAt    *time.Time `json:"refreshed_at" doc:"The figures hold all that was stored before this. Null until they hold a review"`
 	StoredAt       *time.Time `json:"stored_at" doc:"When a worker last stored a record, or null"`
 	Today          Day        `json:"today" format:"date" doc:"In the database's reporting time zone"`
 	Themes         int        `json:"themes" doc:"How many there are"`
 	ThemesRevision uint64     `json:"themes_revision"`
+	ThemesPending  bool       `json:"themes_pending" doc:"A change to the themes is still being applied. Until then, answers by theme are exact but slow"`
 
 	set themes.Set
-	// rollupRevision is the revision of the themes that their roll-up was computed with.
-	rollupRevision uint64
+	// stamp and floor pick the state's rows of review_figures.
+	stamp, floor uint32
+	// lacksRows is set while a sweep has yet to count every review.
+	lacksRows bool
 }
 
 // State reads that of a version, or of the active one if none is named.
-func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
+func (r Reader) State(ctx context.Context, version string) (State, error) {
+	return r.stateAt(ctx, version, 0)
+}
+
+// stateAt keeps to an earlier state of the figures, if one is asked for and can still be read.
+func (r Reader) stateAt(ctx context.Context, version string, asked uint64) (s State, _ error) {
 	history, err := r.db.History(ctx)
 	if err != nil {
 		return s, err
@@ -64,6 +73,9 @@ func (r Reader) State(ctx context.Context, version string) (s State, _ error) {
 		return s, err
 	}
 	s.Version, s.Model, s.Themes, s.ThemesRevision = v.ID, v.Model, len(s.set.Themes), s.set.Revision
-	return s, query{db: r.db, state: s}.each(ctx, "state.sql",
-		[]any{(*string)(&s.Today), &s.rollupRevision, &s.StoredAt, &s.RefreshedAt}, func() {})
+	err = query{db: r.db, state: s}.with("asked", asked).each(ctx, "state.sql", []any{
+		(*string)(&s.Today), &s.StoredAt, &s.RefreshedAt, &s.State, &s.stamp, &s.floor, &s.lacksRows, &s.ThemesPending,
+	}, func() {})
+	s.ThemesPending = s.ThemesPending && s.ThemesRevision > 0
+	return s, err
 }

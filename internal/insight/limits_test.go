@@ -63,7 +63,7 @@ func TestThemesWorkAtEveryLimitAndAreRefusedPastIt(t *testing.T) {
 		}
 
 		byTheme := Filter{By: ByTheme}
-		for _, from := range []string{"the rows", "the roll-up"} {
+		for _, from := range []string{"the rows", "the figures"} {
 			complaints := map[string]uint64{}
 			for _, s := range must(r.Overview(t.Context(), byTheme, Ranking{Limit: 200}, "")).Subjects {
 				complaints[s.Name] = s.Negative
@@ -113,5 +113,6 @@ func TestThemesThatTheFirstReleaseCouldNotSearchWorkOnceMigrated(t *testing.T) {
 	must(db.Migrate(t.Context()))
 	version := must(db.RegisterFirst(t.Context(), store.Version{Bundle: "stand-in"}, nil))
 	insighttest.Store(t, db, version.ID, review{Says: "It did not work on day 299."}, review{Says: "On day 29."})
-	same(t, "the roll-up", testenv.Lines(t, db, "SELECT theme, mentions FROM theme_daily_rollup"), []string{"Faults|1"})
+	same(t, "the figures", lines(must(New(db).Subjects(t.Context(), Filter{By: ByTheme}, all))),
+		[]string{"Faults|1|0|0|1|1"})
 }

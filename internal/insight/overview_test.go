@@ -122,7 +122,7 @@ func TestThemesCoverAllHistoryAtOnce(t *testing.T) {
 	)
 	want := []string{"Power|1|0|0|1|1", "Service|2|2|0|1|4"}
 	setThemes(t, db, "themes:\n  Service: [Staff, waiters]\n  Power: {phrases: [wont turn on]}\nhidden: [thing]")
-	for _, source := range []string{"the rows", "the roll-up"} {
+	for _, source := range []string{"the rows", "the figures"} {
 		same(t, source, lines(must(r.Subjects(t.Context(), Filter{By: ByTheme}, all))), want)
 		testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 	}

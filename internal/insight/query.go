@@ -13,6 +13,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
+	"opine/internal/insight/catalogue"
 	"opine/internal/store"
 )
 
@@ -25,19 +26,10 @@ var (
 	queries  = template.Must(template.ParseFS(sqlFiles, "sql/*.sql"))
 )
 
-// Grouping says what figures are grouped by, and so what their subjects are.
-type Grouping string
-
-// The groupings. ByOverall groups the findings that name no aspect, by their phrases.
-const (
-	ByAspect  Grouping = "aspect"
-	ByTheme   Grouping = "theme"
-	ByOverall Grouping = "overall"
-)
-
 // Filter picks the reviews that a question is about. An empty field stands for all.
 type Filter struct {
 	Version    string   `query:"version" doc:"Keeps to this version, even after another is promoted"`
+	State      uint64   `query:"state" doc:"Keeps to this state of the figures, from /api/state, so that several answers agree. Minutes after it has passed, the latest is used"`
 	From       Day      `query:"from" format:"date" doc:"With a range, undated reviews are left out, and those dated by month unless the whole month is in it"`
 	To         Day      `query:"to" format:"date" doc:"The last day, itself included"`
 	Products   []string `query:"product,explode" maxItems:"50"`
@@ -45,7 +37,8 @@ type Filter struct {
 	Stars      []int    `query:"stars,explode" maxItems:"5" minimum:"1" maximum:"5" doc:"The rating out of 5, rounded"`
 	Attributes []string `query:"attribute,explode" maxItems:"50" doc:"Each is NAME=VALUE. A review must have one of the values of each name"`
 	Confidence float64  `query:"confidence" minimum:"0" maximum:"1" doc:"Leaves out findings that the model is less sure of"`
-	By         Grouping `query:"by" enum:"aspect,theme,overall" default:"aspect"`
+	By         Grouping `query:"by" enum:"aspect,category,problem,theme,overall" default:"aspect"`
+	Suspects   string   `query:"suspects" enum:"without,only,excluded" doc:"Leaves out suspect reviews, takes only them, or takes only the excluded reviews, which nothing else counts"`
 	// SkipLateArrivals leaves out reviews that reached Kafka over a week after they were written.
 	SkipLateArrivals bool
 }
@@ -71,16 +64,22 @@ type query struct {
 	HasPeriod bool
 	// WithSizes asks for an estimate of the bytes of each review that is found.
 	WithSizes bool
+	// Live works the figures out from the rows, which is slow, in place of reading them.
+	Live bool
+	// Terms are those of the search's text.
+	Terms []term
 
 	db    *store.DB
 	state State
 	args  map[string]any
+	// problems are loaded only for a question by problem.
+	problems catalogue.Catalogue
 }
 
 func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
 	f.By = cmp.Or(f.By, ByAspect)
-	if !slices.Contains([]Grouping{ByAspect, ByTheme, ByOverall}, f.By) {
-		return q, badQuestion("subjects are by aspect, theme or overall, not by %q", f.By)
+	if err := f.By.check(); err != nil {
+		return q, err
 	}
 	if inRange := 0 <= f.Confidence && f.Confidence <= 1; !inRange { // NaN is in no range.
 		return q, badQuestion("a confidence is from 0 to 1, and not %v", f.Confidence)
@@ -89,11 +88,15 @@ func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
 		return q, err
 	}
 	q = query{Filter: f, db: r.db}
-	if q.state, err = r.State(ctx, f.Version); err != nil {
+	if q.state, err = r.stateAt(ctx, f.Version, f.State); err != nil {
 		return q, err
 	}
+	q.Live = q.state.lacksRows || f.By == ByTheme && q.state.ThemesPending
 	if q.Ranged() {
 		q = q.limitedTo(f.chosen())
+	}
+	if f.By == ByProblem {
+		return q.withProblems(ctx)
 	}
 	return q, nil
 }
@@ -140,14 +143,6 @@ func (q query) across(column string) (query, error) {
 	return q, nil
 }
 
-// withoutHidden makes lists skip the aspects that the user has hidden.
-func (q query) withoutHidden() query {
-	if q.By != ByAspect {
-		return q.with("left_out", []string{})
-	}
-	return q.with("left_out", q.state.set.Hidden)
-}
-
 // onlyUnthemed makes lists skip the aspects that are hidden or in a theme.
 func (q query) onlyUnthemed() query {
 	if q.By != ByAspect {
@@ -162,40 +157,6 @@ func (q query) onlyUnthemed() query {
 
 // Ranged reports whether the filter names a range of days.
 func (q query) Ranged() bool { return q.From != "" || q.To != "" }
-
-// RollupsSuffice reports whether the daily roll-ups can answer the query. They know only days and sources.
-func (q query) RollupsSuffice() bool {
-	byOtherColumns := len(q.Products) > 0 || len(q.Stars) > 0 || len(q.Attributes) > 0 || q.Across == "product"
-	return !byOtherColumns && q.Confidence == 0 && !q.SkipLateArrivals
-}
-
-// RollupsHaveSubjects reports whether they also hold its subjects. After a change to the themes, they
-// lack those until the next refresh.
-func (q query) RollupsHaveSubjects() bool {
-	themesAreCurrent := q.state.rollupRevision == q.state.ThemesRevision
-	return q.RollupsSuffice() && (q.By == ByAspect || q.By == ByTheme && themesAreCurrent)
-}
-
-// Confident returns the SQL for an array such as triplets.sentence, less the findings that the filter's
-// confidence leaves out.
-func (q query) Confident(list, column string) string {
-	if q.Confidence == 0 {
-		return list + "." + column
-	}
-	return fmt.Sprintf("arrayFilter((x, c) -> c >= @confidence, %[1]s.%[2]s, %[1]s.confidence)", list, column)
-}
-
-// Mentions is Confident for the list that holds the mentions of the query's subjects.
-func (q query) Mentions(column string) string {
-	switch q.By {
-	case ByTheme:
-		return q.Confident("themed", column)
-	case ByOverall:
-		return q.Confident("overall", column)
-	default:
-		return q.Confident("triplets", column)
-	}
-}
 
 // TextColumns returns the SQL for the columns of a review's text, sentences and findings.
 func (query) TextColumns() string { return store.ColumnsOf[store.TextColumns]() }
@@ -218,12 +179,17 @@ func (q query) run(ctx context.Context, name string, read func(driver.Rows) erro
 		return err
 	}
 	q = q.with("version", q.state.Version).with("products", q.Products).with("sources", q.Sources).
-		with("stars", q.Stars).with("attributes", q.Attributes).with("confidence", q.Confidence)
+		with("stars", q.Stars).with("attributes", q.Attributes).with("confidence", q.Confidence).
+		with("stamp", q.state.stamp).with("floor", q.state.floor)
 	var args []any
 	for name, value := range q.args {
 		args = append(args, clickhouse.Named(name, value))
 	}
-	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_query_size": queryBytes}))
+	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{
+		"max_query_size": queryBytes,
+		// FINAL then merges only the months that have several parts. The index on since is for the upkeep.
+		"do_not_merge_across_partitions_select_final": 1, "use_skip_indexes_if_final": 0,
+	}))
 	if err := q.db.Each(ctx, sql.String(), args, read); err != nil {
 		return fmt.Errorf("read the %s: %w", strings.TrimSuffix(name, ".sql"), err)
 	}

@@ -2,13 +2,8 @@ package insight
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"regexp"
-	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Each fetch reads much of a large table, so it takes as many reviews as memory allows.
@@ -18,16 +13,14 @@ const (
 	fewReviews = 100
 )
 
-var searchTerm = regexp.MustCompile(`["“][^"“”]+["”]|[^\s"“”]+`)
-
 // Search narrows a filter down to the reviews behind a number.
 type Search struct {
-	Subject   string   `query:"subject" doc:"An aspect, a theme or an overall opinion, as by says"`
+	Subject   string   `query:"subject" doc:"An aspect, a category, a problem, a theme or an overall opinion, as by says"`
 	Except    []string `query:"except,explode" maxItems:"100" doc:"Asks for any subject but these"`
 	Sentiment string   `query:"sentiment" enum:"positive,neutral,negative" doc:"On the subject, or else of any finding"`
 	Opinion   string   `query:"opinion" doc:"A finding's phrase, in lower case"`
 	Member    string   `query:"member" doc:"One aspect or phrase of the theme"`
-	Text      string   `query:"q" maxLength:"500" doc:"Words that the text must all have, in any letter case. Quotes keep words together"`
+	Text      string   `query:"q" maxLength:"500" doc:"Whole words that the text must all have, whatever the letter case, accents and apostrophes. One that ends in * is the start of a word, and quotes keep words together"`
 	Holding   string   `query:"holding" enum:"triplet,no_triplet,sentence_without_triplet,overall,empty,failed,unsupported_language"`
 	Rated     bool     `query:"rated"`
 	// ReceivedAfter is compared with the Kafka record's timestamp.
@@ -37,14 +30,6 @@ type Search struct {
 // OfMentions reports whether the search asks about a review's subjects.
 func (s Search) OfMentions() bool {
 	return s.Subject != "" || len(s.Except) > 0 || s.Opinion != "" || s.Member != ""
-}
-
-// Words returns what the text must hold.
-func (s Search) Words() (words []string) {
-	for _, term := range searchTerm.FindAllString(s.Text, -1) {
-		words = append(words, strings.Trim(term, `"“”`))
-	}
-	return words
 }
 
 // Found is a page of reviews, the latest first.
@@ -60,23 +45,17 @@ func (r Reader) Reviews(ctx context.Context, f Filter, s Search, offset, limit i
 	if err != nil {
 		return found, err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return q.each(ctx, "count", []any{&found.Total}, func() {}) })
-	group.Go(func() error {
-		reviews, err := q.find(ctx, offset, limit)
+	reviews, total, err := q.find(ctx, offset, limit)
+	if found.Total = total; err != nil {
+		return found, err
+	}
+	for review, err := range reviews {
 		if err != nil {
-			return err
+			return found, err
 		}
-		for review, err := range reviews {
-			if err != nil {
-				return err
-			}
-			found.Reviews = append(found.Reviews, review)
-		}
-		return nil
-	})
-	err = group.Wait()
-	return found, err
+		found.Reviews = append(found.Reviews, review)
+	}
+	return found, nil
 }
 
 // Reviews are read a few at a time. An error ends them.
@@ -88,7 +67,8 @@ func (r Reader) AllReviews(ctx context.Context, f Filter, s Search, limit int) (
 	if err != nil {
 		return nil, err
 	}
-	return q.find(ctx, 0, limit)
+	reviews, _, err := q.find(ctx, 0, limit)
+	return reviews, err
 }
 
 func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error) {
@@ -96,21 +76,40 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 		f.By = ByAspect
 	}
 	q, err := r.newQuery(ctx, f)
-	q.Search = s
-	for i, word := range s.Words() {
-		q = q.with(fmt.Sprint("word", i), word)
+	if err != nil {
+		return q, err
 	}
-	return q.with("subject", s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).
+	q.Search = s
+	q, err = q.withTerms(ctx, s.Text)
+	return q.about(s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).
 		with("opinion", s.Opinion).
 		with("member", s.Member).with("holding", s.Holding).with("received_after", s.ReceivedAfter.UnixMilli()), err
 }
 
-func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
+// find returns a page of the reviews, and how many there are in all.
+func (q query) find(ctx context.Context, offset, limit int) (_ Reviews, total uint64, _ error) {
+	// Counting by day tells which days the page lies in, so that only those are sorted.
+	var day, newest, oldest string
+	var count uint64
+	skipped := 0
+	if err := q.each(ctx, "count", []any{&day, &count}, func() {
+		if total <= uint64(offset) {
+			newest, skipped = day, int(total)
+		}
+		if total < uint64(offset+limit) {
+			oldest = day
+		}
+		total += count
+	}); err != nil || total <= uint64(offset) || limit == 0 {
+		return func(func(Review, error) bool) {}, total, err
+	}
+	q = q.with("newest", newest).with("oldest", oldest)
+
 	var fetches [][]key
 	var k key
 	var size, room int64
 	q.WithSizes = limit > fewReviews
-	err := q.with("offset", offset).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
+	err := q.with("offset", offset-skipped).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
 		// Ids go into the text of the query, where each byte costs far more memory than in a row.
 		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
 		room -= size
@@ -132,5 +131,5 @@ func (q query) find(ctx context.Context, offset, limit int) (Reviews, error) {
 				}
 			}
 		}
-	}, err
+	}, total, err
 }

@@ -35,7 +35,7 @@ func (r Reader) History(ctx context.Context, f Filter, subject string, step Step
 	h = History{Volume: c.chosen(), Trend: c.trend(step)}
 	var p Period
 	var t Tally
-	err = q.with("subject", subject).
+	err = q.about(subject).
 		each(ctx, "trend.sql", append([]any{(*string)(&p.From), (*string)(&p.To)}, t.fields()...), func() {
 			h.Tally.add(t)
 			if point := h.Trend.at(p); point != nil {
@@ -54,7 +54,7 @@ type Named struct {
 // Details says how a subject is spoken of, and where.
 type Details struct {
 	Opinions []Named `json:"opinions"`
-	Members  []Named `json:"members" doc:"A theme's aspects and phrases"`
+	Members  []Named `json:"members" doc:"A theme's members, or the aspects that a category's or a problem's findings name"`
 	Best     []Named `json:"best" doc:"Products, by net sentiment that is drawn towards the mean where reviews are few"`
 	Worst    []Named `json:"worst"`
 }
@@ -68,7 +68,7 @@ func (r Reader) Details(ctx context.Context, f Filter, subject string) (Details,
 	var list string
 	var n Named
 	lists := map[string][]Named{"opinion": {}, "member": {}, "product": {}}
-	err = q.with("subject", subject).with("limit", detailLimit).
+	err = q.about(subject).with("limit", detailLimit).
 		each(ctx, "details.sql", append([]any{&list, &n.Name}, n.fields()...), func() {
 			lists[list] = append(lists[list], n)
 		})

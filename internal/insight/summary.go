@@ -16,11 +16,11 @@ type Scope struct {
 	Top int
 }
 
-// Summary is the active version's totals of all time, as of the last refresh. `opine report --json` prints it.
+// Summary is the active version's totals of all time. `opine report --json` prints it.
 type Summary struct {
-	// RefreshedAt is nil while the roll-ups are empty.
+	// RefreshedAt is nil until the figures hold a review.
 	RefreshedAt *time.Time `json:"refreshed_at"`
-	// Coverage is nil for a single product, since it is not rolled up by product.
+	// Coverage is nil for a single product.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	// Aspects has the most mentioned first.
 	Aspects []AspectTotal `json:"aspects"`

@@ -23,8 +23,9 @@ import (
 //	metadata_dropped/*.UUID.sql  defined a table that waits to be removed
 //	store/UUI/UUID               holds a table's rows, and data/DATABASE/NAME is a link to it
 
-// A roll-up keeps its rows in a table that is named after its UUID, and makes new ones in another.
+// Release 0.1.0 had roll-ups, which a migration drops. Each kept its rows in a table that is named after its UUID.
 const (
+	rollupSuffix    = "_rollup.sql"
 	innerPrefix     = "%2Einner_id%2E"
 	temporaryPrefix = "%2Etmp%2Einner_id%2E"
 )
@@ -109,14 +110,11 @@ func (d dataFolder) mendDatabase(ctx context.Context, database string) error {
 			return err
 		}
 	}
-	inUse := map[string]bool{}
-	for _, path := range d.glob(all) {
-		inUse[innerName(path)] = true
-	}
 	var errs []error
 	for _, path := range d.glob(all) {
 		switch name := filepath.Base(path); {
-		case strings.HasPrefix(name, temporaryPrefix), strings.HasPrefix(name, innerPrefix) && !inUse[name]:
+		case strings.HasPrefix(name, temporaryPrefix), strings.HasPrefix(name, innerPrefix),
+			strings.HasSuffix(name, rollupSuffix), name == "rollup_states.sql":
 			link := d.path("data", database, strings.TrimSuffix(name, ".sql"))
 			if uuid, err := linkedUUID(link); err == nil {
 				errs = append(errs, d.removeRows(uuid), os.Remove(link))
@@ -128,12 +126,6 @@ func (d dataFolder) mendDatabase(ctx context.Context, database string) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// innerName returns the name of the file that would define the table of a roll-up, given the roll-up's file.
-func innerName(path string) string {
-	definition, _ := os.ReadFile(path) // Without it, no file has the name.
-	return innerPrefix + strings.ReplaceAll(string(anyUUID.Find(definition)), "-", "%2D") + ".sql"
 }
 
 // redefine replaces the cut definitions of opine's own tables and views with those of a new database. If
@@ -158,7 +150,7 @@ func (d dataFolder) redefine(ctx context.Context, database string) error {
 func (d dataFolder) redefineOne(database, model string) error {
 	name := filepath.Base(model)
 	path := d.path("metadata", database, name)
-	if !isCut(path) && !isCut(d.path("metadata", database, innerName(path))) {
+	if !isCut(path) {
 		return nil
 	}
 	content, err := os.ReadFile(model)
@@ -166,21 +158,12 @@ func (d dataFolder) redefineOne(database, model string) error {
 		return err
 	}
 	definition := string(content)
-	switch {
-	case strings.HasPrefix(definition, "ATTACH TABLE "): // It keeps its rows.
+	if strings.HasPrefix(definition, "ATTACH TABLE ") { // It keeps its rows.
 		uuid, err := linkedUUID(d.path("data", database, strings.TrimSuffix(name, ".sql")))
 		if err != nil {
 			return err
 		}
 		definition = strings.Replace(definition, anyUUID.FindString(definition), uuid, 1)
-	case strings.HasPrefix(definition, "ATTACH MATERIALIZED VIEW "): // It gets an empty table, and refreshes.
-		inner, err := os.ReadFile(filepath.Join(filepath.Dir(model), innerName(model)))
-		if err != nil {
-			return err
-		}
-		if err := writeFile(d.path("metadata", database, innerName(model)), string(inner)); err != nil {
-			return err
-		}
 	}
 	return writeFile(path, definition)
 }

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,16 +56,7 @@ func TestAFolderThatAFullDiskDamagedUnderTheFirstReleaseStartsWithItsData(t *tes
 			} {
 				got = append(got, value(t, db, query))
 			}
-			if want := []string{
-				"4",
-				"4",
-				"1",
-				"1",
-				fmt.Sprint(len(data.glob(tables + "*_rollup.sql"))),
-			}; !slices.Equal(
-				got,
-				want,
-			) {
+			if want := []string{"4", "4", "1", "1", "0"}; !slices.Equal(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 			if left := slices.DeleteFunc(data.glob("metadata*/*.sql"), func(path string) bool {

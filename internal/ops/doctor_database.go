@@ -2,12 +2,12 @@ package ops
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 
+	"opine/aggregate"
 	"opine/internal/pipeline"
 	"opine/internal/store"
 )
@@ -15,10 +15,8 @@ import (
 // The oldest ClickHouse that is supported.
 const oldestMajor, oldestMinor = 25, 8
 
-var (
-	//go:embed sql/select_failed_refreshes.sql
-	selectFailedRefreshes string
-)
+// staleFigures is how long a change may go uncounted before that is a fault.
+const staleFigures = 10 * time.Minute
 
 // checkDatabase returns the active version, if there is one.
 func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
@@ -54,17 +52,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return version.ID + " is active", err
 	})
 	d.Check(ctx, "dropped versions", "", d.checkDropped)
-	d.Check(ctx, "roll-ups", "mend the cause, then SYSTEM START VIEWS and opine report --refresh",
-		func(ctx context.Context) (string, error) {
-			byServer, err := store.Gather[[]string](ctx, d.DB, selectFailedRefreshes)
-			if store.Refused(err) {
-				return "", warnf("cannot see whether they refresh\nTry: GRANT SELECT ON system.view_refreshes")
-			}
-			if failures := slices.Concat(byServer...); len(failures) > 0 {
-				err = errors.New(strings.Join(failures, "; "))
-			}
-			return "no refresh has failed", err
-		})
+	d.Check(ctx, "figures", "opine report --refresh, which counts them or says why it cannot", d.checkFigures)
 	d.Check(ctx, "erasures", "opine erase --again", d.checkErasuresInDatabase)
 	d.Check(ctx, "incidents", "", func(ctx context.Context) (string, error) {
 		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
@@ -76,6 +64,14 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		return "none within a day", err
 	})
 	return version
+}
+
+func (d Doctor) checkFigures(ctx context.Context) (string, error) {
+	refreshed, err := aggregate.New(d.DB).RefreshedAt(ctx)
+	if refreshed != nil && time.Since(*refreshed) > staleFigures {
+		err = fmt.Errorf("they lack the changes since %s UTC", refreshed.UTC().Format(time.DateTime))
+	}
+	return "no change has waited long to be counted", err
 }
 
 func (d Doctor) checkDropped(ctx context.Context) (string, error) {
@@ -133,8 +129,6 @@ func checkGrants(ctx context.Context, db *store.DB) error {
 	on := fmt.Sprintf(" ON `%s`.*", db.Name()) // store.Open has checked the name.
 	for _, need := range []struct{ grant, use string }{
 		{"SELECT, INSERT" + on, "run"},
-		{"SYSTEM VIEWS" + on, "refresh the roll-ups on demand"},
-		{"ALTER VIEW MODIFY REFRESH" + on + ", SELECT ON system.view_refreshes", "adapt the roll-ups' interval"},
 		{
 			strings.Join(toMigrate, ", ") + on + ", TABLE ENGINE ON MergeTree, TABLE ENGINE ON ReplacingMergeTree",
 			"migrate",

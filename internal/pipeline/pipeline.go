@@ -161,7 +161,6 @@ func (p *Pipeline) RunDuring(ctx context.Context, task func(context.Context) err
 	if p.config.Monitor != nil {
 		watchers.Go(func() { p.watch(watch, fetcher) })
 	}
-	watchers.Go(func() { p.pace(watch) })
 	watchers.Go(func() {
 		taskErr = task(watch)
 		p.throttle.lift()

@@ -76,7 +76,7 @@ func (p *Pipeline) watch(ctx context.Context, fetcher *consumer.Consumer) {
 	}
 }
 
-// measure adds the incidents, the roll-ups' age and the lag of the assigned partitions to a snapshot.
+// measure adds the incidents, the figures' age and the lag of the assigned partitions to a snapshot.
 func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.Partition) (err error) {
 	defer func() { p.log.Debug("looked at the servers", zap.Error(err)) }()
 	ctx, cancel := context.WithTimeout(ctx, watchTimeout)
@@ -99,7 +99,7 @@ func (p *Pipeline) measure(ctx context.Context, s *snapshot, assigned []record.P
 		return err
 	}
 	if refreshed != nil {
-		s.gauge("opine_rollup_age_seconds", "Time since the roll-ups were refreshed.",
+		s.gauge("opine_rollup_age_seconds", "Age of the oldest change that the figures lack, or 0.",
 			max(0, time.Since(*refreshed).Seconds()))
 	}
 	lags, err := Lags(ctx, p.ledger, p.clients)

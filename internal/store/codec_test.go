@@ -157,7 +157,7 @@ func TestRowsOfTheFirstReleaseReadAsOpinionsWheneverTheyWereWritten(t *testing.T
 		expect(t, db, "SELECT DISTINCT triplets.opinion, overall.opinion FROM current_rows", "['bad']|['great']")
 		testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
 		expect(t, db,
-			"SELECT sum(praising), sum(complaining), sum(sentences_without_triplet) FROM coverage_daily_rollup",
+			"SELECT sum(praising), sum(complaining), sum(sentence_count - sentences_with_triplet) FROM counted_figures",
 			"3|3|3")
 	}
 }

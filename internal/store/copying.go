@@ -41,7 +41,7 @@ func (l Ledger) Claim(ctx context.Context, owner uuid.UUID, serial uint64, lease
 	}
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
-	ctx, err := withTable(ctx, "held", [][]any{{topics, firstIDs, lastIDs}}, "topics Array(String)",
+	ctx, err := WithTable(ctx, "held", [][]any{{topics, firstIDs, lastIDs}}, "topics Array(String)",
 		"first_ids Array(String)", "last_ids Array(String)")
 	if err == nil {
 		err = l.db.Exec(ctx, insertClaims, clickhouse.Named("version", l.version),
@@ -71,7 +71,7 @@ func (l Ledger) Lacking(ctx context.Context, keys []Key) (lacking []Key, _ error
 	for i, key := range keys {
 		rows[i] = []any{uint32(i), key.Topic, key.ID, key.Order, key.Failed}
 	}
-	ctx, err := withTable(ctx, "wanted", rows, "place UInt32", "topic String", "id String", "least UInt256",
+	ctx, err := WithTable(ctx, "wanted", rows, "place UInt32", "topic String", "id String", "least UInt256",
 		"failed Bool")
 	if err != nil || len(keys) == 0 {
 		return nil, err
@@ -93,7 +93,7 @@ func (l Ledger) Adopt(ctx context.Context, from string, checkpoints map[record.P
 		rows = append(rows, []any{p.Topic, p.ID, c.Next, c.Watermark})
 	}
 	for _, statement := range statements(adopt) {
-		ctx, err := withTable(ctx, "noted", rows, "topic String", "kafka_partition Int32", "next_offset Int64",
+		ctx, err := WithTable(ctx, "noted", rows, "topic String", "kafka_partition Int32", "next_offset Int64",
 			"watermark Int64")
 		if err == nil {
 			err = l.db.Exec(ctx, statement, clickhouse.Named("version", l.version), clickhouse.Named("source", from))

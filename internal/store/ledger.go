@@ -120,7 +120,7 @@ func (l Ledger) Advance(ctx context.Context, batches []record.Batch) error {
 			s.letter,
 		}
 	}
-	ctx, err := withTable(ctx, "spans", rows, "topic String", "kafka_partition Int32", "from_offset Int64",
+	ctx, err := WithTable(ctx, "spans", rows, "topic String", "kafka_partition Int32", "from_offset Int64",
 		"next_offset Int64",
 		"watermark Int64", "review_topic String", "review_id String", "review_order UInt256", "letter_offset Int64")
 	if err == nil {

@@ -107,7 +107,7 @@ func (db *DB) CheckMigrated(ctx context.Context) error {
 	return err
 }
 
-// SetTimeZone sets the zone whose days the views count. Roll-ups follow at their next refresh.
+// SetTimeZone sets the zone whose days the views count. The figures follow with a sweep.
 func (db *DB) SetTimeZone(ctx context.Context, zone string) error {
 	if err := db.Exec(ctx, insertTimeZone, clickhouse.Named("zone", zone)); err != nil {
 		return fmt.Errorf("set the time zone to %q: %w", zone, err)
@@ -175,7 +175,7 @@ func (db *DB) createHere(ctx context.Context, l layout) error {
 }
 
 // checkEngine refuses a database that cannot keep the tables. A Replicated one would give each server
-// its own rows, and refuses the roll-ups, unless a service such as ClickHouse Cloud shares every table.
+// its own rows, unless a service such as ClickHouse Cloud shares every table.
 func (db *DB) checkEngine(ctx context.Context) error {
 	var database, table string
 	if err := db.QueryRow(ctx, selectEngines).Scan(&database, &table); err != nil {
@@ -199,10 +199,22 @@ func (db *DB) execOnServer(ctx context.Context, statement string) error {
 	return server.Exec(ctx, statement, clickhouse.Named("database", db.Name()))
 }
 
+// needless reports whether another process has done a step already. That one may be so far ahead that a later
+// migration has dropped what the step builds on, and ClickHouse looks at that even for a view that exists.
+func (db *DB) needless(ctx context.Context, m migration, s step) bool {
+	var applied []string
+	if db.QueryRow(ctx, selectMigrations).Scan(&applied) == nil && slices.Contains(applied, m.name) {
+		return true
+	}
+	var exists uint8
+	return strings.Contains(s.sql, "CREATE VIEW IF NOT EXISTS "+s.object) &&
+		db.QueryRow(ctx, "EXISTS TABLE "+s.object).Scan(&exists) == nil && exists == 1
+}
+
 // apply notes a migration only once every server has all of it, so any one of them can tell.
 func (db *DB) apply(ctx context.Context, l layout, members []member, m migration) error {
 	for _, s := range m.steps {
-		if err := db.runStep(ctx, l, members, s); err != nil {
+		if err := db.runStep(ctx, l, members, s); err != nil && (!Refused(err) || !db.needless(ctx, m, s)) {
 			return err
 		}
 	}

@@ -76,7 +76,7 @@ func (db *DB) eachReview(
 	}
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
-	ctx, err := withTable(ctx, "wanted", rows, "topic String", "id String")
+	ctx, err := WithTable(ctx, "wanted", rows, "topic String", "id String")
 	if err == nil {
 		err = db.Each(ctx, query, []any{clickhouse.Named("version", version)}, read)
 	}
@@ -86,8 +86,8 @@ func (db *DB) eachReview(
 	return nil
 }
 
-// withTable sends rows beside a query, since they may not fit within it. A column is "NAME TYPE".
-func withTable(ctx context.Context, name string, rows [][]any, columns ...string) (context.Context, error) {
+// WithTable sends rows beside a query, since they may not fit within it. A column is "NAME TYPE".
+func WithTable(ctx context.Context, name string, rows [][]any, columns ...string) (context.Context, error) {
 	var declared []func(*ext.Table) error
 	for _, spelt := range columns {
 		name, columnType, _ := strings.Cut(spelt, " ")

@@ -25,7 +25,7 @@ func TestEveryTableOfAReplicaIsReplicatedUnderItsOwnPath(t *testing.T) {
 		}
 	}
 	for _, table := range Tables() {
-		if table.Rollup || table.Name == "migrations" { // Each server keeps its own.
+		if table.Marker || table.Name == "migrations" { // Each server keeps its own.
 			continue
 		}
 		wanted := []string{"\nENGINE = Replicated", "MergeTree('/opine/main/db/2/" + table.Name + "', 'host:9000'"}

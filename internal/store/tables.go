@@ -2,19 +2,17 @@ package store
 
 import "slices"
 
-// Table is what erasing, dropping a version, refreshing and sharding must know of one table.
+// Table is what erasing, dropping a version and sharding must know of one table.
 type Table struct {
 	Name string
 	// HoldsWords is set if a row keeps what one customer wrote, so that opine erase must clear it.
-	// An aspect's name among the totals of many reviews does not count.
 	HoldsWords bool
-	// PerVersion is set if the table is partitioned by version, and a dropped version's partition goes.
+	// PerVersion is set if the table is partitioned by version, and a dropped version's partitions go.
 	PerVersion bool
 	// ShardKey is the expression that picks a row's shard. A table without one is whole on the first shard.
 	ShardKey string
-	// Rollup marks a table that each shard computes anew from its own reviews. Whatever was erased or
-	// dropped leaves it at the next refresh.
-	Rollup bool
+	// Marker is set for a materialized view that marks the reviews of each insert. It holds no rows.
+	Marker bool
 }
 
 // Tables lists every table. A test fails if a migration makes one that is not here.
@@ -37,10 +35,23 @@ func Tables() []Table {
 		{Name: "problem_aliases", PerVersion: true},
 		{Name: "problem_leases", PerVersion: true},
 
-		{Name: "aspect_daily_rollup", Rollup: true},
-		{Name: "product_aspect_monthly_rollup", Rollup: true},
-		{Name: "coverage_daily_rollup", Rollup: true},
-		{Name: "theme_daily_rollup", Rollup: true},
+		// What is joined to a review's row lies on the same shard.
+		{Name: "finding_groups", PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "review_trust", ShardKey: "cityHash64(id)"},
+		{Name: "sentence_corrections", HoldsWords: true, ShardKey: "cityHash64(id)"},
+
+		{Name: "figure_states", PerVersion: true},
+		{Name: "figure_passes", PerVersion: true},
+		{Name: "pass_reviews", PerVersion: true},
+		{Name: "follower_places", PerVersion: true},
+		{Name: "review_changes", PerVersion: true, ShardKey: "shard_key"},
+		{Name: "review_figures", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "review_words", HoldsWords: true, PerVersion: true, ShardKey: "text_number"},
+		{Name: "review_places", PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "finding_groups_marker", Marker: true},
+		{Name: "review_rows_marker", Marker: true},
+		{Name: "review_trust_marker", Marker: true},
+		{Name: "sentence_corrections_marker", Marker: true},
 
 		{Name: "alert_episodes"},
 		{Name: "bundle_chunks"},

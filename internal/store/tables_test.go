@@ -12,13 +12,11 @@ import (
 
 func TestTheListOfTablesIsWhatTheMigrationsMake(t *testing.T) {
 	db, _ := servers.Migrated(t)
-	// A roll-up keeps its rows in a table whose name starts with a dot.
-	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View' AND name " +
-		"NOT LIKE '.%' AND "
+	const tables = "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View' AND "
 	for condition, listed := range map[string]func(store.Table) bool{
-		"true":                        func(store.Table) bool { return true },
-		"partition_key = 'version'":   func(table store.Table) bool { return table.PerVersion },
-		"engine = 'MaterializedView'": func(table store.Table) bool { return table.Rollup },
+		"true":                               func(store.Table) bool { return true },
+		"match(partition_key, '^.?version')": func(table store.Table) bool { return table.PerVersion },
+		"engine = 'MaterializedView'":        func(table store.Table) bool { return table.Marker },
 	} {
 		made := testenv.Lines(t, db, tables+condition)
 		if diff := cmp.Diff(made, slices.Sorted(slices.Values(store.TableNames(listed)))); diff != "" {

@@ -19,6 +19,8 @@ var (
 	selectLog string
 	//go:embed sql/insert_entry.sql
 	insertEntry string
+	//go:embed sql/select_partition_ids.sql
+	selectPartitionIDs string
 )
 
 // ErrNoVersion means that nothing has run on the database yet.
@@ -122,22 +124,29 @@ func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
 
 // Free removes all that a version has stored.
 func (db *DB) Free(ctx context.Context, version string) error {
-	return db.dropPartition(ctx, version, TableNames(func(t Table) bool { return t.PerVersion })...)
+	return db.dropPartitions(ctx, "version", version, TableNames(func(t Table) bool { return t.PerVersion })...)
 }
 
 // FreeBundle removes a bundle's files.
 func (db *DB) FreeBundle(ctx context.Context, bundle string) error {
-	return db.dropPartition(ctx, bundle, "bundle_chunks")
+	return db.dropPartitions(ctx, "bundle", bundle, "bundle_chunks")
 }
 
-func (db *DB) dropPartition(ctx context.Context, partition string, tables ...string) error {
+// dropPartitions drops those in which a column of the partition key has a value.
+func (db *DB) dropPartitions(ctx context.Context, column, value string, tables ...string) error {
 	// The server's limit of 50 GB is there to prevent accidents, and this drop is meant.
 	ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"max_partition_size_to_drop": 0}))
 	for _, table := range tables {
 		if err := db.EachServer(ctx, func(server *DB) error {
-			return server.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ?", partition)
+			var ids []string
+			query := fmt.Sprintf(selectPartitionIDs, table, column)
+			err := server.QueryRow(ctx, query, clickhouse.Named("value", value)).Scan(&ids)
+			for i := 0; i < len(ids) && err == nil; i++ {
+				err = server.Exec(ctx, "ALTER TABLE "+table+" DROP PARTITION ID ?", ids[i])
+			}
+			return err
 		}); err != nil {
-			return fmt.Errorf("remove %s from %s: %w", partition, table, err)
+			return fmt.Errorf("remove %s from %s: %w", value, table, err)
 		}
 	}
 	return nil

@@ -42,7 +42,7 @@ func (db *DB) Keyed(ctx context.Context, version string, hashes []uint64) (found
 	}
 	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
 	defer cancel()
-	ctx, err := withTable(ctx, "wanted", wanted, "key_hash UInt64")
+	ctx, err := WithTable(ctx, "wanted", wanted, "key_hash UInt64")
 	if err == nil {
 		err = db.Each(ctx, selectKeyed, []any{clickhouse.Named("version", version)}, func(rows driver.Rows) error {
 			var review record.ReviewKey

@@ -76,7 +76,7 @@ func (s *Servers) Database(t testing.TB) (*store.DB, string) {
 	db, err := store.Open(store.Config{DSN: dsn})
 	Check(t, err)
 	t.Cleanup(func() {
-		// Its roll-ups would go on refreshing. It may never have been made.
+		// It may never have been made.
 		_ = db.Exec(context.Background(), "DROP DATABASE IF EXISTS "+db.Name()+" SYNC")
 		db.Close()
 	})

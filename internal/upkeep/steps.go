@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"opine/aggregate"
 	"opine/infer"
 	"opine/internal/insight/themes"
 	"opine/internal/kafka"
@@ -34,11 +35,13 @@ type Step struct {
 	Close func()
 }
 
-// steps lists them in the order in which [Loop.Finish] takes them: a step that changes reviews or their
-// findings comes before one that reads those. Making a step must start nothing.
+// steps lists them in the order in which [Loop.Finish] takes them. The figures are first, and are taken again after
+// each of the others. A step that changes reviews or their findings comes before one that reads those.
+// Making a step must start nothing.
 func steps(t Tools) []Step {
 	undoer := &versions.Undoer{DB: t.DB, Infer: t.Infer, OutputTopics: t.OutputTopics, Log: t.Log}
 	return []Step{
+		{Name: "figures", Do: aggregate.New(t.DB).Step},
 		{Name: "undo", Do: undoer.Do, Close: undoer.Close},
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)

@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/store"
@@ -123,16 +122,15 @@ func (l *Loop) Finish(ctx context.Context, version store.Version) error {
 	var errs []error
 	for _, t := range l.steps {
 		errs = append(errs, l.finish(ctx, t, version))
+		// The first step counts, and each of the others may change what there is to count.
+		if first := l.steps[0]; t != first && errs[0] == nil {
+			errs[0] = l.finish(ctx, first, version)
+		}
 	}
-	errs = append(errs, l.finish(ctx, &task{Step: Step{Name: "figures", Do: l.refresh}}, version))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return errors.Join(errs...)
-}
-
-func (l *Loop) refresh(ctx context.Context, _ store.Version) (bool, error) {
-	return false, aggregate.New(l.db).Refresh(ctx)
 }
 
 func (l *Loop) finish(ctx context.Context, t *task, version store.Version) error {

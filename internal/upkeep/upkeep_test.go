@@ -60,16 +60,19 @@ func TestFinishTakesTheStepsInOrderThroughAnOutageAndReportsAFailure(t *testing.
 	var calls []string
 	step := func(name string, results ...error) Step {
 		return Step{Name: name, Do: func(_ context.Context, version store.Version) (bool, error) {
-			calls = append(calls, name+" of "+version.ID)
+			calls = append(calls, name)
+			if version.ID != "new" || len(results) == 0 {
+				return false, nil
+			}
 			err := results[0]
 			results = results[1:]
 			return len(results) > 0, err
 		}}
 	}
 	loop := newLoop(Tools{DB: db, Log: zap.NewNop()},
-		[]Step{step("first", nil, io.EOF, nil), step("second", broken, nil), step("third", nil)})
+		[]Step{step("first", nil), step("second", nil, io.EOF, nil), step("third", broken, nil), step("last", nil)})
 	err := loop.Finish(t.Context(), store.Version{ID: "new"})
-	want := []string{"first of new", "first of new", "first of new", "second of new", "third of new"}
+	want := []string{"first", "second", "second", "second", "first", "third", "first", "last", "first"}
 	if !errors.Is(err, broken) || !slices.Equal(calls, want) {
 		t.Errorf("got %v after %q", err, calls)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/store"
@@ -36,12 +35,7 @@ func (w Work) Drop(ctx context.Context, id string, cluster *kafka.Client) (strin
 	}
 	v := h.Find(id)
 	groupErr := w.deleteGroup(ctx, cluster, v.Group(w.Pipeline.GroupPrefix))
-	err = w.retryOutages(ctx, func() error {
-		if err := FreeDropped(ctx, w.DB); err != nil {
-			return err
-		}
-		return aggregate.New(w.DB).Refresh(ctx)
-	})
+	err = w.retryOutages(ctx, func() error { return FreeDropped(ctx, w.DB) })
 	if err = errors.Join(groupErr, err); err != nil {
 		return v.ID, fmt.Errorf("version %s is dropped, but not all of it is freed: %w\nTry: the same command again",
 			v.ID, err)

@@ -11,7 +11,7 @@
 //	-- cluster: shards NAME
 //
 // runs it in the shard database, and makes NAME in the main database a Distributed table with the
-// columns that NAME then has. It is for tables, roll-ups, and views that each shard can work out alone.
+// columns that NAME then has. It is for tables, materialized views, and views that each shard can work out alone.
 //
 //	-- cluster: main NAME
 //
@@ -37,7 +37,7 @@
 //
 // A migration that needs more than CREATE TABLE, CREATE VIEW and DROP TABLE says so in a line such as
 //
-//	-- grants: ALTER ADD COLUMN, ALTER VIEW MODIFY QUERY
+//	-- grants: ALTER ADD COLUMN, ALTER ADD INDEX
 //
 // They are checked before anything changes, on the database that holds the rows. Add them to
 // docs/security.md, docs/cluster.md and the changelog too.

@@ -40,7 +40,7 @@ type Review struct {
 	Link  string
 }
 
-// Store writes reviews as a worker does, and refreshes the roll-ups.
+// Store writes reviews as a worker does, and brings the version's figures up to date.
 func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 	t.Helper()
 	var batch record.Batch
@@ -60,7 +60,17 @@ func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 	close(batches)
 	testenv.Check(t, sink.New(sink.Config{Version: store.Version{ID: version}}, db, zap.NewNop()).
 		Run(t.Context(), batches, func(record.Batch) {}))
-	testenv.Check(t, aggregate.New(db).Refresh(t.Context()))
+	Count(t, db, version)
+}
+
+// Count brings a version's figures up to date.
+func Count(t testing.TB, db *store.DB, version string) {
+	t.Helper()
+	for more := true; more; {
+		var err error
+		more, err = aggregate.New(db).Step(t.Context(), store.Version{ID: version})
+		testenv.Check(t, err)
+	}
 }
 
 // Promote makes a new version the active one, and returns its id.

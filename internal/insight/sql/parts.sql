@@ -3,76 +3,94 @@
 {{/* Whether a row lies wholly in the period that is bound under this name. */}}
 {{define "in"}}(day >= toDate32(@{{.}}_from) AND last_day <= toDate32(@{{.}}_to)){{end}}
 
-{{/* The filters that the daily roll-ups have columns for. */}}
-{{define "rollup_filters"}}
-version = @version
-{{if .HasPeriod}} AND {{template "in" "read"}}{{end}}
-{{if .Sources}} AND source IN @sources{{end}}
-{{end}}
-
 {{define "filters"}}
-{{template "rollup_filters" .}}
+version = @version
+{{if .HasPeriod}} AND filed_day BETWEEN toDate32(@read_from) AND toDate32(@read_to) AND {{template "in" "read"}}{{end}}
+{{if .Sources}} AND source IN @sources{{end}}
 {{if .Products}} AND product IN @products{{end}}
 {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
 {{if .Attributes}} AND arrayCount((k, v) -> concat(k, '=', v) IN @attributes, mapKeys(attributes), mapValues(attributes)) >= {{.AttributeKeys}}{{end}}
 {{if .SkipLateArrivals}} AND toDate32(received_at) <= last_day + 7{{end}}
+{{if eq .Suspects "excluded"}} AND excluded{{else}} AND NOT excluded{{end}}
+{{if eq .Suspects "without"}} AND suspect_group = ''{{else if eq .Suspects "only"}} AND suspect_group != ''{{end}}
 {{end}}
 
-{{/* The chosen reviews, with an array element for each of their mentions. */}}
+{{/* The chosen reviews, with the columns of review_figures. Live ones also have those of themed_rows. */}}
+{{define "figures"}}
+{{if .Live}}live_figures WHERE{{else}}review_figures FINAL WHERE since <= @stamp AND until > @stamp AND written >= @floor AND{{end}}
+{{template "filters" .}}
+{{end}}
+
+{{/* The chosen reviews, with an array element for each of their mentions of a subject. */}}
 {{define "rows"}}
 (
     SELECT
-        topic, id, product, source, stars, time, time_precision, day, last_day, received_at, attributes, status, language,
-        {{.TextColumns}},
-        {{.Confident "triplets" "sentence"}} AS triplet_sentences,
-        {{.Confident "overall" "sentence"}} AS overall_sentences,
-        {{.Confident "findings" "sentiment"}} AS all_sentiments,
-        {{.Mentions "sentiment"}} AS sentiments,
-        {{.Mentions "sentence"}} AS in_sentences,
-        {{.Mentions "confidence"}} AS confidences,
-        {{.Mentions "opinion_start"}} AS opinion_starts,
-        {{.Mentions "opinion_end"}} AS opinion_ends,
-        {{.Mentions "opinion"}} AS opinions,
-        {{if eq .By "overall"}}
-            opinions AS subjects, opinions AS members,
-            arrayMap(s -> toUInt32(0), opinion_starts) AS aspect_starts, aspect_starts AS aspect_ends
+        *,
+        {{.Confident "findings.sentence" "findings.aspect_rank"}} AS triplet_sentences,
+        {{.Confident "findings.sentence" "findings.overall_rank"}} AS overall_sentences,
+        {{.Confident "findings.sentiment" ""}} AS all_sentiments,
+        {{.Mentions .SubjectColumn}} AS subjects,
+        {{if eq .By "theme"}}
+            {{.Mentions "themed.sentiment"}} AS sentiments,
+            {{.Mentions "themed.confidence"}} AS confidences,
+            {{.Mentions "themed.opinion"}} AS opinions,
+            {{.Mentions "themed.member"}} AS members
         {{else}}
-            {{.Mentions (print .By)}} AS subjects, {{if eq .By "theme"}}{{.Mentions "member"}}{{else}}subjects{{end}} AS members,
-            {{.Mentions "aspect_start"}} AS aspect_starts, {{.Mentions "aspect_end"}} AS aspect_ends
+            {{.Mentions "findings.sentiment"}} AS sentiments,
+            {{.Mentions "findings.confidence"}} AS confidences,
+            {{.Mentions "findings.lower_phrase"}} AS opinions,
+            {{if or (eq .By "aspect") (eq .By "overall")}}subjects{{else}}{{.Mentions "findings.aspect"}}{{end}} AS members
         {{end}}
-    FROM {{if eq .By "theme"}}themed_rows{{else}}current_rows{{end}}
-    WHERE {{template "filters" .}}
+    FROM {{template "figures" .}}
 )
 {{end}}
 
 {{/*
-    Rows to sum by subject and sentiment. A review that both praises and complains about a subject is in
-    the reviews of each sentiment, but in the distinct_reviews of only one, so those add up to each review once.
+    A row for each mention, to sum by subject and sentiment. A review that both praises and complains about a subject
+    is in the reviews of each sentiment, but in the distinct_reviews of only one, so those add up to each review once.
 */}}
 {{define "mention_counts"}}
 (
-    {{if .RollupsHaveSubjects}}
-    SELECT day, last_day, source, {{.By}} AS subject, sentiment, mentions, reviews, firsts AS distinct_reviews
-    FROM {{.By}}_daily_rollup
-    WHERE {{template "rollup_filters" .}}
-    {{else}}
-    SELECT day, last_day, source, product, subject, sentiment, 1 AS mentions, place_in_sentiment = 1 AS reviews, place = 1 AS distinct_reviews
+    SELECT
+        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group, subject, sentiment,
+        1 AS mentions, rank >= 2 AS reviews, rank = 3 AS distinct_reviews
+    {{if eq .By "problem"}}
+    {{/* Users merge problems, so these cannot be ranked in advance. */}}
     FROM {{template "rows" .}}
     ARRAY JOIN
         subjects AS subject, sentiments AS sentiment,
-        arrayEnumerateUniq(subjects, sentiments) AS place_in_sentiment, arrayEnumerateUniq(subjects) AS place
+        arrayMap((a, b) -> 1 + (a = 1) + (b = 1), arrayEnumerateUniq(subjects), arrayEnumerateUniq(subjects, sentiments)) AS rank
+    {{else}}
+    FROM (SELECT * FROM {{template "figures" .}})
+    ARRAY JOIN
+        {{.SubjectColumn}} AS subject, {{.List}}.sentiment AS sentiment, {{.RankColumn}} AS rank
+        {{if .Confidence}}, {{.List}}.confidence AS confidence{{end}}
+    WHERE rank > 0 {{if .Confidence}} AND confidence >= @confidence{{end}}
     {{end}}
 )
 {{end}}
 
-{{/* Rows to sum for all reviews. The roll-up equals the sum of review_coverage at a confidence of 0. */}}
+{{/* A row for each review, to sum for the totals. */}}
 {{define "volume"}}
 (
-    {{if .RollupsSuffice}}
-    SELECT * FROM coverage_daily_rollup WHERE {{template "rollup_filters" .}}
-    {{else}}
-    SELECT * FROM review_coverage(confidence = @confidence) WHERE {{template "filters" .}}
-    {{end}}
+    SELECT
+        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group,
+        1 AS reviews,
+        stars IS NOT NULL AS rated,
+        ifNull(stars, 0) AS stars_sum,
+        {{if .Confidence}}
+            has(all_sentiments, 'positive') AS praising, has(all_sentiments, 'negative') AS complaining,
+        {{else}}
+            praising, complaining,
+        {{end}}
+        status = 'empty' AS reviews_empty,
+        status = 'failed' AS reviews_failed,
+        status = 'unsupported_language' AS reviews_unsupported_language,
+        {{if .Confidence}}arrayUniq(triplet_sentences){{else}}sentences_with_triplet{{end}} AS with_triplet,
+        with_triplet = 0 AS reviews_without_triplet,
+        sentence_count AS sentences,
+        toUInt64(sentence_count - with_triplet) AS sentences_without_triplet
+    FROM {{template "rows" .}}
 )
 {{end}}
 

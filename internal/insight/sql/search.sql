@@ -14,32 +14,40 @@ FROM {{template "rows" .}}
 WHERE true
     {{if .Search.Subject}} AND has(subjects, @subject){{end}}
     {{if .Search.OfMentions}} AND has({{template "hits" .}}, 1){{else if .Search.Sentiment}} AND has(all_sentiments, @sentiment){{end}}
-    {{range $i, $_ := .Search.Words}} AND positionCaseInsensitiveUTF8(text, @word{{$i}}) > 0{{end}}
+    {{template "has_terms" .}}
     {{if .Search.Rated}} AND stars IS NOT NULL{{end}}
     {{if not .Search.ReceivedAfter.IsZero}} AND toUnixTimestamp64Milli(received_at) > @received_after{{end}}
     {{if eq .Search.Holding "triplet"}} AND notEmpty(triplet_sentences)
     {{else if eq .Search.Holding "no_triplet"}} AND empty(triplet_sentences)
-    {{else if eq .Search.Holding "sentence_without_triplet"}} AND length(sentences.start) > arrayUniq(triplet_sentences)
+    {{else if eq .Search.Holding "sentence_without_triplet"}} AND sentence_count > arrayUniq(triplet_sentences)
     {{else if eq .Search.Holding "overall"}} AND notEmpty(overall_sentences)
     {{else if .Search.Holding}} AND status = @holding
     {{end}}
 {{end}}
 
-{{define "count"}}SELECT count() {{template "found" .}}{{end}}
+{{define "count"}}
+SELECT toString(filed_day), count() {{template "found" .}} GROUP BY filed_day ORDER BY filed_day DESC
+{{end}}
 
 {{/* Sorting keys alone spares reading every review's text. */}}
 {{define "keys"}}
 SELECT topic, id,
-    toInt64({{if .WithSizes}}byteSize(attributes, product) + if(empty(sentences.end) AND status = 'unsupported_language', 262144, 4 * sentences.end[-1]){{else}}0{{end}})
-{{template "found" .}} ORDER BY time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
+    toInt64({{if .WithSizes}}byteSize(attributes, product) + 4 * text_bytes{{else}}0{{end}})
+{{template "found" .}} AND filed_day BETWEEN toDate32(@oldest) AND toDate32(@newest)
+ORDER BY filed_day DESC, time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
 {{end}}
 
+{{/* It must be run live, since only the rows have text. */}}
 {{define "reviews"}}
 SELECT
     topic, id, product, source, stars, ifNull(toString(day), '') AS date, time_precision, attributes, status, language,
     {{.TextColumns}},
     arrayMap(hit -> toBool(hit), {{template "hits" .}}) AS hits,
-    members, in_sentences, aspect_starts, aspect_ends, opinion_starts, opinion_ends, sentiments
+    members, sentiments,
+    {{$phrase := "findings.phrase"}}{{if eq .By "theme"}}{{$phrase = "themed.opinion"}}{{end}}
+    {{.Mentions (print .List ".sentence")}} AS in_sentences,
+    {{.Mentions (print .List ".aspect_start")}} AS aspect_starts, {{.Mentions (print .List ".aspect_end")}} AS aspect_ends,
+    {{.Mentions (print $phrase "_start")}} AS opinion_starts, {{.Mentions (print $phrase "_end")}} AS opinion_ends
 FROM {{template "rows" .}}
 WHERE topic IN @topics AND id IN @ids
 {{end}}

@@ -37,9 +37,10 @@ export const send = (method, path, body) =>
  * Asks, and asks again when `tick` changes. The last answer stays meanwhile, and also if that fails. A slow one is waited for.
  * @template {string} Path
  * @param {Path} path @param {Params | null} values Null asks nothing. @param {unknown} tick
+ * @param {number} [state] The state of the figures that all parts of the page keep to.
  * @returns {Answer<Reply<Path>>}
  */
-export function useRequest(path, values, tick) {
+export function useRequest(path, values, tick, state) {
   const asked = values && path + query(values);
   const [tries, setTries] = useState(0);
   const [last, setLast] = useState(/** @type {{asked?: string, tick?: unknown, data?: any, error?: string}} */ ({}));
@@ -65,7 +66,8 @@ export function useRequest(path, values, tick) {
       const same = settled && (error || JSON.stringify(data) === JSON.stringify(last.data));
       if (!controller.signal.aborted) setLast({ asked, tick: wanted, data: same ? last.data : data, error });
     };
-    request(asked, { signal: controller.signal }).then((data) => take(data, undefined), (error) => take(undefined, error.message));
+    request(path + query({ ...values, state }), { signal: controller.signal })
+      .then((data) => take(data, undefined), (error) => take(undefined, error.message));
     return () => {
       controller.abort();
       endWait();
@@ -75,13 +77,13 @@ export function useRequest(path, values, tick) {
 }
 
 /**
- * Asks about the page's version under the filters, and again whenever the figures are refreshed.
+ * Asks about the page's version under the filters, and again whenever the figures change.
  * @template {string} Path
  * @param {Path} path @param {Params} values
  */
 export function useAnswer(path, values = {}) {
   const { state, version } = useContext(Shared);
-  return useRequest(path, { version, ...filters(), ...values }, `${state.refreshed_at} ${state.themes_revision}`);
+  return useRequest(path, { version, ...filters(), ...values }, `${state.state} ${state.themes_revision}`, state.state);
 }
 
 /** Counts up at an interval while the page is in view. @param {number} seconds @returns {[number, () => void]} */

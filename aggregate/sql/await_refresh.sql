@@ -1,1 +1,0 @@
-SYSTEM WAIT VIEW %s

@@ -1,0 +1,1 @@
+SELECT count() FROM review_rows WHERE version = @version

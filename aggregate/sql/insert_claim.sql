@@ -1,0 +1,1 @@
+INSERT INTO figure_passes (version, sequence, entry, stamp, reviews, marks, outcome)

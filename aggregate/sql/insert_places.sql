@@ -1,0 +1,1 @@
+INSERT INTO review_places ({{template "place"}}, version, written)

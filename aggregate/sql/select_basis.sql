@@ -1,0 +1,1 @@
+SELECT zone, themes, toUnixTimestamp(now()) FROM figure_basis

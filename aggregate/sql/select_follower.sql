@@ -1,0 +1,5 @@
+SELECT sequence, in_history, topic, id
+FROM follower_places
+WHERE version = @version AND name = @name
+ORDER BY at DESC
+LIMIT 1

@@ -1,0 +1,5 @@
+SELECT mark, recount, reviews
+FROM review_changes FINAL
+WHERE version = @version AND NOT done
+ORDER BY at
+LIMIT @most

@@ -1,0 +1,6 @@
+SELECT {{template "place"}}
+FROM review_places
+WHERE version = @version AND {{template "after"}}
+ORDER BY topic, id, written DESC
+LIMIT 1 BY topic, id
+LIMIT @most

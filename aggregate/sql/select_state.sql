@@ -1,0 +1,1 @@
+SELECT * FROM figure_states WHERE version = @version ORDER BY sequence DESC LIMIT 1

@@ -1,0 +1,2 @@
+{{template "winners"}}
+WHERE {{template "changed"}}

@@ -1,0 +1,1 @@
+SELECT groupUniqArray(_partition_id) FROM %s WHERE %s = @value

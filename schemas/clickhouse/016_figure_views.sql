@@ -1,0 +1,341 @@
+-- The views from a stored row to its figures, each on the one before, and then those that the manual shows.
+
+-- The reviews of every version, with users' findings in place of the model's in each corrected sentence.
+-- Only corrected reviews take the second branch, which has to read their text.
+-- cluster: shards corrected_rows
+CREATE OR REPLACE VIEW corrected_rows AS
+SELECT
+    *,
+    -- It tells a finding from the review's others, and changes with it.
+    arrayMap(
+        (phrase, aspect, kind, sentiment, category) -> toUInt32(cityHash64(phrase, aspect, kind, sentiment, category)),
+        `findings.lower_phrase`, `findings.aspect`, `findings.kind`, `findings.sentiment`,
+        `findings.category`) AS `findings.key`
+FROM
+(
+    SELECT
+        * EXCEPT ('^findings[.]'), emptyArrayUInt32() AS corrected_sentences,
+        `findings.sentence`, `findings.aspect`, `findings.aspect_start`, `findings.aspect_end`,
+        `findings.lower_phrase`, `findings.phrase_start`, `findings.phrase_end`,
+        `findings.kind`, `findings.sentiment`, `findings.category`, `findings.confidence`
+    FROM winning_rows
+    WHERE NOT deleted AND (topic, id) NOT IN (SELECT topic, id FROM sentence_corrections)
+
+    UNION ALL
+
+    SELECT * EXCEPT found, found.1, found.2, found.3, found.4, found.5, found.6, found.7, found.8, found.9, found.10, found.11
+    FROM
+    (
+        WITH
+            arrayMap(i -> toUInt32(i - 1), arrayEnumerate(`sentences.start`)) AS numbers,
+            arrayMap(
+                (s, e) -> indexOf(fixed_hashes, lower(hex(SHA256(substringUTF8(text, s + 1, e - s))))),
+                `sentences.start`, `sentences.end`) AS fixes,
+            arrayFilter(f -> fixes[f.1 + 1] = 0, arrayZip(
+                `findings.sentence`, `findings.aspect`, `findings.aspect_start`, `findings.aspect_end`,
+                `findings.lower_phrase`, `findings.phrase_start`, `findings.phrase_end`,
+                `findings.kind`, `findings.sentiment`, `findings.category`, `findings.confidence`)) AS of_model,
+            arrayFlatten(arrayMap(
+                (n, s, fix) -> arrayMap(
+                    f -> (
+                        n, f.1, toUInt32(if(f.3 > 0, s + f.2, 0)), toUInt32(if(f.3 > 0, s + f.3, 0)),
+                        f.4, toUInt32(s + f.5), toUInt32(s + f.6), f.7, f.8, f.9, f.10),
+                    fixed_findings[fix]),
+                numbers, `sentences.start`, fixes)) AS of_users,
+            arrayConcat(of_model, of_users) AS unsorted
+        SELECT
+            stored.* EXCEPT ('^findings[.]'), -- A plain star would put topic and id first.
+            arrayFilter((n, fix) -> fix > 0, numbers, fixes) AS corrected_sentences,
+            arraySort((f, i) -> (f.1, i), unsorted, arrayEnumerate(unsorted)) AS found
+        FROM
+        (
+            SELECT * FROM winning_rows WHERE NOT deleted AND (topic, id) IN (SELECT topic, id FROM sentence_corrections)
+        ) AS stored
+        LEFT JOIN
+        (
+            SELECT
+                topic, id, groupArray(sentence_hash) AS fixed_hashes,
+                groupArray(arrayZip(
+                    `findings.aspect`, `findings.aspect_start`, `findings.aspect_end`,
+                    `findings.lower_phrase`, `findings.phrase_start`, `findings.phrase_end`,
+                    `findings.kind`, `findings.sentiment`, `findings.category`, `findings.confidence`)) AS fixed_findings
+            FROM sentence_corrections FINAL
+            WHERE NOT undone
+            GROUP BY topic, id
+        ) AS fixed USING (topic, id)
+    )
+) AS corrected
+LEFT JOIN (SELECT topic, id, suspect_group, excluded FROM review_trust FINAL) AS trust USING (topic, id);
+
+-- With the group of each finding, or 0. Name the reviews that you want, or all groups are loaded.
+-- cluster: shards grouped_rows
+CREATE OR REPLACE VIEW grouped_rows AS
+SELECT
+    * EXCEPT (finding_keys, group_ids),
+    arrayMap(k -> group_ids[indexOf(finding_keys, k)], `findings.key`) AS `findings.group`
+FROM corrected_rows
+LEFT JOIN (SELECT version, topic, id, finding_keys, group_ids FROM finding_groups FINAL) AS found USING (version, topic, id);
+
+-- With the review's mentions of themes, as themed.*. This view alone says what a mention is.
+-- A mention is a triplet on one of a theme's aspects, or a sentence that holds one of its phrases. The latter
+-- is a complaint, unless the sentence has overall opinions and none of them is negative.
+-- cluster: shards themed_rows
+CREATE OR REPLACE VIEW themed_rows AS
+WITH
+    (SELECT aspects FROM current_themes) AS member_aspects,
+    (SELECT aspect_themes FROM current_themes) AS themes_of_aspects,
+    (SELECT phrases FROM current_themes) AS typed_phrases,
+    (SELECT phrase_words FROM current_themes) AS reduced_phrases,
+    (SELECT phrase_themes FROM current_themes) AS themes_of_phrases,
+    -- Any text with one of the phrases matches this. It has only their starts, in order, and a rough test for
+    -- what is between words, so that it stays small and quick with the most and the longest phrases.
+    arrayStringConcat(
+        arraySort(arrayMap(p -> replaceAll(trimBoth(leftUTF8(p, 24)), ' ', '[^a-z0-9]+'), reduced_phrases)),
+        '|') AS pattern,
+    -- The theme of each finding, or ''.
+    arrayMap(a -> transform(a, member_aspects, themes_of_aspects, ''), `findings.aspect`) AS themes,
+    -- One search of the whole text spares most reviews the search of each sentence.
+    pattern != '' AND match(replaceAll(replaceAll(text, '\'', ''), '’', ''), concat('(?i:', pattern, ')')) AS promising,
+    if(promising, length(identity(sentences.start)), 0) AS sentences_to_search,
+    -- A sentence is reduced to its words as internal/insight/themes reduces a phrase.
+    arrayMap(
+        (s, e) -> replaceRegexpAll(
+            concat(' ', replaceRegexpAll(lowerUTF8(substringUTF8(text, s + 1, e - s)), '[\'’]', ''), ' '),
+            '[^\\pL\\pN\\pM]+', ' '),
+        arraySlice(sentences.start, 1, sentences_to_search),
+        arraySlice(sentences.end, 1, sentences_to_search)) AS reduced_sentences,
+    -- A reduced phrase has only letters, digits and spaces, so as a pattern it stands for itself.
+    arrayMap(s -> arraySort(multiMatchAllIndices(s, reduced_phrases)), reduced_sentences) AS by_sentence,
+    -- A hit is one of the themes' phrases in one sentence.
+    arrayFlatten(by_sentence) AS hits,
+    arrayFlatten(arrayMap((ps, s) -> arrayMap(p -> toUInt32(s - 1), ps), by_sentence, arrayEnumerate(by_sentence))) AS hit_sentences,
+    arrayMap(
+        s -> arrayFilter(
+            (x, n, e) -> n = s AND e = 0,
+            CAST(`findings.sentiment`, 'Array(String)'), `findings.sentence`, `findings.aspect_end`),
+        hit_sentences) AS sentiments_near_hits,
+    arrayMap(p -> toUInt32(0), hits) AS no_offsets
+SELECT
+    *,
+    arrayConcat(arrayFilter(t -> t != '', themes), arrayMap(p -> themes_of_phrases[p], hits)) AS `themed.theme`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect`, themes), arrayMap(p -> typed_phrases[p], hits)) AS `themed.member`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.sentence`, themes), hit_sentences) AS `themed.sentence`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect_start`, themes), no_offsets) AS `themed.aspect_start`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect_end`, themes), no_offsets) AS `themed.aspect_end`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.lower_phrase`, themes), arrayMap(p -> '', hits)) AS `themed.opinion`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.phrase_start`, themes), no_offsets) AS `themed.opinion_start`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.phrase_end`, themes), no_offsets) AS `themed.opinion_end`,
+    arrayConcat(arrayFilter((x, t) -> t != '', `findings.confidence`, themes), arrayMap(p -> toFloat64(1), hits)) AS `themed.confidence`,
+    arrayConcat(
+        arrayFilter((x, t) -> t != '', CAST(`findings.sentiment`, 'Array(String)'), themes),
+        arrayMap(near -> if(empty(near) OR has(near, 'negative'), 'negative', near[1]), sentiments_near_hits)) AS `themed.sentiment`
+FROM grouped_rows;
+
+-- What figures depend on, beside each review's own rows. When either changes, a sweep follows.
+-- themes must never come back to a number that it has had.
+-- cluster: main figure_basis
+CREATE OR REPLACE VIEW figure_basis AS
+SELECT
+    coalesce(nullIf((SELECT zone FROM reporting_zone), ''), 'UTC') AS zone,
+    ifNull((SELECT revision FROM current_themes), 0) AS themes;
+
+-- With all that review_figures keeps.
+--
+-- A mention's rank lets a sum count reviews. It is 3 for the review's surest mention of a subject, 2 for its
+-- surest of that subject with another sentiment, 1 for the rest, and 0 for a finding that has no such subject.
+-- Since the surest comes first, ranks stay right when a filter drops the less sure.
+-- cluster: shards live_figures
+CREATE OR REPLACE VIEW live_figures AS
+WITH
+    arraySort((i, c) -> (-c, i), arrayEnumerate(`findings.confidence`), `findings.confidence`) AS surest,
+    arraySort((place, i) -> i, arrayEnumerate(surest), surest) AS places,
+    arraySort((x, place) -> place, `findings.sentiment`, places) AS sentiments,
+    arraySort((x, place) -> place, `findings.aspect`, places) AS aspects,
+    arraySort((x, place) -> place, `findings.category`, places) AS categories,
+    arraySort((x, place) -> place, arrayMap(e -> e > 0, `findings.aspect_end`), places) AS named,
+    arraySort((x, place) -> place, `findings.lower_phrase`, places) AS phrases,
+    arraySort((i, c) -> (-c, i), arrayEnumerate(`themed.confidence`), `themed.confidence`) AS surest_themed,
+    arraySort((place, i) -> i, arrayEnumerate(surest_themed), surest_themed) AS themed_places,
+    arraySort((x, place) -> place, `themed.sentiment`, themed_places) AS themed_sentiments,
+    arraySort((x, place) -> place, `themed.theme`, themed_places) AS themes
+SELECT
+    *,
+    ifNull(day, toDate32('1900-01-01')) AS filed_day,
+    toUInt32(length(text)) AS text_bytes,
+    toUInt32(length(identity(`sentences.start`))) AS sentence_count,
+    arrayUniq(arrayFilter((s, e) -> e > 0, `findings.sentence`, `findings.aspect_end`)) AS sentences_with_triplet,
+    toBool(has(`findings.sentiment`, 'positive')) AS praising,
+    toBool(has(`findings.sentiment`, 'negative')) AS complaining,
+    arraySort((rank, i) -> i, arrayMap(
+        (counts, a, b) -> toUInt8(counts * (1 + (a = 1) + (b = 1))),
+        named, arrayEnumerateUniq(named, aspects), arrayEnumerateUniq(named, aspects, sentiments)),
+        surest) AS `findings.aspect_rank`,
+    arraySort((rank, i) -> i, arrayMap(
+        (n, a, b) -> toUInt8((NOT n) * (1 + (a = 1) + (b = 1))),
+        named, arrayEnumerateUniq(named, phrases), arrayEnumerateUniq(named, phrases, sentiments)),
+        surest) AS `findings.overall_rank`,
+    arraySort((rank, i) -> i, arrayMap(
+        (c, a, b) -> toUInt8((c != '') * (1 + (a = 1) + (b = 1))),
+        categories, arrayEnumerateUniq(categories), arrayEnumerateUniq(categories, sentiments)),
+        surest) AS `findings.category_rank`,
+    arraySort((rank, i) -> i, arrayMap(
+        (a, b) -> toUInt8(1 + (a = 1) + (b = 1)),
+        arrayEnumerateUniq(themes), arrayEnumerateUniq(themes, themed_sentiments)),
+        surest_themed) AS `themed.theme_rank`
+FROM themed_rows;
+
+-- The last finished pass of each version. Its figures hold all that was stored before refreshed_at.
+-- cluster: main figure_progress
+CREATE OR REPLACE VIEW figure_progress AS
+SELECT * EXCEPT waiting_since, least(ifNull(waiting_since, now64(3, 'UTC')), now64(3, 'UTC')) AS refreshed_at
+FROM (SELECT * FROM figure_states FINAL) AS states
+LEFT JOIN
+(
+    SELECT version, minOrNull(at) AS waiting_since FROM review_changes FINAL WHERE NOT done GROUP BY version
+) AS marks USING (version);
+
+-- The figures of every version as of its last finished pass, less the excluded reviews. A version has none
+-- until its first sweep has ended. Naming filed_day, beside day, spares reading the other days.
+-- cluster: shards counted_figures
+CREATE OR REPLACE VIEW counted_figures AS
+WITH (SELECT (groupArray(toString(version)), groupArray(stamp), groupArray(floor)) FROM figure_progress WHERE floor > 0) AS state
+SELECT * EXCEPT (since, until, written, excluded)
+FROM review_figures FINAL
+WHERE NOT excluded
+    AND since <= transform(version, state.1, state.2, toUInt32(0))
+    AND until > transform(version, state.1, state.2, toUInt32(0))
+    AND written >= transform(version, state.1, state.3, toUInt32(0))
+SETTINGS do_not_merge_across_partitions_select_final = 1;
+
+-- cluster: main active_figures
+CREATE OR REPLACE VIEW active_figures AS
+WITH (SELECT any(version) FROM active_version) AS active
+SELECT *, ifNull((SELECT any(refreshed_at) FROM figure_progress WHERE version = active), now64(3, 'UTC')) AS refreshed_at
+FROM counted_figures
+WHERE version = active;
+
+-- cluster: main active_rows
+CREATE OR REPLACE VIEW active_rows AS
+SELECT *
+FROM corrected_rows
+WHERE version = (SELECT any(version) FROM active_version) AND NOT excluded;
+
+-- cluster: main sentences
+CREATE OR REPLACE VIEW sentences AS
+SELECT
+    version, topic, id AS review_id, toUInt32(place - 1) AS sentence, product, source, stars, time, day,
+    s.start AS start, s.end AS end,
+    substringUTF8(review_text, s.start + 1, s.end - s.start) AS text,
+    countEqual(arrayFilter((n, e) -> e > 0, `findings.sentence`, `findings.aspect_end`), sentence) AS triplet_count
+FROM (SELECT * EXCEPT (text), text AS review_text FROM active_rows)
+ARRAY JOIN
+    CAST(arrayZip(sentences.start, sentences.end), 'Array(Tuple(start UInt32, end UInt32))') AS s,
+    arrayEnumerate(sentences.start) AS place;
+
+-- cluster: main reviews
+CREATE OR REPLACE VIEW reviews AS
+SELECT
+    version, topic, id, product, source, rating, rating_max, stars, time, time_precision, day,
+    received_at, attributes, text, status,
+    length(identity(sentences.start)) AS sentence_count,
+    toUInt64(arrayCount(e -> e > 0, `findings.aspect_end`)) AS triplet_count,
+    language, replied, replied_at, helpful_votes, link
+FROM active_rows;
+
+-- cluster: main findings
+CREATE OR REPLACE VIEW findings AS
+SELECT
+    version, topic, id AS review_id, sentence, product, source, stars, time, day, attributes, language, aspect,
+    substringUTF8(text, aspect_start + 1, aspect_end - aspect_start) AS aspect_text,
+    aspect_start, aspect_end,
+    substringUTF8(text, phrase_start + 1, phrase_end - phrase_start) AS phrase,
+    phrase_start, phrase_end, kind, sentiment, category, confidence
+FROM active_rows
+ARRAY JOIN
+    `findings.sentence` AS sentence,
+    `findings.aspect` AS aspect,
+    `findings.aspect_start` AS aspect_start,
+    `findings.aspect_end` AS aspect_end,
+    `findings.phrase_start` AS phrase_start,
+    `findings.phrase_end` AS phrase_end,
+    `findings.kind` AS kind,
+    `findings.sentiment` AS sentiment,
+    `findings.category` AS category,
+    `findings.confidence` AS confidence;
+
+-- cluster: main triplets
+CREATE OR REPLACE VIEW triplets AS
+SELECT
+    version, topic, review_id, sentence, product, source, stars, time, day, attributes, aspect, aspect_text,
+    phrase AS opinion_text, aspect_start, aspect_end, phrase_start AS opinion_start, phrase_end AS opinion_end,
+    sentiment, confidence, kind, category
+FROM findings
+WHERE aspect_end > 0;
+
+-- cluster: main overall_opinions
+CREATE OR REPLACE VIEW overall_opinions AS
+SELECT
+    version, topic, review_id, sentence, product, source, stars, time, day, attributes,
+    phrase AS opinion_text, phrase_start AS opinion_start, phrase_end AS opinion_end,
+    sentiment, confidence, kind, category
+FROM findings
+WHERE aspect_end = 0;
+
+-- cluster: main theme_reviews
+CREATE OR REPLACE VIEW theme_reviews AS
+WITH arrayFilter((s, t) -> t = theme, themed.sentiment, themed.theme) AS said
+SELECT
+    version, topic, id AS review_id, product, source, stars, time, day, attributes, theme,
+    length(said) AS mentions, has(said, 'positive') AS positive, has(said, 'neutral') AS neutral, has(said, 'negative') AS negative
+FROM themed_rows
+ARRAY JOIN arrayDistinct(themed.theme) AS theme
+WHERE version = (SELECT any(version) FROM active_version) AND NOT excluded;
+
+-- cluster: main aspect_daily
+CREATE OR REPLACE VIEW aspect_daily AS
+SELECT
+    version, day, source, aspect, sentiment,
+    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
+FROM active_figures
+ARRAY JOIN `findings.aspect` AS aspect, `findings.sentiment` AS sentiment, `findings.aspect_rank` AS rank
+WHERE rank > 0
+GROUP BY version, day, source, aspect, sentiment;
+
+-- cluster: main category_daily
+CREATE OR REPLACE VIEW category_daily AS
+SELECT
+    version, day, source, category, sentiment,
+    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
+FROM active_figures
+ARRAY JOIN `findings.category` AS category, `findings.sentiment` AS sentiment, `findings.category_rank` AS rank
+WHERE rank > 0
+GROUP BY version, day, source, category, sentiment;
+
+-- cluster: main product_aspect_monthly
+CREATE OR REPLACE VIEW product_aspect_monthly AS
+SELECT
+    version,
+    addDays(day, 1 - toDayOfMonth(day)) AS month, -- toStartOfMonth would clamp dates before 1970.
+    product, source, aspect, sentiment,
+    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
+FROM active_figures
+ARRAY JOIN `findings.aspect` AS aspect, `findings.sentiment` AS sentiment, `findings.aspect_rank` AS rank
+WHERE rank > 0
+GROUP BY version, month, product, source, aspect, sentiment;
+
+-- cluster: main coverage_daily
+CREATE OR REPLACE VIEW coverage_daily AS
+SELECT
+    version, day, source,
+    count() AS reviews,
+    countIf(sentences_with_triplet = 0) AS reviews_without_triplet,
+    countIf(status = 'empty') AS reviews_empty,
+    countIf(status = 'failed') AS reviews_failed,
+    countIf(status = 'unsupported_language') AS reviews_unsupported_language,
+    sum(sentence_count) AS sentences,
+    toUInt64(sentences - sum(sentences_with_triplet)) AS sentences_without_triplet,
+    count(stars) AS reviews_rated,
+    sum(ifNull(stars, 0)) AS stars_sum,
+    any(refreshed_at) AS refreshed_at
+FROM active_figures
+GROUP BY version, day, source;
