@@ -54,24 +54,33 @@ func encodeText(text string, sentences []schemas.Sentence) TextColumns {
 
 // Sentences returns them with their findings, as in the result that was stored.
 func (c TextColumns) Sentences() []schemas.Sentence {
+	sentences := make([]schemas.Sentence, len(c.SentenceStarts))
+	for i := range sentences {
+		sentences[i] = schemas.NewSentence(int(c.SentenceStarts[i]), int(c.SentenceEnds[i]))
+	}
+	for i, f := range c.Findings() {
+		sentences[c.InSentence[i]].Add(f)
+	}
+	return sentences
+}
+
+// Findings returns them in the order of the columns.
+func (c TextColumns) Findings() []schemas.Finding {
 	text := []rune(c.Text)
 	span := func(start, end uint32) schemas.Span {
 		last := min(int(end), len(text)) // A row that was changed by hand must not crash its reader.
 		return schemas.Span{Text: string(text[min(int(start), last):last]), Start: int(start), End: int(end)}
 	}
-	sentences := make([]schemas.Sentence, len(c.SentenceStarts))
-	for i := range sentences {
-		sentences[i] = schemas.NewSentence(int(c.SentenceStarts[i]), int(c.SentenceEnds[i]))
-	}
-	for i, sentence := range c.InSentence {
-		sentences[sentence].Add(schemas.Finding{
+	findings := make([]schemas.Finding, len(c.InSentence))
+	for i := range findings {
+		findings[i] = schemas.Finding{
 			Aspect:     schemas.Aspect{Span: span(c.AspectStarts[i], c.AspectEnds[i]), Name: c.Aspects[i]},
 			Phrase:     span(c.PhraseStarts[i], c.PhraseEnds[i]),
 			Kind:       schemas.Kind(c.Kinds[i]),
 			Sentiment:  schemas.Sentiment(c.Sentiments[i]),
 			Category:   c.Categories[i],
 			Confidence: c.Confidences[i],
-		})
+		}
 	}
-	return sentences
+	return findings
 }

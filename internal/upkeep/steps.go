@@ -9,6 +9,7 @@ import (
 	"opine/infer"
 	"opine/internal/insight/themes"
 	"opine/internal/kafka"
+	"opine/internal/problems"
 	"opine/internal/store"
 	"opine/internal/versions"
 )
@@ -40,9 +41,11 @@ type Step struct {
 // Making a step must start nothing.
 func steps(t Tools) []Step {
 	undoer := &versions.Undoer{DB: t.DB, Infer: t.Infer, OutputTopics: t.OutputTopics, Log: t.Log}
+	grouper := problems.NewStep(t.DB)
 	return []Step{
 		{Name: "figures", Do: aggregate.New(t.DB).Step},
 		{Name: "undo", Do: undoer.Do, Close: undoer.Close},
+		{Name: "problems", Do: grouper.Do, Close: grouper.Close},
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},

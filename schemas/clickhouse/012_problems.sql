@@ -82,7 +82,8 @@ SELECT
     g.version AS version, g.problem AS id, any(g.request) AS request,
     (sumMap([toString(g.category)], [g.size]) AS sizes).1[indexOf(sizes.2, arrayMax(sizes.2))] AS category,
     argMax(l.words, (l.words != '', g.names_problem, g.size, g.id)) AS words,
-    groupArray(g.id) AS group_ids, sum(g.size) AS size, sum(g.vague) AS vague,
+    arrayReverseSort((i, n) -> (n, i), groupArray(g.id), groupArray(g.size)) AS group_ids,
+    sum(g.size) AS size, sum(g.vague) AS vague,
     arrayPushBack(groupArrayArray(a.ids), g.problem) AS ids,
     arrayPushBack(groupArrayArray(a.whole_ids), g.problem) AS whole_ids
 FROM (SELECT * EXCEPT vector_sum FROM problem_groups FINAL WHERE NOT forgotten) AS g

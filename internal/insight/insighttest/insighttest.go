@@ -26,6 +26,8 @@ type Review struct {
 	// "No X." is a fact in the category facilities, and "Add X." a request in the category features.
 	// Their phrases take in the aspect.
 	Says string
+	// Sentences, if set, are those of Says, which can then be any text.
+	Sentences []schemas.Sentence
 	// Day is a day, a month, an instant, or empty.
 	Day                 string
 	ID, Product, Source string
@@ -111,6 +113,9 @@ func (r Review) result(t testing.TB) schemas.Result {
 	}
 	if r.Reply != "" && r.Reply != "no" && r.Reply != "yes" {
 		testenv.Check(t, result.RepliedAt.UnmarshalJSON([]byte(`"`+r.Reply+`"`)))
+	}
+	if result.Sentences = r.Sentences; r.Sentences != nil {
+		return result
 	}
 	start := 0
 	for text := range strings.SplitAfterSeq(r.Says, ". ") {

@@ -9,9 +9,9 @@ package grouping
 
 import (
 	"cmp"
-"crypto/sha256"
-"encoding/binary"
-"fmt"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -24,6 +24,8 @@ const (
 	MostGroups = 12_000
 	// usualLikeness is the mean cosine within most groups. It stands in for that of a group too small to tell.
 	usualLikeness = 0.6
+	// A group that is more alike than mostLikeness repeats a few wordings, which says little of its spread.
+	mostLikeness = 0.76
 	// A group is linked anew each time that it has grown by this factor.
 	growthBeforeRelinking = 1.25
 )
@@ -75,6 +77,7 @@ type State struct {
 	Pinned map[string]bool
 
 	same    float64
+	most    int
 	seed    string
 	shelves map[shelf][]*Group
 	changes Changes
@@ -102,7 +105,7 @@ type Changes struct {
 func New(same float64, seed string) *State {
 	s := &State{
 		Groups: map[uint64]*Group{}, Problems: map[string]*Problem{},
-		same: same, seed: seed, shelves: map[shelf][]*Group{},
+		same: same, most: MostGroups, seed: seed, shelves: map[shelf][]*Group{},
 	}
 	s.TakeChanges()
 	return s
@@ -207,15 +210,15 @@ func (s *State) found(g *Group) *Problem {
 
 // retire forgets groups beyond MostGroups: small ones, in small problems, that have not grown for long.
 func (s *State) retire() {
-	if len(s.Groups) <= MostGroups {
+	if len(s.Groups) <= s.most {
 		return
 	}
 	worth := func(g *Group) float64 {
-		return (float64(g.Size) + float64(s.Problems[g.Problem].Size)/10) / float64(s.Added-g.JoinedAt+MostGroups)
+		return (float64(g.Size) + float64(s.Problems[g.Problem].Size)/10) / float64(s.Added-g.JoinedAt+uint64(s.most))
 	}
 	groups := byID(s.Groups)
 	slices.SortStableFunc(groups, func(a, b *Group) int { return cmp.Compare(worth(a), worth(b)) })
-	for _, g := range groups[:len(groups)-MostGroups] {
+	for _, g := range groups[:len(groups)-s.most] {
 		s.Retire(g)
 	}
 }
@@ -240,7 +243,7 @@ func (g *Group) spread() float64 {
 	const priorWeight = 2
 	n, likeness := float64(g.Size), 0.0
 	if n > 1 {
-		likeness = (dot(g.Sum, g.Sum) - n) / (n * (n - 1))
+		likeness = min((dot(g.Sum, g.Sum)-n)/(n*(n-1)), mostLikeness)
 	}
 	return math.Sqrt((likeness*(n-1) + usualLikeness*priorWeight) / (n - 1 + priorWeight))
 }

@@ -1,32 +1,33 @@
 package grouping
 
-import (
-	"slices"
-)
+import "slices"
 
 // How alike two problems must be to become one. 0 stands for the cosine at which a finding joins a group, and 1 for
 // the same wording.
-var (
-	withinCategory   = 0.25
-	acrossCategories = 0.45
+const (
+	withinCategory = 0.15
+	// Whatever goes wrong, the model may put it into one of the broad categories.
+	withBroadCategory = 0.3
+	// "The refund never came" is near "the parcel never came", and only the categories tell them apart.
+	acrossCategories = 0.62
 	// The vectors say more about a thing than about what is wrong with it, so "breakfast expensive" is near
-	// "breakfast bland". Where the category tells such things apart, only near copies are linked.
+	// "breakfast bland". Across categories of properties, only near copies are linked.
 	acrossProperties = 0.85
+)
+
+var (
+	broad      = set("faults quality effectiveness features facilities updates honesty safety packaging other")
+	properties = set("price size noise cleanliness comfort food looks location atmosphere speed waiting")
+)
+
+const (
+	// Two single findings are often alike by chance, so they need this much more. Two pairs need half as much.
+	byChance = 0.2
 	// A group leaves its problem only once it falls this far short, so that it does not go back and forth.
 	slack = 0.05
 	// From this size, a group's category is unlikely to be a slip of the model.
-	trustedCategory uint32 = 8
+	trustedCategory = 8
 )
-
-// isProperty reports whether a category says what is wrong with a thing, and not where something went wrong.
-func isProperty(category string) bool {
-	switch category {
-	case "price", "size", "noise", "cleanliness", "comfort", "food", "looks", "location", "atmosphere", "speed",
-		"waiting":
-		return true
-	}
-	return false
-}
 
 // needed returns the likeness from which problems of two categories are one.
 func (s *State) needed(a, b string) float64 {
@@ -34,8 +35,10 @@ func (s *State) needed(a, b string) float64 {
 	switch {
 	case a == b:
 		step = withinCategory
-	case isProperty(a) || isProperty(b):
+	case properties[a] || properties[b]:
 		step = acrossProperties
+	case broad[a] || broad[b]:
+		step = withBroadCategory
 	}
 	return s.same + step*(1-s.same)
 }
@@ -80,7 +83,7 @@ func (s *State) link(grown []*Group) {
 
 // margin is how much more alike two problems are than they need to be.
 func (s *State) margin(a, b *Problem) float64 {
-	return dot(a.direction, b.direction) - s.needed(a.Category, b.Category)
+	return dot(a.direction, b.direction) - s.needed(a.Category, b.Category) - byChance/float64(max(a.Size, b.Size))
 }
 
 // nearest returns the problem that p should be merged with first, or nil.
@@ -88,6 +91,10 @@ func (s *State) nearest(p *Problem, all []*Problem) (nearest *Problem) {
 	best := 0.0
 	for _, other := range all {
 		if other == p || other.Request != p.Request || len(other.groups) == 0 {
+			continue
+		}
+		// Most pairs fall short of the least that any two need.
+		if dot(p.direction, other.direction) < s.same {
 			continue
 		}
 		if margin := s.margin(p, other); margin > best {

@@ -51,6 +51,9 @@ func (s *State) Rename() {
 		}
 		for _, g := range p.groups {
 			merit := g.Label.merit(p.direction) + 0.1*float64(g.Size)/float64(p.Size)
+			if g.Category != p.Category {
+				merit -= 0.05
+			}
 			if g.ID == inUse {
 				merit += betterBy
 			}

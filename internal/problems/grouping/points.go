@@ -45,6 +45,7 @@ func NewPoint(r Review, f schemas.Finding) (Point, bool) {
 	if p.Vague && !namesThing {
 		return Point{}, false
 	}
+	p.Vague = p.Vague && !request // "A dark mode would be nice" says it all.
 	p.Label = newLabel(r, f, namesThing, p.Vague)
 	return p, true
 }

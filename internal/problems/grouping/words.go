@@ -14,17 +14,18 @@ var (
 		dissatisfied unsatisfied unsatisfactory displeased unimpressed bummer letdown hate hated dislike disliked
 		problem problems issue issues complaint downside downfall drawback negative unfair wrong meh mediocre subpar
 		good great best greatest nice better like liked love fan happy pleased impressed satisfied fair ok okay fun
-		improve improved improvement fix fixed`)
+		improve improved improvement fix fixed fixing resolve resolved`)
 	// fillers carry nothing that could tell one complaint from another.
 	fillers = set(`a an the this that it its is are was were be been being am im i we me my our so very really too
 		quite pretty just bit little kind kinda sort of absolutely extremely totally completely super such most more ever
 		not never didnt dont doesnt isnt wasnt arent werent do did does could would should can have has had get gets
-		getting got and or but at all with about only one big huge major biggest main please needs need to`)
+		getting got and or but at all with about only one big huge major biggest main please needs need to hope wish you they will soon`)
 	// wholes are aspects that stand for the business or its product as a whole.
 	wholes = set(`app application game product company business hotel property place restaurant store shop airline
-		brand experience stay thing everything`)
+		brand experience stay thing everything issue problem`)
 	// pronouns mean nothing outside their review.
-	pronouns = set(`i im ive me my we us our you your it its they them their he she him her this that these those`)
+	pronouns = set(`i im ive me my we us our you your it its they them their he she him her this that these those
+		thing things stuff everything something`)
 	// intensifiers are one customer's emphasis.
 	intensifiers = set(`very really extremely super so soo sooo quite pretty incredibly ridiculously insanely absolutely
 		totally completely terribly horribly overly way just even literally actually basically simply somewhat slightly

@@ -1,0 +1,1 @@
+INSERT INTO problem_aliases (version, id, group_id, whole)

@@ -1,0 +1,1 @@
+INSERT INTO problem_labels (version, group_id, topic, review_id, words, style, vector)

@@ -1,0 +1,1 @@
+INSERT INTO problem_leases (version, holder, seconds)

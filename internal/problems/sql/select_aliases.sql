@@ -1,0 +1,1 @@
+SELECT id FROM problem_aliases WHERE version = @version

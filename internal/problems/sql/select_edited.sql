@@ -1,0 +1,1 @@
+SELECT arrayJoin(part_ids) FROM problem_list WHERE version = @version AND edited

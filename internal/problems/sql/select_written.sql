@@ -1,0 +1,1 @@
+SELECT toUnixTimestamp64Nano(max(at)) FROM problem_groups WHERE version = @version
