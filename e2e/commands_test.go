@@ -22,7 +22,7 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 	start(t, "demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 without a triplet")
 
 	sample := start(t, "demo", "--no-serve").exits(t, 0)
-	sample.says(t, "PRAISED", "COMPLAINED ABOUT", "220 reviews,", "made up")
+	sample.says(t, "FIX FIRST", "never arrived", "Rising", "ASKED FOR", "PRAISED", "279 reviews,", "made up")
 
 	// Without --no-serve it ends on the dashboard, and other commands find its servers.
 	again := start(t, "demo", first, writeFile(t, `{"text": "Lovely fabric."}`))

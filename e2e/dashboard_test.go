@@ -24,7 +24,7 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	s, b := newSetup(t), newBrowser(t)
 	server := s.start(t, "dashboard", "--listen", "0")
 	home := dashboardOf(t, server)
-	b.open(home)
+	b.open(home + "?page=overview")
 	b.shows(".empty h2", "No reviews yet")
 
 	s.run(t, "publish", writeLines(t, testenv.SampleReviews(t)))
@@ -81,7 +81,7 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.shows("[aria-label=People] span.chip bdi", "waiter")
 	b.click(".outcome button")
 	b.shows("[aria-label=People] span.chip bdi", "staff", "waiter")
-	b.click(".brand")
+	b.click("nav [href*=overview]")
 	people := testenv.Lines(t, s.db, "SELECT uniqExact(review_id) FROM triplets WHERE aspect IN ('staff', 'waiter')")[0]
 	b.shows("#subjects tbody :is(th, td:nth-child(2))", "People", people)
 	s.run(t, "themes", "show").says(t, "People:\n    aspects: [staff, waiter]")
@@ -138,7 +138,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	home := strings.Replace(address, "://", "://reader:sesame@", 1) + "?by=aspect&product=" + url.QueryEscape(markup)
 	b.asPhone()
 	for page, shown := range map[string]string{
-		"":                               "#subjects tbody th",
+		"overview":                       "#subjects tbody th",
 		"changes":                        ".rise h3 a",
 		"stars&across=attribute&key=app": "#shift tbody th",
 		"compare&across=source":          "thead bdi",
@@ -158,7 +158,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 		rows[1][10] != "Bad "+markup+"." {
 		t.Errorf("%d rows, such as %q", len(rows), rows[1])
 	}
-	b.open(home)
+	b.open(home + "&page=overview")
 	if rows := b.export("#subjects", "aspects.csv"); rows[1][0] != "'"+markup || rows[1][6] != "70" {
 		t.Errorf("%q", rows)
 	}

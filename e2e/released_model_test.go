@@ -37,12 +37,27 @@ func TestAReleasedDatabaseKeepsItsModelUntilAReplayWithTheBuiltinOne(t *testing.
 		}
 		expectNewerModelAdvice(t, opine("status", "--window", "1ms").exits(t, 0), newer)
 		opine("status", "--window", "1ms", "--json").exits(t, 0).says(t, `"newer_model":"`+newer+`"`)
-		b.open(home)
+		b.open(home + "?page=overview")
 		b.shows(".tile:first-child strong", "5") // The sample has four reviews, and the demo added one.
 		if newer == "" {
 			b.shows("#newer-model")
 		} else {
 			b.shows("#newer-model code", "opine replay --model builtin --promote")
+			opine(
+				"report",
+				"--by",
+				"problem",
+			).exits(
+				t,
+				0,
+			).says(
+				t,
+				"no categories",
+				"opine replay --model builtin --promote",
+			)
+			b.open(home)
+			b.shows("#no-problems code", "opine replay --model builtin --promote")
+			b.shows(".tile:first-child strong", "5")
 		}
 	}
 

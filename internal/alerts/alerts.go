@@ -40,6 +40,8 @@ type Config struct {
 	By insight.Grouping
 	// Product and Source are empty for all.
 	Product, Source string
+	// Digest is day, week or month, for a digest after each. It is empty for none.
+	Digest insight.Step
 }
 
 // Watcher tests the active version's reviews.
@@ -67,6 +69,10 @@ func (w *Watcher) Run(ctx context.Context, every time.Duration) {
 	for wait := time.Duration(0); flow.Sleep(ctx, wait) == nil; {
 		wait = every
 		_, err := w.Check(ctx)
+		if refused, ok := errors.AsType[refusal](err); err == nil || ok && !refused.busy {
+			_, digestErr := w.PostDigest(ctx)
+			err = errors.Join(digestErr, err)
+		}
 		if err != nil && ctx.Err() == nil {
 			refused, _ := errors.AsType[refusal](err)
 			wait = max(min(every, retryAfter), refused.wait)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -96,9 +97,10 @@ func (w *Watcher) postOnce(ctx context.Context, a alert) error {
 	if response.StatusCode/100 == 2 && !failsInWords(w.config.Format, answer) {
 		return nil
 	}
+	quoted := slices.Concat(a.Examples, a.lines)
 	wait := askedWait(response.Header.Get("Retry-After"), answer)
 	return refusal{
-		status: response.StatusCode, reason: withoutSecrets(reasonIn(answer), w.config.Webhook, a.Examples),
+		status: response.StatusCode, reason: withoutSecrets(reasonIn(answer), w.config.Webhook, quoted),
 		busy: wait > 0 || response.StatusCode == http.StatusTooManyRequests, wait: wait,
 	}
 }

@@ -62,6 +62,9 @@ func (a alert) in(format Format) any {
 	case Discord:
 		return a.forDiscord()
 	}
+	if a.digest != nil {
+		return a.digest
+	}
 	return a
 }
 
@@ -69,7 +72,7 @@ func (a alert) quotes() (quotes []string) {
 	for _, example := range a.Examples {
 		quotes = append(quotes, "“"+example+"”")
 	}
-	return quotes
+	return append(quotes, a.lines...)
 }
 
 func (a alert) forSlack() any {

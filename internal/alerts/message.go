@@ -25,6 +25,10 @@ type alert struct {
 	Before   counted  `json:"before"`
 	Examples []string `json:"examples"`
 	Link     string   `json:"link"`
+
+	// A digest is posted as an alert with lines in place of examples, and with a body of its own as plain JSON.
+	lines  []string
+	digest *digestPost
 }
 
 type counted struct {

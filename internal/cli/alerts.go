@@ -16,9 +16,12 @@ import (
 	"opine/internal/settings"
 )
 
+// schedules has the period of the digest for each value of --digest.
+var schedules = map[string]insight.Step{"daily": "day", "weekly": "week", "monthly": "month"}
+
 func (a *app) alerts() *cobra.Command {
 	var config alerts.Config
-	var webhook, webhookFile, format, dashboardURL, by string
+	var webhook, webhookFile, format, dashboardURL, by, digest string
 	var every time.Duration
 	var once bool
 	cmd := &cobra.Command{
@@ -42,6 +45,8 @@ func (a *app) alerts() *cobra.Command {
 				return misuse{err}
 			case format != "" && !slices.Contains(alerts.Formats(), config.Format):
 				return misusef("--webhook-format must be json, slack, teams or discord, not %q", format)
+			case digest != "" && schedules[digest] == "":
+				return misusef("--digest must be daily, weekly or monthly, not %q", digest)
 			case every < time.Second:
 				return misusef("--every must be at least 1s")
 			}
@@ -50,6 +55,7 @@ func (a *app) alerts() *cobra.Command {
 				return err
 			}
 			defer db.Close()
+			config.Digest = schedules[digest]
 			watcher := alerts.New(config, db, a.log)
 			if !once {
 				watcher.Run(cmd.Context(), every)
@@ -57,7 +63,11 @@ func (a *app) alerts() *cobra.Command {
 			}
 			posted, err := watcher.Check(cmd.Context())
 			fmt.Printf("Posted %s.\n", counted(posted, "alert"))
-			return err
+			digested, digestErr := watcher.PostDigest(cmd.Context())
+			if digested {
+				fmt.Println("Posted the digest.")
+			}
+			return errors.Join(err, digestErr)
 		},
 	}
 	flags := cmd.Flags()
@@ -70,6 +80,12 @@ func (a *app) alerts() *cobra.Command {
 	flags.StringVar(&by, "by", "aspect", "aspect, or theme for themes and the aspects in none")
 	flags.StringVar(&config.Product, "product", "", "only this product")
 	flags.StringVar(&config.Source, "source", "", "only this source")
+	flags.StringVar(
+		&digest,
+		"digest",
+		"",
+		"also post a digest of each past day, week or month: daily, weekly or monthly",
+	)
 	flags.DurationVar(&every, "every", time.Hour, "how often to check")
 	flags.BoolVar(&once, "once", false, "check once and exit")
 	return cmd

@@ -19,10 +19,18 @@ import (
 	"opine/internal/versions"
 )
 
-// sample was written by a language model. Its products and customers do not exist.
-//
-//go:embed sample.jsonl
-var sample []byte
+// demoTop is how many problems and aspects a demo prints.
+const demoTop = 5
+
+// The sample was written by a language model. Its products and customers do not exist.
+var (
+	//go:embed sample.jsonl
+	sample []byte
+	// sampleProblems has the same few complaints and requests in many wordings, and one that begins late.
+	//
+	//go:embed sample_problems.jsonl
+	sampleProblems []byte
+)
 
 func (a *app) demo() *cobra.Command {
 	config := local.Config{FreePorts: true}
@@ -33,7 +41,7 @@ func (a *app) demo() *cobra.Command {
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
 		Long: "Starts local servers, publishes the files or the built-in sample, scores them, " +
-			"prints the top aspects and serves the dashboard, where you can import more.\n" +
+			"prints what to fix first and serves the dashboard, where you can import more.\n" +
 			"Your reviews are kept between runs, where opine local keeps them. " +
 			"The sample gets servers of its own, is not kept, and is never mixed with yours.\n\n" + filesHelp,
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
@@ -47,7 +55,7 @@ func (a *app) demo() *cobra.Command {
 			}
 			rows, err := a.openFiles(cmd, files, paths, false)
 			if err == nil && len(paths) == 0 {
-				rows, err = a.openMessages(ctx, "the sample", sample)
+				rows, err = a.openMessages(ctx, "the sample", slices.Concat(sample, sampleProblems))
 			}
 			if err != nil {
 				return err
@@ -92,7 +100,9 @@ func (a *app) demo() *cobra.Command {
 				fmt.Println("These reviews are made up: a language model wrote them. " +
 					"Try your own on the dashboard's Imports page, or with opine demo FILE")
 			case hadReviews:
-				fmt.Println("This report includes earlier imports. The dashboard's Imports page lists them, and can undo one.")
+				fmt.Println(
+					"This report includes earlier imports. The dashboard's Imports page lists them, and can undo one.",
+				)
 			}
 			if noServe {
 				return rows.Finish()
@@ -142,13 +152,15 @@ func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
 		return err
 	}
 	defer db.Close()
-	report, err := reportAspects(ctx, db, insight.Scope{Top: defaultTop})
-	if err != nil {
-		return err
-	}
-	fmt.Println()
-	if err := report.write(os.Stdout, defaultTop); err != nil {
-		return err
+	for _, makeReport := range []reportMaker{reportProblems, reportAspects} {
+		report, err := makeReport(ctx, db, insight.Scope{Top: demoTop})
+		if err != nil {
+			return err
+		}
+		fmt.Println()
+		if err := report.write(os.Stdout, demoTop); err != nil {
+			return err
+		}
 	}
 	newer, err := versions.NewerBuiltin(ctx, db, active)
 	writeNewerModel(os.Stdout, newer)

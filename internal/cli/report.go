@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,16 +22,20 @@ func (a *app) report() *cobra.Command {
 	var by string
 	var asJSON, asCSV, refresh bool
 	cmd := &cobra.Command{
-		Use:     "report",
-		Short:   "Print what customers praise and complain about",
-		Example: "  opine report --product \"Harbour Inn\"\n  opine report --top 0 --csv > aspects.csv",
-		Args:    cobra.NoArgs,
+		Use:   "report",
+		Short: "Print what customers complain about and praise",
+		Example: "  opine report --by problem --from 2026-03-01\n  opine report --product \"Harbour Inn\"\n" +
+			"  opine report --top 0 --csv > aspects.csv",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if scope.Top < 0 {
 				return misusef("--top cannot be negative")
 			}
-			grouping, err := aspectOrTheme(by)
-			if err != nil {
+			grouping, makeReport := findReport(by)
+			if makeReport == nil {
+				return misusef("--by must be problem, category, aspect or theme, not %q", by)
+			}
+			if err := checkDays(scope); err != nil {
 				return err
 			}
 			db, err := a.OpenMigrated(cmd.Context())
@@ -46,18 +48,12 @@ func (a *app) report() *cobra.Command {
 					return err
 				}
 			}
-			var report printedReport
-			if grouping == insight.ByTheme {
-				report, err = reportThemes(cmd.Context(), db, scope)
-			} else {
-				report, err = reportAspects(cmd.Context(), db, scope)
-			}
+			report, err := makeReport(cmd.Context(), db, scope)
 			if err != nil {
 				return err
 			}
-			if (scope.Product != "" || scope.Source != "") && len(report.lines()) == 0 {
-				fmt.Fprintln(a.stderr, "Nothing matches. --product and --source take a whole name, "+
-					"in its own letter case, as the dashboard lists it.")
+			if report.isEmpty() {
+				a.explainEmpty(cmd.Context(), db, scope, grouping)
 			}
 			switch {
 			case asJSON:
@@ -70,38 +66,82 @@ func (a *app) report() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&by, "by", "aspect", "aspect, which counts mentions, or theme, which counts reviews")
-	flags.IntVar(&scope.Top, "top", defaultTop, "how many praised aspects, and how many complained about; 0 for all")
-	flags.StringVar(&scope.Product, "product", "", "only this product")
-	flags.StringVar(&scope.Source, "source", "", "only this source")
-	flags.BoolVar(&refresh, "refresh", false, "first count all that is stored, which a running worker does within seconds")
+	flags.StringVar(
+		&by,
+		"by",
+		"aspect",
+		"problem, category or theme, which count reviews, or aspect, which counts mentions",
+	)
+	flags.IntVar(
+		&scope.Top,
+		"top",
+		defaultTop,
+		"how many problems, or how many complained about and how many praised; 0 for all",
+	)
+	declareScope(flags, &scope)
+	flags.BoolVar(
+		&refresh,
+		"refresh",
+		false,
+		"first count all that is stored, which a running worker does within seconds",
+	)
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
-	flags.BoolVar(&asCSV, "csv", false, "print a row per aspect or theme")
+	flags.BoolVar(&asCSV, "csv", false, "print a row per problem, category, aspect or theme")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 
 type printedReport interface {
-	lines() []insight.AspectTotal
+	isEmpty() bool
 	write(w io.Writer, top int) error
 	writeCSV(w io.Writer) error
+}
+
+type reportMaker func(context.Context, *store.DB, insight.Scope) (printedReport, error)
+
+// findReport takes a value of --by, in the singular or the plural. The maker is nil for one that is unknown.
+func findReport(by string) (insight.Grouping, reportMaker) {
+	grouping := insight.Grouping(strings.TrimSuffix(strings.Replace(strings.ToLower(by), "ies", "y", 1), "s"))
+	return grouping, map[insight.Grouping]reportMaker{
+		insight.ByProblem: reportProblems, insight.ByCategory: reportCategories,
+		insight.ByAspect: reportAspects, insight.ByTheme: reportThemes,
+	}[grouping]
+}
+
+// explainEmpty says why a report lists nothing: the model has no categories, or the scope picks no reviews.
+func (a *app) explainEmpty(ctx context.Context, db *store.DB, scope insight.Scope, by insight.Grouping) {
+	if by == insight.ByProblem || by == insight.ByCategory {
+		// The report has been made, so a failure here only costs the advice.
+		p, _ := insight.New(db).Priorities(ctx, scope.Filter(), insight.Listing{Limit: 1})
+		if p.Volume.Reviews > 0 && !p.Grouped {
+			fmt.Fprintln(a.stderr, noCategories)
+		}
+		if p.Volume.Reviews > 0 {
+			return
+		}
+	}
+	a.explainNoMatch(scope)
 }
 
 // aspectReport counts mentions.
 type aspectReport insight.Summary
 
-func reportAspects(ctx context.Context, db *store.DB, scope insight.Scope) (aspectReport, error) {
+func reportAspects(ctx context.Context, db *store.DB, scope insight.Scope) (printedReport, error) {
 	summary, err := insight.New(db).Summary(ctx, scope)
 	return aspectReport(summary), err
 }
 
-func (s aspectReport) lines() []insight.AspectTotal { return s.Aspects }
+func (s aspectReport) isEmpty() bool { return len(s.Aspects) == 0 }
+
+func writeNothingCounted(w io.Writer) error {
+	_, err := fmt.Fprintln(w, "No review has been counted yet.\n"+
+		"Try: opine publish FILE and opine run --until-idle, or opine report --refresh")
+	return err
+}
 
 func (s aspectReport) write(w io.Writer, top int) error {
 	if s.RefreshedAt == nil {
-		_, err := fmt.Fprintln(w, "No review has been counted yet.\n"+
-			"Try: opine publish FILE and opine run --until-idle, or opine report --refresh")
-		return err
+		return writeNothingCounted(w)
 	}
 	table := newTable(w)
 	writeSides(table, s.Aspects, top)
@@ -132,39 +172,4 @@ func (s aspectReport) writeCSV(w io.Writer) error {
 		})
 	}
 	return startSheet(w, rows)
-}
-
-func timeCell(at *time.Time) string {
-	if at == nil {
-		return ""
-	}
-	return at.UTC().Format(time.RFC3339)
-}
-
-func praised(a insight.AspectTotal) uint64         { return a.Positive }
-func complainedAbout(a insight.AspectTotal) uint64 { return a.Negative }
-
-// ranked returns the top lines by a count, or all that have one if top is 0.
-func ranked(lines []insight.AspectTotal, count func(insight.AspectTotal) uint64, top int) []insight.AspectTotal {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(a insight.AspectTotal) bool { return count(a) == 0 })
-	slices.SortFunc(lines, func(a, b insight.AspectTotal) int {
-		return cmp.Or(cmp.Compare(count(b), count(a)), strings.Compare(a.Aspect, b.Aspect))
-	})
-	return lines[:min(cmp.Or(top, len(lines)), len(lines))]
-}
-
-func writeSides(table io.Writer, lines []insight.AspectTotal, top int) {
-	writeSide(table, "PRAISED", ranked(lines, praised, top))
-	writeSide(table, "COMPLAINED ABOUT", ranked(lines, complainedAbout, top))
-}
-
-func writeSide(table io.Writer, title string, lines []insight.AspectTotal) {
-	fmt.Fprintf(table, "%-24s\tPOSITIVE\tNEUTRAL\tNEGATIVE\n", title)
-	for _, a := range lines {
-		fmt.Fprintf(table, "%s\t%8d\t%7d\t%8d\n", printable(a.Aspect, 24), a.Positive, a.Neutral, a.Negative)
-	}
-	if len(lines) == 0 {
-		fmt.Fprintln(table, "(nothing)")
-	}
-	fmt.Fprintln(table)
 }

@@ -23,7 +23,7 @@ type themeTotal struct {
 	insight.Tally
 }
 
-func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (themeReport, error) {
+func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (printedReport, error) {
 	reader, report := insight.New(db), themeReport{Themes: []themeTotal{}}
 	state, err := reader.State(ctx, "")
 	if err != nil {
@@ -33,30 +33,26 @@ func reportThemes(ctx context.Context, db *store.DB, scope insight.Scope) (theme
 		return report, errors.New(
 			"there are no themes yet\nTry: opine themes add restaurants, or opine themes --help for the others")
 	}
-	f := insight.Filter{Version: state.Version, By: insight.ByTheme}.Only(scope.Product, scope.Source)
+	f := scope.Filter()
+	f.Version, f.By = state.Version, insight.ByTheme
 	subjects, err := reader.Subjects(ctx, f, insight.Ranking{Limit: state.Themes})
 	for _, s := range subjects {
 		report.Themes = append(report.Themes, themeTotal{s.Name, s.Tally})
 	}
-	if scope.Top > 0 {
-		shown := slices.Concat(ranked(report.lines(), praised, scope.Top),
-			ranked(report.lines(), complainedAbout, scope.Top))
-		report.Themes = slices.DeleteFunc(report.Themes, func(t themeTotal) bool {
-			return !slices.ContainsFunc(shown, func(line insight.AspectTotal) bool { return line.Aspect == t.Theme })
-		})
-	}
+	isShown := onEitherSide(report.lines(), scope.Top)
+	report.Themes = slices.DeleteFunc(report.Themes, func(t themeTotal) bool { return !isShown(t.Theme) })
 	report.RefreshedAt = state.RefreshedAt
 	return report, err
 }
 
 func (r themeReport) lines() (lines []insight.AspectTotal) {
 	for _, t := range r.Themes {
-		lines = append(lines, insight.AspectTotal{
-			Aspect: t.Theme, Positive: t.Positive, Neutral: t.Neutral, Negative: t.Negative,
-		})
+		lines = append(lines, lineOf(t.Theme, t.Tally))
 	}
 	return lines
 }
+
+func (r themeReport) isEmpty() bool { return len(r.Themes) == 0 }
 
 func (r themeReport) write(w io.Writer, top int) error {
 	table := newTable(w)
@@ -70,12 +66,9 @@ func (r themeReport) write(w io.Writer, top int) error {
 }
 
 func (r themeReport) writeCSV(w io.Writer) error {
-	rows := [][]string{{"theme", "reviews", "mentions", "positive", "neutral", "negative", "refreshed_at"}}
+	rows := [][]string{tallyHeader("theme")}
 	for _, t := range r.Themes {
-		rows = append(rows, []string{
-			t.Theme, fmt.Sprint(t.Reviews), fmt.Sprint(t.Mentions),
-			fmt.Sprint(t.Positive), fmt.Sprint(t.Neutral), fmt.Sprint(t.Negative), timeCell(r.RefreshedAt),
-		})
+		rows = append(rows, tallyRow(t.Theme, t.Tally, r.RefreshedAt))
 	}
 	return startSheet(w, rows)
 }

@@ -33,6 +33,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	limitBodies(&config)
 	a := api{s, humago.New(mux, config)}
 	a.figures()
+	a.problems()
 	a.reviews()
 	a.themes()
 	a.edits()

@@ -32,15 +32,19 @@ type Changes struct {
 
 // Changes tests each subject, in all products and in each, in several windows, for a rise in its share of complaints.
 func (r Reader) Changes(ctx context.Context, f Filter) (Changes, error) {
-	changes := Changes{Rises: []Rise{}, Falls: []Rise{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
-		return changes, err
+		return Changes{}, err
 	}
 	c, err := q.calendar(ctx)
 	if err != nil {
-		return changes, err
+		return Changes{}, err
 	}
+	return q.changes(ctx, c)
+}
+
+func (q query) changes(ctx context.Context, c calendar) (Changes, error) {
+	changes := Changes{Rises: []Rise{}, Falls: []Rise{}}
 	if changes.Periods = c.periods(c.window()); changes.Now == nil {
 		return changes, nil
 	}

@@ -40,6 +40,7 @@ type State struct {
 	Themes         int        `json:"themes" doc:"How many there are"`
 	ThemesRevision uint64     `json:"themes_revision"`
 	ThemesPending  bool       `json:"themes_pending" doc:"A change to the themes is still being applied. Until then, answers by theme are exact but slow"`
+	ProblemEdits   uint64     `json:"problem_edits" doc:"Rises whenever a user renames, merges or hides a problem"`
 
 	set themes.Set
 	// stamp and floor pick the state's rows of review_figures.
@@ -75,6 +76,7 @@ func (r Reader) stateAt(ctx context.Context, version string, asked uint64) (s St
 	s.Version, s.Model, s.Themes, s.ThemesRevision = v.ID, v.Model, len(s.set.Themes), s.set.Revision
 	err = query{db: r.db, state: s}.with("asked", asked).each(ctx, "state.sql", []any{
 		(*string)(&s.Today), &s.StoredAt, &s.RefreshedAt, &s.State, &s.stamp, &s.floor, &s.lacksRows, &s.ThemesPending,
+		&s.ProblemEdits,
 	}, func() {})
 	s.ThemesPending = s.ThemesPending && s.ThemesRevision > 0
 	return s, err

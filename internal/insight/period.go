@@ -72,6 +72,9 @@ func (s Step) longer() Step {
 	return map[Step]Step{daily: weekly, weekly: monthly, monthly: quarterly, quarterly: yearly}[s]
 }
 
+// LastWhole returns the day, week or month before the one that holds today.
+func (s Step) LastWhole(today Day) Period { return s.around(s.around(today).From.Add(-1)) }
+
 // around returns the day, week, month, quarter or year that holds a day.
 func (s Step) around(d Day) Period {
 	t := d.time()

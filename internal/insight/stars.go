@@ -37,12 +37,16 @@ type Stars struct {
 
 // Stars fits the ratings of the chosen reviews to their complaints and praise.
 func (r Reader) Stars(ctx context.Context, f Filter) (Stars, error) {
-	s := Stars{Effects: []Effect{}, Named: []string{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
-		return s, err
+		return Stars{}, err
 	}
-	m, err := q.during("now", f.chosen()).during("before", f.chosen()).fitRatings(ctx)
+	return q.stars(ctx)
+}
+
+func (q query) stars(ctx context.Context) (Stars, error) {
+	s := Stars{Effects: []Effect{}, Named: []string{}}
+	m, err := q.during("now", q.chosen()).during("before", q.chosen()).fitRatings(ctx)
 	if err != nil || m.now.all.Count == 0 {
 		return s, err
 	}

@@ -8,15 +8,19 @@ import (
 	"opine/internal/store"
 )
 
-// Scope picks what a Summary covers. An empty product or source stands for all.
+// Scope picks what a report covers. An empty product, source or day stands for all.
 type Scope struct {
-	Product string
-	Source  string
+	Product  string
+	Source   string
+	From, To Day
 	// Top keeps that many of the most praised aspects and of the most complained about. Zero keeps all.
 	Top int
 }
 
-// Summary is the active version's totals of all time. `opine report --json` prints it.
+// Filter picks the scope's reviews.
+func (s Scope) Filter() Filter { return Filter{From: s.From, To: s.To}.Only(s.Product, s.Source) }
+
+// Summary is the active version's totals. `opine report --json` prints it.
 type Summary struct {
 	// RefreshedAt is nil until the figures hold a review.
 	RefreshedAt *time.Time `json:"refreshed_at"`
@@ -51,7 +55,7 @@ func (r Reader) Summary(ctx context.Context, scope Scope) (Summary, error) {
 	if scope.Product == "" {
 		s.Coverage = &Coverage{}
 	}
-	q, err := r.newQuery(ctx, Filter{}.Only(scope.Product, scope.Source))
+	q, err := r.newQuery(ctx, scope.Filter())
 	if errors.Is(err, store.ErrNoVersion) {
 		return s, nil
 	}

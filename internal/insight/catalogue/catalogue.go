@@ -23,13 +23,13 @@ var (
 
 // Problem is complaints that mean the same, or requests that do.
 type Problem struct {
-	ID       string `json:"id" doc:"It stays good in links after merges, and in other versions"`
-	Name     string `json:"name" doc:"A customer's words, unless a user has renamed it"`
-	Category string `json:"category" doc:"That of most of its findings"`
-	Request  bool   `json:"request" doc:"Its findings are requests, and not complaints"`
-	Hidden   bool   `json:"hidden"`
-	Renamed  bool   `json:"renamed"`
-	Merged   []Part `json:"merged" doc:"The problems that users have merged into it"`
+	ID       string      `json:"id" doc:"It stays good in links after merges, and in other versions"`
+	Name     string      `json:"name" doc:"A customer's words, unless a user has renamed it"`
+	Category string      `json:"category" doc:"That of most of its findings"`
+	Request  bool        `json:"request" doc:"Its findings are requests, and not complaints"`
+	Hidden   bool        `json:"hidden"`
+	Renamed  bool        `json:"renamed"`
+	Merged   []Reference `json:"merged" doc:"The problems that users have merged into it"`
 
 	// Groups are the values of findings.group that it holds.
 	Groups []uint64 `json:"-"`
@@ -43,8 +43,8 @@ type Problem struct {
 	Vagueness float64 `json:"-"`
 }
 
-// Part is a problem that was merged into another.
-type Part struct {
+// Reference names a problem.
+type Reference struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 }
@@ -73,15 +73,28 @@ type Catalogue struct {
 func Load(ctx context.Context, db *store.DB, version string) (Catalogue, error) {
 	c := Catalogue{db: db, version: version, byID: map[string]*Problem{}, byGroup: map[uint64]*Problem{}}
 	err := db.Each(ctx, selectProblems, []any{clickhouse.Named("version", version)}, func(rows driver.Rows) error {
-		p := &Problem{Merged: []Part{}}
+		p := &Problem{Merged: []Reference{}}
 		var partIDs, partNames []string
-		if err := rows.Scan(&p.ID, &p.Name, &p.Category, &p.Request, &p.Hidden, &p.Renamed, &p.Edited, &p.Groups, &p.IDs,
-			&partIDs, &partNames, &p.Findings, &p.Vagueness); err != nil {
+		if err := rows.Scan(
+			&p.ID,
+			&p.Name,
+			&p.Category,
+			&p.Request,
+			&p.Hidden,
+			&p.Renamed,
+			&p.Edited,
+			&p.Groups,
+			&p.IDs,
+			&partIDs,
+			&partNames,
+			&p.Findings,
+			&p.Vagueness,
+		); err != nil {
 			return err
 		}
 		for i, id := range partIDs {
 			if id != p.ID {
-				p.Merged = append(p.Merged, Part{id, partNames[i]})
+				p.Merged = append(p.Merged, Reference{id, partNames[i]})
 			}
 		}
 		for _, id := range p.IDs {

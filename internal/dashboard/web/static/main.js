@@ -47,7 +47,7 @@ function App() {
           <button onClick=${() => location.reload()}>Show ${state.version}</button>
         </p>`}
       ${state?.themes_pending && html`<p class="notice" role="status">The themes are being applied to all reviews. Until that is done, pages by theme are slower.</p>`}
-      ${newerModel && ["", "pipeline"].includes(page.name) && html`
+      ${newerModel && ["", "overview", "pipeline"].includes(page.name) && html`
         <p class="notice" id="newer-model">
           These results come from an older model. To score all reviews with the one that is built in now,
           run <code>opine replay --model builtin --promote</code>.

@@ -1,5 +1,6 @@
 import { Changes } from "./pages/changes.js";
 import { Compare } from "./pages/compare.js";
+import { FixFirst } from "./pages/fix.js";
 import { Overview } from "./pages/overview.js";
 import { Pipeline } from "./pages/pipeline.js";
 import { Reviews } from "./pages/reviews.js";
@@ -23,7 +24,8 @@ import { param } from "./route.js";
 /** The pages, under the navigation's headings. @type {Record<string, Page[]>} */
 export const sections = {
   Understand: [
-    { name: "", title: "Overview", view: Overview },
+    { name: "", title: "Fix first", view: FixFirst },
+    { name: "overview", title: "Overview", view: Overview },
     { name: "subject", heading: () => param("subject"), view: Subject },
     { name: "changes", title: "What changed", view: Changes },
     { name: "stars", title: "What costs stars", view: Stars },
