@@ -109,7 +109,13 @@ func (j *Journal) families() (families [][]ReviewKey) {
 		for _, e := range entries {
 			for _, id := range e.leadsTo() {
 				other := ReviewKey{review.Topic, id}
-				neighbours[review], neighbours[other] = append(neighbours[review], other), append(neighbours[other], review)
+				neighbours[review], neighbours[other] = append(
+					neighbours[review],
+					other,
+				), append(
+					neighbours[other],
+					review,
+				)
 			}
 		}
 	}

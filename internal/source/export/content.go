@@ -105,7 +105,7 @@ func (c *column) soundsLikeReplies() bool { return c.mostly(repliesStart.MatchSt
 // follows reports whether the column has one value on all the rows that share a value of another, and how many rows
 // bear that out. With no other column, that is one value on all rows.
 func (c *column) follows(other *column) (always bool, rows int) {
-	first := map[string]string{}
+	first, others := map[string]string{}, 0
 	for i, cell := range c.cells {
 		group := ""
 		if other != nil {
@@ -118,10 +118,15 @@ func (c *column) follows(other *column) (always bool, rows int) {
 		case !seen:
 			first[group] = cell
 		case earlier != cell:
-			return false, 0
+			first[group] = cell
+			others++
 		default:
 			rows++
 		}
+	}
+	const rowsPerException = 20 // An average may move while a file is collected.
+	if others*rowsPerException > rows {
+		return false, 0
 	}
 	return true, rows
 }

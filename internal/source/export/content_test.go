@@ -80,8 +80,9 @@ func facts(rows []Row) (lines []string) {
 func TestRepliesVotesAndLinksAreReadAndAReplysWordsGoNowhere(t *testing.T) {
 	const answered, not = "true|2025-03-05|3|", "false||0|"
 	for content, want := range map[string][]string{
-		"content,replyContent,repliedAt,thumbsUpCount\nGood,Secret words,2025-03-05,3\nStale,,,0": {answered, not},
-		"body,reply_date,not_helpful,helpful\nGood,05.03.2025,9,\"[3, 4]\"\nStale,,1,":            {answered, not},
+		"content,replyContent,repliedAt,thumbsUpCount\nGood,Secret words,2025-03-05,3\nStale,,,0":          {answered, not},
+		"CONTENT,REPLYCONTENT,REPLIEDAT,THUMBSUPCOUNT\nGood,Secret words go here.,2025-03-05,3\nStale,,,0": {answered, not},
+		"body,reply_date,not_helpful,helpful\nGood,05.03.2025,9,\"[3, 4]\"\nStale,,1,":                     {answered, not},
 		"Date,Review Content,Comment Content,Comment Created At,x\n" +
 			"2025-03-01,Good,Thank you. Secret words,2025-03-05,3 people found this helpful\n2025-03-02,Stale,,,": {answered, not},
 		`{"body": "Good", "likes": 3, "user": {"helpfulVotes": 9}, "ownerResponse": {"text": "Secret words", "date": ` +
@@ -152,7 +153,8 @@ func TestExportsThatTheReleaseMisreadAreReadWithNoFlag(t *testing.T) {
 		}
 		worded := len(slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.Text == "" }))
 		wantWorded, sparse := map[string]int{"choice-as-text.csv": 3, "place-as-title.csv": 2}[name]
-		if last := summary(rows)[len(rows)-1]; strings.Join(ratings, " ") != want[0] || !strings.HasSuffix(last, want[1]) ||
+		if last := summary(rows)[len(rows)-1]; strings.Join(ratings, " ") != want[0] ||
+			!strings.HasSuffix(last, want[1]) ||
 			sparse && worded != wantWorded ||
 			!sparse && worded != len(rows) {
 			t.Errorf("%s gave %q, %d texts, and last %s", name, ratings, worded, last)

@@ -138,11 +138,18 @@ func (c *chooser) chooseVotes() *column {
 		}
 		if rank < bestRank && !column.isParents() && !column.isQuestion() && !column.mentionsOwner() &&
 			!column.namesReply() && !column.mentionsWord("not", "no", "down") &&
-			column.mostly(func(value string) bool { _, ok := countVotes(value); return ok }) {
+			column.holdsVotes() {
 			best, bestRank = column, rank
 		}
 	}
 	return best
+}
+
+func (c *column) holdsVotes() bool {
+	return c.mostly(func(value string) bool {
+		_, ok := countVotes(value)
+		return ok
+	})
 }
 
 var startsWithCount = regexp.MustCompile(

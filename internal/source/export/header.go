@@ -17,7 +17,26 @@ func wordsOf(header string) []string {
 	words := strings.FieldsFunc(camelHump.ReplaceAllString(header, "$1 $2"), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsMark(r)
 	})
-	return mapped(words[:min(len(words), most)], plain)
+	var split []string
+	for _, word := range words[:min(len(words), most)] {
+		split = append(split, unglued(plain(word))...)
+	}
+	return split
+}
+
+// unglued splits a word such as "replycontent", which a database has robbed of its capitals. What follows the
+// business or its reply may be anything, and otherwise both parts must be known.
+func unglued(word string) []string {
+	const shortest, longest = 4, 40
+	for at := len(word) - 2; at >= shortest && len(word) <= longest && lookUp(word) == nil; at-- {
+		start, rest := word[:at], word[at:]
+		isParty := namesBusiness.FindString(start) == start
+		isReply := at > shortest && slices.ContainsFunc(lookUp(start), func(m meaning) bool { return m.role == Reply })
+		if isReply || (isParty || lookUp(start) != nil) && (lookUp(rest) != nil || isParty && len(unglued(rest)) > 1) {
+			return append([]string{start}, unglued(rest)...)
+		}
+	}
+	return []string{word}
 }
 
 // mention is a known name among the words of a header.

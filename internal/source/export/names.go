@@ -105,9 +105,9 @@ var spellings = map[Role]string{
 var clueWords = map[Role]string{
 	Reply: `reply replies replied antwort reponse respuesta risposta resposta response? resp? responded? answer? answered?`,
 	Votes: `helpfulvote helpfulcount helpfulyes helpfulnessnumerator positivefeedbackcount thumbsupcount thumbsup
-		votesup upvote helpful helpfulness useful usefulcount likecount votecount? likes? votes? vote?`,
+		votesup upvote helpful helpfulness useful usefulcount likecount likescount votecount? likes? votes? vote?`,
 	Text:        `improve improvement reason advice suggestion`,
-	liked:       `advantage vorteile`,
+	liked:       `advantage likes vorteile`,
 	disliked:    `disadvantage dislike nachteile`,
 	Author:      `assignee requester employee`,
 	translation: `translated translation translate english en`,

@@ -83,11 +83,12 @@ func firstIf(a, b bool) int {
 // freeProse returns the columns without a role that may hold what customers wrote.
 func (c *chooser) freeProse() (found []*column) {
 	for _, column := range c.columns {
-		halves := column.mentions(liked) || column.mentions(disliked)
+		halves := column.mentions(liked, disliked) && column.endsInText() && !column.holdsVotes()
+		isHeading := column.surely(Text) && column.mentionsReview() && singles(column.values)*2 > len(column.values)
 		switch {
 		case c.taken[column] || column.isParents() || !column.holdsWords() && !column.holdsSentences() ||
 			column.holdsDates():
-		case !column.holdsSentences() && (!halves && (!column.endsInText() && !column.isQuestion() || len(c.m.texts) > 0) ||
+		case !column.holdsSentences() && !isHeading && (!halves && (!column.endsInText() && !column.isQuestion() || len(c.m.texts) > 0) ||
 			!slices.ContainsFunc(column.values, func(value string) bool { return strings.Contains(value, " ") })):
 		case c.isBusinesses(column):
 			if !column.namesReply() && !column.soundsLikeReplies() && column.isPlainlyProse() {

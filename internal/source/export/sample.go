@@ -101,7 +101,7 @@ func (c *column) addSample(value string) {
 
 // widenSample adds the later rows to the sample, and takes each value out of any list that it is written as.
 func (c *column) widenSample() {
-	cells := append(c.cells, c.laterCells...)
+	cells := slices.Concat(c.cells, c.laterCells)
 	c.cells, c.values, c.laterCells = nil, nil, nil
 	for _, cell := range cells {
 		c.add(unlisted(cell))

@@ -28,5 +28,5 @@ func IsProse(value string) bool {
 		}
 	}
 	isData := strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[{")
-	return !isData && (signs >= enoughSigns || words >= 3 && words*2 > parts && small >= 2 && small*3 >= words)
+	return !isData && (signs >= enoughSigns || words >= 3 && words*3 >= parts*2 && small >= 2 && small*3 >= words)
 }

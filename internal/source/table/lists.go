@@ -39,6 +39,8 @@ type group struct {
 	items []gjson.Result
 	// key is the last that has a name, in lower case.
 	key string
+	// namesText is set where that key is a name for the text, such as "feedback".
+	namesText bool
 	// prose counts the bytes of it in the items, and ownProse those outside their lists.
 	prose, ownProse int
 	// These are of the fields outside lists. familiar holds the known names, other than the text's and "id".
@@ -57,65 +59,65 @@ type finder struct{ names func(string) Familiarity }
 // findRows returns the place of the rows among a file's first values, of which one that is alone may be anything
 // around them. byName is the list whose name says most, or nil.
 func (f finder) findRows(values []gjson.Result, alone bool, byName place) place {
-	top, best := f.newGroup(nil, "", values), f.within(values, 0)
+	top, best := f.newGroup(nil, "", values), f.within(values, "", 0)
 	switch {
-	case best == nil && alone && !top.hasText && byName == nil:
-		return f.onlyRow(values[0], 0)
-	case best == nil:
-	case best.replaces(top), alone && !top.hasText && (best.prose > 0 || top.prose == 0 && byName == nil),
-		alone && best.areRecords() && !top.areRecords(), // Its text is a message such as "success".
-		byName != nil && best.prose > 0 && best.place[0].has(byName[0][0]):
-		// A list beside the only review, such as its photos, has less to say than it does.
-		if only := f.onlyRow(values[0], 0); alone && byName == nil && only != nil && !best.areRecords() &&
-			!best.saysReviews() {
-			return only
-		}
+	case best != nil && best.replaces(top),
+		best != nil && alone && best.areRecords() && !top.areRecords(), // Its own text is a message such as "success".
+		best != nil && byName != nil && best.prose > 0 && (alone && !top.hasText || best.place[0].has(byName[0][0])):
 		return best.place
-	case alone && !top.hasText && byName == nil:
-		return f.onlyRow(values[0], 0)
+	case byName != nil || !alone:
+		return byName
+	case values[0].Get("reviews").Raw == "[]":
+		return place{{"reviews"}}
+	case top.hasText:
+		return nil
 	}
-	return byName
+	// A list beside the only review, such as its photos, has less to say than it does.
+	only := f.onlyRow(values[0], 0)
+	if only == nil && best != nil && (best.prose > 0 || top.prose == 0) {
+		return best.place
+	}
+	return only
 }
 
 // onlyRow returns the place of the object that has a text, as in a feed whose list of one entry is no list.
+// Any like it beside it are rows too.
 func (f finder) onlyRow(object gjson.Result, depth int) (found place) {
-	if depth > maxDepth || !object.IsObject() {
-		return nil
+	keys, values := fieldsOf([]gjson.Result{object})
+	for _, key := range keys {
+		g := f.newGroup(nil, "", values[key])
+		switch {
+		case !values[key][0].IsObject() || depth > maxDepth:
+		case found == nil && g.hasText && g.areRecords():
+			found = place{{key}}
+		case found == nil:
+			if below := f.onlyRow(values[key][0], depth+1); below != nil {
+				return append(place{{key}}, below...)
+			}
+		case g.hasText && sameShape(values[key][0], values[found[0][0]][0]) && !strings.Contains(key, "repl"):
+			found[0] = append(found[0], key)
+		}
 	}
-	object.ForEach(func(key, value gjson.Result) bool {
-		if !value.IsObject() {
-			return true
-		}
-		if g := f.newGroup(nil, "", []gjson.Result{value}); g.hasText && g.areRecords() {
-			found = place{{key.Str}}
-		} else if below := f.onlyRow(value, depth+1); below != nil {
-			found = append(place{{key.Str}}, below...)
-		}
-		return found == nil
-	})
 	return found
 }
 
-// within returns the likeliest rows below some objects, or nil.
-func (f finder) within(objects []gjson.Result, depth int) (best *group) {
+// within returns the likeliest rows below some objects, or nil. name is the objects' key, in lower case.
+func (f finder) within(objects []gjson.Result, name string, depth int) (best *group) {
 	if depth > maxDepth {
 		return nil
 	}
 	keys, values := fieldsOf(objects)
-	if entries := f.keyedEntries(keys, values); entries != nil {
-		return f.orDeeper(f.newGroup(place{nil}, "", entries), depth)
+	if entries := f.keyedEntries(name, keys, values); entries != nil {
+		return f.orDeeper(f.newGroup(place{nil}, name, entries), depth)
 	}
 	var groups []*group
 	for _, key := range keys {
 		items, lower := itemsOf(values[key]), strings.ToLower(key)
-		g := f.within(values[key], depth+1)
+		g := f.within(values[key], lower, depth+1)
 		switch {
 		case g != nil:
 			g.place = append(place{{key}}, g.place...)
-			if g.key == "" {
-				g.key = lower
-			}
-		case len(items) > 0 && (items[0].IsObject() || strings.HasSuffix(lower, "reviews")):
+		case len(items) > 0 && (items[0].Type == gjson.JSON || strings.HasSuffix(lower, "reviews")):
 			g = f.orDeeper(f.newGroup(place{{key}}, lower, items), depth)
 		default:
 			continue
@@ -134,7 +136,7 @@ func (f finder) within(objects []gjson.Result, depth int) (best *group) {
 
 // orDeeper returns the group, or else the rows that its items are the parents of.
 func (f finder) orDeeper(g *group, depth int) *group {
-	below := f.within(g.items, depth+1)
+	below := f.within(g.items, "", depth+1)
 	if below == nil || !below.replaces(g) {
 		return g
 	}
@@ -143,7 +145,7 @@ func (f finder) orDeeper(g *group, depth int) *group {
 }
 
 // keyedEntries returns what an object holds if its keys are data, and all its values lists or objects of one shape.
-func (f finder) keyedEntries(keys []string, values map[string][]gjson.Result) []gjson.Result {
+func (f finder) keyedEntries(name string, keys []string, values map[string][]gjson.Result) []gjson.Result {
 	var all []gjson.Result
 	named := 0
 	for _, key := range keys {
@@ -156,9 +158,10 @@ func (f finder) keyedEntries(keys []string, values map[string][]gjson.Result) []
 	case len(all) == 0:
 	case named == 0 && !slices.ContainsFunc(all, func(v gjson.Result) bool { return !v.IsArray() }):
 		return itemsOf(all)
-	case named*2 > len(keys) && len(keys) < 3, slices.ContainsFunc(all, func(v gjson.Result) bool {
-		return !v.IsObject() || named > 0 && !sameShape(v, all[0])
-	}):
+	case named*2 > len(keys) && len(keys) < 3 && !strings.HasSuffix(name, "reviews"),
+		slices.ContainsFunc(all, func(v gjson.Result) bool {
+			return !v.IsObject() || named > 0 && !sameShape(v, all[0])
+		}):
 	case len(keys) > 1 && sameShape(all[0], all[1]), strings.ContainsAny(keys[0], "0123456789"):
 		return all
 	}
@@ -167,11 +170,12 @@ func (f finder) keyedEntries(keys []string, values map[string][]gjson.Result) []
 
 func (f finder) newGroup(at place, key string, items []gjson.Result) *group {
 	g := &group{place: at, key: key, items: items, familiar: map[string]bool{}}
+	g.namesText = f.names(key) == Essential
 	known := map[string]Familiarity{}
 	for _, item := range items {
 		(&flattener{use: func(name, value string, inList bool) {
 			size := 0
-			if field.IsProse(value) || name == "" {
+			if field.IsProse(value) || item.Type == gjson.String {
 				size = len(value)
 			}
 			if g.prose += size; inList {
@@ -209,7 +213,8 @@ func (g *group) replaces(parents *group) bool {
 		return !areReviews || !parents.hasText
 	}
 	speak := parents.hasText || parents.ownProse > 0 && (parents.hasDate || strings.Contains(g.key, "repl"))
-	return g.areRecords() && !areReviews && (!speak || g.hasReviewID || len(g.familiar) > 1 && g.hasText &&
+	wholes := g.areRecords() || g.namesText && g.hasText && !g.isAnswer && len(parents.familiar) < 2 && !parents.hasDate
+	return wholes && !areReviews && (!speak || g.hasReviewID || len(g.familiar) > 1 && g.hasText &&
 		strings.Contains(g.key, "review"))
 }
 

@@ -127,6 +127,9 @@ func (l layout) score(separator rune, expectCSV bool) float64 {
 	share := float64(alike) / float64(max(1, len(l.below)))
 	mark := string(separator)
 	prose := (mark == "," || mark == ";") && bytes.Count(raw, []byte(mark+" ")) == bytes.Count(raw, []byte(mark))
+	if len(l.header) > 2 && l.line > 0 && !strings.Contains(strings.Join(l.header, ""), " ") {
+		prose = false // These are names.
+	}
 	regular := !prose && (share >= 0.8 || expectCSV && share >= 0.5) && (l.line > 0 || len(l.below) > 1 || expectCSV)
 	named := l.familiar > Unfamiliar && (share >= 0.5 || !prose || int(l.familiar) > len(l.header))
 	if !regular && !named {
