@@ -80,8 +80,17 @@ func (f Figures) writeFigures(ctx context.Context, s state, reviews []planned) e
 	}
 	ctx, storedSince, err := seeking(ctx, present)
 	if err == nil {
-		ctx, err = store.WithTable(ctx, "slots", slots,
-			"slot_topic String", "slot_id String", "slot_day Int32", "slot_since UInt32", "slot_text UInt64", "holds Bool")
+		ctx, err = store.WithTable(
+			ctx,
+			"slots",
+			slots,
+			"slot_topic String",
+			"slot_id String",
+			"slot_day Int32",
+			"slot_since UInt32",
+			"slot_text UInt64",
+			"holds Bool",
+		)
 	}
 	if err == nil {
 		ctx, err = store.WithTable(ctx, "replaced", replaced, "topic String", "id String", "day Int32", "since UInt32")

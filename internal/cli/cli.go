@@ -92,7 +92,8 @@ func (a *app) root() *cobra.Command {
 	a.Declare(root.PersistentFlags())
 	root.AddCommand(a.demo(), a.local(), a.publish(), a.run(), a.score(), a.report(), a.dashboard(), a.themes(),
 		a.alerts(), a.digest(), a.imports(),
-		a.eval(), a.bench(), a.checkDevice(), a.labels(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(),
+		a.eval(), a.bench(), a.checkDevice(), a.labels(),
+		a.corrections(), a.replay(), a.versions(), a.migrate(), a.status(), a.doctor(),
 		a.dlq(), a.erase(), a.showConfig(),
 		a.version())
 	explainArguments(root)

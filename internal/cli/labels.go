@@ -28,10 +28,8 @@ func (a *app) labels() *cobra.Command {
 			}
 			out := bufio.NewWriter(os.Stdout)
 			for _, results := range labelled {
-				for _, result := range results {
-					if err := newJSON(out).Encode(result); err != nil {
-						return err
-					}
+				if err := writeLabels(out, results); err != nil {
+					return err
 				}
 			}
 			return out.Flush()

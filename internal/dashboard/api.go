@@ -38,6 +38,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.themes()
 	a.edits()
 	a.events()
+	a.corrections()
 	a.user()
 	a.imports()
 	a.try()

@@ -32,10 +32,11 @@ type Filter struct {
 // Standing returns the edits that have not been undone, oldest first. SQL has them in the view standing_edits.
 func Standing(ctx context.Context, db *store.DB, f Filter) ([]Edit, error) {
 	entries, err := Since(ctx, db, f, 0)
-	return standing(entries), err
+	return StandingAmong(entries), err
 }
 
-func standing(entries []Edit) []Edit {
+// StandingAmong is [Standing] for entries that [Since] has read from the log's start. It changes entries.
+func StandingAmong(entries []Edit) []Edit {
 	undone := map[uuid.UUID]bool{}
 	for _, e := range entries {
 		if e.refersToAnother() {

@@ -55,8 +55,7 @@ func Score(ctx context.Context, scorer *infer.Scorer, labelled []schemas.Result)
 func Compare(labelled, results []schemas.Result) Scores {
 	s := Scores{Reviews: len(labelled)}
 	if haveKinds(labelled) {
-		s.Findings = &FindingScores{}
-		s.Findings.add(labelled, results)
+		s.Findings = new(CompareFindings(labelled, results))
 	}
 	var quiet, alarms int
 	for i, gold := range labelled {

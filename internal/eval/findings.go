@@ -60,6 +60,12 @@ func haveKinds(labelled []schemas.Result) bool {
 	})
 }
 
+// CompareFindings returns the scores of results, each of which answers the labelled review at its index.
+func CompareFindings(labelled, results []schemas.Result) (s FindingScores) {
+	s.add(labelled, results)
+	return s
+}
+
 // add counts one file's results, each of which answers the labelled review at its index.
 func (s *FindingScores) add(labelled, results []schemas.Result) {
 	// A sheet has a labelled review for each sentence, and those of one review share its id.

@@ -99,6 +99,21 @@ func TestABadLabelIsNamedByLine(t *testing.T) {
 	}
 }
 
+func TestTheLeastSureIncludeALowRatedReviewWithoutAComplaint(t *testing.T) {
+	sheet := Sheet{Threshold: 0.5, LeastSure: 1}
+	for id, c := range map[string]struct {
+		label string
+		stars float64
+	}{"happy": {"Came today.,,,,,", 5}, "overlooked": {"Came in May.,,,,,", 1}, "found": {"Bad.,,Bad,neg,,", 1}} {
+		result := read(t, withKinds+"a,"+c.label)[0]
+		result.ID, result.Rating = id, &c.stars
+		sheet.Rows(result)
+	}
+	if rows := sheet.Rest(); len(rows) != 1 || rows[0][0] != "overlooked" {
+		t.Errorf("got %q", rows)
+	}
+}
+
 func TestTheLeastSureSentencesComeFirstAndOnce(t *testing.T) {
 	sheet := Sheet{Threshold: 0.5, LeastSure: 2}
 	for i, confidence := range []float64{0.99, 0.45, 0.45, 0.9, 0.15, 0.6, 0.95, 0.8} {

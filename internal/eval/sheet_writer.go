@@ -11,6 +11,10 @@ import (
 // DoubtFloor is the threshold to score at for Sheet to see what a model nearly said.
 const DoubtFloor = 0.1
 
+// overlookedDoubt is the least doubt of a sentence whose review has few stars and no complaint. It is about that of
+// a finding at the threshold.
+const overlookedDoubt = 0.45
+
 // Sheet turns results into rows for a person to correct: one for each finding,
 // and one for each sentence without any.
 type Sheet struct {
@@ -34,8 +38,12 @@ func (*Sheet) Header() []string { return sheetHeader() }
 // Rows returns the rows of a result that are not held back.
 func (s *Sheet) Rows(result schemas.Result) (rows [][]string) {
 	text := []rune(result.Text)
+	overlooked := s.overlooked(result)
 	for _, sentence := range result.Sentences {
 		d := s.sentence(result.ID, string(text[sentence.Start:sentence.End]), sentence)
+		if overlooked { // One of its sentences most likely holds a complaint.
+			d.doubt = max(d.doubt, overlookedDoubt+(1-overlookedDoubt)/float64(len(result.Sentences)))
+		}
 		if s.LeastSure == 0 {
 			rows = append(rows, d.rows...)
 			continue
@@ -46,6 +54,14 @@ func (s *Sheet) Rows(result schemas.Result) (rows [][]string) {
 		}
 	}
 	return rows
+}
+
+// overlooked reports whether a review has one or two stars, and the model found no complaint in it.
+func (s *Sheet) overlooked(result schemas.Result) bool {
+	return result.Rating != nil && *result.Rating < result.Scale()/2 &&
+		!slices.ContainsFunc(findings(result), func(f schemas.Finding) bool {
+			return f.Sentiment == schemas.Negative && f.Confidence >= s.Threshold
+		})
 }
 
 // Rest returns the rows that were held back, least sure first.

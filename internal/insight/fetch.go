@@ -25,6 +25,7 @@ type fetchedRow struct {
 	Attributes map[string]string `ch:"attributes"`
 	Status     string            `ch:"status"`
 	Language   string            `ch:"language"`
+	Corrected  bool              `ch:"corrected"`
 	store.TextColumns
 
 	// The rest have an element for each mention of a subject. Hits says which the search asks for.
@@ -61,7 +62,7 @@ func (row fetchedRow) review(search Search, confidence float64) Review {
 	r := Review{
 		Topic: row.Topic, ID: row.ID, Product: row.Product, Source: row.Source, Stars: row.Stars, Date: row.Date,
 		Attributes: row.Attributes, Status: row.Status, Language: row.Language, Text: row.Text,
-		Marks: marksOf(row.Sentences(), confidence),
+		Marks: marksOf(row.Sentences(), confidence), Corrected: row.Corrected,
 	}
 	if row.Precision == string(schemas.Month) {
 		r.Date = r.Date[:len("2006-01")]

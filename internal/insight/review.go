@@ -38,6 +38,7 @@ type Review struct {
 	Language   string            `json:"language" doc:"A tag such as en. Empty where it is not known"`
 	Text       string            `json:"text"`
 	Marks      []Mark            `json:"marks"`
+	Corrected  bool              `json:"corrected" doc:"A user has corrected or confirmed one of its sentences"`
 }
 
 // Quotes returns the sentences that a search hit.

@@ -28,10 +28,13 @@ type TextColumns struct {
 	Confidences  []float64 `ch:"findings.confidence"`
 }
 
+// Lowerer gives the column findings.lower_phrase. Unlike strings.ToLower, it gives what ClickHouse's lowerUTF8
+// gave for rows of release 0.1.0. It is for one goroutine.
+func Lowerer() cases.Caser { return cases.Lower(language.Und) }
+
 func encodeText(text string, sentences []schemas.Sentence) TextColumns {
 	c := TextColumns{Text: text}
-	// Unlike strings.ToLower, this gives what ClickHouse's lowerUTF8 gave for rows of release 0.1.0.
-	lower := cases.Lower(language.Und)
+	lower := Lowerer()
 	for i, s := range sentences {
 		c.SentenceStarts = append(c.SentenceStarts, uint32(s.Start))
 		c.SentenceEnds = append(c.SentenceEnds, uint32(s.End))

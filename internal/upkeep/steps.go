@@ -7,6 +7,7 @@ import (
 
 	"opine/aggregate"
 	"opine/infer"
+	"opine/internal/corrections"
 	"opine/internal/insight/themes"
 	"opine/internal/kafka"
 	"opine/internal/problems"
@@ -46,6 +47,9 @@ func steps(t Tools) []Step {
 		{Name: "figures", Do: aggregate.New(t.DB).Step},
 		{Name: "undo", Do: undoer.Do, Close: undoer.Close},
 		{Name: "problems", Do: grouper.Do, Close: grouper.Close},
+		{Name: "corrections", Do: func(ctx context.Context, _ store.Version) (bool, error) {
+			return false, corrections.Apply(ctx, t.DB)
+		}},
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},

@@ -43,7 +43,7 @@ SELECT
     topic, id, product, source, stars, ifNull(toString(day), '') AS date, time_precision, attributes, status, language,
     {{.TextColumns}},
     arrayMap(hit -> toBool(hit), {{template "hits" .}}) AS hits,
-    members, sentiments,
+    members, sentiments, toBool(notEmpty(corrected_sentences)) AS corrected,
     {{$phrase := "findings.phrase"}}{{if eq .By "theme"}}{{$phrase = "themed.opinion"}}{{end}}
     {{.Mentions (print .List ".sentence")}} AS in_sentences,
     {{.Mentions (print .List ".aspect_start")}} AS aspect_starts, {{.Mentions (print .List ".aspect_end")}} AS aspect_ends,

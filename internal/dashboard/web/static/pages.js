@@ -1,4 +1,5 @@
 import { Changes } from "./pages/changes.js";
+import { Check } from "./pages/check.js";
 import { Compare } from "./pages/compare.js";
 import { FixFirst } from "./pages/fix.js";
 import { Overview } from "./pages/overview.js";
@@ -36,6 +37,7 @@ export const sections = {
   ],
   Refine: [
     { name: "themes", title: "Themes", view: Themes, unfiltered: true },
+    { name: "check", title: "Check results", view: Check, unfiltered: true },
     { name: "try", title: "Try it", view: Try, unfiltered: true },
   ],
   Data: [

@@ -2,8 +2,8 @@ import { html } from "../libraries.js";
 
 /** @typedef {Schemas["Mark"]} Mark */
 
-/** The class that colours a finding. A request is stored as neutral, but must not look like a lukewarm opinion. @param {Mark} mark */
-export const tone = (mark) => (mark.kind === "request" ? "request" : mark.sentiment);
+/** The class that colours a finding. A request is stored as neutral, but must not look like a lukewarm opinion. @param {{kind?: string, sentiment?: string}} mark */
+export const tone = (mark) => (mark.kind === "request" ? "request" : (mark.sentiment ?? ""));
 
 /** Such as "negative fact", "positive opinion" or "request". @param {Mark} mark */
 export const kindLabel = (mark) => (mark.kind === "request" ? "request" : `${mark.sentiment} ${mark.kind}`.trim());

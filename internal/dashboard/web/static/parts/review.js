@@ -1,3 +1,4 @@
+import { Correcting } from "../corrections/editor.js";
 import { day } from "../format.js";
 import { html } from "../libraries.js";
 import { changed, param } from "../route.js";
@@ -59,6 +60,13 @@ export function wholeText(review) {
   return html`<p class="text" dir="auto">${marked(characters, { start: 0, end: characters.length }, review.marks)}</p>`;
 }
 
+/** @param {string} text @param {Schemas["SentenceFinding"][]} points */
+export function markedSentence(text, points) {
+  const characters = [...text];
+  const marks = /** @type {Mark[]} */ (/** @type {unknown} */ (points.map((p) => ({ ...p, opinion: p.phrase }))));
+  return html`<p class="text" dir="auto">${marked(characters, { start: 0, end: characters.length }, marks)}</p>`;
+}
+
 /** The sentences that a search hit. @param {Schemas["Review"]} review */
 function quotes(review) {
   const [characters, hits] = [[...review.text], review.marks.filter((m) => m.hit)];
@@ -86,6 +94,7 @@ function card(review) {
     review.source && html`<bdi>${review.source}</bdi>`,
     review.date ? day(review.date) : "Undated",
     UNSCORED[review.status],
+    review.corrected && html`<span class="corrected">Corrected or confirmed</span>`,
   ];
   const whole = html`
     ${wholeText(review)}
@@ -102,6 +111,7 @@ function card(review) {
           <summary><span class="text" dir="auto">${short}</span>${tags(review.marks.filter((m) => m.hit || !hits.length))}</summary>
           ${whole}
         </details>`}
+      ${review.status === "scored" && html`<${Correcting} topic=${review.topic} id=${review.id} />`}
     </li>`;
 }
 

@@ -1,0 +1,1 @@
+INSERT INTO follower_places (version, name, sequence)
