@@ -26,9 +26,8 @@ var (
 type pageCount struct {
 	Address, Panel string
 	// Question is what the page at that address asks of the API.
-	Question    string
-	Number      int
-	OfSentences bool
+	Question string
+	Number   int
 }
 
 // kind is the same for counts that differ only in their row, such as each aspect's complaints.
@@ -118,7 +117,7 @@ func listedFor(t *testing.T, home string, c pageCount) int {
 	if err := json.NewDecoder(response.Body).Decode(&found); err != nil || response.StatusCode != http.StatusOK {
 		t.Errorf("%s: %s, %v", c.Question, response.Status, err)
 	}
-	if c.OfSentences {
+	if parameters(c.Address).Get("holding") == "sentence_without_triplet" {
 		return found.Sentences
 	}
 	return found.Total

@@ -7,13 +7,13 @@
   const counts = links.flatMap((link) => {
     const address = link.getAttribute("href");
     const shown = link.textContent.match(/^\s*([\d,]+)( [a-z ]+)?\s*$/)?.[1].replaceAll(",", "");
-    const { reviews, sentences } = link.dataset;
-    if (new URLSearchParams(address).get("page") !== "reviews" || !(reviews ?? sentences ?? shown)) return [];
+    const { reviews } = link.dataset;
+    if (new URLSearchParams(address).get("page") !== "reviews" || !(reviews ?? shown)) return [];
     history.replaceState(null, "", address);
     const question = query({ ...filters(), ...asked(), limit: 1 });
     history.replaceState(null, "", here);
     const panel = link.closest(".panel")?.querySelector("h2")?.textContent ?? "";
-    return { address, question, panel, ofSentences: !!sentences, number: Number(shown ?? reviews ?? sentences) };
+    return { address, question, panel, number: Number(shown ?? reviews) };
   });
   return JSON.stringify({ links: links.map((link) => link.getAttribute("href")), counts });
 })()

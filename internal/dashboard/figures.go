@@ -83,7 +83,7 @@ func (a api) figures() {
 	})
 	route(a, "GET /api/choices", "The 50 most frequent values of a filter", func(ctx context.Context, in *struct {
 		Pinned
-		Of   string `query:"of" required:"true" enum:"product,source,attribute,key" doc:"An attribute is NAME=VALUE, and a key its name"`
+		Of   string `query:"of" required:"true" enum:"product,source,language,attribute,key" doc:"An attribute is NAME=VALUE, and a key its name"`
 		Text string `query:"q" maxLength:"500" doc:"Text that they must hold, in any letter case"`
 	}) ([]insight.Choice, error) {
 		return a.reader.Choices(ctx, in.Version, in.Of, in.Text)

@@ -13,11 +13,13 @@ type Choice struct {
 	Reviews uint64 `json:"reviews"`
 }
 
-// Choices returns the most frequent values that hold some text. They are of products, sources,
+// Choices returns the most frequent values that hold some text. They are of products, sources, languages,
 // attributes as NAME=VALUE, or the attributes' keys. One that is the whole text comes first.
 func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice, error) {
 	q, err := r.newQuery(ctx, Filter{Version: version})
-	if err == nil && of != "attribute" && of != "key" {
+	if of == "language" {
+		q.Across = of
+	} else if err == nil && of != "attribute" && of != "key" {
 		q, err = q.across(of)
 	}
 	if err != nil {

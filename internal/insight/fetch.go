@@ -67,6 +67,9 @@ func (row fetchedRow) review(search Search, confidence float64) Review {
 	if row.Precision == string(schemas.Month) {
 		r.Date = r.Date[:len("2006-01")]
 	}
+	if search.Holding == sentenceWithoutAspect {
+		r.WithoutAspect = withoutAspect(row.Sentences(), confidence)
+	}
 	if !search.OfMentions() {
 		for i, mark := range r.Marks {
 			r.Marks[i].Hit = mark.Sentiment == search.Sentiment
@@ -80,6 +83,16 @@ func (row fetchedRow) review(search Search, confidence float64) Review {
 	}
 	slices.SortStableFunc(r.Marks, func(a, b Mark) int { return a.Sentence.Start - b.Sentence.Start })
 	return r
+}
+
+// withoutAspect returns the sentences in which no finding of at least some confidence names an aspect.
+func withoutAspect(sentences []schemas.Sentence, confidence float64) (ranges []Range) {
+	for _, s := range sentences {
+		if !slices.ContainsFunc(s.Triplets, func(t schemas.Triplet) bool { return t.Confidence >= confidence }) {
+			ranges = append(ranges, Range{s.Start, s.End})
+		}
+	}
+	return ranges
 }
 
 // mention returns where a mention stands. One of a theme's phrase has no offsets, so it is looked for here.

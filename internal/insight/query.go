@@ -34,6 +34,7 @@ type Filter struct {
 	To         Day      `query:"to" format:"date" doc:"The last day, itself included"`
 	Products   []string `query:"product,explode" maxItems:"50"`
 	Sources    []string `query:"source,explode" maxItems:"50"`
+	Languages  []string `query:"language,explode" maxItems:"50" doc:"Tags such as en"`
 	Stars      []int    `query:"stars,explode" maxItems:"5" minimum:"1" maximum:"5" doc:"The rating out of 5, rounded"`
 	Attributes []string `query:"attribute,explode" maxItems:"50" doc:"Each is NAME=VALUE. A review must have one of the values of each name"`
 	Confidence float64  `query:"confidence" minimum:"0" maximum:"1" doc:"Leaves out findings that the model is less sure of"`
@@ -180,7 +181,7 @@ func (q query) run(ctx context.Context, name string, read func(driver.Rows) erro
 	}
 	q = q.with("version", q.state.Version).with("products", q.Products).with("sources", q.Sources).
 		with("stars", q.Stars).with("attributes", q.Attributes).with("confidence", q.Confidence).
-		with("stamp", q.state.stamp).with("floor", q.state.floor)
+		with("stamp", q.state.stamp).with("floor", q.state.floor).with("languages", q.Languages)
 	var args []any
 	for name, value := range q.args {
 		args = append(args, clickhouse.Named(name, value))

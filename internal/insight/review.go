@@ -39,6 +39,8 @@ type Review struct {
 	Text       string            `json:"text"`
 	Marks      []Mark            `json:"marks"`
 	Corrected  bool              `json:"corrected" doc:"A user has corrected or confirmed one of its sentences"`
+
+	WithoutAspect []Range `json:"without_aspect,omitempty" doc:"The sentences that name no aspect, if the search asks for those"`
 }
 
 // Quotes returns the sentences that a search hit.
@@ -49,6 +51,9 @@ func (r Review) Quotes() (quotes []string) {
 		if m.Hit && !slices.Contains(quotes, quote) {
 			quotes = append(quotes, quote)
 		}
+	}
+	for _, sentence := range r.WithoutAspect {
+		quotes = append(quotes, string(text[sentence.Start:sentence.End]))
 	}
 	return quotes
 }

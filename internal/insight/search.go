@@ -13,6 +13,8 @@ const (
 	fewReviews = 100
 )
 
+const sentenceWithoutAspect = "sentence_without_triplet"
+
 // Search narrows a filter down to the reviews behind a number.
 type Search struct {
 	Subject   string   `query:"subject" doc:"An aspect, a category, a problem, a theme or an overall opinion, as by says"`
@@ -36,6 +38,8 @@ func (s Search) OfMentions() bool {
 type Found struct {
 	Total   uint64   `json:"total"`
 	Reviews []Review `json:"reviews"`
+	// Sentences is 0 unless the search is for sentences that name no aspect.
+	Sentences uint64 `json:"sentences" doc:"With holding=sentence_without_triplet, how many such sentences all those reviews have"`
 }
 
 // Reviews returns a page of those that a search finds.
@@ -44,6 +48,11 @@ func (r Reader) Reviews(ctx context.Context, f Filter, s Search, offset, limit i
 	q, err := r.searching(ctx, f, s)
 	if err != nil {
 		return found, err
+	}
+	if s.Holding == sentenceWithoutAspect {
+		if err := q.each(ctx, "count_sentences", []any{&found.Sentences}, func() {}); err != nil {
+			return found, err
+		}
 	}
 	reviews, total, err := q.find(ctx, offset, limit)
 	if found.Total = total; err != nil {

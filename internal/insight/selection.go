@@ -20,7 +20,7 @@ type Selection struct {
 
 // UnknownValue is a value of a filter that no review has.
 type UnknownValue struct {
-	Filter  string `json:"filter" enum:"product,source,attribute"`
+	Filter  string `json:"filter" enum:"product,source,language,attribute"`
 	Value   string `json:"value"`
 	Closest string `json:"closest" doc:"The most frequent value that holds it, in any letter case. Empty if none does"`
 	NoKey   bool   `json:"no_key" doc:"No review has an attribute of that name at all"`
@@ -56,7 +56,7 @@ func (r Reader) Selection(ctx context.Context, f Filter) (s Selection, _ error) 
 		s.Dated.To = max(s.Dated.To, w.To)
 	}
 	if s.AnyTime == 0 {
-		all, err := r.calendarOf(ctx, Filter{Version: f.Version})
+		all, err := r.calendarOf(ctx, Filter{Version: f.Version, State: f.State})
 		if err != nil {
 			return s, err
 		}
@@ -80,7 +80,7 @@ func (r Reader) unknownValues(ctx context.Context, f Filter, someMatch bool) ([]
 	for _, filter := range []struct {
 		name   string
 		values []string
-	}{{"product", f.Products}, {"source", f.Sources}, {"attribute", f.Attributes}} {
+	}{{"product", f.Products}, {"source", f.Sources}, {"language", f.Languages}, {"attribute", f.Attributes}} {
 		if someMatch && len(filter.values) == 1 {
 			continue
 		}

@@ -8,6 +8,7 @@ version = @version
 {{if .HasPeriod}} AND filed_day BETWEEN toDate32(@read_from) AND toDate32(@read_to) AND {{template "in" "read"}}{{end}}
 {{if .Sources}} AND source IN @sources{{end}}
 {{if .Products}} AND product IN @products{{end}}
+{{if .Languages}} AND language IN @languages{{end}}
 {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
 {{if .Attributes}} AND arrayCount((k, v) -> concat(k, '=', v) IN @attributes, mapKeys(attributes), mapValues(attributes)) >= {{.AttributeKeys}}{{end}}
 {{if .SkipLateArrivals}} AND toDate32(received_at) <= last_day + 7{{end}}

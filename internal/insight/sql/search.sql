@@ -29,6 +29,10 @@ WHERE true
 SELECT toString(filed_day), count() {{template "found" .}} GROUP BY filed_day ORDER BY filed_day DESC
 {{end}}
 
+{{define "count_sentences"}}
+SELECT toUInt64(sum(sentence_count - arrayUniq(triplet_sentences))) {{template "found" .}}
+{{end}}
+
 {{/* Sorting keys alone spares reading every review's text. */}}
 {{define "keys"}}
 SELECT topic, id,

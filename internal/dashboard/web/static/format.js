@@ -44,6 +44,11 @@ export const period = ({ from, to }) => days.formatRange(new Date(from), new Dat
 /** @param {string} date @param {number} count */
 export const addDays = (date, count) => new Date(Date.parse(date) + count * 864e5).toISOString().slice(0, 10);
 
+const languages = new Intl.DisplayNames("en", { type: "language" });
+
+/** A language by its tag, such as en. @param {string} tag */
+export const language = (tag) => (/^[a-z]{2,3}$/.test(tag) ? (languages.of(tag) ?? tag) : tag);
+
 /** @param {string} at */
 export const moment = (at) => new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 

@@ -31,6 +31,7 @@ function App() {
     if (shown.current !== identity) startAtTheTop();
     shown.current = identity;
   }, [identity]);
+  const view = html`<${page.view} key=${identity} />`;
 
   return html`
     <a class="skip" href="#content">Skip to the content</a>
@@ -54,7 +55,7 @@ function App() {
         </p>`}
       ${state && html`
         <${Shared.Provider} value=${{ state, version, workers, silent, poll }}>
-          ${!version && !page.withoutVersion ? html`<${NoReviews} />` : html`<${page.unfiltered ? page.view : Filtered} key=${identity} page=${page} />`}
+          ${!version && !page.withoutVersion ? html`<${NoReviews} />` : page.unfiltered ? view : html`<${Filtered} evenIfEmpty=${page.evenIfEmpty}>${view}<//>`}
         <//>`}
     </main>`;
 }

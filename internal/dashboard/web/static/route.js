@@ -3,7 +3,7 @@
 import { savePlace, startAt } from "./place.js";
 
 const single = ["from", "to", "confidence"];
-const many = ["product", "source", "stars", "attribute"];
+const many = ["product", "source", "stars", "attribute", "language"];
 
 const current = () => new URLSearchParams(location.search);
 

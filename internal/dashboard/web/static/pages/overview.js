@@ -106,14 +106,14 @@ function plots(rated) {
 /** @param {Schemas["Volume"]} v */
 function coverage(v) {
   const rows = [
-    { name: "Reviews without a triplet", n: v.without_triplet, of: v.reviews, holding: "no_triplet" },
+    { name: "Reviews that name no aspect", n: v.without_triplet, of: v.reviews, holding: "no_triplet" },
     { name: "… that are empty", n: v.empty, of: v.reviews, holding: "empty" },
     { name: "… in another language", n: v.unsupported_language, of: v.reviews, holding: "unsupported_language" },
     { name: "… that failed", n: v.failed, of: v.reviews, holding: "failed" },
-    { name: "Sentences without a triplet", n: v.sentences_without_triplet, of: v.sentences, holding: "sentence_without_triplet" },
+    { name: "Sentences that name no aspect", n: v.sentences_without_triplet, of: v.sentences, holding: "sentence_without_triplet" },
   ];
   return table({
-    name: "Coverage", rows, foot: `Of ${count(v.reviews)} reviews and ${count(v.sentences)} sentences. A triplet is a finding that names its aspect.`,
+    name: "Coverage", rows, foot: `Of ${count(v.reviews)} reviews and ${count(v.sentences)} sentences. An aspect is the thing that is praised or complained about.`,
     columns: [
       { title: "What", cell: (r) => r.name },
       { title: "Count", class: "number", cell: (r) => figure(r.n, { holding: r.holding }) },

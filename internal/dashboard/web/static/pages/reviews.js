@@ -7,12 +7,15 @@ import { change, param, params, picked } from "../route.js";
 
 /** @type {[string, string][]} */
 const HOLDINGS = [
-  ["", "All reviews"], ["triplet", "With a triplet"], ["no_triplet", "Without a triplet"],
-  ["sentence_without_triplet", "With a sentence without one"], ["overall", "With an overall opinion"], ...Object.entries(UNSCORED),
+  ["", "All reviews"], ["triplet", "With an aspect"], ["no_triplet", "With no aspect"],
+  ["sentence_without_triplet", "With a sentence that has none"], ["overall", "With an overall opinion"], ...Object.entries(UNSCORED),
 ];
 
 /** @type {[string, string][]} */
 const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral", "Neutral or request"], ["positive", "Positive"]];
+
+/** What the address asks for, beside the filters. */
+export const asked = () => picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated");
 
 export function Reviews() {
   const by = param("by") || "aspect";
@@ -31,5 +34,5 @@ export function Reviews() {
         ${param("rated") && chip("only", "rated reviews", { rated: null })}
       </p>
     </div>
-    <${Found} search=${picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated")} />`;
+    <${Found} search=${asked()} />`;
 }

@@ -1,5 +1,5 @@
 import { address, Shared, useRequest } from "../api.js";
-import { addDays, counted } from "../format.js";
+import { addDays, counted, language } from "../format.js";
 import { html, useContext, useEffect, useId, useRef, useState } from "../libraries.js";
 import { change, changed, filters, param, params, query, unfiltered } from "../route.js";
 import { DayField, wasLeft } from "./fields.js";
@@ -36,9 +36,11 @@ export function Filters() {
             onClick=${() => change({ stars: stars.includes(n) ? stars.filter((s) => s !== n) : [...stars, n] })}>${n}★</button>`)}
       </div>
       ${menu("Confidence", confidence, [["", "Any confidence"], ...levels.map((l) => /** @type {[string, string]} */ ([l, sureness(l)]))], (confidence) => change({ confidence }))}
+      <${Languages} />
       ${inUse && html`
         <p class="chips">
           ${NAMED.flatMap((name) => params(name).map((value) => chip(name, value, { [name]: params(name).filter((v) => v !== value) })))}
+          ${params("language").map((tag) => chip("language", language(tag), { language: params("language").filter((t) => t !== tag) }))}
           <span class="folded">
             ${stars.length > 0 && chip("stars", stars.toSorted().join(", "), { stars: null })}
             ${confidence && chip("confidence", sureness(confidence), { confidence: null })}
@@ -46,6 +48,14 @@ export function Filters() {
           <a href=${unfiltered()} onClick=${() => setCustom(false)}>Clear filters</a>
         </p>`}
     </section>`;
+}
+
+/** It shows only where the reviews are in several. */
+function Languages() {
+  const { state, version } = useContext(Shared);
+  const { data = [] } = useRequest("choices", { version, of: "language" }, state.state);
+  const options = data.map((c) => /** @type {[string, string]} */ ([c.name, language(c.name)]));
+  return data.length > 1 && menu("Language", "", [["", "Language"], ...options], (tag) => change({ language: [...new Set([...params("language"), tag])] }));
 }
 
 /** Something that narrows the page, and a link that lifts it. @param {string} label @param {string} value @param {Params} without */

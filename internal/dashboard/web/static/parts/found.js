@@ -8,14 +8,17 @@ import { reviewList } from "./review.js";
 const PAGE = 20;
 const MOST_EXPORTED = 10_000;
 
+/** @param {Schemas["Found"]} found */
+const heading = ({ total, sentences }) => (sentences ? `${counted(sentences, "sentence")} with no aspect, in ` : "") + counted(total, "review");
+
 /** The reviews that a search finds, a page at a time. @param {{search: Params, tools?: Children}} props */
 export function Found({ search, tools }) {
   const { version } = useContext(Shared);
   const offset = Number(param("offset"));
   const answer = useAnswer("reviews", { ...search, offset, limit: PAGE });
   return panel({
-    id: "found", title: answer.data ? counted(answer.data.total, "review") : "Reviews", tools, answer,
-    show: ({ total, reviews }) => total === 0 ? nothing("No review matches. Try fewer filters.") : html`
+    id: "found", title: answer.data ? heading(answer.data) : "Reviews", tools, answer,
+    show: ({ total, reviews }) => total === 0 ? nothing(search.q ? "No review has all these words. A word that ends in * also finds longer ones." : "No review matches.") : html`
       <p class="quiet">
         The latest first. Marked are <mark class="positive">praise</mark>, <mark class="negative">complaints</mark>,${" "}
         <mark class="request">requests</mark> and <mark class="neutral">neutral opinions</mark>, with their <b class="aspect">aspects</b>.

@@ -12,6 +12,8 @@ export const UNSCORED = { empty: "Empty", failed: "Failed", unsupported_language
 
 /** Longer reviews are folded, in code points. */
 const FOLD = 600;
+/** About so many are shown on each side of a searched word. */
+const AROUND = 40;
 
 /** Where a text has the words that the page's search asks for. @param {string[]} characters @returns {Range[]} */
 function searched(characters) {
@@ -67,11 +69,35 @@ export function markedSentence(text, points) {
   return html`<p class="text" dir="auto">${marked(characters, { start: 0, end: characters.length }, marks)}</p>`;
 }
 
-/** The sentences that a search hit. @param {Schemas["Review"]} review */
+/** The sentences that a search hit, and a stretch around each searched word that is in none of them. @param {Schemas["Review"]} review */
 function quotes(review) {
-  const [characters, hits] = [[...review.text], review.marks.filter((m) => m.hit)];
-  const sentences = new Map(hits.map((m) => [m.sentence.start, m.sentence]));
-  return [...sentences.values()].map((sentence, i) => html`${i > 0 && " … "}${marked(characters, sentence, hits)}`);
+  const [characters, hits, bare] = [[...review.text], review.marks.filter((m) => m.hit), review.without_aspect ?? []];
+  const shown = [...hits.map((m) => m.sentence), ...bare];
+  if (!shown.length) return [];
+  const spelling = (/** @type {Range} */ word) => characters.slice(word.start, word.end).join("").toLowerCase();
+  const words = searched(characters);
+  for (const word of words) {
+    if (words.some((same) => spelling(same) === spelling(word) && shown.some((range) => covers(range, same)))) continue;
+    const after = characters.indexOf(" ", word.end + AROUND);
+    const start = Math.max(word.start - 2 * AROUND, characters.lastIndexOf(" ", Math.max(0, word.start - AROUND)) + 1);
+    shown.push({ start: Math.min(start, word.start), end: Math.min(after < 0 ? characters.length : after, word.end + 2 * AROUND) });
+  }
+  return merged(shown).map((range, i) => {
+    const text = marked(characters, range, hits);
+    return html`${i > 0 && " … "}${bare.some((sentence) => covers(sentence, range)) ? html`<span class="bare">${text}</span>` : text}`;
+  });
+}
+
+/** Makes one of ranges that overlap, and puts them in order. @param {Range[]} ranges */
+function merged(ranges) {
+  /** @type {Range[]} */
+  const all = [];
+  for (const range of ranges.toSorted((a, b) => a.start - b.start)) {
+    const last = all.at(-1);
+    if (last && range.start < last.end) last.end = Math.max(last.end, range.end);
+    else all.push({ ...range });
+  }
+  return all;
 }
 
 /** The start of a long review, or the part with a searched word. It is null for a short one. @param {Schemas["Review"]} review */

@@ -7,8 +7,8 @@ import { Filters } from "./filters.js";
 
 /** @typedef {Schemas["Selection"]} Selection */
 
-/** A page under the filters. @param {{page: import("../pages.js").Page}} props */
-export function Filtered({ page }) {
+/** A page under the filters. @param {{evenIfEmpty?: boolean, children: Children}} props */
+export function Filtered({ evenIfEmpty, children }) {
   const { data, error } = useAnswer("selection");
   const { state } = useContext(Shared);
   const empty = data?.reviews === 0;
@@ -17,7 +17,7 @@ export function Filtered({ page }) {
     <div class="selection" role="status" aria-busy=${!data && !error}>
       ${data && (!empty ? notes(data, state) : data.stored?.reviews === 0 ? html`<${NoReviews} />` : whyEmpty(data))}
     </div>
-    ${(!empty || page.evenIfEmpty) && html`<${page.view} />`}`;
+    ${(!empty || evenIfEmpty) && children}`;
 }
 
 export function NoReviews() {
