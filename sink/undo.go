@@ -156,7 +156,14 @@ func (u *Undoer) recount(ctx context.Context, reviews []record.ReviewKey) error 
 			return err
 		}
 	}
-	return u.publish(ctx, append(batches[0].Rows, done.Standing...))
+	if len(u.w.config.OutputTopics) == 0 {
+		return nil
+	}
+	batches = []record.Batch{{Rows: append(batches[0].Rows, done.Standing...)}}
+	if err := u.w.honourErasures(ctx, batches); err != nil {
+		return err
+	}
+	return u.publish(ctx, batches[0].Rows)
 }
 
 // publish sends rows whether or not they have changed, since a process without output topics may have stored them.

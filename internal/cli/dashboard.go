@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -88,7 +88,9 @@ func (d *dashboardFlags) check(given *settings.Settings) error {
 		}
 		d.Hosts = append(d.Hosts, host)
 	}
-	d.Hosts = append(d.Hosts, cmp.Or((&url.URL{Host: d.listen}).Hostname(), "localhost"))
+	if host, _, _ := net.SplitHostPort(d.listen); host != "" { // A port alone is on loopback.
+		d.Hosts = append(d.Hosts, host)
+	}
 	return d.checkEditors(given)
 }
 

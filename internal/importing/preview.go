@@ -119,7 +119,7 @@ func (p *FilePreview) fail(err error) {
 			p.Doubt.Answers = append(p.Doubt.Answers, DoubtAnswer{Label: answer.Label, Columns: answer.Columns})
 		}
 	case textless:
-		p.Error = "no column looks like the reviews' text\nTry: choose the one that holds it"
+		p.Error = "no column looks like the reviews' text\nTry: choose it as the --text-column"
 		p.Columns = columnsOf(noText.Columns)
 	default:
 		p.Error = err.Error()

@@ -7,6 +7,7 @@ import { Failure } from "./parts/panel.js";
 import { Filtered, NoReviews } from "./parts/selection.js";
 import { keepPlace, startAtTheTop } from "./place.js";
 import { followLink, params, to } from "./route.js";
+import { SampleNotice } from "./user.js";
 
 const POLL_SECONDS = 5;
 
@@ -41,6 +42,7 @@ function App() {
         <h1><bdi>${title}</bdi>${products && html` <small><bdi>${products}</bdi></small>`}</h1>
         ${freshness(answer, workers)}
       </div>
+      <${SampleNotice} />
       ${answer.error && html`<${Failure} answer=${answer} />`}
       ${state && state.version !== version && html`
         <p class="notice" role="status">

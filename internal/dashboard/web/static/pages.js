@@ -2,6 +2,7 @@ import { Changes } from "./pages/changes.js";
 import { Check } from "./pages/check.js";
 import { Compare } from "./pages/compare.js";
 import { FixFirst } from "./pages/fix.js";
+import { Imports } from "./pages/imports.js";
 import { Overview } from "./pages/overview.js";
 import { Pipeline } from "./pages/pipeline.js";
 import { Reviews } from "./pages/reviews.js";
@@ -41,6 +42,7 @@ export const sections = {
     { name: "try", title: "Try it", view: Try, unfiltered: true },
   ],
   Data: [
+    { name: "imports", title: "Imports", view: Imports, unfiltered: true, withoutVersion: true },
     { name: "pipeline", title: "Pipeline", view: Pipeline, unfiltered: true },
   ],
 };

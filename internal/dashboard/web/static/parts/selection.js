@@ -3,6 +3,7 @@ import { Shared, useAnswer } from "../api.js";
 import { count, counted, period } from "../format.js";
 import { html, useContext } from "../libraries.js";
 import { changed, param, params, to, unfiltered } from "../route.js";
+import { user } from "../user.js";
 import { Filters } from "./filters.js";
 
 /** @typedef {Schemas["Selection"]} Selection */
@@ -26,7 +27,7 @@ export function NoReviews() {
     <section class="panel empty">
       <h2>No reviews yet</h2>
       <p>
-        Send some with <code>opine publish FILE</code>${workers?.length ? ". A worker is waiting for them" : html`, and score them with <code>opine run</code>`}.
+        ${user.may_import ? html`<a href=${to("imports")}>Import a file</a>, or send` : "Send"} some with <code>opine publish FILE</code>${workers?.length ? ". A worker is waiting for them" : html`, and score them with <code>opine run</code>`}.
         This page then fills by itself.
       </p>
     </section>`;
