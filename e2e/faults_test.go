@@ -40,6 +40,7 @@ func faults() []fault {
 		}},
 		{"a worker is paused past its session", (*storm).pauseWorker},
 		{"workers are killed with rows in hand", (*storm).killBeforeInsert},
+		{"workers are killed halfway through counting", (*storm).killDuringPasses},
 		{"ClickHouse is killed, and a worker starts without it", func(s *storm) { s.restart(s.database) }},
 		{"a leader is killed", func(s *storm) { s.awaitReplicas(); s.restart(&s.kafka.brokers[1]) }},
 		{"Kafka is killed, and a worker starts without it", (*storm).killKafka},
@@ -83,8 +84,12 @@ func (s *storm) pauseWorker() {
 	worker.signal(s.t, syscall.SIGCONT)
 }
 
-// refuseRows alters the table until a worker has logged the symptom, which shows that the fault has hit.
 func (s *storm) refuseRows(symptom, change, undo string, meanwhile ...func()) {
+	s.refuse("review_rows", symptom, change, undo, meanwhile...)
+}
+
+// refuse alters a table until a worker has logged the symptom, which shows that the fault has hit.
+func (s *storm) refuse(table, symptom, change, undo string, meanwhile ...func()) {
 	said := func() (n int) {
 		for _, worker := range s.workers {
 			n += strings.Count(worker.stderr.String(), symptom)
@@ -92,16 +97,23 @@ func (s *storm) refuseRows(symptom, change, undo string, meanwhile ...func()) {
 		return n
 	}
 	before := said()
-	s.database.exec(s.t, "ALTER TABLE review_rows "+change)
+	s.database.exec(s.t, "ALTER TABLE "+table+" "+change)
 	s.loadUntil("a worker logs "+symptom, func() bool { return said() > before })
 	for _, step := range meanwhile {
 		step()
 	}
-	s.database.exec(s.t, "ALTER TABLE review_rows "+undo)
+	s.database.exec(s.t, "ALTER TABLE "+table+" "+undo)
 }
 
 func (s *storm) killBeforeInsert() {
 	s.refuseRows("Too many parts", tooManyParts, fewParts, func() { s.replaceWorkers(syscall.SIGKILL, func() {}) })
+}
+
+// killDuringPasses stops a pass before its figures are written, and another just after. Reviews go on changing.
+func (s *storm) killDuringPasses() {
+	for _, table := range []string{"review_figures", "review_words"} {
+		s.refuse(table, "."+table+" (", tooManyParts, fewParts, func() { s.replaceWorkers(syscall.SIGKILL, func() {}) })
+	}
 }
 
 type server interface {
@@ -254,5 +266,17 @@ func TestTheFaultsCatchCommittingBeforeTheInsert(t *testing.T) {
 	s.load.compare(w, s.direct())
 	if !slices.ContainsFunc(w.found, func(found string) bool { return strings.Contains(found, "FROM reviews") }) {
 		t.Errorf("the comparison missed the lost reviews, and found %q", w.found)
+	}
+}
+
+func TestTheFaultsCatchAPassThatIsLoggedBeforeItsWork(t *testing.T) {
+	t.Parallel()
+	s := newStorm(t, 1, saboteur(t), "SABOTAGE=log the pass first")
+	s.blow(slices.DeleteFunc(faults(), func(f fault) bool { return !strings.Contains(f.name, "counting") }), 1)
+	w := &witness{TB: t}
+	s.load.compare(w, s.direct())
+	if found := strings.Join(w.found, "\n"); !strings.Contains(found, "FROM coverage_daily") ||
+		strings.Contains(found, "FROM reviews") {
+		t.Errorf("the comparison should find wrong figures of right rows, and found %q", w.found)
 	}
 }

@@ -32,6 +32,10 @@ for _, b := range batches {
 			w.config.Version.ID, b.Partition.Topic, b.Partition.ID, b.Checkpoint.Next, b.Checkpoint.Watermark)
 	}
 }`},
+		{"aggregate/apply.go", "	places := make(", `
+if os.Getenv("SABOTAGE") == "log the pass first" && len(p.reviews) > 0 {
+	_ = f.apply(ctx, &pass{outcome: s, marks: p.marks})
+}`},
 		{"infer/session.go", "	if err := s.call(", `
 for _, w := range windows {
 	switch fault := os.Getenv("SABOTAGE"); {

@@ -64,7 +64,7 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 	t.Helper()
 	scored := start(t, "score", "--json", "--model", s.activeModel(t), writeLines(t, current)).exits(t, 0)
 	var reviews, sentences, findings, triplets, overall []string
-	daily, monthly, coverage := sums{}, sums{}, sums{}
+	daily, monthly, categories, coverage := sums{}, sums{}, sums{}, sums{}
 	for i, r := range testenv.JSONLines[schemas.Result](t, writeFile(t, scored.stdout.String())) {
 		if r.ID != current[i].ID {
 			t.Fatalf("result %d is of %s, want %s", i, r.ID, current[i].ID)
@@ -74,7 +74,7 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 			day, month = r.Time.At.Format(time.DateOnly), r.Time.At.Format("2006-01")+"-01"
 		}
 		reviews = append(reviews, join(r.ID, r.Product, r.Source, r.Status, r.Text))
-		text, mentioned, without := []rune(r.Text), map[string]bool{}, 0
+		text, mentioned, categorised, without := []rune(r.Text), map[string]bool{}, map[string]bool{}, 0
 		for n, sentence := range r.Sentences {
 			sentences = append(sentences,
 				join(r.ID, n, string(text[sentence.Start:sentence.End]), len(sentence.Triplets)))
@@ -82,6 +82,10 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 			for _, f := range sentence.Findings() {
 				findings = append(findings,
 					join(r.ID, n, r.Language, f.Aspect.Name, f.Phrase.Text, f.Kind, f.Sentiment, f.Category))
+				if key := join(day, r.Source, f.Category, f.Sentiment); f.Category != "" {
+					categories.add(key, 1, count(!categorised[key]))
+					categorised[key] = true
+				}
 			}
 			for _, x := range sentence.Triplets {
 				triplets = append(triplets, join(r.ID, n, x.Aspect.Name, x.Aspect.Text, x.Aspect.Start, x.Opinion.Text,
@@ -112,6 +116,7 @@ func (s setup) expectScored(t testing.TB, current []schemas.Review, failed ...sc
 		"sentiment, confidence FROM triplets", triplets...)
 	s.expect(t, "SELECT review_id, sentence, opinion_text, sentiment, confidence FROM overall_opinions", overall...)
 	s.expect(t, "SELECT day, source, aspect, sentiment, mentions, reviews FROM aspect_daily", daily.lines()...)
+	s.expect(t, "SELECT day, source, category, sentiment, mentions, reviews FROM category_daily", categories.lines()...)
 	s.expect(t, "SELECT month, product, source, aspect, sentiment, mentions, reviews FROM product_aspect_monthly",
 		monthly.lines()...)
 	s.expect(t, "SELECT day, source, reviews, reviews_without_triplet, sentences, "+

@@ -46,7 +46,7 @@ func row(id string, partition int32, offset, watermark int64, aspects ...string)
 		Partition: record.Partition{Topic: "reviews", ID: partition}, Offset: offset, Watermark: watermark,
 	}
 	return record.Row{
-		Position: position, ReceivedAt: time.Unix(1, 0), Body: r.Text, Result: r, Counts: aggregate.Count(r),
+		Position: position, ReceivedAt: time.Unix(1, 0), Body: r.Text, Result: r,
 	}
 }
 

@@ -155,7 +155,7 @@ func writeStatus(w io.Writer, s statusReport) error {
 	fmt.Fprintf(table, "\nActive version\t%s\nLag\t%s, %s\n",
 		s.Version, counted(uint64(s.LagRecords), "record"), outlook)
 	writeWorkers(table, s.Workers)
-	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nRoll-ups\t%s\n",
+	fmt.Fprintf(table, "Rate\t%.0f stored and %.0f arriving per second\nDead letters\t%s\nFigures\t%s\n",
 		s.StoredRate, s.ArrivalRate, letters, rollups)
 	for _, i := range s.Incidents {
 		incident := record.IncidentType(i.Type)

@@ -34,7 +34,7 @@ type Status struct {
 	// CatchUpSeconds is nil while the lag does not shrink.
 	CatchUpSeconds *float64 `json:"catch_up_seconds"`
 	DeadLetters    uint64   `json:"dead_letters"`
-	// RollupAgeSeconds is nil while the roll-ups are empty.
+	// RollupAgeSeconds is how long the oldest uncounted change has waited. It is nil until the figures hold a review.
 	RollupAgeSeconds *float64         `json:"rollup_age_seconds"`
 	Incidents        []IncidentStatus `json:"incidents"`
 }

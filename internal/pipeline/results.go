@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"opine/aggregate"
 	"opine/infer"
 	"opine/internal/record"
 	"opine/schemas"
@@ -34,7 +33,6 @@ func attachResults(batch *record.Batch, results []schemas.Result) {
 		}
 		sent := row.Result.Review
 		row.Result, results = results[0], results[1:]
-		row.Counts = aggregate.Count(row.Result)
 		if row.Result.Status == schemas.Failed {
 			row.Body = ""
 			batch.DeadLetters = append(batch.DeadLetters, record.DeadLetter{

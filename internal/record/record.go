@@ -134,20 +134,12 @@ type Row struct {
 	// Body is the message's text before cleaning, kept so that it can be scored again.
 	Body   string
 	Result schemas.Result
-	Counts []Count
 	// Origin is not stored. History is nil until the row is settled, and in rows of release 0.1.0.
 	Origin  Origin
 	History *History
 	// Generation is raised by the undo of an import, so that the row which it puts back beats the import's.
 	// Later rows of the review keep it.
 	Generation uint32
-}
-
-// Count is how often one review gives one sentiment on one aspect.
-type Count struct {
-	Aspect    string
-	Sentiment schemas.Sentiment
-	Mentions  uint32
 }
 
 // DeadLetter is a record that can never be scored.

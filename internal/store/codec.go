@@ -49,10 +49,6 @@ type rowColumns struct {
 	Status   string `ch:"status"`
 	Language string `ch:"language"`
 	TextColumns
-
-	CountAspects    []string `ch:"counts.aspect"`
-	CountSentiments []string `ch:"counts.sentiment"`
-	CountMentions   []uint32 `ch:"counts.mentions"`
 }
 
 func encodeRow(version string, row record.Row) *rowColumns {
@@ -76,11 +72,6 @@ func encodeRow(version string, row record.Row) *rowColumns {
 	}
 	if row.Body != r.Text {
 		c.Body = new(row.Body)
-	}
-	for _, count := range row.Counts {
-		c.CountAspects = append(c.CountAspects, count.Aspect)
-		c.CountSentiments = append(c.CountSentiments, string(count.Sentiment))
-		c.CountMentions = append(c.CountMentions, count.Mentions)
 	}
 	return c
 }
@@ -124,12 +115,6 @@ func (c *rowColumns) decode() record.Row {
 	}
 	if c.RatingMax != (schemas.Review{}).Scale() { // A message leaves the usual scale unsaid.
 		row.Result.RatingMax = c.RatingMax
-	}
-	for i, aspect := range c.CountAspects {
-		sentiment := schemas.Sentiment(c.CountSentiments[i])
-		row.Counts = append(row.Counts, record.Count{
-			Aspect: aspect, Sentiment: sentiment, Mentions: c.CountMentions[i],
-		})
 	}
 	return row
 }

@@ -75,7 +75,7 @@ func TestARowComesBackAsItWasWrittenAndShowsInTheViews(t *testing.T) {
 	full := record.Row{
 		Position:   record.Position{Partition: record.Partition{Topic: "old", ID: 2}, Offset: 3, Watermark: 4},
 		BackfillOf: "reviews", ReceivedAt: at.Add(2 * time.Hour), Columns: `{"c": 1}`, Body: "<b>I came.</b>",
-		Result: result, Counts: aggregate.Count(result),
+		Result: result,
 	}
 	erased := full.Erasure()
 	erased.Result.ID, erased.Result.Model = "erased", version.Model

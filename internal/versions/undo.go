@@ -6,7 +6,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/aggregate"
 	"opine/infer"
 	"opine/internal/kafka"
 	"opine/internal/record"
@@ -81,7 +80,6 @@ func (u *Undoer) score(ctx context.Context, rows []record.Row) error {
 		if rows[i].Result.Status == "" {
 			rows[i].Result, results = results[0], results[1:]
 		}
-		rows[i].Counts = aggregate.Count(rows[i].Result)
 	}
 	return nil
 }

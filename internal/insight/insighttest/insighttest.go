@@ -54,7 +54,6 @@ func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 			ReceivedAt: cmp.Or(r.Received, result.Time.At, time.Now()),
 			Body:       r.Says,
 			Result:     result,
-			Counts:     aggregate.Count(result),
 		})
 	}
 	batches := make(chan record.Batch, 1)
