@@ -134,7 +134,7 @@ bench-sessions: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
 
 bench-dashboard: all kafka
-	go test -run '^$$' -bench Dashboard -benchtime 1x -timeout 1h ./e2e
+	go test -run '^$$' -bench Figures -benchtime 1x -timeout 3h ./e2e
 
 # Without the public data, the kit has no labels and compares no F1.
 gpu-check: native $(PARTS) $(PARTS_local) $(PARTS_cuda) $(if $(wildcard $(DATA)/asote),build/labelled)

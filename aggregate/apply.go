@@ -33,6 +33,9 @@ func (f Figures) apply(ctx context.Context, p *pass) error {
 	if err := f.db.Insert(ctx, statement("insert_places"), places); err != nil {
 		return err
 	}
+	if err := f.noteDays(ctx, p); err != nil {
+		return err
+	}
 	groups := byAge(p.reviews, func(r planned) time.Time { return r.StoredAt })
 	if s.afterSweep() && len(groups) > 1 { // Its reviews lie side by side, so each group would read them all.
 		groups = [][]planned{p.reviews}

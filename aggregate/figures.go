@@ -36,8 +36,18 @@ func (f Figures) Refresh(ctx context.Context) error {
 	if errors.Is(err, store.ErrNoVersion) {
 		return nil
 	}
-	for more := true; more && err == nil; {
-		more, err = f.Step(ctx, version)
+	if err != nil {
+		return err
+	}
+	return f.RefreshVersion(ctx, version)
+}
+
+// RefreshVersion is Refresh for any version.
+func (f Figures) RefreshVersion(ctx context.Context, version store.Version) (err error) {
+	for _, step := range []func(context.Context, store.Version) (bool, error){f.Step, f.Sum} {
+		for more := true; more && err == nil; {
+			more, err = step(ctx, version)
+		}
 	}
 	return err
 }

@@ -12,15 +12,13 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"go.uber.org/zap"
 
-	"opine/aggregate"
-	"opine/internal/insight/themes"
 	"opine/internal/record"
 	"opine/internal/store"
 	"opine/internal/testenv"
 )
 
-// BenchmarkHistory gives the median times of a refresh of all roll-ups, and of the whole write of
-// 1,000 reviews with their checkpoint, at two numbers of stored reviews. The two take turns, so
+// BenchmarkHistory gives the median time of the whole write of 1,000 reviews with their
+// checkpoint, at two numbers of stored reviews. The two take turns, so
 // that other load on the machine falls on both.
 func BenchmarkHistory(b *testing.B) {
 	const batchSize = 1000
@@ -45,9 +43,6 @@ func BenchmarkHistory(b *testing.B) {
 		}
 	}
 
-	report("refresh", 3, func(w *Writer, _ int) func() error {
-		return func() error { return aggregate.New(w.db).Refresh(b.Context()) }
-	})
 	const writes = 51
 	report("write", writes, func(w *Writer, round int) func() error {
 		from := int64(round * batchSize)
@@ -66,18 +61,10 @@ func BenchmarkHistory(b *testing.B) {
 	}
 }
 
-// generated returns a database with made-up reviews and 20 themes, whose roll-ups refresh only on demand.
+// generated returns a database with made-up reviews.
 func generated(b *testing.B, reviews int) (*store.DB, store.Version) {
 	const atOnce = 100_000
 	db, version := servers.Migrated(b)
-	set := themes.Set{Themes: []themes.Theme{{Name: "Freezes", Phrases: []string{"it froze", "won't start"}}}}
-	for i := 1; i < 20; i++ {
-		set.Themes = append(set.Themes, themes.Theme{
-			Name: fmt.Sprint("Theme ", i), Aspects: []string{fmt.Sprintf("part%05d", i), fmt.Sprintf("part%05d", 20+i)},
-		})
-	}
-	_, err := themes.Replace(b.Context(), db, set)
-	testenv.Check(b, err)
 	generate, err := os.ReadFile(filepath.Join(testenv.Root(), "e2e/testdata/generate.sql"))
 	testenv.Check(b, err)
 	for first := 0; first < reviews; first += atOnce {

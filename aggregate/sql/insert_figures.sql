@@ -1,10 +1,10 @@
 {{define "figures"}}
-    day, last_day, time, received_at, product, source, language, stars, attributes, status, suspect_group, excluded,
+    day, last_day, span, time, received_at, product, source, language, stars, attributes, status, suspect_group, excluded,
     replied, replied_at, replied_precision, helpful_votes,
     text_bytes, sentence_count, sentences_with_triplet, praising, complaining,
     `findings.sentence`, `findings.aspect`, `findings.lower_phrase`, `findings.kind`, `findings.sentiment`,
     `findings.category`, `findings.confidence`, `findings.group`,
-    `findings.aspect_rank`, `findings.overall_rank`, `findings.category_rank`,
+    `findings.aspect_code`, `findings.aspect_rank`, `findings.overall_rank`, `findings.category_rank`,
     `themed.theme`, `themed.member`, `themed.opinion`, `themed.sentiment`, `themed.confidence`, `themed.theme_rank`
 {{end}}
 INSERT INTO review_figures (version, filed_day, topic, id, until, since, written, text_number, {{template "figures"}})

@@ -22,3 +22,13 @@ FROM
     FROM winning_rows
 )
 {{end}}
+
+{{/* The reviews that count on some days, in one state. */}}
+{{define "of_days"}}
+(
+    SELECT * FROM review_figures FINAL
+    WHERE version = @version AND filed_day IN @days AND since <= @stamp AND until > @stamp AND written >= @floor
+        AND NOT excluded
+    SETTINGS do_not_merge_across_partitions_select_final = 1, use_skip_indexes_if_final = 0
+)
+{{end}}

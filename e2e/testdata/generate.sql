@@ -1,5 +1,6 @@
 -- Reviews of four sentences of 64 characters, with 1.5 triplets on average, over two years.
 -- There are 5 sources. The 20,000 aspects and 2,000 products are as uneven as words are.
+-- Only the build that BenchmarkFigures compares with reads counts.*.
 INSERT INTO review_rows
 (
     version, topic, id, kafka_topic, status, product, source, rating, rating_max, time, time_precision, received_at, attributes, text,

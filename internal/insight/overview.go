@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -109,11 +110,30 @@ func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subject
 	if ranking.Unthemed {
 		q = q.onlyUnthemed()
 	}
-	var s Subject
-	subjects = []Subject{}
+	type ranked struct {
+		Subject
+		key, weight uint64
+	}
+	var all []ranked
+	var s ranked
+	var day string
+	days := map[uint64]string{}
+	fields := []any{&s.key, &s.Name, &day, &s.weight}
 	err := q.each(ctx, "subjects.sql",
-		slices.Concat([]any{&s.Name}, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
-			subjects = append(subjects, s)
+		slices.Concat(fields, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
+			all, days[s.key] = append(all, s), day
 		})
+	if err == nil && q.By == ByAspect {
+		var names map[uint64]string
+		names, err = q.aspectNames(ctx, days)
+		for i, s := range all {
+			all[i].Name = names[s.key]
+		}
+	}
+	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Name, b.Name)) })
+	subjects = []Subject{}
+	for _, s := range all[:min(len(all), ranking.Limit)] {
+		subjects = append(subjects, s.Subject)
+	}
 	return subjects, count, err
 }

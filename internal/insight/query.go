@@ -69,12 +69,15 @@ type query struct {
 	Live bool
 	// Terms are those of the search's text.
 	Terms []term
+	// Unsummed are the days whose reviews must be read, even where the query UsesSums.
+	Unsummed []string
 
 	db    *store.DB
 	state State
 	args  map[string]any
 	// problems are loaded only for a question by problem.
 	problems catalogue.Catalogue
+	hasSums  bool
 }
 
 func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
@@ -96,10 +99,10 @@ func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
 	if q.Ranged() {
 		q = q.limitedTo(f.chosen())
 	}
-	if f.By == ByProblem {
+	if q, err = q.withSums(ctx); err == nil && f.By == ByProblem {
 		return q.withProblems(ctx)
 	}
-	return q, nil
+	return q, err
 }
 
 // chosen is the filter's range. An open end becomes the first or last day that ClickHouse knows.

@@ -43,6 +43,8 @@ func Tables() []Table {
 		{Name: "figure_states", PerVersion: true},
 		{Name: "figure_passes", PerVersion: true},
 		{Name: "pass_reviews", PerVersion: true},
+		{Name: "day_changes", PerVersion: true},
+		{Name: "day_sums", PerVersion: true},
 		{Name: "follower_places", PerVersion: true},
 		{Name: "review_changes", PerVersion: true, ShardKey: "shard_key"},
 		{Name: "review_figures", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},

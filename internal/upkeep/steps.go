@@ -53,5 +53,6 @@ func steps(t Tools) []Step {
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},
+		{Name: "sums", Do: aggregate.New(t.DB).Sum},
 	}
 }

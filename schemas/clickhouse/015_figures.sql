@@ -38,6 +38,7 @@ CREATE TABLE IF NOT EXISTS review_figures
     -- The rest are columns of live_figures. A new one also goes into aggregate/sql/insert_figures.sql.
     day Nullable(Date32),
     last_day Nullable(Date32),
+    span UInt8,
     time Nullable(DateTime64(3, 'UTC')) CODEC(T64, ZSTD),
     received_at DateTime64(3, 'UTC') CODEC(T64, ZSTD),
     product LowCardinality(String),
@@ -67,6 +68,7 @@ CREATE TABLE IF NOT EXISTS review_figures
         category LowCardinality(String),
         confidence Float64,
         group UInt64,
+        aspect_code UInt64,
         aspect_rank UInt8,
         overall_rank UInt8,
         category_rank UInt8
@@ -103,7 +105,7 @@ CREATE TABLE IF NOT EXISTS review_words
 ENGINE = {{.Engine "ReplacingMergeTree"}}
 PARTITION BY version
 ORDER BY (word, text_number)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, min_compress_block_size = 1048576,
     old_parts_lifetime = 1, cleanup_delay_period = 4, max_cleanup_delay_period = 5, cleanup_delay_period_random_add = 1;
 
 -- Where each review's figures are filed. It has a row for each text that the review has had, by which
@@ -225,6 +227,39 @@ ENGINE = {{.Engine "ReplacingMergeTree" "sequence"}}
 PARTITION BY version
 ORDER BY version
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- The last pass that changed each day. Read it with FINAL.
+-- cluster: shards day_changes
+CREATE TABLE IF NOT EXISTS day_changes
+(
+    version LowCardinality(String),
+    day Int32 COMMENT 'The filed_day, in days since 1970',
+    stamp UInt32
+)
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+PARTITION BY version
+ORDER BY (version, day)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+-- What a day's reviews added up to at a stamp, by source. Read it with FINAL, for days that have not changed since.
+-- cluster: shards day_sums
+CREATE TABLE IF NOT EXISTS day_sums
+(
+    version LowCardinality(String),
+    list LowCardinality(String) COMMENT 'volume, which has reviews and volumes; or category or theme, which have mentions',
+    filed_day Date32,
+    stamp UInt32,
+    floor UInt32,
+    reviews UInt64,
+    volumes Array(Tuple(
+        span UInt8, source String, reviews UInt64, rated UInt64, stars_sum Float64, praising UInt64, complaining UInt64,
+        without_triplet UInt64, empty UInt64, failed UInt64, unsupported UInt64, sentences UInt64, with_triplet UInt64)),
+    mentions Array(Tuple(span UInt8, source String, subject String, sentiment String, rank UInt8, n UInt64)) CODEC(ZSTD)
+)
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+PARTITION BY version
+ORDER BY (version, list, filed_day)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 256;
 
 -- How far each step that follows the changes has come. Losing a row only repeats work.
 -- cluster: shards follower_places

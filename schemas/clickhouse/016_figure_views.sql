@@ -161,6 +161,7 @@ WITH
 SELECT
     *,
     ifNull(day, toDate32('1900-01-01')) AS filed_day,
+    toUInt8(if(day IS NULL, 2, time_precision = 'month')) AS span, -- 0 for a day, 1 for a month, 2 for no date.
     toUInt32(length(text)) AS text_bytes,
     toUInt32(length(identity(`sentences.start`))) AS sentence_count,
     arrayUniq(arrayFilter((s, e) -> e > 0, `findings.sentence`, `findings.aspect_end`)) AS sentences_with_triplet,
@@ -170,6 +171,11 @@ SELECT
         (counts, a, b) -> toUInt8(counts * (1 + (a = 1) + (b = 1))),
         named, arrayEnumerateUniq(named, aspects), arrayEnumerateUniq(named, aspects, sentiments)),
         surest) AS `findings.aspect_rank`,
+    -- An aspect's mention as one number: 56 bits of its name's hash, four spare, two of rank and two of sentiment.
+    arrayMap(
+        (name, rank, sentiment) -> if(rank = 0, 0,
+            bitShiftLeft(cityHash64(name), 8) + toUInt8(4 * rank + (sentiment = 'positive') + 2 * (sentiment = 'negative'))),
+        `findings.aspect`, `findings.aspect_rank`, `findings.sentiment`) AS `findings.aspect_code`,
     arraySort((rank, i) -> i, arrayMap(
         (n, a, b) -> toUInt8((NOT n) * (1 + (a = 1) + (b = 1))),
         named, arrayEnumerateUniq(named, phrases), arrayEnumerateUniq(named, phrases, sentiments)),
@@ -193,6 +199,20 @@ LEFT JOIN
 (
     SELECT version, minOrNull(at) AS waiting_since FROM review_changes FINAL WHERE NOT done GROUP BY version
 ) AS marks USING (version);
+
+-- When each day last changed, and when it was last added up, or 0.
+-- cluster: main day_states
+CREATE OR REPLACE VIEW day_states AS
+SELECT
+    version, filed_day, maxIf(stamp, NOT is_sum) AS changed, maxIf(stamp, is_sum) AS summed,
+    argMaxIf(its_floor, stamp, is_sum) AS floor, argMaxIf(its_reviews, stamp, is_sum) AS reviews
+FROM
+(
+    SELECT version, filed_day, stamp, true AS is_sum, floor AS its_floor, reviews AS its_reviews FROM day_sums WHERE list = 'volume'
+    UNION ALL
+    SELECT version, addDays(toDate32('1970-01-01'), day), stamp, false, 0, 0 FROM day_changes
+)
+GROUP BY version, filed_day;
 
 -- The figures of every version as of its last finished pass, less the excluded reviews. A version has none
 -- until its first sweep has ended. Naming filed_day, beside day, spares reading the other days.

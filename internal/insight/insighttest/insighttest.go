@@ -67,11 +67,7 @@ func Store(t testing.TB, db *store.DB, version string, reviews ...Review) {
 // Count brings a version's figures up to date.
 func Count(t testing.TB, db *store.DB, version string) {
 	t.Helper()
-	for more := true; more; {
-		var err error
-		more, err = aggregate.New(db).Step(t.Context(), store.Version{ID: version})
-		testenv.Check(t, err)
-	}
+	testenv.Check(t, aggregate.New(db).RefreshVersion(t.Context(), store.Version{ID: version}))
 }
 
 // Promote makes a new version the active one, and returns its id.

@@ -53,7 +53,7 @@ version = @version
 {{define "mention_counts"}}
 (
     SELECT
-        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group, subject, sentiment,
+        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group, subject, sentiment, rank,
         1 AS mentions, rank >= 2 AS reviews, rank = 3 AS distinct_reviews
     {{if eq .By "problem"}}
     {{/* Users merge problems, so these cannot be ranked in advance. */}}
@@ -75,7 +75,7 @@ version = @version
 {{define "volume"}}
 (
     SELECT
-        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group,
+        filed_day, span, day, last_day, source, product, language, attributes, stars, suspect_group,
         1 AS reviews,
         stars IS NOT NULL AS rated,
         ifNull(stars, 0) AS stars_sum,

@@ -12,8 +12,12 @@ arrayMap(
 {{define "found"}}
 FROM {{template "rows" .}}
 WHERE true
-    {{if .Search.Subject}} AND has(subjects, @subject){{end}}
-    {{if .Search.OfMentions}} AND has({{template "hits" .}}, 1){{else if .Search.Sentiment}} AND has(all_sentiments, @sentiment){{end}}
+    {{if and .Search.Subject (eq .By "aspect") (not .Search.Member) (not .Search.Opinion)}}
+        AND arrayExists(
+            code -> bitShiftRight(code, 8) = {{template "key" "@subject"}}
+                AND (@sentiment = '' OR bitAnd(code, 3) = (@sentiment = 'positive') + 2 * (@sentiment = 'negative')),
+            {{.Confident "findings.aspect_code" ""}})
+    {{else if .Search.OfMentions}} AND has({{template "hits" .}}, 1){{else if .Search.Sentiment}} AND has(all_sentiments, @sentiment){{end}}
     {{template "has_terms" .}}
     {{if .Search.Rated}} AND stars IS NOT NULL{{end}}
     {{if not .Search.ReceivedAfter.IsZero}} AND toUnixTimestamp64Milli(received_at) > @received_after{{end}}

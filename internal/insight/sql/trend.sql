@@ -1,4 +1,4 @@
-SELECT ifNull(toString(day), ''), ifNull(toString(last_day), ''), {{template "tally" "true"}}
-FROM {{template "mention_counts" .}}
-WHERE subject = @subject
+SELECT ifNull(toString(day), ''), ifNull(toString(last_day), ''), {{template "coded_tally" "true"}}
+FROM {{template "coded" .}}
+WHERE bitShiftRight(code, 8) = {{template "key" "@subject"}}
 GROUP BY day, last_day

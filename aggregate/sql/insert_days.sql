@@ -1,0 +1,1 @@
+INSERT INTO day_changes (version, day, stamp)
