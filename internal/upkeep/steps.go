@@ -46,10 +46,10 @@ func steps(t Tools) []Step {
 	return []Step{
 		{Name: "figures", Do: aggregate.New(t.DB).Step},
 		{Name: "undo", Do: undoer.Do, Close: undoer.Close},
-		{Name: "problems", Do: grouper.Do, Close: grouper.Close},
 		{Name: "corrections", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, corrections.Apply(ctx, t.DB)
 		}},
+		{Name: "problems", Do: grouper.Do, Close: grouper.Close},
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},
