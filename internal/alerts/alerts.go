@@ -113,11 +113,11 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 		if !isNews {
 			continue
 		}
-		examples, err := w.examples(ctx, c, rise)
+		examples, found, err := w.examples(ctx, c, rise)
 		if err != nil {
 			return posted, err
 		}
-		if len(examples) == 0 {
+		if !found {
 			continue
 		}
 		err = w.post(ctx, w.alert(c, e, rise, examples))
@@ -181,13 +181,17 @@ func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []st
 	}), err
 }
 
-// examples returns the latest complaints. After a change of model it takes only those that have
-// arrived since, so that a replay alone gives none.
-func (w *Watcher) examples(ctx context.Context, c check, rise stats.Rise) ([]insight.Review, error) {
+// examples returns the latest complaints that are not suspect, and whether there are any at all. After a change of
+// model it takes only those that have arrived since, so that a replay alone gives none.
+func (w *Watcher) examples(ctx context.Context, c check, rise stats.Rise) ([]insight.Review, bool, error) {
 	f, now := c.filter.Only(rise.Product, ""), c.windows[rise.Window].Now
 	f.From, f.To, f.By = now.From, now.To, insight.Grouping(rise.By)
-	found, err := w.reader.Reviews(ctx, f, insight.Search{
-		Subject: rise.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt,
-	}, 0, examplesShown)
-	return found.Reviews, err
+	search := insight.Search{Subject: rise.Subject, Sentiment: "negative", ReceivedAfter: c.modelChangedAt}
+	all, err := w.reader.Reviews(ctx, f, search, 0, 0)
+	if err != nil || all.Total == 0 {
+		return nil, false, err
+	}
+	f.Suspects = insight.WithoutSuspects
+	quoted, err := w.reader.Reviews(ctx, f, search, 0, examplesShown)
+	return quoted.Reviews, true, err
 }

@@ -47,7 +47,7 @@ func (w *Watcher) id(e episode) string {
 func (w *Watcher) alert(c check, e episode, rise stats.Rise, examples []insight.Review) alert {
 	now, before := c.windows[rise.Window].Now, c.windows[rise.Window].Before
 	a := alert{ID: w.id(e), Target: rise.Target, Now: counted{now, rise.Now}, Before: counted{before, rise.Before}}
-	a.Product = cmp.Or(a.Product, w.config.Product)
+	a.Product, a.Examples = cmp.Or(a.Product, w.config.Product), []string{}
 	for _, review := range examples {
 		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
 	}

@@ -57,6 +57,9 @@ func reportProblems(ctx context.Context, db *store.DB, scope insight.Scope) (pri
 	p, err := reader.Priorities(ctx, f, insight.Listing{Limit: cmp.Or(scope.Top, math.MaxInt)})
 	report.RefreshedAt, report.Reviews = state.RefreshedAt, p.Volume.Reviews
 	report.worded = digest.Describe(p, f, nil)
+	if err == nil {
+		err = report.worded.NoteSuspects(ctx, reader, f)
+	}
 	for _, problem := range p.Problems {
 		report.Problems = append(report.Problems, totalOf(problem, p.Volume.Reviews))
 	}

@@ -36,6 +36,8 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.problems()
 	a.reviews()
 	a.themes()
+	a.suspects()
+	a.answers()
 	a.edits()
 	a.events()
 	a.corrections()

@@ -76,6 +76,9 @@ func Build(ctx context.Context, reader insight.Reader, f insight.Filter, dashboa
 	}
 	d := Describe(p, f, dashboard)
 	d.Day, d.Made = state.Today, "Made by opine on "+spellDay(string(state.Today))+"."
+	if err := d.NoteSuspects(ctx, reader, f); err != nil {
+		return d, err
+	}
 
 	f.By = insight.ByCategory
 	title := "Complaints by category"

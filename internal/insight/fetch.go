@@ -27,6 +27,7 @@ type fetchedRow struct {
 	Language   string            `ch:"language"`
 	Corrected  bool              `ch:"corrected"`
 	store.TextColumns
+	Standing
 
 	// The rest have an element for each mention of a subject. Hits says which the search asks for.
 	Hits                 []bool   `ch:"hits"`
@@ -62,7 +63,7 @@ func (row fetchedRow) review(search Search, confidence float64) Review {
 	r := Review{
 		Topic: row.Topic, ID: row.ID, Product: row.Product, Source: row.Source, Stars: row.Stars, Date: row.Date,
 		Attributes: row.Attributes, Status: row.Status, Language: row.Language, Text: row.Text,
-		Marks: marksOf(row.Sentences(), confidence), Corrected: row.Corrected,
+		Marks: marksOf(row.Sentences(), confidence), Corrected: row.Corrected, Standing: row.Standing,
 	}
 	if row.Precision == string(schemas.Month) {
 		r.Date = r.Date[:len("2006-01")]

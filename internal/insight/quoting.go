@@ -50,7 +50,7 @@ func (q query) quote(ctx context.Context, p *Priorities) error {
 	if p.Now != nil {
 		recent = p.Now.From
 	}
-	q.Suspects = cmp.Or(q.Suspects, "without")
+	q.Suspects = cmp.Or(q.Suspects, WithoutSuspects)
 	each := min(max(quotableReviews/(len(listed)+len(loved)), leastQuotable), mostQuotable)
 	candidates, err := q.numbering(listed).with("loved", loved).with("listed", len(listed)).with("cores", cores).
 		with("recent", string(recent)).with("each", each).quotable(ctx)

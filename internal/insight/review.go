@@ -39,8 +39,19 @@ type Review struct {
 	Text       string            `json:"text"`
 	Marks      []Mark            `json:"marks"`
 	Corrected  bool              `json:"corrected" doc:"A user has corrected or confirmed one of its sentences"`
+	Standing
 
 	WithoutAspect []Range `json:"without_aspect,omitempty" doc:"The sentences that name no aspect, if the search asks for those"`
+}
+
+// Standing is what others have made of a review.
+type Standing struct {
+	Link         string `json:"link" ch:"link" doc:"Its own page, http or https, or empty"`
+	HelpfulVotes uint32 `json:"helpful_votes" ch:"helpful_votes"`
+	Replied      *bool  `json:"replied" ch:"replied" doc:"Null where that is not known"`
+	RepliedOn    string `json:"replied_on" ch:"replied_on" doc:"The reply's day in UTC, or empty"`
+	SuspectGroup string `json:"suspect_group" ch:"suspect_group" doc:"Empty unless it is suspect"`
+	Excluded     bool   `json:"excluded" ch:"excluded"`
 }
 
 // Quotes returns the sentences that a search hit.

@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"time"
@@ -25,6 +26,7 @@ type Search struct {
 	Text      string   `query:"q" maxLength:"500" doc:"Whole words that the text must all have, whatever the letter case, accents and apostrophes. One that ends in * is the start of a word, and quotes keep words together"`
 	Holding   string   `query:"holding" enum:"triplet,no_triplet,sentence_without_triplet,overall,empty,failed,unsupported_language"`
 	Rated     bool     `query:"rated"`
+	Group     string   `query:"group" maxLength:"100" doc:"A group of suspect reviews, with those of it that are excluded"`
 	// ReceivedAfter is compared with the Kafka record's timestamp.
 	ReceivedAfter time.Time
 }
@@ -84,6 +86,9 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 	if !s.OfMentions() {
 		f.By = ByAspect
 	}
+	if s.Group != "" {
+		f.Suspects = cmp.Or(f.Suspects, evenExcluded)
+	}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return q, err
@@ -91,7 +96,7 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 	q.Search = s
 	q, err = q.withTerms(ctx, s.Text)
 	return q.about(s.Subject).with("except", s.Except).with("sentiment", s.Sentiment).
-		with("opinion", s.Opinion).
+		with("opinion", s.Opinion).with("suspect_group", s.Group).
 		with("member", s.Member).with("holding", s.Holding).with("received_after", s.ReceivedAfter.UnixMilli()), err
 }
 

@@ -55,6 +55,13 @@ func Tables() []Table {
 		{Name: "review_trust_marker", Marker: true},
 		{Name: "sentence_corrections_marker", Marker: true},
 
+		{Name: "review_urgency", PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "suspect_marks", PerVersion: true},
+		{Name: "suspect_traits", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "suspect_places", PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "suspect_days", HoldsWords: true, PerVersion: true},
+		{Name: "suspect_scopes", PerVersion: true},
+
 		{Name: "alert_episodes"},
 		{Name: "bundle_chunks"},
 		{Name: "database_settings"},

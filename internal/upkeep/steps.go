@@ -2,16 +2,19 @@ package upkeep
 
 import (
 	"context"
+	"time"
 
 	"go.uber.org/zap"
 
 	"opine/aggregate"
 	"opine/infer"
+	"opine/internal/answers"
 	"opine/internal/corrections"
 	"opine/internal/insight/themes"
 	"opine/internal/kafka"
 	"opine/internal/problems"
 	"opine/internal/store"
+	"opine/internal/suspects"
 	"opine/internal/versions"
 )
 
@@ -33,6 +36,9 @@ type Step struct {
 	// It is called every two seconds, so finding nothing to do must be cheap. One process never calls it twice at
 	// once, but two processes may, and either may be killed halfway.
 	Do func(ctx context.Context, version store.Version) (more bool, _ error)
+	// Rest, if set, is how long it rests in place of two seconds. Such a step works in rounds, and reports no more
+	// at the end of each, even if something has arrived meanwhile.
+	Rest time.Duration
 	// Close, if set, releases what Do has loaded.
 	Close func()
 }
@@ -53,6 +59,10 @@ func steps(t Tools) []Step {
 		{Name: "themes", Do: func(ctx context.Context, _ store.Version) (bool, error) {
 			return false, themes.CatchUp(ctx, t.DB)
 		}},
+		// A search reads months of a product's counts, so it waits for more than a few reviews to have arrived.
+		{Name: "suspects", Do: suspects.NewFlagger(t.DB).Step, Rest: 10 * time.Second},
+		{Name: "exclusions", Do: suspects.NewTrust(t.DB).Step},
+		{Name: "urgency", Do: answers.NewWeigher(t.DB).Step},
 		{Name: "sums", Do: aggregate.New(t.DB).Sum},
 	}
 }

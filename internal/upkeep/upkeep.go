@@ -111,7 +111,7 @@ func (l *Loop) repeat(ctx context.Context, t *task) {
 		case more:
 			pause, afterFailure = 0, interval
 		default:
-			afterFailure = interval
+			pause, afterFailure = max(interval, t.Rest), interval
 		}
 	}
 }
@@ -121,7 +121,11 @@ func (l *Loop) repeat(ctx context.Context, t *task) {
 func (l *Loop) Finish(ctx context.Context, version store.Version) error {
 	var errs []error
 	for _, t := range l.steps {
-		errs = append(errs, l.finish(ctx, t, version))
+		err := l.finish(ctx, t, version)
+		if err == nil && t.Rest > 0 { // That may only have ended work which it had begun before this call.
+			err = l.finish(ctx, t, version)
+		}
+		errs = append(errs, err)
 		// The first step counts, and each of the others may change what there is to count.
 		if first := l.steps[0]; t != first && errs[0] == nil {
 			errs[0] = l.finish(ctx, first, version)

@@ -12,7 +12,7 @@ version = @version
 {{if .Stars}} AND toInt64(greatest(1, floor(ifNull(stars, 0) + 0.5))) IN @stars AND stars IS NOT NULL{{end}}
 {{if .Attributes}} AND arrayCount((k, v) -> concat(k, '=', v) IN @attributes, mapKeys(attributes), mapValues(attributes)) >= {{.AttributeKeys}}{{end}}
 {{if .SkipLateArrivals}} AND toDate32(received_at) <= last_day + 7{{end}}
-{{if eq .Suspects "excluded"}} AND excluded{{else}} AND NOT excluded{{end}}
+{{if eq .Suspects "excluded"}} AND excluded{{else if ne .Suspects "all"}} AND NOT excluded{{end}}
 {{if eq .Suspects "without"}} AND suspect_group = ''{{else if eq .Suspects "only"}} AND suspect_group != ''{{end}}
 {{end}}
 

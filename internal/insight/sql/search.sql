@@ -19,6 +19,7 @@ WHERE true
             {{.Confident "findings.aspect_code" ""}})
     {{else if .Search.OfMentions}} AND has({{template "hits" .}}, 1){{else if .Search.Sentiment}} AND has(all_sentiments, @sentiment){{end}}
     {{template "has_terms" .}}
+    {{if .Search.Group}} AND suspect_group = @suspect_group{{end}}
     {{if .Search.Rated}} AND stars IS NOT NULL{{end}}
     {{if not .Search.ReceivedAfter.IsZero}} AND toUnixTimestamp64Milli(received_at) > @received_after{{end}}
     {{if eq .Search.Holding "triplet"}} AND notEmpty(triplet_sentences)
@@ -50,6 +51,8 @@ ORDER BY filed_day DESC, time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @of
 SELECT
     topic, id, product, source, stars, ifNull(toString(day), '') AS date, time_precision, attributes, status, language,
     {{.TextColumns}},
+    link, replied, helpful_votes, suspect_group, excluded,
+    ifNull(toString(toDate32(replied_at, 'UTC')), '') AS replied_on,
     arrayMap(hit -> toBool(hit), {{template "hits" .}}) AS hits,
     members, sentiments, toBool(notEmpty(corrected_sentences)) AS corrected,
     {{$phrase := "findings.phrase"}}{{if eq .By "theme"}}{{$phrase = "themed.opinion"}}{{end}}

@@ -42,7 +42,11 @@ func Points(signs []Sign) (points float64) {
 
 // Signs returns the strongest sign of each reason, from the model's findings and from known phrases.
 // stars is 0 for an unrated review.
-func Signs(text string, stars float64, findings []schemas.Finding) (signs []Sign) {
+func Signs(text string, stars float64, sentences []schemas.Sentence) (signs []Sign) {
+	var findings []schemas.Finding
+	for _, s := range sentences {
+		findings = append(findings, s.Findings()...)
+	}
 	complains := slices.ContainsFunc(findings, func(f schemas.Finding) bool { return f.Sentiment == schemas.Negative })
 	praises := slices.ContainsFunc(findings, func(f schemas.Finding) bool { return f.Sentiment == schemas.Positive })
 	if !complains && (stars > 3 || praises) {

@@ -8,11 +8,11 @@ import (
 	"opine/schemas"
 )
 
-func complaint(category, phrase string) schemas.Finding {
-	return schemas.Finding{
+func complaint(category, phrase string) []schemas.Sentence {
+	return []schemas.Sentence{schemas.NewSentence(0, 0, schemas.Finding{
 		Phrase: schemas.Span{Text: phrase}, Kind: schemas.Fact, Sentiment: schemas.Negative, Category: category,
 		Confidence: 0.8,
-	}
+	})}
 }
 
 func TestEachReasonComesWithTheWordsThatShowIt(t *testing.T) {
@@ -40,13 +40,13 @@ func TestEachReasonComesWithTheWordsThatShowIt(t *testing.T) {
 }
 
 func TestGraverWordsGiveMorePoints(t *testing.T) {
-	fault := []schemas.Finding{complaint("faults", "broke")}
+	fault := complaint("faults", "broke")
 	falling := []float64{
 		Points(Signs("I was charged twice, $1,200 in all, and my lawyer has the papers.", 1, fault)),
 		Points(Signs("My lawyer has the papers.", 1, fault)),
 		Points(Signs("I was charged twice, $1,200 in all.", 1, fault)),
 		Points(Signs("I was charged twice, $12.50 in all.", 1, fault)),
-		Points(Signs("The blade flew off.", 1, []schemas.Finding{complaint("safety", "flew off")})),
+		Points(Signs("The blade flew off.", 1, complaint("safety", "flew off"))),
 		Points(Signs("I was charged twice, but they refunded it.", 1, fault)),
 		Points(Signs("It broke. Never again.", 1, fault)),
 		Points(Signs("I am a lawyer, and this keeps my son from getting injured.", 5, nil)),

@@ -60,9 +60,13 @@ type Tones [3]int
 
 func (t Tones) all() int { return t[top] + t[middling] + t[low] }
 
-func (t Tones) plus(other Tones) Tones { return Tones{t[0] + other[0], t[1] + other[1], t[2] + other[2]} }
+func (t Tones) plus(other Tones) Tones {
+	return Tones{t[0] + other[0], t[1] + other[1], t[2] + other[2]}
+}
 
-func (t Tones) minus(other Tones) Tones { return Tones{t[0] - other[0], t[1] - other[1], t[2] - other[2]} }
+func (t Tones) minus(other Tones) Tones {
+	return Tones{t[0] - other[0], t[1] - other[1], t[2] - other[2]}
+}
 
 // Day is what is kept of one day's reviews. It holds no words.
 type Day struct {
@@ -96,10 +100,10 @@ type Summary struct {
 // Add counts a review.
 func (s *Summary) Add(r Review) {
 	if s.traits == nil {
-		s.traits = map[Trait]Tones{}
+		s.traits, s.day.LastDay = map[Trait]Tones{}, r.Day
 	}
 	d, tone := &s.day, r.tone()
-	d.Day, d.LastDay = r.Day, max(d.LastDay, r.LastDay, r.Day)
+	d.Day, d.LastDay = r.Day, max(d.LastDay, r.LastDay)
 	d.Reviews[tone]++
 	if r.Stars > 0 {
 		d.Rated[tone]++

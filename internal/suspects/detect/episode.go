@@ -19,8 +19,8 @@ type Episode struct {
 	calendar calendar
 	span     stretch
 	bursts   []burst
-	quirks  []shared
-	copies  []shared
+	quirks   []shared
+	copies   []shared
 }
 
 // Episodes returns those of one product's days, which must be in order. An episode is right if the days

@@ -56,7 +56,9 @@ const kindShift = 28
 
 func (t Trait) kind() kind { return kind(t >> kindShift) }
 
-func newTrait(k kind, hash uint64) Trait { return Trait(uint32(k)<<kindShift | uint32(hash>>(64-kindShift))) }
+func newTrait(k kind, hash uint64) Trait {
+	return Trait(uint32(k)<<kindShift | uint32(hash>>(64-kindShift)))
+}
 
 const (
 	// wordsKept is how many of a review's first words of shortestWord letters or more are traits.

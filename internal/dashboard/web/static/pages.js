@@ -11,6 +11,8 @@ import { Subject } from "./pages/subject.js";
 import { Themes } from "./pages/themes.js";
 import { Try } from "./pages/try.js";
 import { param } from "./route.js";
+import { Answers } from "./trust/answers.js";
+import { Suspects } from "./trust/suspects.js";
 
 /**
  * @typedef {object} Page
@@ -35,6 +37,8 @@ export const sections = {
   ],
   Read: [
     { name: "reviews", title: "Reviews", view: Reviews, evenIfEmpty: true },
+    { name: "answers", title: "Answer first", view: Answers },
+    { name: "suspects", title: "Suspects", view: Suspects, evenIfEmpty: true },
   ],
   Refine: [
     { name: "themes", title: "Themes", view: Themes, unfiltered: true },

@@ -2,7 +2,7 @@
 // which lets a proxy serve the dashboard under any path.
 import { savePlace, startAt } from "./place.js";
 
-const single = ["from", "to", "confidence"];
+const single = ["from", "to", "confidence", "suspects"];
 const many = ["product", "source", "stars", "attribute", "language"];
 
 const current = () => new URLSearchParams(location.search);

@@ -5,7 +5,7 @@ import { few, FEW_NOTE, figure, subjectLink } from "../parts/figures.js";
 import { GroupingTabs, nothing, panel } from "../parts/panel.js";
 import { reviewList } from "../parts/review.js";
 import { exportButton } from "../parts/table.js";
-import { during, to } from "../route.js";
+import { during, param, to } from "../route.js";
 
 /** @typedef {Schemas["Rise"]} Rise */
 /** @typedef {{now: Period, before: Period}} Periods */
@@ -81,6 +81,6 @@ function summary(rise, periods) {
 
 /** @param {{search: Params}} props */
 function Examples({ search }) {
-  const { data, error } = useAnswer("reviews", { ...search, limit: 3 });
+  const { data, error } = useAnswer("reviews", { ...search, suspects: param("suspects") || "without", limit: 3 });
   return data ? reviewList(data.reviews) : html`<p class="quiet" aria-busy=${!error}>${error ?? "Loading examples…"}</p>`;
 }

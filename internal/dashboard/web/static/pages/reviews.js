@@ -15,7 +15,7 @@ const HOLDINGS = [
 const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral", "Neutral or request"], ["positive", "Positive"]];
 
 /** What the address asks for, beside the filters. */
-export const asked = () => picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated");
+export const asked = () => picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated", "group");
 
 export function Reviews() {
   const by = param("by") || "aspect";
@@ -31,6 +31,7 @@ export function Reviews() {
         ${param("subject") && chip(by, param("subject"), { subject: null, member: null })}
         ${params("except").length > 0 && chip(by, "any but the largest", { except: null })}
         ${["member", "opinion"].map((name) => param(name) && chip(name, param(name), { [name]: null }))}
+        ${param("group") && chip("only", "a group of suspect reviews", { group: null })}
         ${param("rated") && chip("only", "rated reviews", { rated: null })}
       </p>
     </div>

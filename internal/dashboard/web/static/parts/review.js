@@ -2,6 +2,7 @@ import { Correcting } from "../corrections/editor.js";
 import { day } from "../format.js";
 import { html } from "../libraries.js";
 import { changed, param } from "../route.js";
+import { Standing } from "../trust/review.js";
 import { label, tags, tone } from "./finding.js";
 
 /** @typedef {Schemas["Mark"]} Mark */
@@ -131,7 +132,7 @@ function card(review) {
     </p>`;
   return html`
     <li class="review" key=${`${review.topic} ${review.id}`}>
-      <p class="about">${about.map((item) => item && html`<span>${item}</span>`)}</p>
+      <p class="about">${about.map((item) => item && html`<span>${item}</span>`)}<${Standing} review=${review} /></p>
       ${!short ? whole : html`
         <details>
           <summary><span class="text" dir="auto">${short}</span>${tags(review.marks.filter((m) => m.hit || !hits.length))}</summary>

@@ -3,6 +3,8 @@ import { Shared, useAnswer } from "../api.js";
 import { count, counted, period } from "../format.js";
 import { html, useContext } from "../libraries.js";
 import { changed, param, params, to, unfiltered } from "../route.js";
+import { Outcome } from "../trust/edits.js";
+import { Sway } from "../trust/sway.js";
 import { user } from "../user.js";
 import { Filters } from "./filters.js";
 
@@ -18,6 +20,8 @@ export function Filtered({ evenIfEmpty, children }) {
     <div class="selection" role="status" aria-busy=${!data && !error}>
       ${data && (!empty ? notes(data, state) : data.stored?.reviews === 0 ? html`<${NoReviews} />` : whyEmpty(data))}
     </div>
+    <${Sway} page=${param("page")} />
+    <${Outcome} />
     ${(!empty || evenIfEmpty) && children}`;
 }
 

@@ -1,0 +1,1 @@
+INSERT INTO review_urgency (version, topic, id, written, points)

@@ -1,0 +1,1 @@
+INSERT INTO suspect_marks (version, mark, done, size, days, scopes, reviews)

@@ -1,0 +1,1 @@
+INSERT INTO suspect_places (version, topic, id, day, scope)

@@ -1,0 +1,2 @@
+-- The other columns are those of scopeColumns.
+INSERT INTO suspect_scopes (version, %s)

@@ -1,0 +1,10 @@
+-- The first value changes whenever review_trust may have to. The second is the time in nanoseconds.
+WITH (SELECT any(version) FROM active_version) AS active
+SELECT
+    ifNull(toString((
+        active,
+        (SELECT sum(written) FROM suspect_scopes FINAL WHERE version = active),
+        (SELECT max(sequence) FROM edit_log WHERE area = 'exclusions'),
+        -- Erasing a review removes edits, and adds one of the log's own.
+        (SELECT max(sequence) FROM edit_log WHERE area = 'log'))), ''),
+    toUInt64(toUnixTimestamp64Nano(now64(9)))
