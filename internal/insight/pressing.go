@@ -1,17 +1,15 @@
 package insight
 
-import (
-	"cmp"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "opine/internal/insight/catalogue"
 
 // weight is how pressing a problem is by itself. It starts from the number of reviews that have it.
-func (p Priority) weight() float64 {
+func (p Priority) weight(centre catalogue.Centre) float64 {
 	// Nobody can act on "terrible service", and the specific problems say what was terrible.
 	weight := float64(p.Reviews) * max(0.15, 1-1.2*p.Vagueness)
+	if len(p.Merged) == 0 && centre.Likeness > 0 {
+		// Findings that are little alike often share only a noun, such as "room".
+		weight *= min(1, max(0.4, (centre.Likeness-0.3)/0.2))
+	}
 	if p.Cost != nil {
 		// Halfway to the near end of the interval, so that an estimate from few ratings counts for little.
 		stars := -(p.Cost.PerReview.Stars + p.Cost.PerReview.High) / 2
@@ -21,60 +19,50 @@ func (p Priority) weight() float64 {
 	case Rising:
 		weight *= 2
 	case Falling:
-		weight *= 0.6
+		weight *= 0.75
 	}
 	return weight
 }
 
-// mostPressing returns up to so many problems, in order. One that is much like a problem above it moves down, so that
-// ten ways to say "too expensive" do not fill the list.
-//
-// centres has vectors of length 1 by the problems' ids, and complaining the reviews that complain in each category.
-func mostPressing(
-	candidates []Priority,
-	centres map[string][]float64,
-	complaining map[string]uint64,
-	most int,
-) []Priority {
-	weights, heads := map[string]float64{}, map[string]Priority{}
-	for _, p := range candidates {
-		if weights[p.ID] = p.weight(); weights[p.ID] > weights[heads[p.Category].ID] {
-			heads[p.Category] = p
+// mostPressing returns up to so many problems, in order. A problem stands for the smaller ones that are much like
+// it: it gains some of their weight, and they move down. So noise from the street, the corridor and the lift comes up
+// as one concern, and ten ways to say "too expensive" do not fill the list.
+func mostPressing(candidates []Priority, centres map[string]catalogue.Centre, most int) []Priority {
+	weights, repeats := make([]float64, len(candidates)), make([][]float64, len(candidates))
+	for i, p := range candidates {
+		weights[i] = p.weight(centres[p.ID])
+		for _, other := range candidates {
+			repeats[i] = append(repeats[i], repetition(centres[p.ID].Cosine(centres[other.ID]), p.Category == other.Category))
 		}
 	}
-	// Noise from the street, the corridor and the room next door are three small problems, and one large concern.
-	// So a category's first problem gets some credit for the rest: double, if it has a tenth of the complaints.
-	for category, head := range heads {
-		weights[head.ID] *= math.Pow(min(10, max(1, float64(complaining[category])/float64(head.Reviews))), 0.3)
-	}
-	most = min(most, len(candidates))
-	for i := range most {
-		slices.SortStableFunc(
-			candidates[i:],
-			func(a, b Priority) int { return cmp.Compare(weights[b.ID], weights[a.ID]) },
-		)
-		above := candidates[i]
-		for _, p := range candidates[i+1:] {
-			weights[p.ID] *= 1 - repetition(cosine(centres[above.ID], centres[p.ID]), p.Category == above.Category)
+	chosen, taken := []Priority{}, make([]bool, len(candidates))
+	for len(chosen) < min(most, len(candidates)) {
+		best, highest := 0, -1.0
+		for i, p := range candidates {
+			gain := 0.0
+			for j, other := range candidates {
+				if other.Category == p.Category && weights[j] < weights[i] {
+					gain += repeats[i][j] * weights[j]
+				}
+			}
+			if score := weights[i] + min(gain, weights[i])/2; !taken[i] && score > highest {
+				best, highest = i, score
+			}
 		}
+		for j, repeated := range repeats[best] {
+			weights[j] *= 1 - repeated
+		}
+		chosen, taken[best], weights[best] = append(chosen, candidates[best]), true, 0
 	}
-	return candidates[:most]
+	return chosen
 }
 
 // repetition is how much of one problem another has already said, from 0 to 1.
 func repetition(cosine float64, sameCategory bool) float64 {
 	// Unrelated complaints have cosines of up to about this. Across categories, a shared noun is enough to raise it.
-	unrelated, most := 0.35, 1.0
+	unrelated, most := 0.3, 1.0
 	if !sameCategory {
 		unrelated, most = 0.55, 0.5
 	}
-	return most * max(0, cosine-unrelated) / (1 - unrelated)
-}
-
-// cosine takes two vectors of length 1. It is 0 if either is missing.
-func cosine(a, b []float64) float64 {
-	if len(a) != len(b) {
-		return 0
-	}
-	return floats.Dot(a, b)
+	return most * min(1, max(0, cosine-unrelated)/(1-unrelated))
 }

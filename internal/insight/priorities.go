@@ -98,16 +98,14 @@ func (r Reader) Priorities(ctx context.Context, f Filter, listing Listing) (p Pr
 		return p, err
 	}
 	p.Grouped = len(e.categories) > 0 || len(q.problems.Problems) > 0 || p.Volume.Praising+p.Volume.Complaining == 0
-	complaining := map[string]uint64{}
 	for _, s := range e.categories {
-		complaining[s.Name] = s.Negative
 		if s.Positive > 0 && !IsOutcome(s.Name) && s.Name != "other" && len(p.Loved) < asides {
 			p.Loved = append(p.Loved, Loved{Category: s.Name, Reviews: s.Positive})
 		}
 	}
 	problems, requests := e.priorities(q.problems, p.Periods)
 	p.ProblemCount = len(problems)
-	if p.Problems, p.Requests, err = q.rank(ctx, problems, requests, complaining, listing.Limit); err != nil {
+	if p.Problems, p.Requests, err = q.rank(ctx, problems, requests, listing.Limit); err != nil {
 		return p, err
 	}
 
@@ -196,9 +194,7 @@ func (p Priority) fell(periods Periods, tests int) bool {
 }
 
 // rank returns the most pressing problems and requests.
-func (q query) rank(
-	ctx context.Context, problems, requests []Priority, complaining map[string]uint64, limit int,
-) (_, _ []Priority, _ error) {
+func (q query) rank(ctx context.Context, problems, requests []Priority, limit int) (_, _ []Priority, _ error) {
 	weighed, rest := []Priority{}, []Priority{}
 	for i, p := range problems {
 		if i < contenders || p.Trend == Rising {
@@ -213,8 +209,8 @@ func (q query) rank(
 		compared = append(compared, &p.Problem)
 	}
 	centres, err := q.problems.Centres(ctx, compared)
-	problems = append(mostPressing(weighed, centres, complaining, limit), rest...)
-	return problems[:min(len(problems), limit)], mostPressing(requests, centres, nil, asides), err
+	problems = append(mostPressing(weighed, centres, limit), rest...)
+	return problems[:min(len(problems), limit)], mostPressing(requests, centres, asides), err
 }
 
 // SimilarProblems returns those that a problem might be merged with, the most similar first. If a text is given,
@@ -235,7 +231,7 @@ func (r Reader) SimilarProblems(ctx context.Context, version, id, text string) (
 	others = others[:min(len(others), contenders)]
 	centres, err := q.problems.Centres(ctx, append([]*catalogue.Problem{problem}, others...))
 	slices.SortStableFunc(others, func(a, b *catalogue.Problem) int {
-		return cmp.Compare(cosine(centres[problem.ID], centres[b.ID]), cosine(centres[problem.ID], centres[a.ID]))
+		return cmp.Compare(centres[problem.ID].Cosine(centres[b.ID]), centres[problem.ID].Cosine(centres[a.ID]))
 	})
 	similar := []catalogue.Problem{}
 	for _, p := range others[:min(len(others), similarShown)] {

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -72,7 +73,8 @@ func TestNamesMergesAndHidingAddUpAndCanBeUndone(t *testing.T) {
 	apply(Operation{Action: "merge", Problem: "b", Into: "c"})
 	apply(Operation{Action: "hide", Problem: "d"})
 	expect("a: Lost parcels [1 2]", "c: rude [3 4]", "d: features [5] true")
-	if centres, err := c.Centres(ctx, c.Problems); err != nil || centres["a"][0] != 1 || centres["c"][1] < 0.9 {
+	if centres, err := c.Centres(ctx, c.Problems); err != nil || centres["a"].Likeness != 1 ||
+		math.Abs(centres["a"].Cosine(centres["c"])-3/math.Sqrt(73)) > 1e-9 {
 		t.Errorf("centres: %v, %v", centres, err)
 	}
 	all := apply(Operation{Action: "merge", Problem: "b", Into: "a"})

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -18,34 +19,46 @@ var (
 	selectNearest string
 )
 
-// Centres returns a vector of length 1 for each of some problems, by its id. One that has long taken no findings
-// may have none.
-func (c Catalogue) Centres(ctx context.Context, problems []*Problem) (map[string][]float64, error) {
-	ids, centres := []string{}, map[string][]float64{}
+// Centre is where a problem's findings lie.
+type Centre struct {
+	// Likeness is the mean cosine between two of them. It is 0 for a problem that has long taken no findings.
+	Likeness float64
+	sum      []float64
+	findings float64
+}
+
+// Cosine is 0 if either centre is unknown.
+func (c Centre) Cosine(other Centre) float64 {
+	if c.Likeness == 0 || other.Likeness == 0 {
+		return 0
+	}
+	return floats.Dot(c.sum, other.sum) / c.findings / other.findings / math.Sqrt(c.Likeness*other.Likeness)
+}
+
+// Centres returns those of some problems, by their ids.
+func (c Catalogue) Centres(ctx context.Context, problems []*Problem) (map[string]Centre, error) {
+	ids, centres := []string{}, map[string]Centre{}
 	for _, p := range problems {
 		ids = append(ids, p.PartIDs()...)
 	}
 	args := []any{clickhouse.Named("version", c.version), clickhouse.Named("problems", ids)}
 	err := c.db.Each(ctx, selectCentres, args, func(rows driver.Rows) error {
 		var part string
-		var sum []float32
-		if err := rows.Scan(&part, &sum); err != nil {
+		var centre Centre
+		if err := rows.Scan(&part, &centre.sum, &centre.findings); err != nil {
 			return err
 		}
 		id := c.byID[part].ID
-		if centres[id] == nil {
-			centres[id] = make([]float64, len(sum))
+		if earlier, merged := centres[id]; merged {
+			floats.Add(centre.sum, earlier.sum)
+			centre.findings += earlier.findings
 		}
-		for i, x := range sum {
-			centres[id][i] += float64(x)
-		}
+		centre.Likeness = floats.Dot(centre.sum, centre.sum) / centre.findings / centre.findings
+		centres[id] = centre
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the problems' centres: %w", err)
-	}
-	for _, centre := range centres {
-		floats.Scale(1/floats.Norm(centre, 2), centre)
 	}
 	return centres, nil
 }

@@ -29,8 +29,12 @@ func newLabel(r Review, f schemas.Finding, namesThing, vague bool) Label {
 	if !namesThing {
 		style -= 0.04
 	}
-	if vague {
+	// Words that merely mention the thing lie near a group's centre too, so those that say what is wrong go first.
+	switch {
+	case vague:
 		style -= 0.03
+	case f.Kind == schemas.Opinion, slices.ContainsFunc(wordsOf(words), func(word string) bool { return negations[word] }):
+		style += 0.04
 	}
 	// A name is for all products.
 	if name := wordsOf(r.Product); len(name) > 0 && !fillers[name[0]] && slices.Contains(wordsOf(words), name[0]) {

@@ -16,7 +16,7 @@ const (
 )
 
 var (
-	broad      = set("faults quality effectiveness features facilities updates honesty safety packaging other")
+	broad      = set("faults quality effectiveness updates honesty safety packaging other")
 	properties = set("price size noise cleanliness comfort food looks location atmosphere speed waiting")
 )
 

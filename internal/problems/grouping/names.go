@@ -50,7 +50,7 @@ func (s *State) Rename() {
 			p.NamedBy = 0
 		}
 		for _, g := range p.groups {
-			merit := g.Label.merit(p.direction) + 0.1*float64(g.Size)/float64(p.Size)
+			merit := g.Label.merit(p.direction) + 0.15*float64(g.Size)/float64(p.Size)
 			if g.Category != p.Category {
 				merit -= 0.05
 			}
