@@ -41,6 +41,7 @@ func (s *Server) api(mux *http.ServeMux) {
 	a.edits()
 	a.events()
 	a.corrections()
+	a.turningPoints()
 	a.user()
 	a.imports()
 	a.try()

@@ -74,13 +74,22 @@ func (a api) figures() {
 		}) (insight.Shift, error) {
 			return a.reader.Shift(ctx, in.Filter, in.Explaining)
 		})
-	route(a, "GET /api/compare", "Products or sources side by side", func(ctx context.Context, in *struct {
-		insight.Filter
-		Across string `query:"across" enum:"product,source" default:"product"`
-		Limit  int    `query:"limit" minimum:"1" maximum:"1000" default:"20"`
-	}) (insight.Comparison, error) {
-		return a.reader.Compare(ctx, in.Filter, in.Across, in.Limit)
-	})
+	route(a, "GET /api/compare", "Products, sources, languages or an attribute's values side by side",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			insight.Sides
+			Limit int `query:"limit" minimum:"1" maximum:"1000" default:"20"`
+		}) (insight.Comparison, error) {
+			return a.reader.Compare(ctx, in.Filter, in.Sides, in.Limit)
+		})
+	route(a, "GET /api/compare/standouts",
+		"The problems that are new in one version, or far more frequent on one side than on the others",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			insight.Sides
+		}) (insight.Standouts, error) {
+			return a.reader.Standouts(ctx, in.Filter, in.Sides)
+		})
 	route(a, "GET /api/choices", "The 50 most frequent values of a filter", func(ctx context.Context, in *struct {
 		Pinned
 		Of   string `query:"of" required:"true" enum:"product,source,language,attribute,key" doc:"An attribute is NAME=VALUE, and a key its name"`

@@ -79,6 +79,11 @@ func Build(ctx context.Context, reader insight.Reader, f insight.Filter, dashboa
 	if err := d.NoteSuspects(ctx, reader, f); err != nil {
 		return d, err
 	}
+	turns, err := turningPoints(ctx, reader, f, p.Periods)
+	if err != nil {
+		return Digest{}, err
+	}
+	d.Summary = append(d.Summary, turns...)
 
 	f.By = insight.ByCategory
 	title := "Complaints by category"

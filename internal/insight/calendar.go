@@ -57,6 +57,8 @@ type calendar struct {
 	undated Volume
 	filter  Filter
 	today   Day
+	// turns are the turning points of the filter's products, the latest first.
+	turns []TurningPoint
 }
 
 func (q query) calendar(ctx context.Context) (calendar, error) {
@@ -71,6 +73,10 @@ func (q query) calendar(ctx context.Context) (calendar, error) {
 				c.dated = append(c.dated, w)
 			}
 		})
+	if err != nil {
+		return c, err
+	}
+	c.turns, err = q.turningPoints(ctx, false)
 	return c, err
 }
 

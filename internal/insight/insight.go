@@ -41,6 +41,7 @@ type State struct {
 	ThemesRevision uint64     `json:"themes_revision"`
 	ThemesPending  bool       `json:"themes_pending" doc:"A change to the themes is still being applied. Until then, answers by theme are exact but slow"`
 	ProblemEdits   uint64     `json:"problem_edits" doc:"Rises whenever a user renames, merges or hides a problem"`
+	TurnsRevision  uint32     `json:"turns_revision" doc:"Rises when the turning points have followed the figures"`
 
 	set themes.Set
 	// stamp and floor pick the state's rows of review_figures.
@@ -77,6 +78,7 @@ func (r Reader) stateAt(ctx context.Context, version string, asked uint64) (s St
 	err = query{db: r.db, state: s}.with("asked", asked).each(ctx, "state.sql", []any{
 		(*string)(&s.Today), &s.StoredAt, &s.RefreshedAt, &s.State, &s.stamp, &s.floor, &s.lacksRows, &s.ThemesPending,
 		&s.ProblemEdits,
+		&s.TurnsRevision,
 	}, func() {})
 	s.ThemesPending = s.ThemesPending && s.ThemesRevision > 0
 	return s, err

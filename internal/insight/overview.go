@@ -49,15 +49,16 @@ type Stretch struct {
 
 // Periods are two that are compared. Both are null where no review is dated.
 type Periods struct {
-	Now    *Stretch `json:"now" required:"false"`
-	Before *Stretch `json:"before" required:"false"`
+	Now           *Stretch       `json:"now" required:"false"`
+	Before        *Stretch       `json:"before" required:"false"`
+	TurningPoints []TurningPoint `json:"turning_points" doc:"The latest that lie within them, up to three, without their problems"`
 }
 
 func (c calendar) periods(w Window) Periods {
 	if w == (Window{}) {
-		return Periods{}
+		return Periods{TurningPoints: []TurningPoint{}}
 	}
-	return Periods{&Stretch{w.Now, c.in(w.Now)}, &Stretch{w.Before, c.in(w.Before)}}
+	return Periods{&Stretch{w.Now, c.in(w.Now)}, &Stretch{w.Before, c.in(w.Before)}, c.mentioned(w)}
 }
 
 // Overview is what the chosen reviews are about.

@@ -75,7 +75,7 @@ func TestFiguresEqualIndependentSQLAndLeadToTheirReviews(t *testing.T) {
 			behind("an opinion word", d.Opinions[0].Reviews, f, Search{Subject: hostile, Opinion: d.Opinions[0].Name})
 			behind("the best product", d.Best[0].Negative, f.Only(d.Best[0].Name, ""),
 				Search{Subject: hostile, Sentiment: "negative"})
-			c := must(r.Compare(t.Context(), f, "product", 3))
+			c := must(r.Compare(t.Context(), f, Sides{Across: "product"}, 3))
 			behind("a compared cell", c.Lines[2].Tallies[1].Positive, f.Only(c.Columns[1].Name, ""), Search{
 				Subject: c.Lines[2].Name, Sentiment: "positive",
 			})
@@ -244,7 +244,7 @@ func TestAnEmptyDatabaseAnswersEveryQuestion(t *testing.T) {
 			len(must(r.Details(ctx, f, "fan")).Best),
 			len(must(r.Changes(ctx, f)).Rises), len(must(r.Stars(ctx, f)).Effects),
 			len(must(r.Shift(ctx, f, Explaining{})).Parts),
-			len(must(r.Compare(ctx, f, "source", 5)).Lines), len(must(r.Reviews(ctx, f, Search{}, 0, 5)).Reviews),
+			len(must(r.Compare(ctx, f, Sides{Across: "source"}, 5)).Lines), len(must(r.Reviews(ctx, f, Search{}, 0, 5)).Reviews),
 		}, make([]int, 8))
 	}
 }

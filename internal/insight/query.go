@@ -59,7 +59,7 @@ func (f Filter) Only(product, source string) Filter {
 type query struct {
 	Filter
 	Search Search
-	// Across is the column whose values are set side by side: product or source.
+	// Across is the column whose values are set side by side: product, source or language. Compare also has attribute.
 	Across string
 	// HasPeriod is set once limitedTo has named the only days to read.
 	HasPeriod bool
@@ -141,8 +141,8 @@ func (q query) by(grouping Grouping) query {
 // across compares the values of a column. Its name goes into the SQL's text, so it is checked here.
 func (q query) across(column string) (query, error) {
 	q.Across = column
-	if column != "product" && column != "source" {
-		return q, badQuestion("products or sources can be set side by side, but not %q", column)
+	if column != "product" && column != "source" && column != "language" {
+		return q, badQuestion("products, sources, languages or an attribute's values can be set side by side, but not %q", column)
 	}
 	return q, nil
 }

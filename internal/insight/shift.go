@@ -18,7 +18,7 @@ const (
 
 // Explaining says what a change in the mean rating is to be divided among.
 type Explaining struct {
-	Across     string `query:"across" enum:"product,source,attribute" doc:"Divides among these, in place of subjects"`
+	Across     string `query:"across" enum:"product,source,language,attribute" doc:"Divides among these, in place of subjects"`
 	Key        string `query:"key" doc:"The attribute's name"`
 	BeforeFrom Day    `query:"before_from" format:"date" doc:"With before_to, the earlier period. By default it is that of the overview"`
 	BeforeTo   Day    `query:"before_to" format:"date"`
@@ -51,7 +51,7 @@ type Shift struct {
 
 // Shift says what accounts for the change in rating between two periods.
 func (r Reader) Shift(ctx context.Context, f Filter, e Explaining) (Shift, error) {
-	s := Shift{Parts: []Part{}, Named: []string{}}
+	s := Shift{Periods: Periods{TurningPoints: []TurningPoint{}}, Parts: []Part{}, Named: []string{}}
 	q, err := r.newQuery(ctx, f)
 	if err != nil {
 		return s, err

@@ -3,6 +3,8 @@ package insight
 import (
 	"cmp"
 	"slices"
+
+	"opine/internal/insight/turning"
 )
 
 const (
@@ -13,6 +15,7 @@ const (
 	enoughReviews = 100
 	// plentyOfReviews in a window show any rise that matters, so that no longer one is tested.
 	plentyOfReviews = 5000
+	turnsMentioned  = 3
 )
 
 // Window is two periods that are compared.
@@ -65,7 +68,39 @@ func (c calendar) window() Window {
 		}
 		now = wider
 	}
-	return c.against(now)
+	return c.partedAtTurn(c.against(now))
+}
+
+// partedAtTurn makes the periods meet at the latest turning point of the rating, if it lies within them. A period
+// that holds both levels would have a mean that never was.
+func (c calendar) partedAtTurn(w Window) Window {
+	i := slices.IndexFunc(c.turnsIn(w), func(p TurningPoint) bool { return p.Of == turning.Stars && p.Whole })
+	if i < 0 {
+		return w
+	}
+	p := c.turnsIn(w)[i]
+	parted := c.against(Period{p.Day, w.Now.To})
+	parted.Before.From = max(parted.Before.From, p.LevelBefore.From)
+	if c.in(parted.Before).Reviews == 0 { // The filter leaves none there.
+		return w
+	}
+	return parted
+}
+
+// turnsIn returns the turning points that lie within a window, the latest first.
+func (c calendar) turnsIn(w Window) []TurningPoint {
+	return slices.DeleteFunc(append([]TurningPoint{}, c.turns...), func(p TurningPoint) bool {
+		return p.Day <= min(w.Before.From, w.Now.From) || p.Day > max(w.Before.To, w.Now.To)
+	})
+}
+
+// mentioned returns the turning points that a page which compares a window should tell of.
+func (c calendar) mentioned(w Window) []TurningPoint {
+	within := c.turnsIn(w)
+	if headlines := Headlines(within, turnsMentioned); len(headlines) > 0 {
+		return headlines
+	}
+	return within[:min(len(within), 1)]
 }
 
 // windows returns those that are tested for a rise, with the page's own first. Where no period is chosen there

@@ -34,6 +34,9 @@ func Tables() []Table {
 		{Name: "problem_labels", HoldsWords: true, PerVersion: true},
 		{Name: "problem_aliases", PerVersion: true},
 		{Name: "problem_leases", PerVersion: true},
+		{Name: "product_turns", PerVersion: true},
+		{Name: "summed_days", PerVersion: true},
+		{Name: "product_days", PerVersion: true},
 
 		// What is joined to a review's row lies on the same shard.
 		{Name: "finding_groups", PerVersion: true, ShardKey: "cityHash64(id)"},

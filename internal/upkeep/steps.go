@@ -11,6 +11,7 @@ import (
 	"opine/internal/answers"
 	"opine/internal/corrections"
 	"opine/internal/insight/themes"
+	"opine/internal/insight/turning"
 	"opine/internal/kafka"
 	"opine/internal/problems"
 	"opine/internal/store"
@@ -39,6 +40,8 @@ type Step struct {
 	// Rest, if set, is how long it rests in place of two seconds. Such a step works in rounds, and reports no more
 	// at the end of each, even if something has arrived meanwhile.
 	Rest time.Duration
+	// Unhurried makes a step that can lag rest after each piece, so that it takes a tenth of the time at most.
+	Unhurried bool
 	// Close, if set, releases what Do has loaded.
 	Close func()
 }
@@ -64,5 +67,6 @@ func steps(t Tools) []Step {
 		{Name: "exclusions", Do: suspects.NewTrust(t.DB).Step},
 		{Name: "urgency", Do: answers.NewWeigher(t.DB).Step},
 		{Name: "sums", Do: aggregate.New(t.DB).Sum},
+		{Name: "turning-points", Do: turning.NewSearcher(t.DB).Do, Unhurried: true},
 	}
 }

@@ -94,6 +94,7 @@ func (l *Loop) repeat(ctx context.Context, t *task) {
 		if err != nil { // No worker has run yet, or there is an outage, which the host reports.
 			continue
 		}
+		start := time.Now()
 		more, err := l.do(ctx, t, version)
 		switch {
 		case ctx.Err() != nil:
@@ -108,6 +109,8 @@ func (l *Loop) repeat(ctx context.Context, t *task) {
 			if pause = afterFailure; !outage(err) { // After an outage the figures should be back at once.
 				afterFailure = min(2*afterFailure, longestPause)
 			}
+		case t.Unhurried:
+			pause, afterFailure = max(interval, 9*time.Since(start)), interval
 		case more:
 			pause, afterFailure = 0, interval
 		default:

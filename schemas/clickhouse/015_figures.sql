@@ -82,7 +82,8 @@ CREATE TABLE IF NOT EXISTS review_figures
         confidence Float64,
         theme_rank UInt8
     ) CODEC(ZSTD),
-    INDEX by_since since TYPE minmax GRANULARITY 1
+    INDEX by_since since TYPE minmax GRANULARITY 1,
+    INDEX by_written written TYPE minmax GRANULARITY 1
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "written"}}
 -- A month that nothing is written to merges into one part, on which FINAL costs nothing.

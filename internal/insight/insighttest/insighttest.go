@@ -34,6 +34,8 @@ type Review struct {
 	Stars               float64
 	Attributes          map[string]string
 	Status              schemas.Status
+	// Language is by default en.
+	Language string
 	// Received is by default when it was written.
 	Received time.Time
 	// Reply is the day or instant of the answer, "yes", "no", or empty where that is not known.
@@ -88,7 +90,7 @@ func Promote(t testing.TB, db *store.DB) (id string) {
 }
 
 func (r Review) result(t testing.TB) schemas.Result {
-	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Language: "en", Review: schemas.Review{
+	result := schemas.Result{Status: cmp.Or(r.Status, schemas.Scored), Review: schemas.Review{
 		ID:         cmp.Or(r.ID, rand.Text()),
 		Text:       r.Says,
 		Product:    r.Product,
@@ -96,6 +98,7 @@ func (r Review) result(t testing.TB) schemas.Result {
 		Attributes: r.Attributes,
 		Time:       schemas.Time{Precision: schemas.Undated},
 	}}
+	result.Language = cmp.Or(r.Language, "en")
 	if r.Stars > 0 {
 		result.Rating = &r.Stars
 	}

@@ -1,4 +1,4 @@
-SELECT subject, {{.Across}} AS side, {{template "tally" "true"}}
+SELECT subject, {{template "side" .}} AS side, {{template "tally" "true"}}
 FROM {{template "mention_counts" .}}
 GROUP BY subject, side
 HAVING subject NOT IN @left_out

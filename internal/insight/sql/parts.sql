@@ -100,3 +100,6 @@ version = @version
 sumIf(distinct_reviews, {{.}}), sumIf(reviews, {{.}} AND sentiment = 'positive'),
 sumIf(reviews, {{.}} AND sentiment = 'neutral'), sumIf(reviews, {{.}} AND sentiment = 'negative'), sumIf(mentions, {{.}})
 {{end}}
+
+{{/* The side that a row is on in a comparison, or ''. */}}
+{{define "side"}}toString({{if eq .Across "attribute"}}attributes[@key]{{else}}{{.Across}}{{end}}){{end}}

@@ -1,4 +1,4 @@
-SELECT {{.Across}} AS name, sum(reviews), sum(rated), sum(stars_sum)
+SELECT {{template "side" .}} AS name, sum(reviews), sum(rated), sum(stars_sum)
 FROM {{template "volume" .}}
 WHERE name != ''
 GROUP BY name

@@ -10,7 +10,8 @@ SELECT
     last.floor,
     toBool(last.lacks_rows OR last.zone != basis.zone),
     toBool(last.lacks_themes OR last.themes != basis.themes),
-    assumeNotNull((SELECT max(sequence) FROM edit_log WHERE area = 'problems'))
+    assumeNotNull((SELECT max(sequence) FROM edit_log WHERE area = 'problems')),
+    assumeNotNull((SELECT max(stamp) FROM product_turns WHERE version = @version AND product = ''))
 FROM (SELECT *, 1 AS one FROM figure_basis) AS basis
 LEFT JOIN (SELECT *, 1 AS one FROM figure_progress WHERE version = @version) AS last USING one
 SETTINGS join_use_nulls = 0

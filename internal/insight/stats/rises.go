@@ -175,7 +175,7 @@ func locate(group []Complaints, tests, alpha float64) (rises []Rise) {
 		return rises
 	}
 	// A new product has no earlier share to rise from. It is named if the rise is gone without it.
-	excess := func(c Complaints) float64 { return c.Now.beyond(general.Before) }
+	excess := func(c Complaints) float64 { return c.Now.Beyond(general.Before) }
 	slices.SortFunc(others, func(a, b Complaints) int {
 		return cmp.Or(cmp.Compare(excess(b), excess(a)), cmp.Compare(a.Product, b.Product))
 	})
@@ -185,7 +185,7 @@ func locate(group []Complaints, tests, alpha float64) (rises []Rise) {
 			break
 		}
 		rises = append(rises, Rise{c, &rest.Now, general.Chance})
-		if rest.P() >= restLevel && 3*rest.Now.beyond(rest.Before) <= excess(general.Complaints) {
+		if rest.P() >= restLevel && 3*rest.Now.Beyond(rest.Before) <= excess(general.Complaints) {
 			return rises
 		}
 	}
@@ -193,15 +193,19 @@ func locate(group []Complaints, tests, alpha float64) (rises []Rise) {
 }
 
 func (c Complaints) without(part Complaints) Complaints {
-	c.Now, c.Before = c.Now.without(part.Now), c.Before.without(part.Before)
+	c.Now, c.Before = c.Now.Without(part.Now), c.Before.Without(part.Before)
 	return c
 }
 
-func (s Share) without(part Share) Share {
+// With adds other reviews.
+func (s Share) With(more Share) Share { return Share{s.Reviews + more.Reviews, s.Of + more.Of} }
+
+// Without takes some of the reviews away.
+func (s Share) Without(part Share) Share {
 	return Share{s.Reviews - min(s.Reviews, part.Reviews), s.Of - min(s.Of, part.Of)}
 }
 
-// beyond is how many more reviews the share has than it would at a usual one.
-func (s Share) beyond(usual Share) float64 {
+// Beyond is how many more reviews the share has than it would at a usual one.
+func (s Share) Beyond(usual Share) float64 {
 	return float64(s.Reviews) - float64(s.Of)*float64(usual.Reviews)/float64(max(1, usual.Of))
 }

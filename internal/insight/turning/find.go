@@ -21,14 +21,17 @@ const (
 	leastStars = 0.3
 	// leastComplaints is how many a category needs to be tested.
 	leastComplaints = 8
+	// The time near a point has so many days and reviews on each side, as far as its levels reach.
+	nearDays, nearReviews = 56, 500
 )
 
 // Day is a product's reviews of one day, or those that name only one month.
 type Day struct {
 	// First and Last count days since 1970.
 	First, Last int
-	Reviews     float64
-	Stars       stats.Ratings
+	// Suspects are among the Reviews.
+	Reviews, Suspects float64
+	Stars             stats.Ratings
 	// Complaints counts the reviews that complain, by category.
 	Complaints map[string]float64
 }
@@ -45,6 +48,24 @@ type Point struct {
 	ReviewsBefore, ReviewsAfter uint64
 	// Chance is about that of so clear a point in a steady product.
 	Chance float64
+	// ByMonth is set if the reviews name only their months, so that Day is the first of one.
+	ByMonth bool
+	Near    Near
+}
+
+// Near is the time around a point in which problems are looked for, with its reviews on each side.
+type Near struct {
+	From, To                    time.Time
+	Before, After               uint64
+	SuspectBefore, SuspectAfter uint64
+}
+
+// Rose reports whether the rating or the share went up.
+func (p Point) Rose() bool { return p.After > p.Before }
+
+// Meets reports whether two points may have been within two weeks of each other.
+func (p Point) Meets(other Point) bool {
+	return !p.Earliest.After(other.Latest.AddDate(0, 0, 14)) && !other.Earliest.After(p.Latest.AddDate(0, 0, 14))
 }
 
 // Find returns the turning points in a product's history, the oldest first.
@@ -62,7 +83,7 @@ func Find(history []Day) (points []Point) {
 		}
 	}
 	for _, turn := range stats.Turns(samples, alpha, func(a, b float64) bool { return 4*math.Abs(a-b) >= leastStars }) {
-		p := newPoint(Stars, turn, 1)
+		p := newPoint(Stars, turn, 1, history)
 		p.Before, p.After = 1+4*p.Before, 1+4*p.After
 		points = append(points, p)
 	}
@@ -74,7 +95,7 @@ func Find(history []Day) (points []Point) {
 			samples[i].Ratings = stats.Ratings{Count: d.Reviews, Sum: n, Squares: n}
 		}
 		for _, turn := range stats.Turns(samples, alpha/float64(len(totals)), shareMatters) {
-			points = append(points, newPoint(category, turn, len(totals)))
+			points = append(points, newPoint(category, turn, len(totals), history))
 		}
 	}
 	slices.SortFunc(points, func(a, b Point) int { return cmp.Or(a.Day.Compare(b.Day), cmp.Compare(a.Of, b.Of)) })
@@ -87,12 +108,29 @@ func shareMatters(a, b float64) bool {
 	return high-low >= 0.15 || high >= 1.5*low && high-low >= 0.005
 }
 
-func newPoint(of string, t stats.Turn, tests int) Point {
-	return Point{
+func newPoint(of string, t stats.Turn, tests int, history []Day) Point {
+	p := Point{
 		Of: of, Since: date(t.Before.First), Day: date(t.After.First), Until: date(t.After.Last),
 		Earliest: date(t.Earliest), Latest: date(t.Latest), Before: t.Before.Mean(), After: t.After.Mean(),
 		ReviewsBefore: uint64(t.Before.Count), ReviewsAfter: uint64(t.After.Count), Chance: t.P * float64(tests),
 	}
+	at, _ := slices.BinarySearchFunc(history, t.After.First, func(d Day, first int) int { return d.First - first })
+	p.ByMonth = history[at].First != history[at].Last
+	for _, d := range slices.Backward(history[:at]) {
+		if d.First < t.Before.First || p.Near.Before >= nearReviews && t.After.First-d.Last > nearDays {
+			break
+		}
+		p.Near.From, p.Near.Before = date(d.First), p.Near.Before+uint64(d.Reviews)
+		p.Near.SuspectBefore += uint64(d.Suspects)
+	}
+	for _, d := range history[at:] {
+		if d.Last > t.After.Last || p.Near.After >= nearReviews && d.First-t.After.First >= nearDays {
+			break
+		}
+		p.Near.To, p.Near.After = date(d.Last), p.Near.After+uint64(d.Reviews)
+		p.Near.SuspectAfter += uint64(d.Suspects)
+	}
+	return p
 }
 
 // evenly returns a history in order, either by day or by month. It goes by month if a fifth of the reviews
@@ -118,6 +156,7 @@ func evenly(history []Day) (even []Day) {
 		}
 		sum := &even[len(even)-1]
 		sum.Reviews += d.Reviews
+		sum.Suspects += d.Suspects
 		sum.Stars.Add(d.Stars)
 		for category, n := range d.Complaints {
 			sum.Complaints[category] += n

@@ -83,7 +83,7 @@ export function useRequest(path, values, tick, state) {
  */
 export function useAnswer(path, values = {}) {
   const { state, version } = useContext(Shared);
-  return useRequest(path, { version, ...filters(), ...values }, `${state.state} ${state.themes_revision} ${state.problem_edits}`, state.state);
+  return useRequest(path, { version, ...filters(), ...values }, `${state.state} ${state.themes_revision} ${state.problem_edits} ${state.turns_revision}`, state.state);
 }
 
 /** Counts up at an interval while the page is in view. @param {number} seconds @returns {[number, () => void]} */

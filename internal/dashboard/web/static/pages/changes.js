@@ -1,11 +1,13 @@
 import { useAnswer, useGrouping } from "../api.js";
-import { count, counted, percent, period } from "../format.js";
+import { count, counted, day, meanStars, percent, period } from "../format.js";
 import { html } from "../libraries.js";
+import { Events, useEvents, useSaving } from "../parts/events.js";
 import { few, FEW_NOTE, figure, subjectLink } from "../parts/figures.js";
 import { GroupingTabs, nothing, panel } from "../parts/panel.js";
 import { reviewList } from "../parts/review.js";
 import { exportButton } from "../parts/table.js";
-import { during, param, to } from "../route.js";
+import { TurningPoints, turnsWithin } from "../parts/turns.js";
+import { changed, during, param, to } from "../route.js";
 
 /** @typedef {Schemas["Rise"]} Rise */
 /** @typedef {{now: Period, before: Period}} Periods */
@@ -14,25 +16,65 @@ import { during, param, to } from "../route.js";
 const WITH_EXAMPLES = 5;
 
 export function Changes() {
+  const [save, outcome] = useSaving();
+  const days = html`<div class="beside" key="days"><${TurningPoints} save=${save} /><${Events} save=${save} /></div>`;
+  return html`${param("around") ? html`<${Around} key="around" />${days}` : html`${days}<${Rises} key="rises" />`}${outcome}`;
+}
+
+function Rises() {
   return panel({
     id: "rises", title: "Complaints that rose beyond chance", tools: html`<${GroupingTabs} />`, answer: useAnswer("changes", { by: useGrouping() }),
-    show: (changes) => withRises(changes, (periods) => html`
-      <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. A rise that shows in a shorter or longer time has its own dates.</p>
-      ${changes.rises.map((rise, i) => html`
-        <article class="rise" key=${JSON.stringify([rise.kind, rise.subject, rise.product])}>
-          <div>${summary(rise, periods)}</div>
-          ${i < WITH_EXAMPLES ? html`<${Examples} search=${search(rise, rise.periods.now)} />` : html`<p>${figure(rise.now.reviews, search(rise, rise.periods.now), "Read the complaints")}</p>`}
-        </article>`)}
-      <div class="foot">
-        <p class="quiet">
-          Fisher's exact test on the share of all reviews, allowing for ${counted(changes.tested, "test")}. Where nothing has changed, this page is empty at least 19 times in 20. ${FEW_NOTE}
-        </p>
-        ${exportButton("Changes", () => changes.rises.map((r) => ({
-          kind: r.kind, subject: r.subject, product: r.product, from: r.periods.now.from, to: r.periods.now.to, complaints: r.now.reviews, all_reviews: r.now.of,
-          before_from: r.periods.before.from, before_to: r.periods.before.to, complaints_before: r.before.reviews, all_reviews_before: r.before.of, p: r.p,
-        })))}
-      </div>`),
+    show: (changes) => html`
+      ${turnsWithin(changes)}
+      ${withRises(changes, (periods) => html`
+        <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. A rise that shows in a shorter or longer time has its own dates.</p>
+        ${listOf(changes, periods)}`)}`,
   });
+}
+
+/** Compares the time before a day with the time from it on. */
+function Around() {
+  const around = param("around");
+  const names = useEvents().data?.filter((event) => event.day === around).map((event) => event.name).join(", ");
+  const answer = useAnswer("changes", { by: useGrouping(), around });
+  const date = answer.data ? day(around) : "a day";
+  const show = (/** @type {Schemas["Changes"]} */ changes) => {
+    const { now, before, rises, falls } = changes;
+    if (!now?.volume.reviews) return nothing(`There are no reviews from ${date} on, yet.`);
+    if (!before?.volume.reviews) return nothing(`There are no reviews in the time before ${date}.`);
+    const side = (/** @type {Schemas["Stretch"]} */ s) => html`
+      ${figure(s.volume.reviews, during(s), counted(s.volume.reviews, "review"))} in ${period(s)}${s.volume.rated > 0 && html`, with <b>${meanStars(s.volume)}</b> stars`}`;
+    return html`
+      <p class="around">Before: ${side(before)}. After: ${side(now)}.</p>
+      ${rises.length + falls.length ? listOf(changes, { now, before }) : nothing("No complaint rose or fell beyond chance.")}`;
+  };
+  return panel({
+    id: "rises", title: html`Before and after ${names ? html`<bdi>${names}</bdi>, ${date}` : date}`, answer, show,
+    tools: html`<a class="button" href=${changed({ around: null, from: null, to: null })}>Show the latest changes</a><${GroupingTabs} />`,
+  });
+}
+
+/** @param {Schemas["Changes"]} changes @param {Periods} periods */
+function listOf({ rises, falls, tested }, periods) {
+  const article = (/** @type {Rise} */ rise, /** @type {number} */ i) => {
+    const [share, when] = falls.includes(rise) ? [rise.before, rise.periods.before] : [rise.now, rise.periods.now];
+    return html`
+      <article class="rise" key=${JSON.stringify([rise.kind, rise.subject, rise.product, when])}>
+        <div>${summary(rise, periods)}</div>
+        ${i < WITH_EXAMPLES ? html`<${Examples} search=${search(rise, when)} />` : html`<p>${figure(share.reviews, search(rise, when), "Read the complaints")}</p>`}
+      </article>`;
+  };
+  return html`
+    ${[...rises, ...falls].map(article)}
+    <div class="foot">
+      <p class="quiet">
+        Fisher's exact test on the share of all reviews, allowing for ${counted(tested, "test")}. Where nothing has changed, this list is empty at least 19 times in 20. ${FEW_NOTE}
+      </p>
+      ${exportButton("Changes", () => [...rises, ...falls].map((r) => ({
+        kind: r.kind, subject: r.subject, product: r.product, from: r.periods.now.from, to: r.periods.now.to, complaints: r.now.reviews, all_reviews: r.now.of,
+        before_from: r.periods.before.from, before_to: r.periods.before.to, complaints_before: r.before.reviews, all_reviews_before: r.before.of, p: r.p,
+      })))}
+    </div>`;
 }
 
 /** The overview's short list. */
@@ -69,13 +111,15 @@ function summary(rise, periods) {
   return html`
     <h3>
       ${subjectLink(rise.kind, rise.subject, { sentiment: "negative", ...(rise.product && { product: rise.product }) })}
-      <span class="badge">${usual.reviews && before.of ? `▲ ${times.toFixed(times < 10 ? 1 : 0)}×` : "New"}</span>
+      ${times < 1
+        ? html`<span class="badge fell">${now.reviews ? `▼ ${percent(1 - times, 1)}` : "Gone"}</span>`
+        : html`<span class="badge">${usual.reviews && before.of ? `▲ ${times.toFixed(times < 10 ? 1 : 0)}×` : "New"}</span>`}
     </h3>
     <p>
       In ${rise.product ? html`<bdi>${rise.product}</bdi>` : "all products"}, ${share(now, own.now)} complain${hasOwnDates && ` in ${period(own.now)}`},${" "}
       ${elsewhere
         ? `against ${percent(elsewhere.reviews, elsewhere.of)} in other products. It had ${before.of ? counted(before.of, "review") : "no reviews"} before`
-        : html`up from ${share(before, own.before)}${hasOwnDates && " before that"}`}.
+        : html`${times < 1 ? "down" : "up"} from ${share(before, own.before)}${hasOwnDates && " before that"}`}.
     </p>`;
 }
 

@@ -1,33 +1,70 @@
-import { useAnswer, useGrouping } from "../api.js";
-import { counted, GROUPINGS, meanStars } from "../format.js";
-import { html } from "../libraries.js";
+import { Shared, useAnswer, useGrouping, useRequest } from "../api.js";
+import { counted, GROUPINGS, language, meanStars } from "../format.js";
+import { html, useContext } from "../libraries.js";
 import { few, FEW_NOTE, figure, NET_NOTE, netFigure, subjectLink, tallyRecord } from "../parts/figures.js";
-import { GroupingTabs, nothing, panel, tabs } from "../parts/panel.js";
+import { GroupingTabs, menu, nothing, panel, tabs } from "../parts/panel.js";
+import { Standouts } from "../parts/standouts.js";
 import { table } from "../parts/table.js";
-import { changed, param, params } from "../route.js";
+import { change, changed, param, params, withAttribute } from "../route.js";
+
+/**
+ * @typedef {object} Sides What is set side by side.
+ * @property {string} across
+ * @property {string} key The attribute's name, or empty.
+ * @property {(name: string) => string} label
+ * @property {(name: string) => Params} search The filter for one side.
+ */
 
 const LISTED = 20;
 const MOST_COLUMNS = 8;
 const MOST_LISTED = 1000;
+const ACROSS = { product: "Products", source: "Sources", attribute: "Attributes", language: "Languages" };
 
 export function Compare() {
-  const [by, across, limit] = [useGrouping(), param("across") || "product", Number(param("limit")) || LISTED];
+  const { version, state } = useContext(Shared);
+  const across = param("across") || "product";
+  const known = useRequest("choices", across === "attribute" ? { version, of: "key" } : null, state.state);
+  const keys = [...new Set([...(known.data ?? []).map((choice) => choice.name), param("key")])].filter(Boolean);
+  const key = across === "attribute" ? param("key") || keys.find((name) => /version/i.test(name)) || keys[0] : "";
+  const tools = html`
+    ${tabs("across", across, ACROSS)}
+    ${key && menu("Attribute to compare", key, keys.map((name) => [name, name]), (key) => change({ key }))}
+    <${GroupingTabs} />`;
+  if (across === "attribute" && !key) {
+    const show = () => nothing("No review has an attribute. They come from an export's other columns, such as the app's version or the country.");
+    return panel({ id: "comparison", title: "Side by side", tools, answer: known, show });
+  }
+  /** @type {Sides} */
+  const sides = {
+    across, key, label: across === "language" ? language : String, search: (name) => (key ? withAttribute(key, name) : { [across]: name }),
+  };
+  return html`<${SideBySide} sides=${sides} tools=${tools} />`;
+}
+
+/** @param {{sides: Sides, tools: Children}} props */
+function SideBySide({ sides, tools }) {
+  const { across, key, label, search } = sides;
+  const [by, limit] = [useGrouping(), Number(param("limit")) || LISTED];
+  const named = key ? params("attribute").filter((a) => a.startsWith(`${key}=`)).map((a) => a.slice(key.length + 1)) : params(across);
   return panel({
-    id: "comparison", title: "Side by side", answer: useAnswer("compare", { by, across, limit }),
-    tools: html`${tabs("across", across, { product: "Products", source: "Sources" })}<${GroupingTabs} />`,
-    show: ({ columns, lines }) => !columns.length ? nothing(`None of these reviews names a ${across}.`) : html`
-      <p class="quiet">To choose the columns, add two to eight ${across}s in the filter above.</p>
-      ${notShown(params(across).filter((name) => !columns.some((c) => c.name === name)), columns.length)}
+    id: "comparison", title: "Side by side", answer: useAnswer("compare", { by, across, key, limit }), tools,
+    show: ({ columns, lines, versions }) => !columns.length ? nothing(key ? html`None of these reviews has the attribute “<bdi>${key}</bdi>”.` : `None of these reviews names a ${across}.`) : html`
+      ${across !== "language" && html`
+        <p class="quiet">
+          ${versions && named.length < 2 && "These are the latest versions. "}To choose the columns, add two to eight ${key ? html`values of <bdi>${key}</bdi>` : `${across}s`} in the filter above.
+        </p>`}
+      ${notShown(named.filter((name) => !columns.some((c) => c.name === name)), columns.length)}
+      ${(key || across === "language") && html`<${Standouts} sides=${sides} />`}
       ${table({
         name: "Comparison", rows: lines,
         columns: [
           { title: GROUPINGS[by], cell: (line) => subjectLink(by, line.name) },
           ...columns.map((column, i) => ({
-            class: "compared", label: column.name,
+            class: "compared", label: label(column.name),
             title: html`
-              <bdi>${column.name}</bdi>
-              <small>${figure(column.reviews, { [across]: column.name }, counted(column.reviews, "review"))}${few(column.reviews)}${column.rated > 0 && ` · ★ ${meanStars(column)}`}</small>`,
-            cell: (/** @type {Schemas["Line"]} */ line) => cell(line.tallies[i], { by, subject: line.name, [across]: column.name }),
+              <bdi>${label(column.name)}</bdi>
+              <small>${figure(column.reviews, search(column.name), counted(column.reviews, "review"))}${few(column.reviews)}${column.rated > 0 && ` · ★ ${meanStars(column)}`}</small>`,
+            cell: (/** @type {Schemas["Line"]} */ line) => cell(line.tallies[i], { by, subject: line.name, ...search(column.name) }),
           })),
         ],
         foot: html`

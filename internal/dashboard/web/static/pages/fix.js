@@ -4,6 +4,7 @@ import { count, counted, meanStars, percent, period } from "../format.js";
 import { html, useContext, useState } from "../libraries.js";
 import { figure } from "../parts/figures.js";
 import { nothing, panel } from "../parts/panel.js";
+import { LatestTurns } from "../parts/turns.js";
 import { problemCard, problemLink, problemSearch, quoteList } from "../problems/card.js";
 import { EditProblem, hiddenProblems, useProblemEdits } from "../problems/edit.js";
 import { changed, during, filters, param, query, to } from "../route.js";
@@ -26,11 +27,13 @@ export function FixFirst() {
         These reviews were scored by a model that has no categories, so their complaints are listed by aspect and not grouped into problems.
         To get problems, run <code>opine replay --model builtin --promote</code>.
       </p>
+      <${LatestTurns} />
       <${Overview} />`;
   }
   const digest = (/** @type {string} */ format, /** @type {string} */ label) =>
     html`<a class="button export" download href=${address(`digest${query({ version, ...filters(), format })}`)}>${label}</a>`;
   return html`
+    <${LatestTurns} within=${data?.turning_points} />
     <div class="beside fix">
       ${panel({
         id: "problems", title: "The problems that matter most", answer, show: (p) => problems(p, setEditing, edits),
@@ -53,6 +56,7 @@ function problems(p, edit, edits) {
     <p class="quiet">
       In ${figure(volume.reviews, {}, counted(volume.reviews, "review"))}${volume.rated > 0 && `, with a mean of ${meanStars(volume)} stars`}.
       ${now && !!before?.volume.reviews && html` Trends go from <a href=${to("reviews", during(before))}>${period(before)}</a> to <a href=${to("reviews", during(now))}>${period(now)}</a>.`}
+      ${p.turning_points.length > 0 && (p.turning_points.some((point) => point.day === now?.from) ? " They meet at a turning point." : " A turning point lies within them.")}
     </p>
     ${p.problems.length ? html`<ol class="problems">${p.problems.map((problem) => problemCard(problem, p, edit))}</ol>`
       : nothing(volume.complaining ? "No problem yet. Complaints are grouped within seconds of being scored, unless they only give an overall verdict." : "Nobody complains in these reviews.")}

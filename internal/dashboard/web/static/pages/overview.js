@@ -5,6 +5,7 @@ import { few, FEW_NOTE, figure, NET_NOTE, subjectLink, tallyColumns, tallyRecord
 import { GroupingTabs, kept, menu, nothing, panel, tile } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { stepMenu, trendCharts } from "../parts/trend.js";
+import { turnsWithin } from "../parts/turns.js";
 import { change, changed, during, param, to } from "../route.js";
 import { LatestRises } from "./changes.js";
 
@@ -41,7 +42,8 @@ const measures = {
 };
 
 /** @param {Schemas["Overview"]} overview */
-function tiles({ volume, now, before }) {
+function tiles(overview) {
+  const { volume, now, before } = overview;
   const show = (/** @type {Measure} */ m, /** @type {Schemas["Volume"]} */ v, when = {}) =>
     html`${figure(m.reviews(v), { ...m.search, ...when }, m.text(v))}${m !== measures.volume && few(m.reviews(v))}`;
   const compared = now && before && before.volume.reviews > 0;
@@ -49,7 +51,7 @@ function tiles({ volume, now, before }) {
     <div class="tiles">
       ${Object.values(measures).map((m) => tile(m.label, show(m, volume), compared && html`${show(m, before.volume, during(before))} → ${show(m, now.volume, during(now))}`))}
     </div>
-    ${compared && html`<p class="quiet periods">Arrows go from before (${period(before)}) to now (${period(now)}). Shares are of all reviews.</p>`}`;
+    ${compared && html`<p class="quiet periods">Arrows go from before (${period(before)}) to now (${period(now)}). Shares are of all reviews.</p>${turnsWithin(overview)}`}`;
 }
 
 /** @param {Schemas["Overview"]} overview @param {string} by */

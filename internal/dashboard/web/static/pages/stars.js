@@ -5,6 +5,7 @@ import { few, FEW_NOTE, figure, subjectLink, tone } from "../parts/figures.js";
 import { Chooser, dayField } from "../parts/filters.js";
 import { GroupingTabs, menu, nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
+import { turnsWithin } from "../parts/turns.js";
 import { change, changed, during, param, picked, withAttribute } from "../route.js";
 
 /** @typedef {Schemas["Estimate"]} Estimate */
@@ -26,7 +27,7 @@ export function Stars() {
     ${panel({ id: "effects", title: "Effect on the mean rating", tools: html`<${GroupingTabs} />`, answer: useAnswer("stars", { by }), show: (s) => effects(s, by) })}
     ${panel({
       id: "shift", title: "What accounts for the change in rating", answer: shift,
-      show: (s) => (unknownKey ? nothing(html`No review has an attribute called “<bdi>${param("key")}</bdi>”.`) : parts(s, by, across)),
+      show: (s) => (unknownKey ? nothing(html`No review has an attribute called “<bdi>${param("key")}</bdi>”.`) : html`${turnsWithin(s)}${parts(s, by, across)}`),
       tools: html`
         ${menu("Divide", across, ways, (across) => change({ across, key: null }))}
         ${across === "attribute" && html`<${Chooser} of="key" label="Attribute's name" take=${(/** @type {string} */ key) => change({ key })} />`}

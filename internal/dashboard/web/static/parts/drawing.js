@@ -32,3 +32,33 @@ export const bandsPlugin = (bands) => ({
     ctx.restore();
   },
 });
+
+/** A line for each turning point and event, with its label where there is room. @param {import("./marks.js").Mark[]} marks @param {(name: string) => string} colour @returns {Plugin} */
+export const marksPlugin = (marks, colour) => ({
+  id: "marks",
+  afterDatasetsDraw({ ctx, chartArea: area, scales: { x }, data }) {
+    const width = area.width / (data.labels?.length || 1);
+    const placed = marks.map((mark) => ({ ...mark, x: x.getPixelForValue(0) + mark.at * width })).toSorted((a, b) => a.x - b.x);
+    ctx.save();
+    ctx.font = "11px system-ui, sans-serif";
+    ctx.textBaseline = "bottom";
+    let free = 0; // Labels end before here.
+    placed.forEach((mark, i) => {
+      ctx.strokeStyle = ctx.fillStyle = colour(mark.colour);
+      ctx.setLineDash(mark.turn ? [3, 3] : []);
+      ctx.beginPath();
+      ctx.moveTo(mark.x, area.top);
+      ctx.lineTo(mark.x, area.bottom);
+      ctx.stroke();
+      // The last label may lie left of its line. One that does not fit shrinks to its sign.
+      const end = placed[i + 1] ? placed[i + 1].x - 8 : area.right;
+      const size = ctx.measureText(`${mark.sign} ${mark.label}`).width;
+      const start = placed[i + 1] ? mark.x - 5 : Math.min(mark.x - 5, end - size);
+      const fits = start >= free && start + size <= end;
+      if (mark.x - 5 < free) return;
+      ctx.fillText(fits ? `${mark.sign} ${mark.label}` : mark.sign, fits ? start : mark.x - 5, area.top - 3);
+      free = fits ? start + size + 4 : mark.x + 6;
+    });
+    ctx.restore();
+  },
+});

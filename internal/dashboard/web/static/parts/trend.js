@@ -1,13 +1,15 @@
 import { counted, day, period } from "../format.js";
 import { Chart, html, useEffect, useRef } from "../libraries.js";
 import { behind, change, during, go, param } from "../route.js";
-import { bandsPlugin } from "./drawing.js";
+import { bandsPlugin, marksPlugin } from "./drawing.js";
 import { few, FEW_NOTE, figure } from "./figures.js";
+import { marksList, useMarks } from "./marks.js";
 import { menu, nothing } from "./panel.js";
 import { pool, POOLED_REVIEWS } from "./pooling.js";
 import { table } from "./table.js";
 
 /** @typedef {Schemas["Point"]} Point */
+/** @typedef {import("./marks.js").Mark} Mark */
 /**
  * @typedef {object} Series
  * @property {string} label
@@ -23,11 +25,16 @@ export const stepMenu = () =>
   menu("Step", param("step"), [["", "Automatic step"], ["day", "By day"], ["week", "By week"], ["month", "By month"], ["quarter", "By quarter"], ["year", "By year"]], (step) => change({ step }));
 
 /** Charts of a trend, and the same figures as a table. @param {Schemas["Trend"]} trend @param {Plot[]} plots */
-export function trendCharts(trend, plots) {
-  if (!trend.points.length) return nothing("None of these reviews has a date.");
+export const trendCharts = (trend, plots) =>
+  trend.points.length ? html`<${Charts} trend=${trend} plots=${plots} />` : nothing("None of these reviews has a date.");
+
+/** @param {{trend: Schemas["Trend"], plots: Plot[]}} props */
+function Charts({ trend, plots }) {
   const series = plots.flatMap((plot) => plot.series);
+  const marks = plots.map(useMarks(trend.points));
   return html`
-    <div class="charts">${plots.map((plot) => html`<${Figure} trend=${trend} plot=${plot} />`)}</div>
+    <div class="charts">${plots.map((plot, i) => html`<${Figure} trend=${trend} plot=${plot} marks=${marks[i]} />`)}</div>
+    ${marksList(marks.flat())}
     <p class="quiet">
       By ${trend.step}.${trend.points.some((p) => p.partial) && ` A pale or dashed ${trend.step} is unfinished, or cut by the range.`}
       ${plots.some((plot) => plot.type === "line") && " A band is a 95% interval."}
@@ -47,15 +54,15 @@ export function trendCharts(trend, plots) {
     </details>`;
 }
 
-/** @param {{trend: Schemas["Trend"], plot: Plot}} props */
-function Figure({ trend, plot }) {
+/** @param {{trend: Schemas["Trend"], plot: Plot, marks: Mark[]}} props */
+function Figure({ trend, plot, marks }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   useEffect(() => {
-    let chart = draw(/** @type {HTMLCanvasElement} */ (canvas.current), trend, plot);
+    let chart = draw(/** @type {HTMLCanvasElement} */ (canvas.current), trend, plot, marks);
     const redraw = () => {
       const element = chart.canvas;
       chart.destroy();
-      chart = draw(element, trend, plot);
+      chart = draw(element, trend, plot, marks);
     };
     const listening = new AbortController();
     addEventListener("scheme", redraw, listening);
@@ -64,24 +71,25 @@ function Figure({ trend, plot }) {
       listening.abort();
       chart.destroy();
     };
-  }, [trend]);
+  }, [trend, JSON.stringify(marks)]);
   return html`<figure><figcaption>${plot.title}</figcaption><div><canvas ref=${canvas} role="img" aria-label=${`${plot.title}. The table below has the figures.`} /></div></figure>`;
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Schemas["Trend"]} trend @param {Plot} plot */
-function draw(canvas, { points, step }, { type, unit = "", range, series }) {
+/** @param {HTMLCanvasElement} canvas @param {Schemas["Trend"]} trend @param {Plot} plot @param {Mark[]} marks */
+function draw(canvas, { points, step }, { type, unit = "", range, series }, marks) {
   const colour = (/** @type {string} */ name, opacity = 1) => {
     canvas.style.color = `var(--${name})`; // The browser resolves light-dark().
     return getComputedStyle(canvas).color.replace(")", `, ${opacity})`);
   };
   const label = (/** @type {Point} */ p) => (step === "year" ? p.from.slice(0, 4) : day(step === "month" || step === "quarter" ? p.from.slice(0, 7) : p.from));
   const size = (/** @type {Point} */ p) => (unit === "%" ? p.volume.reviews : p.volume.rated);
-  const lines = type === "line" ? series.map(({ value }) => pool(points, { value, size, scale: unit === "%" ? [0, 100] : [1, 5] }, [])) : [];
+  const breaks = marks.filter((mark) => mark.turn?.whole).map((mark) => Math.ceil(mark.at));
+  const lines = type === "line" ? series.map(({ value }) => pool(points, { value, size, scale: unit === "%" ? [0, 100] : [1, 5] }, breaks)) : [];
   const short = (/** @type {number} */ n) => n.toFixed(unit === "%" && n >= 10 ? 0 : 1) + unit;
   const ticks = { color: colour("quiet"), maxTicksLimit: 5, maxRotation: 0 };
   return new Chart(canvas, {
     type,
-    plugins: [bandsPlugin(lines.map((estimates, i) => ({ estimates, colour: colour(series[i].colour), own: points.map(series[i].value) })))],
+    plugins: [bandsPlugin(lines.map((estimates, i) => ({ estimates, colour: colour(series[i].colour), own: points.map(series[i].value) }))), marksPlugin(marks, colour)],
     data: {
       labels: points.map(label),
       datasets: series.map((s, i) => {
@@ -94,7 +102,7 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
       }),
     },
     options: {
-      animation: false, maintainAspectRatio: false, interaction: { mode: "index", intersect: false },
+      animation: false, maintainAspectRatio: false, layout: { padding: { top: 16 } }, interaction: { mode: "index", intersect: false },
       scales: {
         x: { ticks: { ...ticks, maxTicksLimit: 4 }, grid: { display: false }, offset: true },
         y: {
@@ -108,6 +116,7 @@ function draw(canvas, { points, step }, { type, unit = "", range, series }) {
           callbacks: {
             title: ([{ dataIndex }]) => period(points[dataIndex]) + (points[dataIndex].partial ? " (unfinished)" : ""),
             label: ({ dataIndex, datasetIndex }) => `${series[datasetIndex].label}: ${series[datasetIndex].text(points[dataIndex])}`,
+            footer: ([{ dataIndex }]) => marks.filter((mark) => Math.round(mark.at) === dataIndex).map((mark) => `${mark.sign} ${mark.label}`),
             afterLabel: ({ dataIndex, datasetIndex }) => {
               const e = lines[datasetIndex]?.[dataIndex];
               return e?.pooled ? `With its neighbours: ${short(e.value)} (${short(e.low)} to ${short(e.high)})` : "";

@@ -1,0 +1,1 @@
+INSERT INTO product_turns (version, product, stamp, floor, reviews, sources, points, complaints)

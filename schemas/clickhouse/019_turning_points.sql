@@ -1,0 +1,58 @@
+-- The step turning-points of the upkeep writes these three tables. See internal/insight/turning.
+-- A stamp is that of the figures which a row was made from.
+
+-- What each product's reviews of a day add up to. A row counts only while summed_days has its stamp.
+-- cluster: shards product_days
+CREATE TABLE IF NOT EXISTS product_days
+(
+    version LowCardinality(String),
+    product LowCardinality(String) COMMENT 'Empty for all reviews together',
+    day Date32 CODEC(Delta, ZSTD),
+    last_day Date32 CODEC(Delta, ZSTD),
+    stamp UInt32 CODEC(ZSTD),
+    reviews UInt32 CODEC(T64, ZSTD),
+    suspects UInt32 CODEC(T64, ZSTD),
+    rated UInt32 CODEC(T64, ZSTD),
+    stars_sum Float64 CODEC(ZSTD),
+    stars_squares Float64 CODEC(ZSTD),
+    sources Array(LowCardinality(String)) CODEC(ZSTD),
+    by_category Nested (category LowCardinality(String), complaints UInt32) CODEC(ZSTD),
+    by_group Nested (id UInt64, complaints UInt32) CODEC(ZSTD)
+)
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+PARTITION BY version
+ORDER BY (product, day, last_day)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 512, old_parts_lifetime = 30;
+
+-- When each day was last added up, and every product that it has ever had.
+-- cluster: shards summed_days
+CREATE TABLE IF NOT EXISTS summed_days
+(
+    version LowCardinality(String),
+    day Date32,
+    stamp SimpleAggregateFunction(max, UInt32),
+    products SimpleAggregateFunction(groupUniqArrayArray, Array(String)) CODEC(ZSTD)
+)
+ENGINE = {{.Engine "AggregatingMergeTree"}}
+PARTITION BY version
+ORDER BY day
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 64, old_parts_lifetime = 30;
+
+-- The turning points of each product. The row of all reviews together is written last, so its stamp says how
+-- far the step has come. Read it with FINAL.
+-- cluster: shards product_turns
+CREATE TABLE IF NOT EXISTS product_turns
+(
+    version LowCardinality(String),
+    product String,
+    stamp UInt32,
+    floor UInt32 COMMENT 'As in figure_states',
+    reviews UInt64,
+    sources Array(LowCardinality(String)),
+    points String COMMENT 'JSON, or empty for none' CODEC(ZSTD),
+    complaints String COMMENT 'JSON: for each point, the complaints of each group of findings on either side' CODEC(ZSTD)
+)
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+PARTITION BY version
+ORDER BY product
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 512, old_parts_lifetime = 30;
