@@ -32,6 +32,12 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	s.run(t, "run", "--until-idle")
 	b.shows(".tile:first-child strong", testenv.Lines(t, s.db, "SELECT count() FROM reviews")...)
 
+	b.shows("#subjects [aria-current=true]", "Categories")
+	b.shows("#subjects tbody tr:first-child :is(th, td:nth-child(2))", strings.Split(testenv.Lines(t, s.db,
+		`SELECT label, uniqExact(review_id) AS n FROM findings JOIN categories USING (category)
+		WHERE category NOT IN ('overall', 'loyalty') GROUP BY label, category ORDER BY n DESC, category LIMIT 1`)[0], "|")...)
+	b.click(`#subjects .tabs [href*="by=aspect"]`)
+
 	// ranked is the first rows of the overview, as independent SQL has them.
 	ranked := func(where string) (names, bars []string) {
 		for _, line := range testenv.Lines(t, s.db,
@@ -81,7 +87,7 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.shows("[aria-label=People] span.chip bdi", "waiter")
 	b.click(".outcome button")
 	b.shows("[aria-label=People] span.chip bdi", "staff", "waiter")
-	b.click("nav [href*=overview]")
+	b.open(home + "?page=overview&by=theme")
 	people := testenv.Lines(t, s.db, "SELECT uniqExact(review_id) FROM triplets WHERE aspect IN ('staff', 'waiter')")[0]
 	b.shows("#subjects tbody :is(th, td:nth-child(2))", "People", people)
 	s.run(t, "themes", "show").says(t, "People:\n    aspects: [staff, waiter]")
@@ -171,7 +177,7 @@ func TestHostileTextStaysTextOnEveryPageOfAPhone(t *testing.T) {
 	b.open(home + "&page=reviews")
 	b.shows(".review mark.negative, .review mark.request", "No hot water", "Add timer")
 	b.shows(".review mark .aspect", "hot water", "timer")
-	b.shows(".review .tag", "facilities negative fact", "features request")
+	b.shows(".review .tag", "Rooms and facilities negative fact", "Features request")
 	b.open(home + "&page=reviews&from=2020-02-02&to=2020-02-01")
 	b.shows("#found [role=alert]",
 		"Cannot answer that: the period starts on 2020-02-02, after its end on 2020-02-01. Try again")

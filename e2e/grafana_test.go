@@ -48,13 +48,15 @@ func TestGrafanasPanelsAndTheManualsQueriesGiveRows(t *testing.T) {
 	version, err := s.db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
 	review := insighttest.Review{
-		Says:    "Bad fan. Good screen. Bad.",
+		Says:    "Bad fan. Good screen. Bad. Late parcel.",
 		Day:     testenv.Lines(t, s.db, "SELECT today()")[0],
 		Source:  source,
 		Product: "x1",
 		Stars:   2,
 	}
 	insighttest.Store(t, s.db, version.ID, review, review)
+	insighttest.Group(t, s.db, version.ID,
+		insighttest.Problem{ID: "p1", Category: "delivery", Phrases: []string{"late parcel"}})
 	s.run(t, "themes", "add", "electronics")
 
 	// The macro is expanded as in the plugin's pkg/macros.

@@ -21,7 +21,8 @@ func TestEditingThemesLosesNothingAndChangesOnlyWhatWasMeant(t *testing.T) {
 		return slices.Repeat([]insighttest.Review{{Says: says, Day: "2026-01-05", Product: "Inn"}}, n)
 	}
 	insighttest.Store(t, s.db, version, slices.Concat(said(3, "Bad soup."), said(2, "Bad tea."), said(1, "No lift."))...)
-	b.open(dashboardOf(t, s.start(t, "dashboard", "--listen", "0")) + "?page=themes")
+	home := dashboardOf(t, s.start(t, "dashboard", "--listen", "0"))
+	b.open(home + "?page=themes")
 	b.shows("#themes .empty", "There are no themes yet. A starter set is the quickest way to some.")
 	names := func(want ...string) {
 		t.Helper()
@@ -74,4 +75,20 @@ func TestEditingThemesLosesNothingAndChangesOnlyWhatWasMeant(t *testing.T) {
 	b.click(`[aria-label="Bring back Bedding"]`)
 	names("Bedding", "Old", "Food")
 	s.expect(t, "SELECT count() FROM themes WHERE theme = 'Bedding'", "4")
+
+	// A link by a former name leads to the theme, which has gained a category.
+	b.click(`[aria-label="Put Rooms and facilities in…"]`)
+	b.click(".options button")
+	b.shows("[aria-label=Bedding] .members:nth-child(2) span.chip bdi", "Rooms and facilities")
+	b.open(home + "?page=subject&by=theme&subject=Bed")
+	b.shows("h1, #found h2", "Bedding", "1 review")
+	b.open(home + "?page=subject&by=theme&subject=Spare")
+	b.shows(".empty h2", "There is no such theme")
+
+	b.open(home + "?page=overview")
+	b.shows("#subjects tbody th, .no-categories", "Rooms and facilities")
+	s.run(t, "themes", "set", writeFile(t, "themes: {}"))
+	insighttest.Store(t, s.db, insighttest.Promote(t, s.db), said(1, "Bad soup.")...)
+	b.open(home + "?page=overview")
+	b.shows("#subjects tbody th, .no-categories code", "opine replay --model builtin --promote", "soup")
 }

@@ -36,7 +36,7 @@ type Config struct {
 	Format Format
 	// Dashboard is where links lead.
 	Dashboard *url.URL
-	// By is ByAspect or ByTheme.
+	// By is by default ByProblem, which also tests the categories. A version without those is tested by aspect.
 	By insight.Grouping
 	// Product and Source are empty for all.
 	Product, Source string
@@ -90,7 +90,7 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	all, err := w.reader.Complaints(ctx, c.filter, c.windows)
+	all, err := w.complaints(ctx, c)
 	if err != nil {
 		return 0, err
 	}
@@ -98,6 +98,7 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	if err != nil {
 		return 0, err
 	}
+	known = known.underIDs(c)
 	for _, over := range known.ended(all, c.today) {
 		if err := w.record(ctx, known, over); err != nil {
 			return 0, err
@@ -107,10 +108,16 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 	if err != nil {
 		return 0, err
 	}
+	slices.SortStableFunc(candidates, func(a, b stats.Rise) int { return c.breadth(a.Target) - c.breadth(b.Target) })
 	var refusals error
 	for _, rise := range candidates {
 		e, isNews := known.next(rise, c.windows)
 		if !isNews {
+			continue
+		}
+		if explained, err := w.explained(ctx, c, rise, known); err != nil {
+			return posted, err
+		} else if explained {
 			continue
 		}
 		examples, found, err := w.examples(ctx, c, rise)
@@ -139,6 +146,8 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 // check is what one check looks at.
 type check struct {
 	filter  insight.Filter
+	groupings []insight.Grouping
+	titles insight.Titles
 	today   insight.Day
 	windows []insight.Window
 	// modelChangedAt is zero if the first model is still active.
@@ -157,9 +166,11 @@ func (w *Watcher) begin(ctx context.Context) (c check, _ error) {
 	if history.Activation.Action != store.Register {
 		c.modelChangedAt = history.Activation.At
 	}
-	c.filter = insight.Filter{Version: state.Version, By: w.config.By}.Only(w.config.Product, w.config.Source)
+	c.filter = insight.Filter{Version: state.Version}.Only(w.config.Product, w.config.Source)
 	c.today, c.windows = state.Today, windowsUpTo(state.Today)
-	return c, nil
+	c.groupings = w.config.groupings(state.Categories)
+	c.titles, err = w.reader.Titles(ctx, state.Version, c.groupings[0])
+	return c, err
 }
 
 // withoutLateLoads drops rises that are there only because old reviews have been loaded since.
@@ -168,7 +179,7 @@ func (w *Watcher) withoutLateLoads(ctx context.Context, c check, candidates []st
 		return nil, nil
 	}
 	c.filter.SkipLateArrivals = true
-	timely, err := w.reader.Complaints(ctx, c.filter, c.windows)
+	timely, err := w.complaints(ctx, c)
 	confirmed, _ := stats.Rises(timely, 10*alpha)
 	return slices.DeleteFunc(candidates, func(rise stats.Rise) bool {
 		i := slices.IndexFunc(timely, func(p stats.Complaints) bool {

@@ -1,6 +1,7 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -34,6 +35,8 @@ var (
 // episode is a time for which the complaints on a target stay high.
 type episode struct {
 	stats.Target
+	// storedAs is the subject in its row, if [episodes.underIDs] gave it another: a problem that was merged since, or a theme's name.
+	storedAs string
 	number uint32
 	opened insight.Day
 	closed bool
@@ -104,6 +107,19 @@ func (e episodes) ended(all []stats.Complaints, today insight.Day) (over []episo
 	return over
 }
 
+// underIDs returns the episodes under the ids that their subjects have now. Of those of two problems that were
+// merged, an open one counts, or else the later.
+func (e episodes) underIDs(c check) episodes {
+	now := episodes{}
+	for _, one := range e {
+		one.storedAs, one.Subject = one.Subject, c.title(one.Target).ID
+		if other, twice := now[one.Target]; !twice || other.closed && (!one.closed || one.number > other.number) {
+			now[one.Target] = one
+		}
+	}
+	return now
+}
+
 func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 	all := episodes{}
 	err := w.db.Each(ctx, selectEpisodes, []any{clickhouse.Named("audience", w.audience)},
@@ -120,8 +136,8 @@ func (w *Watcher) episodes(ctx context.Context) (episodes, error) {
 }
 
 func (w *Watcher) record(ctx context.Context, known episodes, e episode) error {
-	if err := w.db.Insert(ctx, insertEpisode,
-		[][]any{{w.audience, e.By, e.Subject, e.Product, e.number, string(e.opened), e.closed}}); err != nil {
+	row := []any{w.audience, e.By, cmp.Or(e.storedAs, e.Subject), e.Product, e.number, string(e.opened), e.closed}
+	if err := w.db.Insert(ctx, insertEpisode, [][]any{row}); err != nil {
 		return fmt.Errorf("store an episode: %w", err)
 	}
 	known[e.Target] = e

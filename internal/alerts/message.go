@@ -8,6 +8,7 @@ import (
 
 	"opine/internal/insight"
 	"opine/internal/insight/stats"
+	"opine/internal/text"
 )
 
 const (
@@ -21,6 +22,8 @@ type alert struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	stats.Target
+	// Category is that of a problem.
+	Category string `json:"category,omitempty"`
 	Now      counted  `json:"now"`
 	Before   counted  `json:"before"`
 	Examples []string `json:"examples"`
@@ -48,13 +51,15 @@ func (w *Watcher) alert(c check, e episode, rise stats.Rise, examples []insight.
 	now, before := c.windows[rise.Window].Now, c.windows[rise.Window].Before
 	a := alert{ID: w.id(e), Target: rise.Target, Now: counted{now, rise.Now}, Before: counted{before, rise.Before}}
 	a.Product, a.Examples = cmp.Or(a.Product, w.config.Product), []string{}
+	title := c.title(rise.Target)
+	a.Subject, a.Category = title.Name, title.Category
 	for _, review := range examples {
 		a.Examples = append(a.Examples, shortened(strings.Join(review.Quotes(), " "), mostCharacters))
 	}
 	query := url.Values{
 		"page":      {"subject"},
 		"by":        {a.By},
-		"subject":   {a.Subject},
+		"subject":   {title.ID},
 		"sentiment": {"negative"},
 		"from":      {string(now.From)},
 		"to":        {string(now.To)},
@@ -68,8 +73,12 @@ func (w *Watcher) alert(c check, e episode, rise stats.Rise, examples []insight.
 	if rise.Elsewhere != nil {
 		against = fmt.Sprintf("%s in other products", counted{now, *rise.Elsewhere})
 	}
-	a.Text = fmt.Sprintf("Complaints about “%s” rose in %s: %s in the last %d days, against %s.",
-		shortened(a.Subject, 100), cmp.Or(shortened(a.Product, 100), "all products"), a.Now, now.Days(), against)
+	what := fmt.Sprintf("about “%s”", shortened(title.Label, 100))
+	if title.Category != "" {
+		what = fmt.Sprintf("like “%s” (%s)", shortened(title.Label, 100), text.CategoryLabel(title.Category))
+	}
+	a.Text = fmt.Sprintf("Complaints %s rose in %s: %s in the last %d days, against %s.",
+		what, cmp.Or(shortened(a.Product, 100), "all products"), a.Now, now.Days(), against)
 	return a
 }
 

@@ -27,7 +27,8 @@ func (a *app) alerts() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "alerts",
 		Short: "Tell a webhook when complaints rise beyond chance",
-		Long: "Compares the last 7 days with the 28 before, for each aspect in all products and in each. " +
+		Long: "Compares the last 7, 14 and 30 days with the time before, for each problem and each category, " +
+			"in all products and in each. " +
 			"It posts once per episode, across restarts.\n" +
 			"Run one process for each webhook.",
 		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n" +
@@ -38,7 +39,7 @@ func (a *app) alerts() *cobra.Command {
 			var webhookErr, dashboardErr, byErr error
 			config.Webhook, webhookErr = webAddress("--webhook", cmp.Or(fromFile, webhook))
 			config.Dashboard, dashboardErr = webAddress("--dashboard-url", dashboardURL)
-			config.By, byErr = aspectOrTheme(by)
+			config.By, byErr = alertGrouping(by)
 			config.Format, err = alerts.Format(strings.ToLower(format)), cmp.Or(err, webhookErr, dashboardErr, byErr)
 			switch {
 			case err != nil:
@@ -77,7 +78,8 @@ func (a *app) alerts() *cobra.Command {
 		"json, slack, teams or discord (default: by the webhook's host, and otherwise json)")
 	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/",
 		"`URL` of the dashboard, for links")
-	flags.StringVar(&by, "by", "aspect", "aspect, or theme for themes and the aspects in none")
+	flags.StringVar(&by, "by", "problem", "problem for problems and categories, category, aspect, "+
+		"or theme for themes and the aspects in none. Without categories, the first two mean aspect")
 	flags.StringVar(&config.Product, "product", "", "only this product")
 	flags.StringVar(&config.Source, "source", "", "only this source")
 	flags.StringVar(
@@ -100,10 +102,10 @@ func webAddress(flag, address string) (*url.URL, error) {
 	return parsed, nil
 }
 
-func aspectOrTheme(by string) (insight.Grouping, error) {
-	grouping := insight.Grouping(strings.TrimSuffix(strings.ToLower(by), "s"))
-	if grouping != insight.ByAspect && grouping != insight.ByTheme {
-		return "", misusef("--by must be aspect or theme, not %q", by)
+func alertGrouping(by string) (insight.Grouping, error) {
+	name := strings.TrimSuffix(strings.Replace(strings.ToLower(by), "categories", "category", 1), "s")
+	if !slices.Contains([]string{"problem", "category", "aspect", "theme"}, name) {
+		return "", misusef("--by must be problem, category, aspect or theme, not %q", by)
 	}
-	return grouping, nil
+	return insight.Grouping(name), nil
 }

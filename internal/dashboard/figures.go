@@ -19,7 +19,7 @@ type (
 	// OfSubject is a question about one subject.
 	OfSubject struct {
 		insight.Filter
-		Subject string `query:"subject" required:"true" doc:"An aspect, a theme or an overall opinion, as by says"`
+		Subject string `query:"subject" required:"true" doc:"An aspect, a category, a problem, a theme or an overall opinion, as by says"`
 	}
 )
 
@@ -45,6 +45,14 @@ func (a api) figures() {
 		}) (insight.Overview, error) {
 			return a.reader.Overview(ctx, in.Filter, in.Ranking, in.Step)
 		})
+	route(a, "GET /api/subject", "What a subject is called", func(ctx context.Context, in *struct {
+		Pinned
+		By      insight.Grouping `query:"by" enum:"aspect,category,problem,theme,overall" default:"aspect"`
+		Subject string           `query:"subject" required:"true" doc:"Its id or its name"`
+	}) (insight.Title, error) {
+		titles, err := a.reader.Titles(ctx, in.Version, in.By)
+		return titles.Of(in.By, in.Subject), err
+	})
 	route(a, "GET /api/subject/history", "A subject over time", func(ctx context.Context, in *struct {
 		OfSubject
 		Stepped

@@ -18,6 +18,7 @@ import (
 	"opine/internal/importing"
 	"opine/internal/insight"
 	"opine/internal/kafka"
+	"opine/internal/problems"
 	"opine/internal/store"
 )
 
@@ -49,6 +50,7 @@ type Server struct {
 	db     *store.DB
 	reader insight.Reader
 	model  *model
+	embedder *problems.Embedder
 	log    *zap.Logger
 	// turns holds a token for each request that is being answered.
 	turns chan struct{}
@@ -66,7 +68,7 @@ type Server struct {
 func New(config Config, db *store.DB, log *zap.Logger) *Server {
 	return &Server{
 		config: config, db: db, reader: insight.New(db), model: &model{db: db, config: config.Infer}, log: log,
-		turns: make(chan struct{}, mostAtOnce), harmless: map[string]bool{},
+		turns: make(chan struct{}, mostAtOnce), harmless: map[string]bool{}, embedder: problems.NewEmbedder(db),
 		uploads: importing.NewUploads(db, config.Topic, config.Kafka, log),
 	}
 }
@@ -75,6 +77,7 @@ func New(config Config, db *store.DB, log *zap.Logger) *Server {
 func (s *Server) Close() {
 	s.uploads.Close()
 	s.model.close()
+	s.embedder.Close()
 }
 
 // Run serves until ctx ends, and closes the listener. It calls ready once it accepts the address.

@@ -8,6 +8,7 @@ import (
 )
 
 func (a api) themes() {
+	a.themeExamples()
 	route(a, "GET /api/themes", "The user's themes", func(ctx context.Context, _ *struct{}) (themes.Set, error) {
 		return themes.Load(ctx, a.db)
 	})

@@ -30,7 +30,7 @@ func (r Reader) ChangesAround(ctx context.Context, f Filter, day Day) (Changes, 
 	all, err := q.complaintsIn(ctx, []Window{w})
 	rises, tested := stats.Rises(all, changesAlpha/2)
 	for _, rise := range rises[:min(len(rises), maxRises)] {
-		changes.Rises = append(changes.Rises, Rise{rise, w})
+		changes.Rises = append(changes.Rises, q.rise(rise, w))
 	}
 
 	for i := range all {
@@ -40,7 +40,7 @@ func (r Reader) ChangesAround(ctx context.Context, f Filter, day Day) (Changes, 
 	for _, fall := range falls[:min(len(falls), maxRises)] {
 		if fall.Elsewhere == nil { // Or else a product has only lost reviews, and nothing got better.
 			fall.Complaints = fall.Reversed()
-			changes.Falls = append(changes.Falls, Rise{fall, w})
+			changes.Falls = append(changes.Falls, q.rise(fall, w))
 		}
 	}
 	changes.Tested = tested + testedForFalls

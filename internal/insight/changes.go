@@ -19,7 +19,12 @@ const (
 // Rise is a subject whose complaints rose beyond chance.
 type Rise struct {
 	stats.Rise
+	ID string `json:"id" doc:"What to keep in a link"`
 	Periods Window `json:"periods" doc:"Those that now and before count. They are the answer's own, unless the rise is far clearer in others"`
+}
+
+func (q query) rise(rise stats.Rise, w Window) Rise {
+	return Rise{rise, q.titles().Of(Grouping(rise.By), rise.Subject).ID, w}
 }
 
 // Changes is what is new in the recent period.
@@ -52,7 +57,7 @@ func (q query) changes(ctx context.Context, c calendar) (Changes, error) {
 	all, err := q.complaintsIn(ctx, windows)
 	rises, tested := stats.Rises(all, changesAlpha)
 	for _, rise := range rises[:min(len(rises), maxRises)] {
-		changes.Rises = append(changes.Rises, Rise{rise, windows[rise.Window]})
+		changes.Rises = append(changes.Rises, q.rise(rise, windows[rise.Window]))
 	}
 	changes.Tested = tested
 	return changes, err

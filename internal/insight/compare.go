@@ -32,6 +32,7 @@ type Column struct {
 // Line is a subject, with a tally for each column.
 type Line struct {
 	Name    string  `json:"name"`
+	ID      string  `json:"id" doc:"What to keep in a link"`
 	Tallies []Tally `json:"tallies"`
 }
 
@@ -67,7 +68,7 @@ func (r Reader) Compare(ctx context.Context, f Filter, sides Sides, limit int) (
 	err = q.withoutHidden().with("limit", limit*len(names)).
 		each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
 			if len(c.Lines) == 0 || c.Lines[len(c.Lines)-1].Name != subject {
-				c.Lines = append(c.Lines, Line{subject, make([]Tally, len(names))})
+				c.Lines = append(c.Lines, Line{subject, q.title(subject).ID, make([]Tally, len(names))})
 			}
 			if i := slices.Index(names, side); i >= 0 {
 				c.Lines[len(c.Lines)-1].Tallies[i] = t

@@ -38,13 +38,8 @@ func (q query) withProblems(ctx context.Context) (_ query, err error) {
 	return q.with("groups", groups).with("group_problems", names), err
 }
 
-// about binds a subject.
-func (q query) about(subject string) query {
-	if p := q.problems.Find(subject); p != nil && q.By == ByProblem {
-		subject = p.Name
-	}
-	return q.with("subject", subject)
-}
+// about binds a subject, which may be given as [Titles.Of] takes it.
+func (q query) about(subject string) query { return q.with("subject", q.title(subject).Name) }
 
 // withoutHidden makes lists skip the aspects or problems that the user has hidden.
 func (q query) withoutHidden() query {
@@ -62,9 +57,23 @@ func (q query) withoutHidden() query {
 	return q.with("left_out", hidden)
 }
 
+// onlyProblemsOf makes lists skip the problems that are hidden or of another category.
+func (q query) onlyProblemsOf(category string) query {
+	others := []string{}
+	for _, p := range q.problems.Problems {
+		if p.Hidden || p.Category != category {
+			others = append(others, p.Name)
+		}
+	}
+	return q.with("left_out", others)
+}
+
 // List returns the arrays of review_figures that hold the mentions of the query's subjects.
 func (q query) List() string {
-	if q.By == ByTheme {
+	switch {
+	case q.AddsProblems():
+		return "mentioned"
+	case q.By == ByTheme:
 		return "themed"
 	}
 	return "findings"

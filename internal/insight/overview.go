@@ -31,11 +31,14 @@ type Ranking struct {
 	Rank     string `query:"rank" enum:"positive,negative" doc:"Ranks by the reviews of this sentiment, in place of all that mention a subject"`
 	Limit    int    `query:"limit" minimum:"1" maximum:"10000" default:"30"`
 	Unthemed bool   `query:"unthemed" doc:"Lists only aspects that are in no theme"`
+	Category string `query:"category" doc:"Lists only the problems of this category"`
 }
 
 // Subject is a line of the overview.
 type Subject struct {
 	Name string `json:"name"`
+	ID string `json:"id" doc:"What to keep in a link"`
+	Category string `json:"category,omitempty" doc:"That of a problem"`
 	Tally
 	Now    Tally `json:"now"`
 	Before Tally `json:"before"`
@@ -111,6 +114,9 @@ func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subject
 	if ranking.Unthemed {
 		q = q.onlyUnthemed()
 	}
+	if ranking.Category != "" && q.By == ByProblem {
+		q = q.onlyProblemsOf(ranking.Category)
+	}
 	type ranked struct {
 		Subject
 		key, weight uint64
@@ -134,6 +140,8 @@ func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subject
 	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Name, b.Name)) })
 	subjects = []Subject{}
 	for _, s := range all[:min(len(all), ranking.Limit)] {
+		title := q.title(s.Name)
+		s.ID, s.Category = title.ID, title.Category
 		subjects = append(subjects, s.Subject)
 	}
 	return subjects, count, err

@@ -71,11 +71,13 @@ type query struct {
 	Terms []term
 	// Unsummed are the days whose reviews must be read, even where the query UsesSums.
 	Unsummed []string
+	// ProblemLayers is how many of them lead to themes' problems.
+	ProblemLayers int
 
 	db    *store.DB
 	state State
 	args  map[string]any
-	// problems are loaded only for a question by problem.
+	// problems are loaded only for a question by problem, or by themes that hold some.
 	problems catalogue.Catalogue
 	hasSums  bool
 }
@@ -99,10 +101,16 @@ func (r Reader) newQuery(ctx context.Context, f Filter) (q query, err error) {
 	if q.Ranged() {
 		q = q.limitedTo(f.chosen())
 	}
-	if q, err = q.withSums(ctx); err == nil && f.By == ByProblem {
-		return q.withProblems(ctx)
+	if q, err = q.withSums(ctx); err != nil {
+		return q, err
 	}
-	return q, err
+	switch f.By {
+	case ByProblem:
+		return q.withProblems(ctx)
+	case ByTheme:
+		return q.withThemeProblems(ctx)
+	}
+	return q, nil
 }
 
 // chosen is the filter's range. An open end becomes the first or last day that ClickHouse knows.

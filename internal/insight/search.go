@@ -22,7 +22,7 @@ type Search struct {
 	Except    []string `query:"except,explode" maxItems:"100" doc:"Asks for any subject but these"`
 	Sentiment string   `query:"sentiment" enum:"positive,neutral,negative" doc:"On the subject, or else of any finding"`
 	Opinion   string   `query:"opinion" doc:"A finding's phrase, in lower case"`
-	Member    string   `query:"member" doc:"One aspect or phrase of the theme"`
+	Member    string   `query:"member" doc:"One member of the theme, as its details name it, or an aspect of the category or problem"`
 	Text      string   `query:"q" maxLength:"500" doc:"Whole words that the text must all have, whatever the letter case, accents and apostrophes. One that ends in * is the start of a word, and quotes keep words together"`
 	Holding   string   `query:"holding" enum:"triplet,no_triplet,sentence_without_triplet,overall,empty,failed,unsupported_language"`
 	Rated     bool     `query:"rated"`
@@ -46,12 +46,16 @@ type Found struct {
 
 // Reviews returns a page of those that a search finds.
 func (r Reader) Reviews(ctx context.Context, f Filter, s Search, offset, limit int) (Found, error) {
-	found := Found{Reviews: []Review{}}
 	q, err := r.searching(ctx, f, s)
 	if err != nil {
-		return found, err
+		return Found{}, err
 	}
-	if s.Holding == sentenceWithoutAspect {
+	return q.page(ctx, offset, limit)
+}
+
+func (q query) page(ctx context.Context, offset, limit int) (Found, error) {
+	found := Found{Reviews: []Review{}}
+	if q.Search.Holding == sentenceWithoutAspect {
 		if err := q.each(ctx, "count_sentences", []any{&found.Sentences}, func() {}); err != nil {
 			return found, err
 		}

@@ -35,6 +35,7 @@ type Side struct {
 // Part is what one subject or value accounts for.
 type Part struct {
 	Name string `json:"name" doc:"Empty for all that are not named"`
+	ID string `json:"id" doc:"What to keep in a link to a subject"`
 	stats.Estimate
 	Now    Side `json:"now"`
 	Before Side `json:"before"`
@@ -102,7 +103,7 @@ func (q query) subjectParts(ctx context.Context) (all stats.Group, parts []Part,
 		side := func(r ratedReviews) Side {
 			return Side{Negative: uint64(r.having[2*i]), Positive: uint64(r.having[2*i+1])}
 		}
-		part := Part{Name: subject, Now: side(m.now), Before: side(m.before)}
+		part := Part{Name: subject, ID: q.title(subject).ID, Now: side(m.now), Before: side(m.before)}
 		effect := m.Part([]int{2 * i, 2*i + 1}, recentBit, len(m.subjects))
 		if effect != nil && (part.Now != Side{} || part.Before != Side{}) {
 			part.Estimate = *effect

@@ -21,6 +21,7 @@ const (
 // Effect is what goes with an opinion on a subject, where a review's other opinions are the same.
 type Effect struct {
 	Subject   string         `json:"subject" doc:"Empty for all subjects that are not named"`
+	ID string `json:"id" doc:"What to keep in a link"`
 	Sentiment string         `json:"sentiment" enum:"positive,negative"`
 	Reviews   uint64         `json:"reviews" doc:"Rated reviews with this opinion"`
 	PerReview stats.Estimate `json:"per_review"`
@@ -59,7 +60,9 @@ func (q query) stars(ctx context.Context) (Stars, error) {
 			if bit%2 == 1 {
 				sentiment = "positive"
 			}
-			s.Effects = append(s.Effects, Effect{m.subjects[bit/2], sentiment, uint64(reviews), *perReview, *onMean})
+			subject := m.subjects[bit/2]
+			s.Effects = append(s.Effects,
+				Effect{subject, q.title(subject).ID, sentiment, uint64(reviews), *perReview, *onMean})
 		}
 	}
 	slices.SortStableFunc(s.Effects, func(a, b Effect) int { return cmp.Compare(a.OnMean.Stars, b.OnMean.Stars) })

@@ -51,12 +51,19 @@ type Named struct {
 	Tally
 }
 
+// Member is a part of a subject.
+type Member struct {
+	Named
+	Label string `json:"label" doc:"What to show a reader"`
+}
+
 // Details says how a subject is spoken of, and where.
 type Details struct {
 	Opinions []Named `json:"opinions"`
-	Members  []Named `json:"members" doc:"A theme's members, or the aspects that a category's or a problem's findings name"`
+	Members  []Member `json:"members" doc:"A theme's members, or the aspects that a category's or a problem's findings name"`
 	Best     []Named `json:"best" doc:"Products, by net sentiment that is drawn towards the mean where reviews are few"`
 	Worst    []Named `json:"worst"`
+	Products []Named `json:"products" doc:"Those with the most reviews that mention it"`
 }
 
 // Details reads the reviews that mention a subject.
@@ -72,7 +79,10 @@ func (r Reader) Details(ctx context.Context, f Filter, subject string) (Details,
 		each(ctx, "details.sql", append([]any{&list, &n.Name}, n.fields()...), func() {
 			lists[list] = append(lists[list], n)
 		})
-	d := Details{Opinions: lists["opinion"], Members: lists["member"]}
+	d := Details{Opinions: lists["opinion"], Members: []Member{}, Products: slices.Clone(lists["product"])}
+	for _, member := range lists["member"] {
+		d.Members = append(d.Members, Member{member, q.titles().OfMember(member.Name)})
+	}
 	d.Best, d.Worst = bestAndWorst(lists["product"])
 	return d, err
 }

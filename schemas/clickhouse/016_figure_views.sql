@@ -76,59 +76,110 @@ SELECT
 FROM corrected_rows
 LEFT JOIN (SELECT version, topic, id, finding_keys, group_ids FROM finding_groups FINAL) AS found USING (version, topic, id);
 
--- With the review's mentions of themes, as themed.*. This view alone says what a mention is.
--- A mention is a triplet on one of a theme's aspects, or a sentence that holds one of its phrases. The latter
--- is a complaint, unless the sentence has overall opinions and none of them is negative.
+-- The themes that have an aspect, a category or a product, as their places among the names.
+-- cluster: main theme_lookup
+CREATE OR REPLACE VIEW theme_lookup AS
+SELECT pair.1 AS member, groupArray(toUInt64(pair.2)) AS themes
+FROM current_themes
+ARRAY JOIN arrayConcat(
+    arrayMap((a, t) -> (a, indexOf(names, t)), aspects, aspect_themes),
+    arrayFlatten(arrayMap((cs, t) -> arrayMap(c -> (concat('category:', c), t), cs), categories, arrayEnumerate(names))),
+    arrayFlatten(arrayMap((ps, t) -> arrayMap(p -> (concat('product:', p), t), ps), products, arrayEnumerate(names)))) AS pair
+GROUP BY member;
+
+-- With the review's mentions of themes, as themed.*. A mention is one of these:
+--   A finding whose category or aspect is in the theme. If both are, its member is the category, as "category:price".
+--   A sentence that holds one of the theme's phrases.
+--   A finding in one of the theme's problems. Problems keep changing, so these are added on reading:
+--     by theme_reviews below, and by internal/insight/sql/theme_problems.sql.
+-- A theme that names products has mentions only in their reviews.
 -- cluster: shards themed_rows
 CREATE OR REPLACE VIEW themed_rows AS
 WITH
-    (SELECT aspects FROM current_themes) AS member_aspects,
-    (SELECT aspect_themes FROM current_themes) AS themes_of_aspects,
+    -- Until the last step, a theme is its place among these names.
+    (SELECT names FROM current_themes) AS theme_names,
+    (SELECT arrayMap(p -> empty(p), products) FROM current_themes) AS for_all_products,
     (SELECT phrases FROM current_themes) AS typed_phrases,
     (SELECT phrase_words FROM current_themes) AS reduced_phrases,
-    (SELECT phrase_themes FROM current_themes) AS themes_of_phrases,
+    (SELECT arrayMap(t -> indexOf(names, t), phrase_themes) FROM current_themes) AS themes_of_phrases,
+    (SELECT (groupArray(member), groupArray(themes)) FROM theme_lookup) AS lookup,
+    member -> lookup.2[transform(member, lookup.1, arrayEnumerate(lookup.1), toUInt32(0))] AS themes_with,
+
+    -- Each is (theme, member, finding). The finding has what the columns after themed.member take.
+    arrayFlatten(arrayMap(
+        (f, category, aspect, of_category, of_aspect) -> arrayMap(
+            t -> (t, if(has(of_category, t), concat('category:', category), aspect), f),
+            arrayDistinct(arrayConcat(of_category, of_aspect))),
+        arrayZip(
+            `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.lower_phrase`,
+            `findings.phrase_start`, `findings.phrase_end`, `findings.confidence`,
+            CAST(`findings.sentiment`, 'Array(String)')),
+        CAST(`findings.category`, 'Array(String)'), CAST(`findings.aspect`, 'Array(String)'),
+        arrayMap(c -> themes_with(concat('category:', c)), CAST(`findings.category`, 'Array(String)')),
+        arrayMap(a -> themes_with(a), CAST(`findings.aspect`, 'Array(String)')))) AS of_findings,
+
     -- Any text with one of the phrases matches this. It has only their starts, in order, and a rough test for
     -- what is between words, so that it stays small and quick with the most and the longest phrases.
     arrayStringConcat(
         arraySort(arrayMap(p -> replaceAll(trimBoth(leftUTF8(p, 24)), ' ', '[^a-z0-9]+'), reduced_phrases)),
         '|') AS pattern,
-    -- The theme of each finding, or ''.
-    arrayMap(a -> transform(a, member_aspects, themes_of_aspects, ''), `findings.aspect`) AS themes,
     -- One search of the whole text spares most reviews the search of each sentence.
     pattern != '' AND match(replaceAll(replaceAll(text, '\'', ''), '’', ''), concat('(?i:', pattern, ')')) AS promising,
-    if(promising, length(identity(sentences.start)), 0) AS sentences_to_search,
-    -- A sentence is reduced to its words as internal/insight/themes reduces a phrase.
+    arraySlice(sentences.start, 1, if(promising, length(identity(sentences.start)), 0)) AS searched_starts,
     arrayMap(
-        (s, e) -> replaceRegexpAll(
-            concat(' ', replaceRegexpAll(lowerUTF8(substringUTF8(text, s + 1, e - s)), '[\'’]', ''), ' '),
-            '[^\\pL\\pN\\pM]+', ' '),
-        arraySlice(sentences.start, 1, sentences_to_search),
-        arraySlice(sentences.end, 1, sentences_to_search)) AS reduced_sentences,
+        (s, e) -> substringUTF8(text, s + 1, e - s),
+        searched_starts, arraySlice(sentences.end, 1, length(searched_starts))) AS searched,
+    -- As internal/insight/themes reduces a phrase, with a space before the first word.
+    raw -> replaceRegexpAll(concat(' ', replaceRegexpAll(lowerUTF8(raw), '[\'’]', '')), '[^\\pL\\pN\\pM]+', ' ') AS reduce,
+    -- A hit is (phrase, sentence, the sentence's start, its text, where its reduced text has the phrase).
     -- A reduced phrase has only letters, digits and spaces, so as a pattern it stands for itself.
-    arrayMap(s -> arraySort(multiMatchAllIndices(s, reduced_phrases)), reduced_sentences) AS by_sentence,
-    -- A hit is one of the themes' phrases in one sentence.
-    arrayFlatten(by_sentence) AS hits,
-    arrayFlatten(arrayMap((ps, s) -> arrayMap(p -> toUInt32(s - 1), ps), by_sentence, arrayEnumerate(by_sentence))) AS hit_sentences,
+    arrayFlatten(arrayMap(
+        (n, start, raw, reduced) -> arrayMap(
+            p -> (p, toUInt32(n - 1), start, raw, position(reduced, reduced_phrases[p])),
+            arraySort(multiMatchAllIndices(reduced, reduced_phrases))),
+        arrayEnumerate(searched), searched_starts, searched,
+        arrayMap(raw -> reduce(concat(raw, ' ')), searched))) AS hits,
+    -- Whether the words between two offsets of the review share one with a hit.
+    (hit, from_offset, to_offset) -> to_offset > 0
+        AND length(reduce(leftUTF8(hit.4, greatest(to_offset, hit.3) - hit.3))) > hit.5
+        AND length(reduce(leftUTF8(hit.4, greatest(from_offset, hit.3) - hit.3))) < hit.5 + length(reduced_phrases[hit.1]) - 1
+        AS overlaps,
+    -- A hit has the sentiment of the findings on its words, or else of its sentence's others. A model without
+    -- categories misses facts such as "won't turn on", so its findings on other aspects do not count.
+    -- It is a complaint if one of those is. If there are none it is a complaint too, unless a model with
+    -- categories found only other things in the whole review.
+    if(arrayExists(c -> c != '', `findings.category`) AND NOT has(`findings.sentiment`, 'negative'), 'neutral', 'negative') AS by_default,
     arrayMap(
-        s -> arrayFilter(
-            (x, n, e) -> n = s AND e = 0,
-            CAST(`findings.sentiment`, 'Array(String)'), `findings.sentence`, `findings.aspect_end`),
-        hit_sentences) AS sentiments_near_hits,
-    arrayMap(p -> toUInt32(0), hits) AS no_offsets
+        hit -> arrayFilter(f -> f.1 = hit.2, arrayZip(
+            `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.phrase_start`,
+            `findings.phrase_end`, CAST(`findings.category`, 'Array(String)'), CAST(`findings.sentiment`, 'Array(String)'))),
+        hits) AS beside_hits,
+    arrayMap(
+        (hit, beside) -> arrayFilter(f -> overlaps(hit, f.2, f.3) OR overlaps(hit, f.4, f.5), beside),
+        hits, beside_hits) AS on_hits,
+    arrayMap(
+        (beside, on_words) -> arrayMap(f -> f.7, if(empty(on_words), arrayFilter(f -> f.6 != '' OR f.3 = 0, beside), on_words)),
+        beside_hits, on_hits) AS hit_sentiments,
+    arrayMap(
+        (hit, said) -> (toUInt64(themes_of_phrases[hit.1]), typed_phrases[hit.1], (
+            hit.2, toUInt32(0), toUInt32(0), '', toUInt32(0), toUInt32(0), toFloat64(1),
+            multiIf(empty(said), by_default, has(said, 'negative'), 'negative', said[1]))),
+        hits, hit_sentiments) AS of_phrases,
+
+    themes_with(concat('product:', toString(product))) AS for_this_product,
+    arrayFilter(m -> for_all_products[m.1] OR has(for_this_product, m.1), arrayConcat(of_findings, of_phrases)) AS mentioned
 SELECT
     *,
-    arrayConcat(arrayFilter(t -> t != '', themes), arrayMap(p -> themes_of_phrases[p], hits)) AS `themed.theme`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect`, themes), arrayMap(p -> typed_phrases[p], hits)) AS `themed.member`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.sentence`, themes), hit_sentences) AS `themed.sentence`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect_start`, themes), no_offsets) AS `themed.aspect_start`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.aspect_end`, themes), no_offsets) AS `themed.aspect_end`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.lower_phrase`, themes), arrayMap(p -> '', hits)) AS `themed.opinion`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.phrase_start`, themes), no_offsets) AS `themed.opinion_start`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.phrase_end`, themes), no_offsets) AS `themed.opinion_end`,
-    arrayConcat(arrayFilter((x, t) -> t != '', `findings.confidence`, themes), arrayMap(p -> toFloat64(1), hits)) AS `themed.confidence`,
-    arrayConcat(
-        arrayFilter((x, t) -> t != '', CAST(`findings.sentiment`, 'Array(String)'), themes),
-        arrayMap(near -> if(empty(near) OR has(near, 'negative'), 'negative', near[1]), sentiments_near_hits)) AS `themed.sentiment`
+    arrayMap(m -> theme_names[m.1], mentioned) AS `themed.theme`,
+    arrayMap(m -> m.2, mentioned) AS `themed.member`,
+    arrayMap(m -> (m.3).1, mentioned) AS `themed.sentence`,
+    arrayMap(m -> (m.3).2, mentioned) AS `themed.aspect_start`,
+    arrayMap(m -> (m.3).3, mentioned) AS `themed.aspect_end`,
+    arrayMap(m -> (m.3).4, mentioned) AS `themed.opinion`,
+    arrayMap(m -> (m.3).5, mentioned) AS `themed.opinion_start`,
+    arrayMap(m -> (m.3).6, mentioned) AS `themed.opinion_end`,
+    arrayMap(m -> (m.3).7, mentioned) AS `themed.confidence`,
+    arrayMap(m -> (m.3).8, mentioned) AS `themed.sentiment`
 FROM grouped_rows;
 
 -- What figures depend on, beside each review's own rows. When either changes, a sweep follows.
@@ -301,14 +352,38 @@ SELECT
 FROM findings
 WHERE aspect_end = 0;
 
+-- The active version's groups of findings that are in themes' problems, with each such theme and its products.
+-- cluster: main theme_groups
+CREATE OR REPLACE VIEW theme_groups AS
+SELECT group_id, groupUniqArray((theme, products)) AS themes
+FROM
+(
+    SELECT theme, theme_products AS products, arrayJoin(theme_problems) AS problem
+    FROM current_themes
+    ARRAY JOIN names AS theme, products AS theme_products, problems AS theme_problems
+) AS held
+JOIN
+(
+    SELECT arrayJoin(ids) AS problem, group_ids FROM problem_list WHERE version = (SELECT any(version) FROM active_version)
+) AS found USING (problem)
+ARRAY JOIN group_ids AS group_id
+GROUP BY group_id;
+
 -- cluster: main theme_reviews
 CREATE OR REPLACE VIEW theme_reviews AS
-WITH arrayFilter((s, t) -> t = theme, themed.sentiment, themed.theme) AS said
+WITH
+    (SELECT (groupArray(group_id), groupArray(themes)) FROM theme_groups) AS lookup,
+    -- Each is (theme, sentiment).
+    arrayConcat(arrayZip(`themed.theme`, `themed.sentiment`), arrayFlatten(arrayMap(
+        (g, sentiment) -> arrayMap(t -> (t.1, sentiment), arrayFilter(
+            t -> empty(t.2) OR has(t.2, product), lookup.2[transform(g, lookup.1, arrayEnumerate(lookup.1), toUInt32(0))])),
+        `findings.group`, CAST(`findings.sentiment`, 'Array(String)')))) AS mentioned,
+    arrayMap(m -> m.2, arrayFilter(m -> m.1 = theme, mentioned)) AS said
 SELECT
     version, topic, id AS review_id, product, source, stars, time, day, attributes, theme,
     length(said) AS mentions, has(said, 'positive') AS positive, has(said, 'neutral') AS neutral, has(said, 'negative') AS negative
 FROM themed_rows
-ARRAY JOIN arrayDistinct(themed.theme) AS theme
+ARRAY JOIN arrayDistinct(arrayMap(m -> m.1, mentioned)) AS theme
 WHERE version = (SELECT any(version) FROM active_version) AND NOT excluded;
 
 -- cluster: main aspect_daily
@@ -330,6 +405,25 @@ FROM active_figures
 ARRAY JOIN `findings.category` AS category, `findings.sentiment` AS sentiment, `findings.category_rank` AS rank
 WHERE rank > 0
 GROUP BY version, day, source, category, sentiment;
+
+-- What readers call each category. A test compares this with internal/text/categories.go.
+-- cluster: main categories
+CREATE OR REPLACE VIEW categories AS
+SELECT pair.1 AS category, pair.2 AS label
+FROM (SELECT arrayJoin([
+    ('staff', 'Staff'), ('support', 'Customer support'), ('waiting', 'Waiting times'),
+    ('communication', 'Communication'), ('choice', 'Range and stock'), ('booking', 'Ordering and booking'),
+    ('delivery', 'Delivery'), ('wrong-order', 'Wrong or missing items'), ('packaging', 'Packaging'),
+    ('refunds', 'Returns and refunds'), ('price', 'Price and value'), ('billing', 'Charges and payments'),
+    ('honesty', 'Honesty'), ('privacy', 'Privacy and security'), ('policies', 'Rules and policies'),
+    ('quality', 'Product quality'), ('faults', 'Faults and bugs'), ('speed', 'Speed'),
+    ('effectiveness', 'How well it works'), ('ease-of-use', 'Ease of use'), ('features', 'Features'),
+    ('looks', 'Looks'), ('size', 'Size and fit'), ('comfort', 'Comfort'), ('battery', 'Battery'),
+    ('connectivity', 'Connections'), ('sound', 'Sound'), ('picture', 'Screen and picture'),
+    ('account', 'Account and login'), ('ads', 'Advertising'), ('updates', 'Updates'), ('content', 'Content'),
+    ('food', 'Food and drink'), ('cleanliness', 'Cleanliness'), ('noise', 'Noise'), ('location', 'Location'),
+    ('atmosphere', 'Atmosphere'), ('facilities', 'Rooms and facilities'), ('safety', 'Safety'),
+    ('loyalty', 'Staying or leaving'), ('overall', 'Overall verdict'), ('other', 'Other points')]) AS pair);
 
 -- cluster: main product_aspect_monthly
 CREATE OR REPLACE VIEW product_aspect_monthly AS

@@ -1,4 +1,4 @@
--- The column kind holds the grouping: aspect or theme.
+-- The column kind holds the grouping, such as aspect, and subject holds an id.
 SELECT kind, subject, product, number, toString(opened), closed
 FROM alert_episodes FINAL
 WHERE audience = @audience

@@ -24,7 +24,8 @@ type Review struct {
 	// Says has sentences, each ending in a full stop. "Bad X." is a triplet, and "Bad." an overall
 	// opinion. Good and Okay give the other sentiments, and Poor a complaint at a confidence of 0.5.
 	// "No X." is a fact in the category facilities, and "Add X." a request in the category features.
-	// Their phrases take in the aspect.
+	// "Late X." is a fact in delivery, and "Never X." one in loyalty. Their phrases take in the aspect.
+	// After ", but " a sentence may have a second finding.
 	Says string
 	// Sentences, if set, are those of Says, which can then be any text.
 	Sentences []schemas.Sentence
@@ -127,7 +128,16 @@ func (r Review) result(t testing.TB) schemas.Result {
 
 func sentence(text string, start int) schemas.Sentence {
 	s := schemas.NewSentence(start, start+utf8.RuneCountInString(text))
-	words := strings.TrimSuffix(text, ".")
+	for words := range strings.SplitSeq(strings.TrimSuffix(text, "."), ", but ") {
+		if f, found := finding(words, start); found {
+			s.Add(f)
+		}
+		start += utf8.RuneCountInString(words + ", but ")
+	}
+	return s
+}
+
+func finding(words string, start int) (schemas.Finding, bool) {
 	first, aspect, _ := strings.Cut(words, " ")
 	byFirstWord := map[string]schemas.Finding{
 		"Good": {Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 0.9},
@@ -136,10 +146,12 @@ func sentence(text string, start int) schemas.Sentence {
 		"Poor": {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.5},
 		"No":   {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9},
 		"Add":  {Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.9},
+		"Late": {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "delivery", Confidence: 0.9},
+		"Never": {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "loyalty", Confidence: 0.9},
 	}
 	f, found := byFirstWord[first]
 	if !found {
-		return s
+		return f, false
 	}
 	f.Phrase = span(words, start)
 	if f.Kind == schemas.Opinion {
@@ -148,8 +160,7 @@ func sentence(text string, start int) schemas.Sentence {
 	if aspect != "" {
 		f.Aspect = schemas.Aspect{Span: span(aspect, start+len(first)+1), Name: aspect}
 	}
-	s.Add(f)
-	return s
+	return f, true
 }
 
 func span(text string, start int) schemas.Span {

@@ -18,6 +18,10 @@ version = @version
 
 {{/* The chosen reviews, with the columns of review_figures. Live ones also have those of themed_rows. */}}
 {{define "figures"}}
+{{if .AddsProblems}}{{template "with_theme_problems" .}} WHERE true{{else}}{{template "stored_figures" .}}{{end}}
+{{end}}
+
+{{define "stored_figures"}}
 {{if .Live}}live_figures WHERE{{else}}review_figures FINAL WHERE since <= @stamp AND until > @stamp AND written >= @floor AND{{end}}
 {{template "filters" .}}
 {{end}}
@@ -32,10 +36,10 @@ version = @version
         {{.Confident "findings.sentiment" ""}} AS all_sentiments,
         {{.Mentions .SubjectColumn}} AS subjects,
         {{if eq .By "theme"}}
-            {{.Mentions "themed.sentiment"}} AS sentiments,
-            {{.Mentions "themed.confidence"}} AS confidences,
-            {{.Mentions "themed.opinion"}} AS opinions,
-            {{.Mentions "themed.member"}} AS members
+            {{.Mentions (print .List ".sentiment")}} AS sentiments,
+            {{.Mentions (print .List ".confidence")}} AS confidences,
+            {{.Mentions (print .List ".opinion")}} AS opinions,
+            {{.Mentions (print .List ".member")}} AS members
         {{else}}
             {{.Mentions "findings.sentiment"}} AS sentiments,
             {{.Mentions "findings.confidence"}} AS confidences,

@@ -55,7 +55,7 @@ SELECT
     ifNull(toString(toDate32(replied_at, 'UTC')), '') AS replied_on,
     arrayMap(hit -> toBool(hit), {{template "hits" .}}) AS hits,
     members, sentiments, toBool(notEmpty(corrected_sentences)) AS corrected,
-    {{$phrase := "findings.phrase"}}{{if eq .By "theme"}}{{$phrase = "themed.opinion"}}{{end}}
+    {{$phrase := "findings.phrase"}}{{if eq .By "theme"}}{{$phrase = print .List ".opinion"}}{{end}}
     {{.Mentions (print .List ".sentence")}} AS in_sentences,
     {{.Mentions (print .List ".aspect_start")}} AS aspect_starts, {{.Mentions (print .List ".aspect_end")}} AS aspect_ends,
     {{.Mentions (print $phrase "_start")}} AS opinion_starts, {{.Mentions (print $phrase "_end")}} AS opinion_ends

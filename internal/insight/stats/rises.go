@@ -27,7 +27,7 @@ type Share struct {
 // Target is what complaints are about: a subject, in one product or in all.
 type Target struct {
 	// By is how subjects are grouped. It was released under the key "kind".
-	By      string `json:"kind" enum:"aspect,theme,overall"`
+	By      string `json:"kind" enum:"aspect,category,problem,theme,overall"`
 	Subject string `json:"subject"`
 	Product string `json:"product" doc:"Empty for all products"`
 }

@@ -7,8 +7,8 @@ const LATE_MS = 5000;
 
 /**
  * What all parts of a page share. `version` stays as it was when the page loaded, `workers` are those that are alive,
- * and `silent` is set while the server or its database does not answer.
- * @type {import("preact").Context<{state: Schemas["State"], version: string, workers?: Schemas["Worker"][], silent: boolean, poll: () => void}>}
+ * `silent` is set while the server or its database does not answer, and `subject` is the one that the address names.
+ * @type {import("preact").Context<{state: Schemas["State"], version: string, workers?: Schemas["Worker"][], silent: boolean, subject: Answer<Schemas["Title"]>, poll: () => void}>}
  */
 export const Shared = createContext(/** @type {any} */ (null));
 
@@ -97,8 +97,17 @@ export function useTicks(seconds) {
   return [ticks, tick];
 }
 
-/** What subjects are: themes once the user has some, unless the address says otherwise. */
-export function useGrouping() {
-  const { state } = useContext(Shared);
-  return param("by") || (state.themes ? "theme" : "aspect");
+/**
+ * What subjects are, unless the address says: categories if the model has them, or else themes once the user has some.
+ * An address that names a subject but not its kind never means a category.
+ * @param {Schemas["State"]} state
+ */
+const grouping = (state) => param("by") || (state.categories && !param("subject") ? "category" : state.themes ? "theme" : "aspect");
+
+export const useGrouping = () => grouping(useContext(Shared).state);
+
+/** What the address's subject is called, once that is known. @param {Schemas["State"] | undefined} state @param {string} version */
+export function useSubject(state, version) {
+  const subject = param("subject");
+  return useRequest("subject", state && version && subject ? { version, by: grouping(state), subject } : null, `${state?.state} ${state?.themes_revision}`);
 }

@@ -2,7 +2,13 @@
 export const FEW = 10;
 
 /** @type {Record<string, string>} */
-export const GROUPINGS = { aspect: "Aspect", theme: "Theme", overall: "Overall opinion" };
+export const GROUPINGS = { category: "Category", problem: "Problem", theme: "Theme", aspect: "Aspect", overall: "Overall opinion" };
+
+/** Such as "Categories". @param {string} by */
+export const groupingPlural = (by) => (by === "category" ? "Categories" : `${GROUPINGS[by]}s`);
+
+/** @param {string} text */
+export const capitalized = (text) => text.replace(/^./u, (first) => first.toUpperCase());
 
 /** @param {number} n */
 export const count = (n) => n.toLocaleString("en");

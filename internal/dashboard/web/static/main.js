@@ -1,4 +1,4 @@
-import { Shared, useRequest, useTicks } from "./api.js";
+import { Shared, useRequest, useSubject, useTicks } from "./api.js";
 import { ago, moment } from "./format.js";
 import { html, render, useEffect, useRef, useState } from "./libraries.js";
 import { currentPage, sections } from "./pages.js";
@@ -6,7 +6,7 @@ import { Navigation } from "./parts/navigation.js";
 import { Failure } from "./parts/panel.js";
 import { Filtered, NoReviews } from "./parts/selection.js";
 import { keepPlace, startAtTheTop } from "./place.js";
-import { followLink, params, to } from "./route.js";
+import { followLink, param, params, to } from "./route.js";
 import { SampleNotice } from "./user.js";
 
 const POLL_SECONDS = 5;
@@ -21,12 +21,13 @@ function App() {
   const version = (useRef({ first: "" }).current.first ||= state?.version ?? "");
   const newerModel = useRequest("newer-model", version ? {} : null, state?.version).data?.newer_model;
   const silent = answer.late || !!answer.error;
+  const subject = useSubject(state, version);
 
   const page = currentPage();
-  const title = page.title ?? page.heading?.() ?? "";
+  const title = page.title ?? subject.data?.label ?? "";
   const products = page.unfiltered ? "" : params("product").join(", ");
   document.title = [title, products, "opine"].filter(Boolean).join(" · ");
-  const identity = `${page.name} ${title}`;
+  const identity = `${page.name} ${page.title ?? param("subject")}`;
   const shown = useRef(identity);
   useEffect(() => {
     if (shown.current !== identity) startAtTheTop();
@@ -49,14 +50,14 @@ function App() {
           Another version of the results is active now. This page keeps to ${version}.
           <button onClick=${() => location.reload()}>Show ${state.version}</button>
         </p>`}
-      ${state?.themes_pending && html`<p class="notice" role="status">The themes are being applied to all reviews. Until that is done, pages by theme are slower.</p>`}
+      ${state?.themes_pending && !page.unfiltered && html`<p class="notice" role="status">The themes are being applied to all reviews. Until that is done, pages by theme are slower.</p>`}
       ${newerModel && ["", "overview", "pipeline"].includes(page.name) && html`
         <p class="notice" id="newer-model">
           These results come from an older model. To score all reviews with the one that is built in now,
           run <code>opine replay --model builtin --promote</code>.
         </p>`}
       ${state && html`
-        <${Shared.Provider} value=${{ state, version, workers, silent, poll }}>
+        <${Shared.Provider} value=${{ state, version, workers, silent, subject, poll }}>
           ${!version && !page.withoutVersion ? html`<${NoReviews} />` : page.unfiltered ? view : html`<${Filtered} evenIfEmpty=${page.evenIfEmpty}>${view}<//>`}
         <//>`}
     </main>`;

@@ -17,8 +17,7 @@ import { Suspects } from "./trust/suspects.js";
 /**
  * @typedef {object} Page
  * @property {string} name What the address calls it. The front page's is empty.
- * @property {string} [title] A page with a title is in the navigation.
- * @property {() => string} [heading] For a page without a title, which is about one thing that the address names.
+ * @property {string} [title] A page with a title is in the navigation. One without is headed by its subject.
  * @property {() => Children} view
  * @property {boolean} [unfiltered] The filters do not apply to it.
  * @property {boolean} [evenIfEmpty] It also shows where no review passes the filters. Other pages then give way to the reason.
@@ -30,7 +29,7 @@ export const sections = {
   Understand: [
     { name: "", title: "Fix first", view: FixFirst },
     { name: "overview", title: "Overview", view: Overview },
-    { name: "subject", heading: () => param("subject"), view: Subject },
+    { name: "subject", view: Subject },
     { name: "changes", title: "What changed", view: Changes },
     { name: "stars", title: "What costs stars", view: Stars },
     { name: "compare", title: "Compare", view: Compare },

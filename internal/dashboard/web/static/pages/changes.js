@@ -98,7 +98,7 @@ function withRises({ now, before, rises }, show) {
 }
 
 /** @param {Rise} rise @param {Period} when @returns {Params} */
-const search = (rise, when) => ({ by: rise.kind, subject: rise.subject, sentiment: "negative", ...during(when), ...(rise.product && { product: rise.product }) });
+const search = (rise, when) => ({ by: rise.kind, subject: rise.id, sentiment: "negative", ...during(when), ...(rise.product && { product: rise.product }) });
 
 /** @param {Rise} rise @param {Periods} periods */
 function summary(rise, periods) {
@@ -110,7 +110,7 @@ function summary(rise, periods) {
   const hasOwnDates = own.now.from !== periods.now.from;
   return html`
     <h3>
-      ${subjectLink(rise.kind, rise.subject, { sentiment: "negative", ...(rise.product && { product: rise.product }) })}
+      ${subjectLink(rise.kind, rise.subject, { subject: rise.id, sentiment: "negative", ...(rise.product && { product: rise.product }) })}
       ${times < 1
         ? html`<span class="badge fell">${now.reviews ? `▼ ${percent(1 - times, 1)}` : "Gone"}</span>`
         : html`<span class="badge">${usual.reviews && before.of ? `▲ ${times.toFixed(times < 10 ? 1 : 0)}×` : "New"}</span>`}

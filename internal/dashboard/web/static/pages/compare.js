@@ -1,7 +1,7 @@
 import { Shared, useAnswer, useGrouping, useRequest } from "../api.js";
-import { counted, GROUPINGS, language, meanStars } from "../format.js";
+import { counted, GROUPINGS, language, meanStars, percent } from "../format.js";
 import { html, useContext } from "../libraries.js";
-import { few, FEW_NOTE, figure, NET_NOTE, netFigure, subjectLink, tallyRecord } from "../parts/figures.js";
+import { few, FEW_NOTE, figure, NET_NOTE, netFigure, outcomesLast, subjectLink, tallyRecord } from "../parts/figures.js";
 import { GroupingTabs, menu, nothing, panel, tabs } from "../parts/panel.js";
 import { Standouts } from "../parts/standouts.js";
 import { table } from "../parts/table.js";
@@ -56,20 +56,20 @@ function SideBySide({ sides, tools }) {
       ${notShown(named.filter((name) => !columns.some((c) => c.name === name)), columns.length)}
       ${(key || across === "language") && html`<${Standouts} sides=${sides} />`}
       ${table({
-        name: "Comparison", rows: lines,
+        name: "Comparison", rows: outcomesLast(by, lines, (line) => line.name),
         columns: [
-          { title: GROUPINGS[by], cell: (line) => subjectLink(by, line.name) },
+          { title: GROUPINGS[by], cell: (line) => subjectLink(by, line.name, { subject: line.id }) },
           ...columns.map((column, i) => ({
             class: "compared", label: label(column.name),
             title: html`
               <bdi>${label(column.name)}</bdi>
               <small>${figure(column.reviews, search(column.name), counted(column.reviews, "review"))}${few(column.reviews)}${column.rated > 0 && ` · ★ ${meanStars(column)}`}</small>`,
-            cell: (/** @type {Schemas["Line"]} */ line) => cell(line.tallies[i], { by, subject: line.name, ...search(column.name) }),
+            cell: (/** @type {Schemas["Line"]} */ line) => cell(line.tallies[i], column.reviews, { by, subject: line.id, ...search(column.name) }),
           })),
         ],
         foot: html`
           ${lines.length === limit && limit < MOST_LISTED && html`<a href=${changed({ limit: Math.min(MOST_LISTED, 10 * limit) })}>Show more</a>. `}
-          Each cell has the net, then the negative and the positive reviews. ${NET_NOTE} ${FEW_NOTE}`,
+          ${by === "problem" ? "Each cell has the share of its column's reviews, and their number." : `Each cell has the net, then the negative and the positive reviews. ${NET_NOTE}`} ${FEW_NOTE}`,
         record: (line) => Object.fromEntries([
           [by, line.name],
           ...columns.flatMap((column, i) => Object.entries(tallyRecord(line.tallies[i])).map(([name, n]) => [`${column.name}: ${name}`, n])),
@@ -84,9 +84,11 @@ function notShown(names, columns) {
   return names.length > 0 && html`<p class="notice">Not shown: <bdi>${names.join(", ")}</bdi>, since ${why}.</p>`;
 }
 
-/** @param {Tally} tally @param {Params} search */
-function cell(tally, search) {
+/** @param {Tally} tally @param {number} all The reviews of its column. @param {Params} search */
+function cell(tally, all, search) {
   if (!tally.reviews) return html`<span class="quiet">–</span>`;
+  // A problem has no praise to set against its complaints.
+  if (search.by === "problem") return html`<b>${percent(tally.reviews, all)}</b> <span class="quiet">${figure(tally.reviews, search)}</span>${few(tally.reviews)}`;
   const part = (/** @type {"negative" | "neutral" | "positive"} */ sentiment) => html`<i class=${sentiment} style=${{ flexGrow: tally[sentiment] }} />`;
   return html`
     <span class="split">

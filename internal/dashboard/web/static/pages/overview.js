@@ -1,7 +1,8 @@
 import { useAnswer, useGrouping } from "../api.js";
-import { count, GROUPINGS, meanStars, percent, period, ratio } from "../format.js";
+import { categoryLabel } from "../categories.js";
+import { count, groupingPlural, GROUPINGS, meanStars, percent, period, ratio } from "../format.js";
 import { html } from "../libraries.js";
-import { few, FEW_NOTE, figure, NET_NOTE, subjectLink, tallyColumns, tallyRecord } from "../parts/figures.js";
+import { few, FEW_NOTE, figure, NET_NOTE, outcomesLast, subjectLink, tallyColumns, tallyRecord } from "../parts/figures.js";
 import { GroupingTabs, kept, menu, nothing, panel, tile } from "../parts/panel.js";
 import { table } from "../parts/table.js";
 import { stepMenu, trendCharts } from "../parts/trend.js";
@@ -14,7 +15,7 @@ const MOST_LISTED = 10_000;
 
 export function Overview() {
   const by = useGrouping();
-  const answer = useAnswer("overview", { by, rank: param("rank"), limit: param("limit") || LISTED, step: param("step") });
+  const answer = useAnswer("overview", { by, rank: by !== "problem" && param("rank"), limit: param("limit") || LISTED, step: param("step") });
   /** @type {[string, string][]} */
   const ranks = [["", "Most mentioned"], ["negative", "Most complained about"], ["positive", "Most praised"]];
   return html`
@@ -22,7 +23,7 @@ export function Overview() {
     <div class="beside">
       ${panel({
         id: "subjects", title: "What customers say", answer, show: (o) => subjects(o, by),
-        tools: html`<${GroupingTabs} />${menu("Order", param("rank"), ranks, (rank) => change({ rank }))}`,
+        tools: html`<${GroupingTabs} />${by !== "problem" && menu("Order", param("rank"), ranks, (rank) => change({ rank }))}`,
       })}
       <div>
         <${LatestRises} />
@@ -55,25 +56,29 @@ function tiles(overview) {
 }
 
 /** @param {Schemas["Overview"]} overview @param {string} by */
-function subjects({ subjects: rows, subject_count: all, now, before, volume }, by) {
+function subjects({ subjects: ranked, subject_count: all, now, before, volume }, by) {
+  const rows = outcomesLast(by, ranked, (s) => s.name);
   if (!rows.length) {
     return nothing(by === "theme" ? html`No theme is mentioned here. <a href=${to("themes")}>Edit the themes</a>` : "Nothing was found in these reviews.");
   }
   /** @type {Column<Schemas["Subject"]>[]} */
-  const columns = [{ title: GROUPINGS[by], cell: (s) => subjectLink(by, s.name) }, ...tallyColumns(rows, (s) => ({ by, subject: s.name }))];
+  const columns = [
+    { title: GROUPINGS[by], cell: (s) => subjectLink(by, s.name, { subject: s.id }) },
+    ...(by === "problem" ? problemColumns(volume) : tallyColumns(rows, (s) => ({ by, subject: s.id }))),
+  ];
   if (now && before?.volume.reviews) {
     const share = (/** @type {string} */ subject, /** @type {Tally} */ tally, /** @type {Schemas["Stretch"]} */ when) =>
       figure(tally.negative, { by, subject, sentiment: "negative", ...during(when) }, percent(tally.negative, when.volume.reviews));
     columns.push({
       title: "Complaints, before → now", class: "number",
-      cell: (s) => !s.before.negative && !s.now.negative ? html`<span class="quiet">none</span>` : html`${share(s.name, s.before, before)} <span class="quiet">→</span> ${share(s.name, s.now, now)}${few(s.before.negative + s.now.negative)}`,
+      cell: (s) => !s.before.negative && !s.now.negative ? html`<span class="quiet">none</span>` : html`${share(s.id, s.before, before)} <span class="quiet">→</span> ${share(s.id, s.now, now)}${few(s.before.negative + s.now.negative)}`,
     });
   }
   return table({
-    name: `${GROUPINGS[by]}s`, rows, columns,
+    name: groupingPlural(by), rows, columns,
     foot: html`
       ${rows.length < Math.min(all, MOST_LISTED) && html`<a href=${changed({ limit: Math.min(MOST_LISTED, 10 * rows.length) })}>Show more of ${count(all)}</a>. `}
-      ${NET_NOTE} ${FEW_NOTE}`,
+      ${by !== "problem" && NET_NOTE} ${FEW_NOTE}`,
     record: (s) => ({
       [by]: s.name, ...tallyRecord(s), all_reviews: volume.reviews,
       before: before && `${before.from} to ${before.to}`, negative_before: s.before.negative, all_reviews_before: before?.volume.reviews,
@@ -81,6 +86,13 @@ function subjects({ subjects: rows, subject_count: all, now, before, volume }, b
     }),
   });
 }
+
+/** A problem has no praise to set against its complaints. @param {Schemas["Volume"]} volume @returns {Column<Schemas["Subject"]>[]} */
+const problemColumns = (volume) => [
+  { title: "Category", class: "quiet optional", cell: (s) => `${categoryLabel(s.category ?? "")}${s.negative ? "" : ", a request"}` },
+  { title: "Reviews", class: "number", cell: (s) => html`${figure(s.reviews, { by: "problem", subject: s.id })}${few(s.reviews)}` },
+  { title: "Share", class: "number", cell: (s) => percent(s.reviews, volume.reviews) },
+];
 
 /** @param {boolean} rated @returns {import("../parts/trend.js").Plot[]} */
 function plots(rated) {

@@ -1,4 +1,6 @@
-import { html } from "../libraries.js";
+import { Shared } from "../api.js";
+import { categoryLabel } from "../categories.js";
+import { html, useContext } from "../libraries.js";
 import { chip } from "../parts/filters.js";
 import { Found } from "../parts/found.js";
 import { menu, submitted } from "../parts/panel.js";
@@ -17,8 +19,12 @@ const SENTIMENTS = [["", "Any sentiment"], ["negative", "Negative"], ["neutral",
 /** What the address asks for, beside the filters. */
 export const asked = () => picked("by", "subject", "except", "sentiment", "opinion", "member", "q", "holding", "rated", "group");
 
+/** @param {string} member */
+const memberLabel = (member) => (member.startsWith("problem:") ? "one of its problems" : member.replace(/^category:(.*)/, (_, name) => categoryLabel(name)));
+
 export function Reviews() {
   const by = param("by") || "aspect";
+  const { subject } = useContext(Shared);
   return html`
     <div class="search">
       <form role="search" onSubmit=${submitted((q) => change({ q }))}>
@@ -28,9 +34,10 @@ export function Reviews() {
       ${menu("Holding", param("holding"), HOLDINGS, (holding) => change({ holding }))}
       ${menu("Sentiment", param("sentiment"), SENTIMENTS, (sentiment) => change({ sentiment }))}
       <p class="chips">
-        ${param("subject") && chip(by, param("subject"), { subject: null, member: null })}
+        ${param("subject") && chip(by, !param("by") ? param("subject") : subject.data?.label ?? "…", { subject: null, member: null })}
         ${params("except").length > 0 && chip(by, "any but the largest", { except: null })}
-        ${["member", "opinion"].map((name) => param(name) && chip(name, param(name), { [name]: null }))}
+        ${param("member") && chip(by === "theme" ? "member" : "aspect", memberLabel(param("member")), { member: null })}
+        ${param("opinion") && chip("phrase", param("opinion"), { opinion: null })}
         ${param("group") && chip("only", "a group of suspect reviews", { group: null })}
         ${param("rated") && chip("only", "rated reviews", { rated: null })}
       </p>

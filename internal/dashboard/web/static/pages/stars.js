@@ -1,7 +1,7 @@
 import { Shared, useAnswer, useGrouping, useRequest } from "../api.js";
 import { count, counted, GROUPINGS, meanStars, period, signed } from "../format.js";
 import { html, useContext } from "../libraries.js";
-import { few, FEW_NOTE, figure, subjectLink, tone } from "../parts/figures.js";
+import { few, FEW_NOTE, figure, outcomesLast, subjectLink, tone } from "../parts/figures.js";
 import { Chooser, dayField } from "../parts/filters.js";
 import { GroupingTabs, menu, nothing, panel } from "../parts/panel.js";
 import { table } from "../parts/table.js";
@@ -67,10 +67,10 @@ function effects({ rated, mean, effects: all, named: except }, by) {
       Each effect is adjusted for the others.
     </p>
     ${table({
-      name: "Effects", rows,
+      name: "Effects", rows: outcomesLast(by, rows, (e) => e.subject),
       columns: [
-        { title: "Opinion", cell: (e) => html`${e.sentiment === "negative" ? "Complaints about" : "Praise for"} ${e.subject ? subjectLink(by, e.subject) : "anything else"}` },
-        { title: "Reviews", class: "number", cell: (e) => html`${figure(e.reviews, { by, rated: true, sentiment: e.sentiment, ...(e.subject ? { subject: e.subject } : { except }) })}${few(e.reviews)}` },
+        { title: "Opinion", cell: (e) => html`${e.sentiment === "negative" ? (by === "problem" && e.subject ? "" : "Complaints about") : "Praise for"} ${e.subject ? subjectLink(by, e.subject, { subject: e.id }) : "anything else"}` },
+        { title: "Reviews", class: "number", cell: (e) => html`${figure(e.reviews, { by, rated: true, sentiment: e.sentiment, ...(e.subject ? { subject: e.id } : { except }) })}${few(e.reviews)}` },
         { title: "Stars in each", class: "number", cell: (e) => html`<span title=${`${signed(e.per_review.low, 2)} to ${signed(e.per_review.high, 2)}`}>${signed(e.per_review.stars, 2)}</span>` },
         ...estimateColumns("On the mean", rows, (e) => e.on_mean),
       ],
@@ -95,11 +95,11 @@ function parts({ now, before, change: moved, parts: all, named: except, unexplai
     cell: (/** @type {Schemas["Part"]} */ p) => html`${show(p, p.before, { rated: true, ...during(before) })} <span class="quiet">→</span> ${show(p, p.now, { rated: true, ...during(now) })}`,
   });
   const opinions = (/** @type {string} */ title, /** @type {"positive" | "negative"} */ sentiment) =>
-    pair(title, (p, side, when) => html`${figure(side[sentiment], { ...when, by, sentiment, ...(p.name ? { subject: p.name } : { except }) })}${few(side[sentiment])}`);
+    pair(title, (p, side, when) => html`${figure(side[sentiment], { ...when, by, sentiment, ...(p.name ? { subject: p.id } : { except }) })}${few(side[sentiment])}`);
   const value = (/** @type {string} */ name) => (across === "attribute" ? withAttribute(param("key"), name) : { [across]: name });
   const sides = across
     ? [pair("Rated reviews", (p, side, when) => (p.name ? figure(side.reviews, { ...when, ...value(p.name) }) : count(side.reviews))), pair("Mean", (_, side) => html`${side.mean?.toFixed(2) ?? "–"}${few(side.reviews)}`)]
-    : [opinions("Complaints", "negative"), opinions("Praise", "positive")];
+    : [opinions("Complaints", "negative"), ...(by === "problem" ? [] : [opinions("Praise", "positive")])];
   const isChance = moved.low * moved.high <= 0;
   return html`
     <p>
@@ -110,7 +110,7 @@ function parts({ now, before, change: moved, parts: all, named: except, unexplai
     ${table({
       name: "Change in rating", rows,
       columns: [
-        { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : GROUPINGS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name)) },
+        { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : GROUPINGS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name, { subject: p.id })) },
         ...sides, ...estimateColumns("Accounts for", rows, (p) => p),
       ],
       foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${PARTS_NOTE}`,

@@ -1,4 +1,5 @@
 import { send, Shared } from "../api.js";
+import { categoryLabel } from "../categories.js";
 import { count } from "../format.js";
 import { html, useContext, useState } from "../libraries.js";
 import { kindLabel, tone } from "../parts/finding.js";
@@ -48,7 +49,7 @@ function result(review) {
       columns: [
         { title: "Phrase", cell: phrase },
         { title: "Aspect", class: "optional", cell: (m) => m.name || html`<span class="quiet">None</span>` },
-        { title: "Finding", cell: (m) => html`${m.category && html`<b>${m.category}</b> `}<mark class=${tone(m)}>${kindLabel(m)}</mark>` },
+        { title: "Finding", cell: (m) => html`${m.category && html`<b>${categoryLabel(m.category)}</b> `}<mark class=${tone(m)}>${kindLabel(m)}</mark>` },
         { title: "Confidence", class: "number", cell: (m) => `${Math.round(100 * m.confidence)}%` },
       ],
       record: (m) => ({ aspect: m.name, opinion: phrase(m), sentiment: m.sentiment, confidence: m.confidence, kind: m.kind, category: m.category }),

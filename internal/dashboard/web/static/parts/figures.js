@@ -1,3 +1,4 @@
+import { categoryLabel } from "../categories.js";
 import { count, FEW, net, signed } from "../format.js";
 import { html } from "../libraries.js";
 import { behind, to } from "../route.js";
@@ -11,8 +12,18 @@ export const few = (reviews) => reviews > 0 && reviews < FEW && html`<abbr class
 export const figure = (reviews, search, text = count(reviews)) =>
   reviews ? html`<a class="figure" data-reviews=${reviews} href=${behind(search)}>${text}</a>` : html`<span class="quiet">${text}</span>`;
 
-/** @param {string} by @param {string} subject @param {Params} more */
-export const subjectLink = (by, subject, more = {}) => html`<a href=${to("subject", { by, subject, ...more })}><bdi>${subject}</bdi></a>`;
+/** A link to a subject's page. Give its id as `more.subject`, so that the link outlasts its name. @param {string} by @param {string} subject @param {Params} more */
+export const subjectLink = (by, subject, more = {}) =>
+  html`<a href=${to("subject", { by, subject, ...more })}><bdi>${by === "category" ? categoryLabel(subject) : subject}</bdi></a>`;
+
+/**
+ * Moves to the end the categories that follow from the others, and that nobody can act on.
+ * @template Row @param {string} by @param {Row[]} rows @param {(row: Row) => string} name
+ */
+export function outcomesLast(by, rows, name) {
+  const late = (/** @type {Row} */ row) => Number(by === "category" && ["overall", "loyalty"].includes(name(row)));
+  return rows.toSorted((a, b) => late(a) - late(b));
+}
 
 /** Complaints to the left and praise to the right, on a scale whose end is `most`. @param {Tally} tally @param {number} most @param {Params} search */
 export function bars(tally, most, search) {

@@ -1,3 +1,4 @@
+import { categoryLabel } from "../categories.js";
 import { html } from "../libraries.js";
 
 /** @typedef {Schemas["Mark"]} Mark */
@@ -8,8 +9,8 @@ export const tone = (mark) => (mark.kind === "request" ? "request" : (mark.senti
 /** Such as "negative fact", "positive opinion" or "request". @param {Mark} mark */
 export const kindLabel = (mark) => (mark.kind === "request" ? "request" : `${mark.sentiment} ${mark.kind}`.trim());
 
-/** Such as "delivery: negative fact". @param {Mark} mark */
-export const label = (mark) => (mark.category ? `${mark.category}: ${kindLabel(mark)}` : kindLabel(mark));
+/** Such as "Delivery: negative fact". @param {Mark} mark */
+export const label = (mark) => (mark.category ? `${categoryLabel(mark.category)}: ${kindLabel(mark)}` : kindLabel(mark));
 
 /**
  * A tag for each category and kind among some findings. A model without categories finds only opinions,
@@ -21,6 +22,6 @@ export function tags(marks) {
   if (!distinct.size) return null;
   return html`
     <span class="tags">
-      ${[...distinct.values()].map((m) => html`<span class=${`tag ${tone(m)}`}><b>${m.category}</b> ${kindLabel(m)}</span>`)}
+      ${[...distinct.values()].map((m) => html`<span class=${`tag ${tone(m)}`}><b>${categoryLabel(m.category)}</b> ${kindLabel(m)}</span>`)}
     </span>`;
 }

@@ -1,7 +1,7 @@
-import { useGrouping } from "../api.js";
-import { GROUPINGS } from "../format.js";
-import { html, useRef } from "../libraries.js";
-import { changed } from "../route.js";
+import { Shared, useGrouping } from "../api.js";
+import { groupingPlural, GROUPINGS } from "../format.js";
+import { html, useContext, useRef } from "../libraries.js";
+import { changed, param } from "../route.js";
 import { Menu } from "./fields.js";
 
 /**
@@ -46,7 +46,17 @@ export const tabs = (name, chosen, options) => html`
     ${Object.entries(options).map(([value, label]) => html`<a href=${changed({ [name]: value })} aria-current=${value === chosen}>${label}</a>`)}
   </div>`;
 
-export const GroupingTabs = () => tabs("by", useGrouping(), Object.fromEntries(Object.entries(GROUPINGS).map(([by, name]) => [by, `${name}s`])));
+export function GroupingTabs() {
+  const [{ state }, chosen] = [useContext(Shared), useGrouping()];
+  const offered = Object.keys(GROUPINGS).filter((by) => state.categories || !["category", "problem"].includes(by));
+  // The front page says in its own words that there are none.
+  return html`${tabs("by", chosen, Object.fromEntries(offered.map((by) => [by, groupingPlural(by)])))}${!state.categories && param("page") && html`<${NoCategories} />`}`;
+}
+
+export const NoCategories = () => html`
+  <p class="quiet no-categories">
+    The model that scored these reviews has no categories, and so no problems. To get them, run <code>opine replay --model builtin --promote</code>.
+  </p>`;
 
 /** @param {string} label @param {string} chosen @param {[string, string][]} options @param {(value: string) => void} choose */
 export const menu = (label, chosen, options, choose) => html`<${Menu} label=${label} chosen=${chosen} options=${options} choose=${choose} />`;

@@ -1,6 +1,7 @@
+import { Shared } from "../api.js";
 import { categoryLabel } from "../categories.js";
 import { count } from "../format.js";
-import { html, useState } from "../libraries.js";
+import { html, useContext, useState } from "../libraries.js";
 import { once } from "../parts/dialog.js";
 import { Chooser } from "../parts/filters.js";
 import { submitted } from "../parts/panel.js";
@@ -13,22 +14,26 @@ import { user } from "../user.js";
 /** @typedef {"categories" | "problems" | "aspects" | "phrases" | "products"} List */
 
 /**
- * One theme, with all that it holds.
- * @param {{theme: Theme, suggested: Schemas["Unthemed"][], edit: Edit, remove: () => void, choose: (list: List) => void}} props
+ * One theme, with all that it holds. `held` has the titles of its problems.
+ * @param {{theme: Theme, held?: Record<string, Schemas["Title"]>, suggested: Schemas["Unthemed"][], edit: Edit, remove: () => void, choose: (list: List) => void}} props
  */
-export function Card({ theme, suggested, edit, remove, choose }) {
+export function Card({ theme, held, suggested, edit, remove, choose }) {
+  const { state } = useContext(Shared);
   const { id, name } = theme;
   const add = (/** @type {List} */ list, /** @type {string[]} */ added) => edit({ action: "add", theme: id, [list]: added }, `Added to ${name}.`);
   const row = (/** @type {string} */ title, /** @type {List} */ list, /** @type {Children} */ adder, label = (/** @type {string} */ member) => member) =>
     members(title, theme[list], label, (member) => edit({ action: "remove", theme: id, [list]: [member] }, `Removed ${label(member)} from ${name}.`), adder);
+  const chooser = (/** @type {List} */ list, /** @type {string} */ label) => state.categories && html`<button class="chip" onClick=${once(() => choose(list))}>${label}</button>`;
+  const problemName = (/** @type {string} */ problem) => (!held?.[problem] ? "…" : held[problem].known ? held[problem].name : "A problem that this version lacks");
   return html`
     <article class="theme" aria-label=${name}>
       <div class="head">
         <${Name} name=${name} rename=${(/** @type {string} */ to) => edit({ action: "rename", theme: id, name: to }, `Renamed ${name}.`)} />
-        <a href=${query({ page: "subject", by: "theme", subject: name })}>Figures</a>
+        <a href=${query({ page: "subject", by: "theme", subject: id })}>Figures</a>
         <button class="plain editing" aria-label=${`Delete ${name}`} onClick=${once(remove)}>Delete</button>
       </div>
-      ${row("Categories", "categories", html`<button class="chip" onClick=${once(() => choose("categories"))}>Add category</button>`, categoryLabel)}
+      ${(state.categories || theme.categories.length > 0) && row("Categories", "categories", chooser("categories", "Add category"), categoryLabel)}
+      ${(state.categories || theme.problems.length > 0) && row("Problems", "problems", chooser("problems", "Add problems"), problemName)}
       ${row("Aspects", "aspects", field("Add aspect", (text) => add("aspects", listed(text))))}
       ${row("Phrases", "phrases", field("Add phrase", (text) => add("phrases", [text])))}
       ${row("Only in", "products", html`<${Chooser} of="product" label=${theme.products.length ? "Add product" : "All products"} take=${(/** @type {string} */ product) => add("products", [product])} />`)}

@@ -1,5 +1,6 @@
-import { CATEGORIES } from "../categories.js";
 import { useRequest } from "../api.js";
+import { CATEGORIES } from "../categories.js";
+import { capitalized } from "../format.js";
 import { html, useState } from "../libraries.js";
 import { Dialog, once } from "../parts/dialog.js";
 import { Chooser } from "../parts/filters.js";
@@ -8,8 +9,8 @@ import { Chooser } from "../parts/filters.js";
 /** @typedef {import("./store.js").Edit} Edit */
 /** @typedef {{key: string, label: string, note?: string, disabled?: boolean, choose: () => unknown}} Option */
 
-/** @param {string} text */
-export const capitalized = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+/** The themes that cannot share a member with one for some products. @param {Theme[]} themes @param {string[]} products */
+export const overlapping = (themes, products) => themes.filter((t) => !t.products.length || !products.length || t.products.some((p) => products.includes(p)));
 
 /** Buttons, of which a click or Enter chooses one. The arrow keys only move among them. @param {Option[]} all @param {() => void} close */
 function options(all, close) {
@@ -27,28 +28,26 @@ function options(all, close) {
     </div>`;
 }
 
-/** Where an aspect goes. @param {{aspect: Schemas["Unthemed"], themes: Theme[], edit: Edit, close: () => void}} props */
-export function Place({ aspect: { name, suggested }, themes, edit, close }) {
-  const aspects = [name];
-  const inTheme = (/** @type {Theme} */ t) => ({
+/** @typedef {{list: "aspects" | "categories", name: string, label: string, suggested?: string}} Loose An aspect or a category that is in no theme. */
+
+/** Where one goes. @param {{loose: Loose, themes: Theme[], edit: Edit, close: () => void}} props */
+export function Place({ loose: { list, name, label, suggested }, themes, edit, close }) {
+  const member = { [list]: [name] };
+  /** @type {Option[]} */
+  const places = themes.map((t) => ({
     key: t.id, label: t.name, note: t.name === suggested ? "Suggested" : "",
-    choose: () => edit({ action: "add", theme: t.id, aspects }, `Put ${name} in ${t.name}.`),
-  });
-  return html`
-    <${Dialog} title=${html`Put “<bdi>${name}</bdi>” in…`} close=${close}>
-      ${options([
-        ...themes.map(inTheme),
-        { key: "new", label: "A new theme", note: `Called ${capitalized(name)}`, choose: () => edit({ action: "create", name: capitalized(name), aspects }, `Made the theme ${capitalized(name)}.`) },
-        { key: "hide", label: "Hide it", note: "No list shows it", choose: () => edit({ action: "hide", aspects }, `Hid ${name}.`) },
-      ], close)}
-    <//>`;
+    choose: () => edit({ action: "add", theme: t.id, ...member }, `Put ${label} in ${t.name}.`),
+  }));
+  const called = capitalized(label);
+  places.push({ key: "new", label: "A new theme", note: `Called ${called}`, choose: () => edit({ action: "create", name: called, ...member }, `Made the theme ${called}.`) });
+  if (list === "aspects") places.push({ key: "hide", label: "Hide it", note: "No list shows it", choose: () => edit({ action: "hide", ...member }, `Hid ${label}.`) });
+  return html`<${Dialog} title=${html`Put “<bdi>${label}</bdi>” in…`} close=${close}>${options(places, close)}<//>`;
 }
 
 /** Which category a theme gains. @param {{theme: Theme, themes: Theme[], edit: Edit, close: () => void}} props */
 export function Categories({ theme, themes, edit, close }) {
-  const overlapping = themes.filter((t) => !t.products.length || !theme.products.length || t.products.some((p) => theme.products.includes(p)));
   const option = (/** @type {typeof CATEGORIES[0]} */ { name, label, covers }) => {
-    const holder = overlapping.find((t) => t.categories.includes(name));
+    const holder = overlapping(themes, theme.products).find((t) => t.categories.includes(name));
     return {
       key: name, label, note: holder ? `Already in ${holder.name}` : covers, disabled: !!holder,
       choose: () => edit({ action: "add", theme: theme.id, categories: [name] }, `Added ${label} to ${theme.name}.`),

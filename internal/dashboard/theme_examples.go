@@ -1,0 +1,69 @@
+package dashboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"opine/infer"
+	"opine/internal/insight"
+	"opine/internal/insight/themes"
+)
+
+func (a api) themeExamples() {
+	route(a, "GET /api/themes/candidates", "The problems that mean about the same as an example, the nearest first",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			Example string `query:"example" required:"true" maxLength:"200" doc:"A complaint or a request, in any words"`
+		}) ([]insight.Candidate, error) {
+			vector, err := a.vectorOf(ctx, in.Version, in.Example)
+			if err != nil {
+				return nil, err
+			}
+			return a.reader.Candidates(ctx, in.Filter, vector)
+		})
+	route(a, "GET /api/themes/preview", "The reviews that a theme of some problems would hold, the latest first",
+		func(ctx context.Context, in *struct {
+			insight.Filter
+			Problems []string `query:"problem,explode" maxItems:"100" doc:"Their ids"`
+			Limit    int      `query:"limit" minimum:"1" maximum:"100" default:"5"`
+		}) (insight.Found, error) {
+			return a.reader.Preview(ctx, in.Filter, in.Problems, in.Limit)
+		})
+	route(a, "GET /api/themes/problems", "The problems that themes hold, by the ids under which they hold them",
+		func(ctx context.Context, in *Pinned) (map[string]insight.Title, error) {
+			set, err := themes.Load(ctx, a.db)
+			if err != nil {
+				return nil, err
+			}
+			titles, err := a.reader.Titles(ctx, in.Version, insight.ByTheme)
+			held := map[string]insight.Title{}
+			for _, t := range set.Themes {
+				for _, id := range t.Problems {
+					held[id] = titles.Of(insight.ByProblem, id)
+				}
+			}
+			return held, err
+		})
+}
+
+// vectorOf returns that of a text, by the bundle of a version, or of the active one if none is named.
+func (a api) vectorOf(ctx context.Context, versionID, text string) ([]float32, error) {
+	state, err := a.reader.State(ctx, versionID)
+	if err != nil {
+		return nil, err
+	}
+	history, err := a.db.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := a.embedder.Vectors(ctx, history.Find(state.Version).Version, text)
+	if errors.Is(err, infer.ErrNoVectors) {
+		return nil, fmt.Errorf("%w: this version's model does not group complaints into problems. "+
+			"Run opine replay --model builtin --promote", insight.ErrBadQuestion)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}
