@@ -87,6 +87,18 @@ func TestAReaderClicksFromTheOverviewToASentence(t *testing.T) {
 	b.shows("[aria-label=People] span.chip bdi", "waiter")
 	b.click(".outcome button")
 	b.shows("[aria-label=People] span.chip bdi", "staff", "waiter")
+	// A theme that is started from an example holds what its preview showed.
+	b.click("#themes .head button.example")
+	b.enter("[aria-label=Example]", testenv.Lines(t, s.db,
+		"SELECT problem FROM problem_reviews GROUP BY problem ORDER BY count() DESC, problem LIMIT 1")[0])
+	b.do(chromedp.WaitVisible(chromedp.CSS(".preview b")))
+	previewed := strings.Fields(b.eval(`document.querySelector(".preview b").innerText`))[0]
+	b.click("dialog .primary")
+	b.shows("dialog")
+	s.expect(t, "SELECT count() FROM theme_reviews WHERE theme != 'People'", previewed)
+	b.click(".outcome button")
+	b.shows(".outcome bdi", "Undone.")
+
 	b.open(home + "?page=overview&by=theme")
 	people := testenv.Lines(t, s.db, "SELECT uniqExact(review_id) FROM triplets WHERE aspect IN ('staff', 'waiter')")[0]
 	b.shows("#subjects tbody :is(th, td:nth-child(2))", "People", people)

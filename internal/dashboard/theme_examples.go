@@ -16,11 +16,11 @@ func (a api) themeExamples() {
 			insight.Filter
 			Example string `query:"example" required:"true" maxLength:"200" doc:"A complaint or a request, in any words"`
 		}) ([]insight.Candidate, error) {
-			vector, err := a.vectorOf(ctx, in.Version, in.Example)
+			embed, err := a.embed(ctx, in.Version)
 			if err != nil {
 				return nil, err
 			}
-			return a.reader.Candidates(ctx, in.Filter, vector)
+			return a.reader.Candidates(ctx, in.Filter, in.Example, embed)
 		})
 	route(a, "GET /api/themes/preview", "The reviews that a theme of some problems would hold, the latest first",
 		func(ctx context.Context, in *struct {
@@ -47,23 +47,19 @@ func (a api) themeExamples() {
 		})
 }
 
-// vectorOf returns that of a text, by the bundle of a version, or of the active one if none is named.
-func (a api) vectorOf(ctx context.Context, versionID, text string) ([]float32, error) {
+// embed gives the vectors of a version's bundle, or of the active one's if none is named.
+func (a api) embed(ctx context.Context, versionID string) (insight.Embed, error) {
 	state, err := a.reader.State(ctx, versionID)
 	if err != nil {
 		return nil, err
 	}
 	history, err := a.db.History(ctx)
-	if err != nil {
-		return nil, err
-	}
-	vectors, err := a.embedder.Vectors(ctx, history.Find(state.Version).Version, text)
-	if errors.Is(err, infer.ErrNoVectors) {
-		return nil, fmt.Errorf("%w: this version's model does not group complaints into problems. "+
-			"Run opine replay --model builtin --promote", insight.ErrBadQuestion)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return vectors[0], nil
+	return func(texts ...string) ([][]float32, error) {
+		vectors, err := a.embedder.Vectors(ctx, history.Find(state.Version).Version, texts...)
+		if errors.Is(err, infer.ErrNoVectors) {
+			err = fmt.Errorf("%w: this version's model does not group complaints into problems. "+
+				"Run opine replay --model builtin --promote", insight.ErrBadQuestion)
+		}
+		return vectors, err
+	}, err
 }

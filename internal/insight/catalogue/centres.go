@@ -63,7 +63,7 @@ func (c Catalogue) Centres(ctx context.Context, problems []*Problem) (map[string
 	return centres, nil
 }
 
-// Near is a problem, and the cosine between its centre and a vector. Its own findings mostly have over 0.65.
+// Near is a problem, and the cosine between a vector and the centre of its nearest group.
 type Near struct {
 	*Problem
 	Cosine float64 `json:"cosine"`

@@ -1,4 +1,4 @@
-SELECT problem, 1 - toFloat64(cosineDistance(CAST(sumForEach(vector_sum), 'Array(Float32)'), CAST(@vector, 'Array(Float32)'))) AS cosine
+SELECT problem, 1 - toFloat64(min(cosineDistance(vector_sum, CAST(@vector, 'Array(Float32)')))) AS cosine
 FROM problem_groups FINAL
 WHERE version = @version AND NOT retired
 GROUP BY problem

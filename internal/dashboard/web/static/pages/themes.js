@@ -70,7 +70,7 @@ export function Themes() {
         id: "themes", title: "Your themes", answer,
         tools: user.may_edit && html`
           ${field("New theme", (name) => edit({ action: "create", name }, `Made the theme ${name}.`), html`<button>Add</button>`)}
-          ${state.categories && html`<button onClick=${once(() => ask({ list: "problems" }))}>From an example…</button>`}
+          ${state.categories && html`<button class="example" onClick=${once(() => ask({ list: "problems" }))}>From an example…</button>`}
           <button onClick=${once(() => ask({ starters: true }))}>Starter set…</button>`,
         show: (set) => html`
           ${!themes.length && nothing(`There are no themes yet. ${user.may_edit ? "A starter set is the quickest way to some." : "An editor can add some."}`)}
