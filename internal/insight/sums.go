@@ -16,8 +16,8 @@ func (q query) withSums(ctx context.Context) (query, error) {
 }
 
 func (f Filter) narrowerThanSums() bool {
-	return len(f.Products)+len(f.Stars)+len(f.Attributes) > 0 || f.Confidence > 0 || f.Suspects != "" ||
-		f.SkipLateArrivals
+	return len(f.Products)+len(f.Stars)+len(f.Attributes)+len(f.Languages) > 0 || f.Confidence > 0 ||
+		f.Suspects != "" || f.SkipLateArrivals
 }
 
 // UsesSums reports whether the parts in sums.sql read the sums of days. A filter may have been narrowed since withSums.

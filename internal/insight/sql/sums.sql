@@ -54,7 +54,7 @@ bitShiftLeft(cityHash64(subject), 8) + toUInt8(4 * rank + (sentiment = 'positive
     FROM (SELECT * FROM {{template "figures" .}})
     ARRAY JOIN findings.aspect_code AS code {{if .Confidence}}, findings.confidence AS confidence{{end}}
     WHERE code > 0 {{if .Confidence}} AND confidence >= @confidence{{end}}
-    {{else if and .UsesSums (or (eq .By "category") (eq .By "theme"))}}
+    {{else if and .UsesSums (or (eq .By "category") (eq .By "theme")) (not .AddsProblems)}}
     SELECT filed_day, day, last_day, {{template "code"}} AS code, subject, toUInt64(1) AS n
     FROM {{template "mention_counts" .}}
     WHERE true {{template "unsummed" .}}
