@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// interval is how long a step rests once it has nothing to do.
+	// interval is how long a step rests once it has nothing to do. It then sleeps on until something changes.
 	interval = 2 * time.Second
 	// longestPause is how long a step rests once it has failed many times in a row.
 	longestPause = time.Minute
@@ -75,8 +75,10 @@ func (l *Loop) Start(ctx context.Context) (stop func()) {
 				return
 			}
 		}
+		pulse := newPulse()
+		running.Go(func() { pulse.watch(ctx, l.db) })
 		for _, t := range l.steps {
-			running.Go(func() { l.repeat(ctx, t) })
+			running.Go(func() { l.repeat(ctx, t, pulse) })
 		}
 	})
 	return func() {
@@ -86,16 +88,21 @@ func (l *Loop) Start(ctx context.Context) (stop func()) {
 }
 
 // repeat runs a step until ctx ends, or until the database turns out to be one that this process may only read.
-func (l *Loop) repeat(ctx context.Context, t *task) {
-	afterFailure := interval
+func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
+	afterFailure, changed, idle := interval, pulse.next(), false
 	for pause := time.Duration(0); flow.Sleep(ctx, pause) == nil; {
-		pause = interval
+		if idle {
+			await(ctx, changed)
+			changed = pulse.next() // What changes from here on, the step may miss in this round.
+		}
+		pause, idle = interval, false
 		version, err := l.db.ActiveVersion(ctx)
 		if err != nil { // No worker has run yet, or there is an outage, which the host reports.
 			continue
 		}
 		start := time.Now()
 		more, err := l.do(ctx, t, version)
+		idle = !more && err == nil
 		switch {
 		case ctx.Err() != nil:
 			return

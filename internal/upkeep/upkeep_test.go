@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"opine/internal/edits"
 	"opine/internal/store"
 	"opine/internal/testenv"
 )
@@ -45,13 +46,39 @@ func TestAStepThatFailsHangsOrMayNotWriteStopsNoOther(t *testing.T) {
 	})
 	stop := loop.Start(t.Context())
 	testenv.Eventually(t, "one is tried again and one is done", func() bool {
-		return failed.Load() > 1 && worked.Load() > 100
+		return failed.Load() > 1 && worked.Load() >= 100
 	})
 	stop()
 	if logs.FilterField(zap.String("step", "fails")).Len() == 0 || refused.Load() != 1 ||
 		logs.FilterField(zap.String("step", "hangs")).Len() > 0 {
 		t.Errorf("after %d tries to write, it logged %v", refused.Load(), logs.All())
 	}
+}
+
+func TestAnIdleStepSleepsUntilSomethingChanges(t *testing.T) {
+	db, _ := servers.Migrated(t)
+	var idle, busy atomic.Int32
+	defer newLoop(Tools{DB: db, Log: zap.NewNop()}, []Step{
+		{Name: "idle", Do: func(context.Context, store.Version) (bool, error) { idle.Add(1); return false, nil }},
+		{Name: "busy", Unhurried: true, Do: func(context.Context, store.Version) (bool, error) {
+			busy.Add(1)
+			return true, nil
+		}},
+	}).Start(t.Context())()
+	// The busy step is a clock that ticks as often as the idle one would run.
+	testenv.Eventually(t, "five rounds have passed", func() bool { return busy.Load() >= 5 })
+	before := idle.Load()
+	if before > 3 {
+		t.Errorf("the idle step ran %d times", before)
+	}
+	changed := newPulse()
+	go changed.watch(t.Context(), db)
+	<-changed.next()
+	next := changed.next()
+	_, err := edits.Append(t.Context(), db, edits.Edit{Area: "things"}, nil)
+	testenv.Check(t, err)
+	<-next
+	testenv.Eventually(t, "the step runs again", func() bool { return idle.Load() > before })
 }
 
 func TestFinishTakesTheStepsInOrderThroughAnOutageAndReportsAFailure(t *testing.T) {
