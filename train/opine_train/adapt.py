@@ -6,17 +6,18 @@ import random
 import shutil
 import tempfile
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .bundles.bundle import Bundle
-from .data.behaviour import behaviour_sentences, pass_rates
+from .checks import compare, measure
+from .data.behaviour import behaviour_sentences
 from .data.labels import Sentence, from_result, unseen
 from .data.recipe import Recipe, Source
-from .data.reminders import make_reminders, written_reminders
-from .finding_scores import FindingScores
+from .data.reminders import counterweights, make_reminders
+from .fit import fit
 from .opine import Opine
-from .scores import Scores, score
 from .settings import Schedule
 from .training import Start
 
@@ -27,11 +28,9 @@ DISTILLING = Schedule(epochs=2, encoder_rate=8e-5, head_rate=4e-4, adversarial=0
 
 _LEAST_SENTENCES = 20
 _MOST_HELD_OUT = 2000
-_GUARDED_KINDS = ("basic", "no opinion", "two-word complaints")
-_GUARDED_FINDINGS = ("plain complaints", "requests")
-"""Also guarded in a model of findings. Labels of opinions alone teach it to overlook these."""
-_GUARD_POINTS = 10
-"""How far the pass rate of a guarded kind may fall."""
+_KEPT_SHARES = (0.7, 0.4)
+"""How far fine-tuned weights stay from the old ones. Going part of the way learns most of what a
+few labels teach, and forgets much less (Wortsman et al. 2022, arXiv 2109.01903)."""
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +46,7 @@ class Job:
     name: str
 
     def finetune(self, labelled: Sequence[Sentence], held_out: Sequence[Sentence]) -> None:
-        self._adapt(Source("own labels", "labelled by the user", labelled), held_out)
+        self._adapt(Source("own labels", "labelled by the user", labelled), held_out, _KEPT_SHARES)
 
     def distil(
         self, opine: Opine, teacher: Bundle, files: Sequence[Path], held_out: Sequence[Sentence]
@@ -60,9 +59,15 @@ class Job:
             )
         labelled = _teachers_labels(opine, teacher, files, self.state)
         source = Source("own reviews", f"model-labelled by {teacher.manifest['name']}", labelled)
-        self._adapt(source, held_out, teacher.manifest["threshold"])
+        self._adapt(source, held_out, (1.0,), teacher.manifest["threshold"])
 
-    def _adapt(self, source: Source, held_out: Sequence[Sentence], sure: float = 0) -> None:
+    def _adapt(
+        self,
+        source: Source,
+        held_out: Sequence[Sentence],
+        kept_shares: Sequence[float],
+        sure: float = 0,
+    ) -> None:
         sentences = unseen(source.sentences, [*held_out, *behaviour_sentences()])
         if len(sentences) < _LEAST_SENTENCES:
             raise ValueError(
@@ -80,25 +85,47 @@ class Job:
             raise ValueError("the held-out sentences have no finding, so no model can be judged")
         log.info("training on %d sentences, judging on %d others", len(sentences), len(held_out))
 
-        everyday = make_reminders(sentences)
+        judging = [*held_out, *behaviour_sentences()]
+        reminders = [Source("reminders", "generated", unseen(make_reminders(sentences), judging))]
         if self.bundle.finds_facts:
-            everyday += written_reminders()
-        reminders = unseen(everyday, [*held_out, *behaviour_sentences()])
+            reminders += counterweights(sentences, judging)
         recipe = Recipe(
-            [replace(source, sentences=sentences), Source("reminders", "generated", reminders)],
+            [replace(source, sentences=sentences), *reminders],
             tune={},
             report={"held out": list(held_out)},
             fragments=min(len(sentences) // 10, 600),
             fragment_sources=sentences,
             wishes=not self.bundle.finds_facts,
         )
-        with tempfile.TemporaryDirectory() as folder:
-            start = Start.from_bundle(self.bundle)
-            start.train(recipe, self.schedule, self.state, Path(folder), self.name)
-            self.state.unlink()
-            _compare(self.bundle, Bundle.open(Path(folder)), held_out)
-            shutil.copytree(folder, self.out, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        self.out.chmod(0o755)
+        self._train(recipe, held_out, kept_shares)
+
+    def _train(
+        self, recipe: Recipe, held_out: Sequence[Sentence], kept_shares: Sequence[float]
+    ) -> None:
+        """Train once. Of the models that keep a share of that change, write the first to pass."""
+        start = Start.from_bundle(self.bundle)
+        before = deepcopy(start.model.state_dict())
+        fit(start.model, start.encoder, recipe, self.schedule, self.state)
+        self.state.unlink()
+        after, old = deepcopy(start.model.state_dict()), measure(self.bundle, held_out)
+        faults: list[str] = []
+        for share in kept_shares:
+            if faults:
+                log.info("that model %s: trying one that is closer to the old", faults[0])
+            start.model.load_state_dict({k: before[k].lerp(after[k], share) for k in before})
+            with tempfile.TemporaryDirectory() as folder:
+                start.write(recipe, self.schedule, Path(folder), self.name)
+                faults = compare(old, measure(Bundle.open(Path(folder)), held_out))
+                if not faults:
+                    shutil.copytree(
+                        folder, self.out, dirs_exist_ok=True, copy_function=shutil.copyfile
+                    )
+                    self.out.chmod(0o755)
+                    return
+        raise ValueError(
+            f"the new model {' and '.join(faults)}, so no bundle was written\n"
+            "Try: check the labels, label more sentences, or lower --epochs"
+        )
 
 
 def _teachers_labels(
@@ -115,38 +142,3 @@ def _teachers_labels(
         saved.with_suffix(".partial").write_text(json.dumps(kept), encoding="utf-8")
         saved.with_suffix(".partial").replace(saved)
     return [sentence for result in kept["results"] for sentence in from_result(result)]
-
-
-def _measure(
-    bundle: Bundle, held_out: Sequence[Sentence]
-) -> tuple[Scores | FindingScores, dict[str, float]]:
-    served, threshold = bundle.predictor(), bundle.manifest["threshold"]
-    found = served.answer(held_out, threshold)
-    return score(held_out, found, threshold), pass_rates(served, threshold)
-
-
-def _compare(old: Bundle, new: Bundle, held_out: Sequence[Sentence]) -> None:
-    (before, passed_before), (after, passed_after) = (_measure(b, held_out) for b in (old, new))
-    guarded = _GUARDED_KINDS + (_GUARDED_FINDINGS if old.finds_facts else ())
-    rows = [
-        ("held-out precision", before.precision, after.precision),
-        ("held-out recall", before.recall, after.recall),
-        ("held-out F1", before.f1, after.f1),
-        *((f"passed: {kind}", passed_before[kind], passed_after[kind]) for kind in guarded),
-    ]
-    print(f"{'':28}{'BEFORE':>8}{'AFTER':>8}")
-    for title, was, now in rows:
-        print(f"{title:28}{was:8.1f}{now:8.1f}")
-
-    faults = [
-        f"fails more {kind!r} sentences"
-        for kind in guarded
-        if passed_after[kind] < passed_before[kind] - _GUARD_POINTS
-    ]
-    if after.f1 < before.f1:
-        faults.insert(0, f"scores lower on the {len(held_out)} held-out sentences")
-    if faults:
-        raise ValueError(
-            f"the new model {' and '.join(faults)}, so no bundle was written\n"
-            "Try: check the labels, label more sentences, or lower --epochs"
-        )

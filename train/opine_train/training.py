@@ -63,6 +63,10 @@ class Start:
         if lists := recipe.problems.get("train"):
             pretrained = _pretrained(self.origin.encoder)
             self.model.carry(train_embedder(pretrained, self.encoder, lists, schedule.seed))
+        return self.write(recipe, schedule, out, name)
+
+    def write(self, recipe: Recipe, schedule: Schedule, out: Path, name: str) -> dict[str, Any]:
+        """Write the model as a bundle that a recipe has trained, and return its manifest."""
         stage = {"data": recipe.description(), "schedule": asdict(schedule)}
         origin = replace(self.origin, name=name, training=[*self.origin.training, stage])
         return export(self.model, self.encoder, recipe, out, origin)

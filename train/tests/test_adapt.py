@@ -2,13 +2,16 @@ import csv
 import gzip
 import itertools
 import json
+from collections import Counter
 
 import pytest
 from conftest import SEED
 
 from opine_train.bundles.bundle import Bundle
 from opine_train.cli import main
+from opine_train.data.labels import Finding, Sentence
 from opine_train.data.model_labels import read_model_labels
+from opine_train.data.reminders import counterweights, side
 
 PARTS = "saddle pedal frame bell chain basket mirror pump".split()
 JARGON = {"gnarly": "positive", "sick": "positive", "janky": "negative", "wack": "negative"}
@@ -113,3 +116,35 @@ def test_model_labels_keep_no_text_and_a_second_run_adds_only_what_is_new(opine,
         ("The soup was cold.", [("soup cold", "food")]),
         ("Lovely staff!", [("Lovely staff", "staff")]),
     ]
+
+
+def test_a_sheet_of_complaints_alone_does_not_tilt_the_model(finetune, served, tmp_path):
+    events = ["I chased the {} up.", "I had to call about the {}.", "I fitted the {} myself."]
+    complaints = [
+        (event.format(part), part, event.split(" the {}")[0][2:], "negative", "fact", "support")
+        for event, part in itertools.product(events, PARTS)
+    ]
+    assert finetune(complaints, "--epochs", "5") == 0
+    calm = [
+        "We came here on a Sunday.",
+        "My sister has the same one.",
+        "I use it on the way to work.",
+        "I bought this for my son.",
+        "It arrived a day early.",
+        "The staff were lovely.",
+    ]
+    taught, *found = served(tmp_path / "own", "I had to call about the helmet.", *calm)
+    assert [f.sentiment for f in taught] == ["negative"]
+    assert [f for each in found for f in each if f.sentiment == "negative"] == []
+
+
+def test_each_epoch_makes_up_for_the_sides_that_labels_lack():
+    complaint = Sentence("Bad.", (Finding(None, (0, 3), "negative"),))
+    for labelled in ([complaint] * 50, [Sentence("So.")] * 50):
+        first, second = (
+            [s for source in counterweights(labelled, []) for s in source.draw(epoch)]
+            for epoch in (0, 1)
+        )
+        sides = Counter(map(side, labelled + first))
+        assert all(0.2 < sides[s] / sides.total() < 0.5 for s in ("negative", "positive", "none"))
+        assert not set(first) & set(second)

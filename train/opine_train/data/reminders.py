@@ -1,15 +1,17 @@
 """Gives everyday sentences, to train on beside a user's few labels.
 
 A sheet of jargon alone makes a model unlearn the words that the sheet lacks. One in which every
-sentence has a finding makes it see findings in mere story.
+sentence is a complaint makes it see complaints in praise and in mere story.
 """
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from .findings import read_findings
-from .labels import Finding, Sentence
+from .labels import Finding, Sentence, unseen
+from .recipe import Source
 
 _WORDS = {
     "positive": "good nice lovely superb pleasant solid clean quick helpful fantastic".split(),
@@ -18,13 +20,35 @@ _WORDS = {
 _VERBS = (" is ", " was ", " is really ", " seemed ")
 _MOST = 60
 _WRITTEN = Path(__file__).with_name("written.jsonl.gz")
-_WRITTEN_COUNT = 80
+_USUAL_MIX = {"negative": 0.42, "positive": 0.27, "none": 0.25, "neutral": 0.06}
+"""The share of each side among the sentences of reviews, roughly. Requests are neutral."""
+_FEWEST = 80
+_MOST_OF_A_SIDE = 1000
 
 
-def written_reminders() -> list[Sentence]:
-    """Return facts, requests and story: model-written sentences that the built-in model knows."""
-    written = [s for source in read_findings(_WRITTEN).values() for s in source]
-    return random.Random(0).sample(written, _WRITTEN_COUNT)
+def side(sentence: Sentence) -> str:
+    """Return "negative" if a sentence complains at all, or else its other sentiment, or "none"."""
+    said = {f.sentiment for f in sentence.findings}
+    return next((s for s in ("negative", "positive", "neutral") if s in said), "none")
+
+
+def counterweights(labelled: Sequence[Sentence], held_out: Sequence[Sentence]) -> list[Source]:
+    """Return model-written sentences that bring an epoch to the usual mix. Each draws others.
+
+    There are some of every side, or the model would learn that their style means no complaint.
+    Beside 50 complaints, an epoch gets 34 more, 54 sentences of praise and 50 of mere story.
+    """
+    written = unseen((s for each in read_findings(_WRITTEN).values() for s in each), held_out)
+    have = Counter(map(side, labelled))
+    epoch = _FEWEST + max(
+        have[name] / _USUAL_MIX[name] for name in ("negative", "positive", "none")
+    )
+    sources = []
+    for name, share in _USUAL_MIX.items():
+        pool = [s for s in written if side(s) == name]
+        wanted = min(max(share * epoch - have[name], share * _FEWEST), _MOST_OF_A_SIDE)
+        sources.append(Source(f"reminders, {name}", "model-written", pool, wanted / len(pool)))
+    return sources
 
 
 def make_reminders(labelled: Sequence[Sentence]) -> list[Sentence]:
