@@ -87,11 +87,10 @@ type SwayedProduct struct {
 	Swayed
 }
 
-// SwayedSubject is the reviews that mention a subject.
+// SwayedSubject counts the suspect reviews that mention a subject.
 type SwayedSubject struct {
-	Name    string `json:"name"`
-	With    Tally  `json:"with"`
-	Without Tally  `json:"without"`
+	Name string `json:"name"`
+	Tally
 }
 
 // Sway says how far suspect reviews move the figures. All of it is empty if they move none.
@@ -113,12 +112,12 @@ func (r Reader) Sway(ctx context.Context, f Filter, subject string) (Sway, error
 		return s, err
 	}
 	// Most databases have no suspect review of the chosen products, which a small table tells at once.
-	var products []string
-	if err := q.each(ctx, "suspect_products", []any{&products}, func() {}); err != nil || len(products) == 0 {
+	var products, days []string
+	if err := q.each(ctx, "suspect_products", []any{&products, &days}, func() {}); err != nil || len(products) == 0 {
 		return s, err
 	}
-	suspect := q
-	suspect.Suspects, suspect.Products = onlySuspects, products
+	suspect := q.with("suspect_days", days)
+	suspect.Suspects, suspect.Products, suspect.SuspectDays = onlySuspects, products, true
 	only, err := suspect.calendar(ctx)
 	if err != nil || len(only.dated) == 0 && only.undated.Reviews == 0 {
 		return s, err
@@ -137,11 +136,11 @@ func (r Reader) Sway(ctx context.Context, f Filter, subject string) (Sway, error
 		return s, nil
 	}
 	s.Chosen = new(swayed(all.chosen(), only.chosen()))
-	suspect.Suspects = ""
-	if s.Products, err = suspect.swayedProducts(ctx, s.Chosen.With); err != nil {
+	if s.Subjects, err = suspect.swayedSubjects(ctx, subject); err != nil || len(f.Products) == 1 {
 		return s, err
 	}
-	s.Subjects, err = q.swayedSubjects(ctx, subject)
+	q.Products = products
+	s.Products, err = q.swayedProducts(ctx, s.Chosen.With)
 	return s, err
 }
 
@@ -175,6 +174,6 @@ func (q query) swayedSubjects(ctx context.Context, subject string) ([]SwayedSubj
 	var s SwayedSubject
 	q.Search.Subject = subject
 	err := q.about(subject).withoutHidden().with("limit", mostSwayed).each(ctx, "swayed_subjects",
-		slices.Concat([]any{&s.Name}, s.With.fields(), s.Without.fields()), func() { subjects = append(subjects, s) })
+		slices.Concat([]any{&s.Name}, s.fields()), func() { subjects = append(subjects, s) })
 	return subjects, err
 }

@@ -24,7 +24,7 @@ func TestPagesLearnHowFarSuspectReviewsMoveThemUntilThoseAreExcluded(t *testing.
 	sway := must(reader.Sway(ctx, Filter{}, ""))
 	expect(t, []string{"280 920 240 720", hostile, "160 560 120 360"},
 		[]string{spell(*sway.Chosen), sway.Products[0].Product, spell(sway.Products[0].Swayed)})
-	expect(t, "loan 40 0", fmt.Sprint(sway.Subjects[0].Name, " ", sway.Subjects[0].With.Positive, sway.Subjects[0].Without.Positive))
+	expect(t, []SwayedSubject{{"loan", Tally{Reviews: 40, Positive: 40, Mentions: 40}}}, sway.Subjects)
 
 	// They are in none of these reviews, but in the period that those are compared with.
 	later := must(reader.Sway(ctx, Filter{From: "2026-02-10", To: "2026-02-20"}, ""))

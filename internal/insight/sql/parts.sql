@@ -6,6 +6,7 @@
 {{define "filters"}}
 version = @version
 {{if .HasPeriod}} AND filed_day BETWEEN toDate32(@read_from) AND toDate32(@read_to) AND {{template "in" "read"}}{{end}}
+{{if .SuspectDays}} AND filed_day IN @suspect_days{{end}}
 {{if .Sources}} AND source IN @sources{{end}}
 {{if .Products}} AND product IN @products{{end}}
 {{if .Languages}} AND language IN @languages{{end}}

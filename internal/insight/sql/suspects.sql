@@ -13,9 +13,9 @@ ORDER BY last DESC, size DESC, group_id
 {{end}}
 
 {{define "suspect_products"}}
-SELECT groupUniqArray(product)
-FROM suspect_scopes FINAL
-WHERE version = @version AND `groups.id` != [] {{if .Products}} AND product IN @products{{end}}
+SELECT groupUniqArray(product), groupUniqArray(ifNull(toString(day), '1900-01-01'))
+FROM suspect_members
+WHERE version = @version {{if .Products}} AND product IN @products{{end}}
 {{end}}
 
 {{define "swayed_products"}}
@@ -29,12 +29,10 @@ ORDER BY product
 {{end}}
 
 {{define "swayed_subjects"}}
-WITH suspect_group = '' AS trusted
-SELECT subject, {{template "tally" "true"}}, {{template "tally" "trusted"}}
+SELECT subject, {{template "tally" "true"}}
 FROM {{template "mention_counts" .}}
 WHERE {{if .Search.Subject}}subject = @subject{{else}}subject NOT IN @left_out{{end}}
 GROUP BY subject
-HAVING countIf(NOT trusted) > 0
-ORDER BY sumIf(distinct_reviews, NOT trusted) DESC, subject
+ORDER BY sum(distinct_reviews) DESC, subject
 LIMIT @limit
 {{end}}

@@ -1,5 +1,6 @@
 // The note above every page whose figures suspect reviews move.
 import { useAnswer, useGrouping } from "../api.js";
+import { categoryLabel } from "../categories.js";
 import { count, counted, meanStars, percent, period } from "../format.js";
 import { html } from "../libraries.js";
 import { changed, param, to } from "../route.js";
@@ -25,11 +26,10 @@ function overall(s, products) {
     ${moved.length > 0 && html` They move ${listed(moved)}.`}`;
 }
 
-/** @param {Schemas["SwayedSubject"]} s */
-function subject(s) {
-  const side = s.with.positive - s.without.positive >= s.with.negative - s.without.negative ? "positive" : "negative";
-  const [all, more] = [s.with[side], s.with[side] - s.without[side]];
-  return more > 0 && html`<span>${count(more)} of the ${count(all)} that ${side === "positive" ? "praise" : "complain of"} “<bdi>${s.name}</bdi>”</span>`;
+/** @param {Schemas["SwayedSubject"]} s @param {string} by */
+function subject({ name, positive, negative }, by) {
+  const about = html`“<bdi>${by === "category" ? categoryLabel(name) : name}</bdi>”`;
+  return positive + negative > 0 && html`${count(Math.max(positive, negative))} to the ${positive >= negative ? "praise of" : "complaints about"} ${about}`;
 }
 
 /** @param {Children[]} items */
@@ -37,19 +37,20 @@ const listed = (items) => items.flatMap((item, i) => [i > 0 && (i === items.leng
 
 /** @param {{page: string}} props */
 export function Sway({ page }) {
-  const { data } = useAnswer("suspects/sway", { by: useGrouping(), subject: param("subject"), suspects: null });
+  const by = useGrouping();
+  const { data } = useAnswer("suspects/sway", { by, subject: param("subject"), suspects: null });
   const showing = (/** @type {string} */ which) =>
     html`<p class="notice" id="sway">This page ${which}. <a href=${changed({ suspects: null })}>Show the reviews that count</a></p>`;
   if (param("suspects") === "only") return showing("has only the suspect reviews");
   if (param("suspects") === "excluded") return showing("has only the reviews that an editor has excluded");
   if (param("suspects")) return html`<p class="notice" id="sway">This page leaves out suspect reviews. <a href=${changed({ suspects: null })}>Show it with them</a></p>`;
   if (!data || param("group") || page === "answers" || (!data.chosen && !data.periods.length)) return null;
-  const subjects = data.subjects.map(subject).filter(Boolean);
+  const subjects = data.subjects.map((s) => subject(s, by)).filter(Boolean);
   return html`
     <div class="notice" id="sway">
       <p>
         ${data.chosen && overall(data.chosen, data.products)}
-        ${subjects.length > 0 && html` They are ${listed(subjects)}.`}
+        ${subjects.length > 0 && html` They add ${listed(subjects)}.`}
         ${!["suspects", "reviews"].includes(page) && data.periods.map((p) =>
           ` Of the periods that are compared, ${period(p)} has ${counted(suspect(p), "suspect review")}${stars(p) ? `, which move it ${stars(p)}` : ""}.`)}
       </p>
