@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// ownersTime is how long a pass is left to the process that claimed it. Then any other completes it.
-	ownersTime = 4 * time.Second
+	// A pass is left to the process that claimed it for ownersTime, and timePerReview more for each of its reviews.
+	// Then any other process completes it.
+	ownersTime    = 4 * time.Second
+	timePerReview = 400 * time.Microsecond
 	// ownerPoll is how often a process looks whether that one is done.
 	ownerPoll = 200 * time.Millisecond
 )
@@ -28,7 +30,7 @@ type Figures struct {
 }
 
 // New returns the figures of a database.
-func New(db *store.DB) Figures { return Figures{db: db, passSize: 100_000} }
+func New(db *store.DB) Figures { return Figures{db: db, passSize: 50_000} }
 
 // Refresh returns once the active version's figures hold all that was stored before the call.
 func (f Figures) Refresh(ctx context.Context) error {
@@ -75,7 +77,7 @@ func (f Figures) step(ctx context.Context, version string) (more bool, _ error) 
 	switch {
 	case err != nil:
 		return false, err
-	case begun != nil && begun.age < ownersTime:
+	case begun != nil && begun.age < ownersTime+time.Duration(begun.size)*timePerReview:
 		return true, flow.Sleep(ctx, ownerPoll)
 	case begun != nil:
 		return true, f.complete(ctx, begun)

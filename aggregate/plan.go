@@ -17,7 +17,7 @@ const (
 	newsLifetime = 7 * 24 * time.Hour
 	// A sweep reads each part once, and a pass for marks may read all parts. So a sweep takes the place of a
 	// backlog of over sweptBacklog passes, unless the version has over sweptShare times as many reviews.
-	sweptBacklog = 2
+	sweptBacklog = 4
 	sweptShare   = 10
 	// textsPerStamp leaves room in a text's number for its place in the pass.
 	textsPerStamp = 1 << 20

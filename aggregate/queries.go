@@ -76,6 +76,8 @@ func seeking(ctx context.Context, reviews []sought) (_ context.Context, storedSi
 		"use_skip_indexes_if_final": 1, "use_skip_indexes_if_final_exact_mode": 0,
 		// A row and the copy of the one that it replaces then go into one part.
 		"max_insert_threads": 1, "max_partitions_per_insert_block": 0,
+		// Texts can be long, and a worker's user may have little memory.
+		"max_block_size": 8192,
 	}))
 	ctx, err := store.WithTable(ctx, "changed", rows, "topic String", "id String")
 	return ctx, storedSince, err

@@ -112,7 +112,11 @@ func (s *storm) killBeforeInsert() {
 // killDuringPasses stops a pass before its figures are written, and another just after. Reviews go on changing.
 func (s *storm) killDuringPasses() {
 	for _, table := range []string{"review_figures", "review_words"} {
-		s.refuse(table, "."+table+" (", tooManyParts, fewParts, func() { s.replaceWorkers(syscall.SIGKILL, func() {}) })
+		s.refuse(table, "."+table+" (", tooManyParts, fewParts, func() {
+			s.load.send(s.t, 100)
+			s.meanwhile(4 * time.Second)
+			s.replaceWorkers(syscall.SIGKILL, func() {})
+		})
 	}
 }
 
