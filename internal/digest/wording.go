@@ -82,8 +82,8 @@ func (w writer) facts(p insight.Priority) (facts []string) {
 		if rise.Elsewhere != nil {
 			earlier = "against " + percent(rise.Elsewhere.Reviews, rise.Elsewhere.Of) + " elsewhere"
 		}
-		facts = append(facts, fmt.Sprintf("Rising%s: %s of reviews since %s, %s.",
-			where, percent(rise.Now.Reviews, rise.Now.Of), spellDay(string(rise.Periods.Now.From)), earlier))
+		facts = append(facts, fmt.Sprintf("Rising%s: %s of reviews (%s), %s.",
+			where, percent(rise.Now.Reviews, rise.Now.Of), spellPeriod(rise.Periods.Now), earlier))
 	case w.compares():
 		facts = append(facts, fmt.Sprintf("%s: %s of reviews now, and %s before.",
 			map[string]string{insight.Falling: "Falling", insight.Steady: "No clear change"}[p.Trend],

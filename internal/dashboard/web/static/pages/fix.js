@@ -55,7 +55,7 @@ function problems(p, edit, edits) {
   return html`
     <p class="quiet">
       In ${figure(volume.reviews, {}, counted(volume.reviews, "review"))}${volume.rated > 0 && `, with a mean of ${meanStars(volume)} stars`}.
-      ${now && !!before?.volume.reviews && html` Trends go from <a href=${to("reviews", during(before))}>${period(before)}</a> to <a href=${to("reviews", during(now))}>${period(now)}</a>.`}
+      ${now && !!before?.volume.reviews && html` Trends compare <a href=${to("reviews", during(before))}>${period(before)}</a> with <a href=${to("reviews", during(now))}>${period(now)}</a>.`}
       ${p.turning_points.length > 0 && (p.turning_points.some((point) => point.day === now?.from) ? " They meet at a turning point." : " A turning point lies within them.")}
     </p>
     ${p.problems.length ? html`<ol class="problems">${p.problems.map((problem) => problemCard(problem, p, edit))}</ol>`
@@ -102,4 +102,4 @@ function loved({ loved: all, volume }) {
 }
 
 /** @param {number} reviews @param {number} all @param {Params} search */
-const size = (reviews, all, search) => html`<span class="size">${figure(reviews, search, html`<b>${percent(reviews, all)}</b> <span class="quiet">${count(reviews)}</span>`)}</span>`;
+const size = (reviews, all, search) => html`<span class="size">${figure(reviews, search, html`<b>${percent(reviews, all)}</b> <span class="quiet">(${count(reviews)})</span>`)}</span>`;

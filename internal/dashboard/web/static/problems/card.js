@@ -47,7 +47,7 @@ function trend(p, { now, before, spans }) {
     const where = product ? { product } : {};
     return fact("Trend", chart || "Rising", html`
       ${!elsewhere && html`${share(p.rise.before.reviews, p.rise.before.of, { ...during(periods.before), ...where })} → `}
-      ${share(p.rise.now.reviews, p.rise.now.of, { ...during(periods.now), ...where })} since ${day(periods.now.from)}${product && html` in <bdi>${product}</bdi>`}`);
+      ${share(p.rise.now.reviews, p.rise.now.of, { ...during(periods.now), ...where })}${product && html` in <bdi>${product}</bdi>`}, ${period(periods.now)}`);
   }
   if (!now?.volume.reviews || !before?.volume.reviews) return chart && fact("Trend", chart, "");
   const verdict = p.trend === "falling" ? "falling" : "no clear change";
