@@ -93,7 +93,7 @@ test-race: all kafka
 # Migrations, writing, the views, upkeep and the dashboard's queries, on the oldest ClickHouse that
 # is supported. It is served without logins, and through HTTP alone.
 test-oldest: all kafka $(CHDB_OLDEST)
-	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/insight ./sink ./aggregate
+	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/importing ./internal/insight ./sink ./aggregate
 
 # Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
 reference: all kafka

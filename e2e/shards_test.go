@@ -209,7 +209,19 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	running.signal(t, syscall.SIGTERM).exits(t, 0)
 	c.expectAlike(t, one, 0)
 
+	// The new version undoes this import by the journal that it copied, and the first one at the rollback.
+	wrong := []schemas.Review{{ID: "added"}, reviews[50], reviews[51], reviews[52]}
+	for i := range wrong {
+		wrong[i].Text = "Wrong file."
+	}
+	one.run(t, "publish", writeLines(t, wrong))
+	both(worker, "run", "--until-idle")
 	both(worker, "replay", "--model", contrarian(t), "--from", "stored", "--promote", "--force")
+	const ofWrongFile = "SELECT count() FROM reviews WHERE text LIKE '%Wrong file.'"
+	worker.expect(t, ofWrongFile, "4")
+	both(worker, "imports", "undo", one.imports(t)[0].ID)
+	both(worker, "run", "--until-idle")
+	worker.expect(t, ofWrongFile, "0")
 	erased := []string{"erased"}
 	for _, review := range reviews[100:110] {
 		erased = append(erased, review.ID)
