@@ -49,7 +49,10 @@ func TestAnAnalystImportsCorrectsAndUndoesInTheBrowser(t *testing.T) {
 	home := dashboardOf(t, s.start(t, "dashboard", "--listen", "0"))
 	b.open(home + "?page=imports")
 	b.until(element("#refusal") + `?.innerText.includes("No worker would score")`)
-	s.produce(t, `{"id": "a", "text": "The zip is awful.", "product": "Coat", "time": "2026-03-01", "as_of": "2026-03-01"}`)
+	s.produce(
+		t,
+		`{"id": "a", "text": "The zip is awful.", "product": "Coat", "time": "2026-03-01", "as_of": "2026-03-01"}`,
+	)
 	s.start(t, "run")
 	// expect waits for the figures of a page, and then for all that is stored.
 	expect := func(reviews string, everything []string) {

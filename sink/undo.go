@@ -51,7 +51,14 @@ func NewUndoer(config Config, db *store.DB, score func(context.Context, []record
 		outputs = append(outputs, topic+">"+config.OutputTopics[topic].Topic())
 	}
 	return &Undoer{
-		w: New(config, db, log), ledger: db.Ledger(config.Version.ID), score: score, outputs: strings.Join(outputs, " "),
+		w: New(
+			config,
+			db,
+			log,
+		),
+		ledger:  db.Ledger(config.Version.ID),
+		score:   score,
+		outputs: strings.Join(outputs, " "),
 	}
 }
 

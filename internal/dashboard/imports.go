@@ -21,14 +21,14 @@ const (
 
 type importHistory struct {
 	Imports  []importing.ListedImport `json:"imports" doc:"The latest first"`
-	Refusal  string             `json:"refusal" doc:"Why this user cannot import a file now, or empty"`
-	MaxBytes int64              `json:"max_bytes" doc:"The most that an upload may hold"`
+	Refusal  string                   `json:"refusal" doc:"Why this user cannot import a file now, or empty"`
+	MaxBytes int64                    `json:"max_bytes" doc:"The most that an upload may hold"`
 }
 
 type upload struct {
-	ID      string             `json:"id"`
-	Name    string             `json:"name"`
-	Bytes   int64              `json:"bytes"`
+	ID      string                 `json:"id"`
+	Name    string                 `json:"name"`
+	Bytes   int64                  `json:"bytes"`
 	Preview *importing.FilePreview `json:"preview,omitempty" doc:"Left out while the file is being read: ask again"`
 }
 
@@ -62,7 +62,10 @@ func (f *fileToUpload) Read(into []byte) (int, error) {
 
 func (a api) imports() {
 	route(a, "GET /api/imports", "The history of imports", a.importHistory)
-	receive := operation("POST /api/uploads", "Upload a file of reviews, to see how it is read. Nothing is imported yet")
+	receive := operation(
+		"POST /api/uploads",
+		"Upload a file of reviews, to see how it is read. Nothing is imported yet",
+	)
 	receive.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{"application/octet-stream": {}}}
 	importRoute(a, receive, a.receive)
 	importRoute(a, operation("GET /api/uploads/{id}", "How an upload is read"),
@@ -136,7 +139,11 @@ func (a api) refuseImports(ctx context.Context) string {
 }
 
 func (a api) importHistory(ctx context.Context, _ *struct{}) (importHistory, error) {
-	h := importHistory{Imports: []importing.ListedImport{}, Refusal: a.refuseImports(ctx), MaxBytes: importing.MaxUploadBytes}
+	h := importHistory{
+		Imports:  []importing.ListedImport{},
+		Refusal:  a.refuseImports(ctx),
+		MaxBytes: importing.MaxUploadBytes,
+	}
 	if h.Refusal == "" {
 		if err := a.uploads.CheckWorkers(ctx); errors.Is(err, importing.ErrNoWorker) {
 			h.Refusal = err.Error()

@@ -46,12 +46,12 @@ type Config struct {
 
 // Server shows one database, which need not exist yet.
 type Server struct {
-	config Config
-	db     *store.DB
-	reader insight.Reader
-	model  *model
+	config   Config
+	db       *store.DB
+	reader   insight.Reader
+	model    *model
 	embedder *problems.Embedder
-	log    *zap.Logger
+	log      *zap.Logger
 	// turns holds a token for each request that is being answered.
 	turns chan struct{}
 	// harmless has the routes that change nothing, though their method is not GET.

@@ -135,7 +135,12 @@ func (s shop) expectState(id string, state State, reviews int) {
 
 func TestTheHistoryFollowsAnImportUntilItIsUndoneAndTheOutputTopicIsTold(t *testing.T) {
 	s := newShop(t)
-	first := s.publish(s.db, "exports/may.csv", "id,updated_at,text\na,2026-05-01,Old\nb,2026-05-01,Same", export.Options{})
+	first := s.publish(
+		s.db,
+		"exports/may.csv",
+		"id,updated_at,text\na,2026-05-01,Old\nb,2026-05-01,Same",
+		export.Options{},
+	)
 	s.expectState(first, Scoring, 2)
 	wrong := s.publish(nil, "june.csv", "id,updated_at,text\na,2026-06-01,Wrong\nc,2026-06-01,Added", export.Options{})
 	s.expectState(wrong, "", 0) // It was sent with Kafka alone.
@@ -180,7 +185,12 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 	s.publish(s.db, "forum.csv", nameless, export.Options{})
 	s.publish(s.db, "forum.csv", nameless, export.Options{Source: "forum", Product: "kettle"})
 	wrong := s.publish(s.db, "shop.csv", "id,date,text\n1001,2026-01-01,Of the shop", export.Options{Source: "shop"})
-	s.publish(s.db, "app.csv", "id,date,text\n1001,2026-02-01,Secret\n1002,2026-02-01,Kept", export.Options{Source: "app"})
+	s.publish(
+		s.db,
+		"app.csv",
+		"id,date,text\n1001,2026-02-01,Secret\n1002,2026-02-01,Kept",
+		export.Options{Source: "app"},
+	)
 	s.work()
 	active := s.version
 	s.version.ID = "earlier" // It has the same, and does not follow the undo.

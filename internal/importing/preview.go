@@ -174,8 +174,16 @@ func previewOf(r schemas.Review) PreviewedReview {
 	written, _ := r.Time.MarshalJSON()           // It never fails.
 	spelt, _ := strconv.Unquote(string(written)) // JSON's null gives none.
 	return PreviewedReview{
-		Title: shorten(text.Cleaned(r.Title)), Text: shorten(text.Cleaned(r.Text)), Rating: r.Rating, RatingMax: r.Scale(),
-		Time: spelt, Product: r.Product, Source: r.Source, Attributes: r.Attributes,
+		Title: shorten(
+			text.Cleaned(r.Title),
+		),
+		Text:       shorten(text.Cleaned(r.Text)),
+		Rating:     r.Rating,
+		RatingMax:  r.Scale(),
+		Time:       spelt,
+		Product:    r.Product,
+		Source:     r.Source,
+		Attributes: r.Attributes,
 	}
 }
 

@@ -13,7 +13,12 @@ import (
 func TestADryRunFromAPipeLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
-	file, err := export.Open(t.Context(), "-", strings.NewReader("{\"text\": \"Good\"}\n{bad\n{bad\n"), export.Options{})
+	file, err := export.Open(
+		t.Context(),
+		"-",
+		strings.NewReader("{\"text\": \"Good\"}\n{bad\n{bad\n"),
+		export.Options{},
+	)
 	testenv.Check(t, err)
 	rows := NewFiles(t.Output(), "")
 	rows.Add(File{Name: "-", File: file})

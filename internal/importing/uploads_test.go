@@ -31,15 +31,25 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 	}
 
 	const header = "id,date,zz,text\n"
-	upload, p := receive("../may.csv", header+"a,03/04/2026,Kettle,Too <b>loud</b>\nb,05/04/2026,Toaster,Fine\nc,1,2,3,4,5")
+	upload, p := receive(
+		"../may.csv",
+		header+"a,03/04/2026,Kettle,Too <b>loud</b>\nb,05/04/2026,Toaster,Fine\nc,1,2,3,4,5",
+	)
 	if _, err := upload.Import(ctx, "kim"); !errors.Is(err, ErrNoWorker) {
 		t.Errorf("without a worker: %v", err)
 	}
 	beat := func() {
-		testenv.Check(t, s.db.SaveHeartbeat(ctx, store.Worker{ID: uuid.New(), Topics: []string{s.topic.Topic()}}, false))
+		testenv.Check(
+			t,
+			s.db.SaveHeartbeat(ctx, store.Worker{ID: uuid.New(), Topics: []string{s.topic.Topic()}}, false),
+		)
 	}
 	beat()
-	if _, err := upload.Import(ctx, "kim"); !errors.Is(err, ErrNotReady) || !strings.Contains(p.Error, "--date-order") ||
+	if _, err := upload.Import(
+		ctx,
+		"kim",
+	); !errors.Is(err, ErrNotReady) ||
+		!strings.Contains(p.Error, "--date-order") ||
 		len(p.Columns) != 4 {
 		t.Errorf("with dates in no clear order: %v, and %+v", err, p)
 	}
@@ -47,8 +57,11 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 		Columns: map[export.Role][]string{export.Product: {"zz"}}, DateOrder: "dmy", ExportedAt: "2026-05-01",
 	}
 	testenv.Check(t, upload.Read(choices))
-	if p = upload.Preview(ctx); p.Error != "" || p.Reviews != 2 || len(p.Faults) != 1 || p.First[0].Text != "Too loud" ||
-		p.First[0].Time != "2026-04-03" || p.First[1].Product != "Toaster" {
+	if p = upload.Preview(
+		ctx,
+	); p.Error != "" || p.Reviews != 2 || len(p.Faults) != 1 || p.First[0].Text != "Too loud" ||
+		p.First[0].Time != "2026-04-03" ||
+		p.First[1].Product != "Toaster" {
 		t.Fatalf("with choices: %+v", p)
 	}
 	beat()

@@ -81,7 +81,8 @@ func expectRecount(t *testing.T, db *store.DB, version store.Version, logs []*to
 	for _, l := range logs {
 		for _, r := range l.records {
 			var origin record.Origin
-			if len(r.Headers) == 0 || json.Unmarshal(r.Headers[0].Value, &origin) != nil || !undos.Has(origin.ImportID()) {
+			if len(r.Headers) == 0 || json.Unmarshal(r.Headers[0].Value, &origin) != nil ||
+				!undos.Has(origin.ImportID()) {
 				left = append(left, r)
 			}
 		}
@@ -232,9 +233,15 @@ func TestAnUndoBringsBackABackfillsRowAndLaterChangeEventsStillCount(t *testing.
 	db, version := servers.Migrated(t)
 	write := func(topic string, offset int64, text string, from *record.Import) record.Row {
 		row := record.Row{
-			Position:   record.Position{Partition: record.Partition{Topic: topic}, Offset: offset, Watermark: 1000 + offset},
-			ReceivedAt: time.Unix(1, 0), Body: text, Origin: record.Origin{Import: from},
-			Result: schemas.Result{Review: schemas.Review{ID: "r", Text: text}, Status: schemas.Scored},
+			Position: record.Position{
+				Partition: record.Partition{Topic: topic},
+				Offset:    offset,
+				Watermark: 1000 + offset,
+			},
+			ReceivedAt: time.Unix(1, 0),
+			Body:       text,
+			Origin:     record.Origin{Import: from},
+			Result:     schemas.Result{Review: schemas.Review{ID: "r", Text: text}, Status: schemas.Scored},
 		}
 		if row.Result.Time.Precision = schemas.Undated; topic != "live" {
 			row.BackfillOf = "live"
