@@ -145,11 +145,11 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 
 // check is what one check looks at.
 type check struct {
-	filter  insight.Filter
+	filter    insight.Filter
 	groupings []insight.Grouping
-	titles insight.Titles
-	today   insight.Day
-	windows []insight.Window
+	titles    insight.Titles
+	today     insight.Day
+	windows   []insight.Window
 	// modelChangedAt is zero if the first model is still active.
 	modelChangedAt time.Time
 }

@@ -23,7 +23,7 @@ type alert struct {
 	Text string `json:"text"`
 	stats.Target
 	// Category is that of a problem.
-	Category string `json:"category,omitempty"`
+	Category string   `json:"category,omitempty"`
 	Now      counted  `json:"now"`
 	Before   counted  `json:"before"`
 	Examples []string `json:"examples"`

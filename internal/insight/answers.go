@@ -128,19 +128,24 @@ func (r Reader) Replies(ctx context.Context, f Filter) (Replies, error) {
 	var unknown uint64
 	var hours float64
 	var a Answered
-	err = q.each(ctx, "replies", []any{&by, &week, &stars, &unknown, &a.Reviews, &a.Answered, &hours, &a.ByDay}, func() {
-		if a.MedianHours = nil; hours >= 0 {
-			a.MedianHours = new(hours)
-		}
-		switch {
-		case by == "all":
-			replies.All, replies.Unknown = a, unknown
-		case a.Reviews == 0:
-		case by == "stars":
-			replies.Stars = append(replies.Stars, AnsweredByStars{int(stars), a})
-		case week != "":
-			replies.Weeks = append(replies.Weeks, AnsweredInWeek{weekly.around(Day(week)), a})
-		}
-	})
+	err = q.each(
+		ctx,
+		"replies",
+		[]any{&by, &week, &stars, &unknown, &a.Reviews, &a.Answered, &hours, &a.ByDay},
+		func() {
+			if a.MedianHours = nil; hours >= 0 {
+				a.MedianHours = new(hours)
+			}
+			switch {
+			case by == "all":
+				replies.All, replies.Unknown = a, unknown
+			case a.Reviews == 0:
+			case by == "stars":
+				replies.Stars = append(replies.Stars, AnsweredByStars{int(stars), a})
+			case week != "":
+				replies.Weeks = append(replies.Weeks, AnsweredInWeek{weekly.around(Day(week)), a})
+			}
+		},
+	)
 	return replies, err
 }

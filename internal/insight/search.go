@@ -127,15 +127,26 @@ func (q query) find(ctx context.Context, offset, limit int) (_ Reviews, total ui
 	var k key
 	var size, room int64
 	q.WithSizes = limit > fewReviews
-	err := q.with("offset", offset-skipped).with("limit", limit).each(ctx, "keys", []any{&k.topic, &k.id, &size}, func() {
-		// Ids go into the text of the query, where each byte costs far more memory than in a row.
-		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
-		room -= size
-		if room < 0 {
-			fetches, room = append(fetches, nil), fetchedBytes-size
-		}
-		fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)
-	})
+	err := q.with(
+		"offset",
+		offset-skipped,
+	).with(
+		"limit",
+		limit,
+	).each(
+		ctx,
+		"keys",
+		[]any{&k.topic, &k.id, &size},
+		func() {
+			// Ids go into the text of the query, where each byte costs far more memory than in a row.
+			size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
+			room -= size
+			if room < 0 {
+				fetches, room = append(fetches, nil), fetchedBytes-size
+			}
+			fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)
+		},
+	)
 	return func(yield func(Review, error) bool) {
 		for _, some := range fetches {
 			reviews, err := q.fetch(ctx, some)

@@ -40,7 +40,11 @@ func TestPagesLearnHowFarSuspectReviewsMoveThemUntilThoseAreExcluded(t *testing.
 	must(suspects.Exclude(ctx, db, suspects.Exclusion{Group: group.ID, Excluded: true}, ""))
 	insighttest.Judge(t, db)
 	group.Excluded = 40
-	expect(t, Suspects{Groups: []SuspectGroup{group}, Total: 1, Excluded: 40}, must(reader.Suspects(ctx, Filter{}, 0, 10)))
+	expect(
+		t,
+		Suspects{Groups: []SuspectGroup{group}, Total: 1, Excluded: 40},
+		must(reader.Suspects(ctx, Filter{}, 0, 10)),
+	)
 	if after := must(reader.Sway(ctx, Filter{}, "")); after.Chosen != nil || len(after.Periods) > 0 {
 		t.Errorf("once they are excluded: %+v", after)
 	}
@@ -55,7 +59,14 @@ func TestTheMostUrgentUnansweredReviewComesFirstUntilItIsHandledOrAnswered(t *te
 	t.Parallel()
 	const day = "2020-03-04"
 	lately := time.Now().AddDate(0, 0, -9).UTC().Format(time.DateOnly)
-	legal := review{ID: hostile, Says: "Bad. My lawyer will write.", Stars: 2, Day: day, Reply: "no", Link: "https://example.com/1"}
+	legal := review{
+		ID:    hostile,
+		Says:  "Bad. My lawyer will write.",
+		Stars: 2,
+		Day:   day,
+		Reply: "no",
+		Link:  "https://example.com/1",
+	}
 	refund := review{ID: "refund", Says: "Bad. I want a refund.", Stars: 1, Day: day, Reply: "no"}
 	reader, db := stored(t, legal, refund,
 		review{ID: "voted", Says: "Bad. I want a refund.", Stars: 1, Day: day, Votes: 11},

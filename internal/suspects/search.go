@@ -107,7 +107,12 @@ func (f *Flagger) addEpisode(
 		places = append(places, place{scope, int32(day)})
 	}
 	var reviews []detect.Review
-	if err := f.eachReview(ctx, version.ID, places, func(r placed) { reviews = append(reviews, r.Review) }); err != nil {
+	if err := f.eachReview(
+		ctx,
+		version.ID,
+		places,
+		func(r placed) { reviews = append(reviews, r.Review) },
+	); err != nil {
 		return err
 	}
 	// A review that has just been edited or erased leaves a mark, and the episode is then judged again.

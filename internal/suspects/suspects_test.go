@@ -50,8 +50,15 @@ func TestSuspectReviewsCountUntilAnEditorExcludesThem(t *testing.T) {
 	for i := range undated {
 		undated[i].Says = "I have tried many others but none of them comes close to this one."
 	}
-	insighttest.Store(t, db, version.ID, slices.Concat(undated,
-		insighttest.Ordinary("fan", 60), insighttest.Ordinary("kettle", 60), insighttest.Campaign("fan", "2026-02-03", 40))...)
+	insighttest.Store(t, db, version.ID, slices.Concat(
+		undated,
+		insighttest.Ordinary(
+			"fan",
+			60,
+		),
+		insighttest.Ordinary("kettle", 60),
+		insighttest.Campaign("fan", "2026-02-03", 40),
+	)...)
 	const counted = "SELECT count(), countIf(suspect_group != '') FROM counted_figures WHERE product = 'fan'"
 	after := func(x suspects.Exclusion, want string) edits.Edit {
 		t.Helper()
@@ -62,10 +69,14 @@ func TestSuspectReviewsCountUntilAnEditorExcludesThem(t *testing.T) {
 		return edit
 	}
 	insighttest.Judge(t, db)
-	expect(t, db, "SELECT topic, product, day, substringUTF8(reason, 1, 30), excluded, uniq(review_id), uniq(group_id) "+
-		"FROM suspect_reviews GROUP BY ALL",
+	expect(
+		t,
+		db,
+		"SELECT topic, product, day, substringUTF8(reason, 1, 30), excluded, uniq(review_id), uniq(group_id) "+
+			"FROM suspect_reviews GROUP BY ALL",
 		"reviews|fan|2026-02-03|40 reviews end in “~”, which n|false|40|1",
-		"reviews|lamp|NULL|30 reviews are copies of one t|false|30|1")
+		"reviews|lamp|NULL|30 reviews are copies of one t|false|30|1",
+	)
 	expect(t, db, counted, "160|40")
 
 	group := testenv.Lines(t, db, "SELECT DISTINCT group_id FROM suspect_reviews WHERE product = 'fan'")[0]

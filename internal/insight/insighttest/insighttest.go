@@ -140,13 +140,13 @@ func sentence(text string, start int) schemas.Sentence {
 func finding(words string, start int) (schemas.Finding, bool) {
 	first, aspect, _ := strings.Cut(words, " ")
 	byFirstWord := map[string]schemas.Finding{
-		"Good": {Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 0.9},
-		"Okay": {Kind: schemas.Opinion, Sentiment: schemas.Neutral, Confidence: 0.9},
-		"Bad":  {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.9},
-		"Poor": {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.5},
-		"No":   {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9},
-		"Add":  {Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.9},
-		"Late": {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "delivery", Confidence: 0.9},
+		"Good":  {Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 0.9},
+		"Okay":  {Kind: schemas.Opinion, Sentiment: schemas.Neutral, Confidence: 0.9},
+		"Bad":   {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.9},
+		"Poor":  {Kind: schemas.Opinion, Sentiment: schemas.Negative, Confidence: 0.5},
+		"No":    {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "facilities", Confidence: 0.9},
+		"Add":   {Kind: schemas.Request, Sentiment: schemas.Neutral, Category: "features", Confidence: 0.9},
+		"Late":  {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "delivery", Confidence: 0.9},
 		"Never": {Kind: schemas.Fact, Sentiment: schemas.Negative, Category: "loyalty", Confidence: 0.9},
 	}
 	f, found := byFirstWord[first]

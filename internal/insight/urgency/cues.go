@@ -43,7 +43,10 @@ var cues = sync.OnceValue(func() map[string][]cue {
 		for phrase := range strings.SplitSeq(line, ",") {
 			c := heading
 			for step := range strings.FieldsSeq(phrase) {
-				c.steps = append(c.steps, slices.DeleteFunc(strings.Split(step, "|"), func(s string) bool { return s == "~" }))
+				c.steps = append(
+					c.steps,
+					slices.DeleteFunc(strings.Split(step, "|"), func(s string) bool { return s == "~" }),
+				)
 			}
 			for _, first := range c.steps[0] {
 				byStart[keyOf(first)] = append(byStart[keyOf(first)], c)

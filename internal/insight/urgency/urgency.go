@@ -117,7 +117,8 @@ func largestAmount(text []rune, words []word) (largest float64) {
 	for i, w := range words {
 		beside := words[max(0, i-1):min(len(words), i+2)]
 		amount, err := strconv.ParseUint(w.plain, 10, 32)
-		if err != nil || !slices.ContainsFunc(beside, func(w word) bool { return slices.Contains(currencies, w.plain) }) {
+		if err != nil ||
+			!slices.ContainsFunc(beside, func(w word) bool { return slices.Contains(currencies, w.plain) }) {
 			continue
 		}
 		// In 1,200 a comma ends the word. Cents have two digits.

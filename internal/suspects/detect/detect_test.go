@@ -31,7 +31,10 @@ func groupsOf(all []written) (groups []Group) {
 		})
 	}
 	for _, e := range Episodes(Summarize(reviews)) {
-		wanted := slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool { return !slices.Contains(e.Days, r.Day) })
+		wanted := slices.DeleteFunc(
+			slices.Clone(reviews),
+			func(r Review) bool { return !slices.Contains(e.Days, r.Day) },
+		)
 		groups = append(groups, e.Groups(wanted, func(r Review) string { return texts[r.ID] })...)
 	}
 	return groups
@@ -78,7 +81,10 @@ func expectPlants(t *testing.T, host string, reviews []written, day int, hidden 
 	t.Helper()
 	_, without := flagged(reviews, func(written) bool { return false })
 	for _, p := range plants() {
-		planted, others := flagged(p.into(reviews, day), func(r written) bool { return strings.HasPrefix(r.ID, "planted") })
+		planted, others := flagged(
+			p.into(reviews, day),
+			func(r written) bool { return strings.HasPrefix(r.ID, "planted") },
+		)
 		others -= without
 		t.Logf("%s, %s: %d of %d, and %d others", host, p.name, planted, p.count, others)
 		missed := 5*planted < 4*p.count && !slices.Contains(hidden, p.name)

@@ -93,7 +93,10 @@ func plants() []plant {
 			return written{Stars: 5, Text: "这是我用过的最好的产品，质量很好，发货很快，推荐给大家" + oneOf(rng, "啊|哦|呀|")}
 		}},
 		{"copies of one accusation", true, 4, 40, oneStar(true, func(rng *rand.Rand) string {
-			return retype(rng, "They charged my card twice and refused any refund so take your money to Brightside instead")
+			return retype(
+				rng,
+				"They charged my card twice and refused any refund so take your money to Brightside instead",
+			)
 		})},
 		{"a flood of insults", true, 3, 150, oneStar(false, func(rng *rand.Rand) string {
 			return oneOf(rng, "Trash|Garbage|Worst|Boycott this|Shameful|Awful|Hate this", "company|people|thing||")

@@ -77,7 +77,11 @@ func (c calendar) stretchesOf(trait Trait, seen *sightings) (found []shared) {
 			continue
 		}
 		for j := i; j < len(seen.days); j++ {
-			s := shared{stretch: stretch{from, seen.days[j] + 1}, trait: trait, with: stretch{i, j + 1}.sum(seen.totals)}
+			s := shared{
+				stretch: stretch{from, seen.days[j] + 1},
+				trait:   trait,
+				with:    stretch{i, j + 1}.sum(seen.totals),
+			}
 			if c.length(s.stretch) > longest {
 				break
 			}
