@@ -140,7 +140,7 @@ func expectSamePages(t *testing.T, one, many setup) {
 		"overview", "overview?by=category", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6",
 		"subject/history?subject=room",
 		"subject/details?subject=room", "changes", "stars", "stars/shift", "compare?across=source",
-		"compare?across=product",
+		"compare?across=product", "turning-points", "compare/standouts?across=product",
 		"reviews?q=the&offset=10", "choices?of=product", "themes/suggestions",
 	} {
 		var pages [2]any

@@ -47,7 +47,11 @@ type episodes map[stats.Target]episode
 
 // windowsUpTo returns those that are tested. The longer ones find a rise in a product with few reviews.
 func windowsUpTo(today insight.Day) []insight.Window {
-	return []insight.Window{insight.LastDays(recentDays, today), insight.LastDays(14, today), insight.LastDays(30, today)}
+	return []insight.Window{
+		insight.LastDays(recentDays, today),
+		insight.LastDays(14, today),
+		insight.LastDays(30, today),
+	}
 }
 
 // inLastWeek returns the complaints of the first window.

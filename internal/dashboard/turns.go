@@ -12,11 +12,14 @@ type Turns struct {
 }
 
 func (a api) turningPoints() {
-	route(a, "GET /api/turning-points",
+	route(
+		a,
+		"GET /api/turning-points",
 		"The days around which a product's rating, or its share of complaints in a category, changed and stayed changed. "+
 			"Of the filters only the range, the products and the sources count, and they only choose among the points",
 		func(ctx context.Context, in *insight.Filter) (Turns, error) {
 			points, err := a.reader.TurningPoints(ctx, *in)
 			return Turns{points}, err
-		})
+		},
+	)
 }

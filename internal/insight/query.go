@@ -152,7 +152,10 @@ func (q query) by(grouping Grouping) query {
 func (q query) across(column string) (query, error) {
 	q.Across = column
 	if column != "product" && column != "source" && column != "language" {
-		return q, badQuestion("products, sources, languages or an attribute's values can be set side by side, but not %q", column)
+		return q, badQuestion(
+			"products, sources, languages or an attribute's values can be set side by side, but not %q",
+			column,
+		)
 	}
 	return q, nil
 }

@@ -127,7 +127,15 @@ func (q query) groupParts(ctx context.Context, e Explaining) (all stats.Group, p
 	}
 	var groups []stats.Group
 	var g stats.Group
-	fields := []any{&g.Name, &g.Now.Count, &g.Now.Sum, &g.Now.Squares, &g.Before.Count, &g.Before.Sum, &g.Before.Squares}
+	fields := []any{
+		&g.Name,
+		&g.Now.Count,
+		&g.Now.Sum,
+		&g.Now.Squares,
+		&g.Before.Count,
+		&g.Before.Sum,
+		&g.Before.Squares,
+	}
 	err = q.by(ByAspect).with("key", e.Key).with("limit", maxGroups).each(ctx, "groups.sql", fields, func() {
 		groups = append(groups, g)
 	})

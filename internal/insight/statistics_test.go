@@ -57,7 +57,9 @@ func TestARiseInTheLastWeekIsNamedHoweverFewReviewsAWeekHas(t *testing.T) {
 }
 
 func TestANewProductThatBringsTheComplaintsIsNamed(t *testing.T) {
-	r, _ := stored(t, slices.Concat(weeks(0, 5, "old", 150, 5), weeks(0, 5, "older", 150, 4), week(4, "new", 40, 23))...)
+	r, _ := stored(
+		t,
+		slices.Concat(weeks(0, 5, "old", 150, 5), weeks(0, 5, "older", 150, 4), week(4, "new", 40, 23))...)
 	rises := must(r.Changes(t.Context(), Filter{})).Rises
 	if len(rises) != 1 {
 		t.Fatalf("%+v", rises)
@@ -76,8 +78,12 @@ func TestTheShopThatFellComesFirstAmongMany(t *testing.T) {
 	}
 	r, _ := stored(t, reviews...)
 	parts := must(r.Shift(t.Context(), Filter{}, Explaining{Across: "product"})).Parts
-	same(t, "the first part", fmt.Sprintf("%s %.2f %t of %d", parts[0].Name, parts[0].Stars, parts[0].High < 0, len(parts)),
-		"shop 14 -0.20 true of 13")
+	same(
+		t,
+		"the first part",
+		fmt.Sprintf("%s %.2f %t of %d", parts[0].Name, parts[0].Stars, parts[0].High < 0, len(parts)),
+		"shop 14 -0.20 true of 13",
+	)
 }
 
 func TestATrendOfFewReviewsTakesLongerSteps(t *testing.T) {

@@ -122,18 +122,29 @@ func (p TurningPoint) movedProblems(known catalogue.Catalogue) []MovedProblem {
 	for _, c := range p.stored.Complaints {
 		problem := known.OfGroup(c.Group)
 		if problem == nil || problem.Hidden || problem.Request ||
-			p.Of == turning.Stars && namesNoCause(problem.Category) || p.Of != turning.Stars && p.Of != problem.Category {
+			p.Of == turning.Stars &&
+				namesNoCause(problem.Category) || p.Of != turning.Stars && p.Of != problem.Category {
 			continue
 		}
 		if _, seen := places[problem.ID]; !seen {
 			places[problem.ID] = len(all)
 			all = append(all, stats.Complaints{
-				Target: stats.Target{Subject: problem.ID}, Now: stats.Share{Of: near.After}, Before: stats.Share{Of: near.Before},
+				Target: stats.Target{
+					Subject: problem.ID,
+				},
+				Now:    stats.Share{Of: near.After},
+				Before: stats.Share{Of: near.Before},
 			})
 		}
 		// A review with findings in two of a problem's groups counts twice here, which only the ranking sees.
 		sum := &all[places[problem.ID]]
-		sum.Now.Reviews, sum.Before.Reviews = min(near.After, sum.Now.Reviews+c.After), min(near.Before, sum.Before.Reviews+c.Before)
+		sum.Now.Reviews, sum.Before.Reviews = min(
+			near.After,
+			sum.Now.Reviews+c.After,
+		), min(
+			near.Before,
+			sum.Before.Reviews+c.Before,
+		)
 	}
 	if !p.Worse {
 		for i := range all {
@@ -141,7 +152,10 @@ func (p TurningPoint) movedProblems(known catalogue.Catalogue) []MovedProblem {
 		}
 	}
 	rises, _ := stats.Rises(all, changesAlpha)
-	slices.SortStableFunc(rises, func(a, b stats.Rise) int { return cmp.Compare(b.Now.Beyond(b.Before), a.Now.Beyond(a.Before)) })
+	slices.SortStableFunc(
+		rises,
+		func(a, b stats.Rise) int { return cmp.Compare(b.Now.Beyond(b.Before), a.Now.Beyond(a.Before)) },
+	)
 	moved := []MovedProblem{}
 	for _, rise := range rises[:min(len(rises), problemsNamed)] {
 		m := MovedProblem{ID: rise.Subject, Name: known.Find(rise.Subject).Name, Moved: "faded"}

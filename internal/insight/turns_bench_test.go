@@ -49,16 +49,33 @@ func BenchmarkTurningPoints(b *testing.B) {
 			searcher, stamp := turning.NewSearcher(db), 0
 			arrive := func(reviews, days int, last string) {
 				stamp++
-				testenv.Check(b, db.Exec(b.Context(), generatedFigures, clickhouse.Named("version", version.ID),
-					clickhouse.Named("stamp", stamp), clickhouse.Named("reviews", reviews), clickhouse.Named("days", days),
-					clickhouse.Named("last", last)))
-				testenv.Check(b, db.Exec(b.Context(), "INSERT INTO figure_states (version, sequence, stamp, floor, filled, zone) "+
-					"VALUES ($1, $2, $2, 1, true, 'UTC')", version.ID, stamp))
+				testenv.Check(b, db.Exec(
+					b.Context(),
+					generatedFigures,
+					clickhouse.Named("version", version.ID),
+					clickhouse.Named(
+						"stamp",
+						stamp,
+					),
+					clickhouse.Named("reviews", reviews),
+					clickhouse.Named("days", days),
+					clickhouse.Named("last", last),
+				))
+				testenv.Check(
+					b,
+					db.Exec(b.Context(), "INSERT INTO figure_states (version, sequence, stamp, floor, filled, zone) "+
+						"VALUES ($1, $2, $2, 1, true, 'UTC')", version.ID, stamp),
+				)
 			}
 			measure := func(name string, work func(context.Context)) {
 				var rows atomic.Uint64
 				start := time.Now()
-				work(clickhouse.Context(b.Context(), clickhouse.WithProgress(func(p *clickhouse.Progress) { rows.Add(p.Rows) })))
+				work(
+					clickhouse.Context(
+						b.Context(),
+						clickhouse.WithProgress(func(p *clickhouse.Progress) { rows.Add(p.Rows) }),
+					),
+				)
 				b.ReportMetric(float64(rows.Load()), fmt.Sprint(name, "-rows"))
 				b.ReportMetric(time.Since(start).Seconds(), fmt.Sprint(name, "-s"))
 			}
@@ -79,8 +96,14 @@ func BenchmarkTurningPoints(b *testing.B) {
 				}
 			})
 			versions := Sides{Across: "attribute", Key: "app"}
-			measure("compare", func(ctx context.Context) { must(New(db).Compare(ctx, Filter{By: ByCategory}, versions, 20)) })
-			measure("standouts", func(ctx context.Context) { must(New(db).Standouts(ctx, Filter{By: ByCategory}, versions)) })
+			measure(
+				"compare",
+				func(ctx context.Context) { must(New(db).Compare(ctx, Filter{By: ByCategory}, versions, 20)) },
+			)
+			measure(
+				"standouts",
+				func(ctx context.Context) { must(New(db).Standouts(ctx, Filter{By: ByCategory}, versions)) },
+			)
 			b.ReportMetric(0, "ns/op")
 		})
 	}

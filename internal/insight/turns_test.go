@@ -85,12 +85,19 @@ func TestAFallIsToldInASentenceAndNoDefaultComparisonStraddlesItUnmentioned(t *t
 		Window{Period{"2024-08-01", "2025-03-28"}, Period{"2024-06-02", "2024-07-31"}})
 	same(t, "its rise", must(r.Changes(t.Context(), alone)).Rises[0].Subject, "sound")
 	o = must(r.Overview(t.Context(), Filter{To: "2024-10-15"}, all, ""))
-	same(t, "what a comparison of all products mentions", []any{o.Now.From, len(o.TurningPoints), o.TurningPoints[0].Day},
-		[]any{Day("2024-09-16"), 1, Day("2024-08-01")})
+	same(
+		t,
+		"what a comparison of all products mentions",
+		[]any{o.Now.From, len(o.TurningPoints), o.TurningPoints[0].Day},
+		[]any{Day("2024-09-16"), 1, Day("2024-08-01")},
+	)
 
 	suspect := func(excluded bool, sequence int) {
-		testenv.Check(t, db.Exec(t.Context(), "INSERT INTO review_trust SELECT topic, id, 'g', $1, $2 FROM current_rows "+
-			"WHERE source = 'store' AND stars > 3", excluded, sequence))
+		testenv.Check(
+			t,
+			db.Exec(t.Context(), "INSERT INTO review_trust SELECT topic, id, 'g', $1, $2 FROM current_rows "+
+				"WHERE source = 'store' AND stars > 3", excluded, sequence),
+		)
 		searchForTurns(t, db)
 	}
 	suspect(true, 1)
@@ -141,7 +148,11 @@ func TestAProblemThatIsNewInAVersionIsNamedThereAlone(t *testing.T) {
 	var reviews []review
 	for place, version := range []string{"5.7", "5.8", "5.9", "5.10", "5.11", "5.12", "unknown"} {
 		for i := range 60 {
-			r := review{Product: "app", Says: "Good app.", Attributes: map[string]string{"app_version": version, hostile: "CA"}}
+			r := review{
+				Product:    "app",
+				Says:       "Good app.",
+				Attributes: map[string]string{"app_version": version, hostile: "CA"},
+			}
 			switch {
 			case i < 6:
 				r.Says = "No help."
@@ -155,7 +166,9 @@ func TestAProblemThatIsNewInAVersionIsNamedThereAlone(t *testing.T) {
 	}
 	// Another product's versions say nothing of this one's.
 	other := times(60, review{Product: "game", Says: "No help.", Attributes: map[string]string{"app_version": "5.12"}})
-	r, db := stored(t, append(append(reviews, other...), review{Attributes: map[string]string{"app_version": "6.0"}})...)
+	r, db := stored(
+		t,
+		append(append(reviews, other...), review{Attributes: map[string]string{"app_version": "6.0"}})...)
 	versions, countries := Sides{"attribute", "app_version"}, Sides{"attribute", hostile}
 	standouts := func(f Filter, sides Sides) (lines []string) {
 		for _, s := range must(r.Standouts(t.Context(), f, sides)).Standouts {
@@ -167,9 +180,19 @@ func TestAProblemThatIsNewInAVersionIsNamedThereAlone(t *testing.T) {
 		return fmt.Sprint(stats.Target{By: by, Subject: subject, Product: product}, side,
 			stats.Share{Reviews: here, Of: of}, stats.Share{Reviews: others, Of: ofOthers}, true)
 	}
-	same(t, "without problems", standouts(Filter{}, versions), []string{line("aspect", "sound", "app", "5.10", 18, 60, 0, 180)})
+	same(
+		t,
+		"without problems",
+		standouts(Filter{}, versions),
+		[]string{line("aspect", "sound", "app", "5.10", 18, 60, 0, 180)},
+	)
 	makeProblems(t, db, "sound", "help", "map")
-	same(t, "by version", standouts(Filter{}, versions), []string{line("problem", "no sound", "app", "5.10", 18, 60, 0, 180)})
+	same(
+		t,
+		"by version",
+		standouts(Filter{}, versions),
+		[]string{line("problem", "no sound", "app", "5.10", 18, 60, 0, 180)},
+	)
 	same(t, "by country", standouts(Filter{}, countries)[0], line("problem", "no map", "", hostile, 70, 70, 0, 350))
 
 	for want, f := range map[string]Filter{
@@ -180,9 +203,19 @@ func TestAProblemThatIsNewInAVersionIsNamedThereAlone(t *testing.T) {
 		c := must(r.Compare(t.Context(), f, versions, 10))
 		same(t, "the columns", fmt.Sprint(namesOf(c.Columns)), want)
 		sound := c.Lines[slices.IndexFunc(c.Lines, func(l Line) bool { return l.Name == "sound" })]
-		same(t, "complaints in the first two", []uint64{sound.Tallies[0].Negative, sound.Tallies[1].Negative}, []uint64{0, 18})
+		same(
+			t,
+			"complaints in the first two",
+			[]uint64{sound.Tallies[0].Negative, sound.Tallies[1].Negative},
+			[]uint64{0, 18},
+		)
 	}
 	languages := must(r.Compare(t.Context(), Filter{}, Sides{Across: "language"}, 10)).Columns
 	same(t, "by language", languages[1], Column{Name: "de", Reviews: 70})
-	same(t, "its reviews", must(r.Reviews(t.Context(), Filter{Languages: []string{"de"}}, Search{}, 0, 1)).Total, uint64(70))
+	same(
+		t,
+		"its reviews",
+		must(r.Reviews(t.Context(), Filter{Languages: []string{"de"}}, Search{}, 0, 1)).Total,
+		uint64(70),
+	)
 }

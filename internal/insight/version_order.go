@@ -44,8 +44,14 @@ func compareVersions(a, b string) int {
 		return 1
 	}
 	return cmp.Or(
-		slices.Compare(numbers(x[1]), numbers(y[1])), stage(x[2])-stage(y[2]),
-		cmp.Compare(digits.ReplaceAllStringFunc(x[2], padded), digits.ReplaceAllStringFunc(y[2], padded)), cmp.Compare(a, b))
+		slices.Compare(numbers(x[1]), numbers(y[1])),
+		stage(x[2])-stage(y[2]),
+		cmp.Compare(
+			digits.ReplaceAllStringFunc(x[2], padded),
+			digits.ReplaceAllStringFunc(y[2], padded),
+		),
+		cmp.Compare(a, b),
+	)
 }
 
 // numbers returns those of a version, padded, and without the zeros at its end, since 6.0 is 6.0.0.

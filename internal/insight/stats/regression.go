@@ -63,7 +63,16 @@ const size = Features + 1
 
 // Fit returns the regression of patterns, which may repeat.
 func Fit(patterns []Pattern) *Regression {
-	r, moments, sums, count := &Regression{patterns: patterns}, mat.NewDense(size, size, nil), mat.NewVecDense(size, nil), 0.0
+	r, moments, sums, count := &Regression{
+		patterns: patterns,
+	}, mat.NewDense(
+		size,
+		size,
+		nil,
+	), mat.NewVecDense(
+		size,
+		nil,
+	), 0.0
 	var set []int
 	for _, p := range patterns {
 		set, count = p.set(set), count+p.Count

@@ -95,7 +95,13 @@ func TestSteadyRatingsLeaveEveryPartGreyNineteenTimesInTwenty(t *testing.T) {
 		if sure {
 			coloured["subjects"]++
 		}
-		if _, parts := Split(groups, 12); slices.ContainsFunc(parts, func(p GroupPart) bool { return p.Low*p.High > 0 }) {
+		if _, parts := Split(
+			groups,
+			12,
+		); slices.ContainsFunc(
+			parts,
+			func(p GroupPart) bool { return p.Low*p.High > 0 },
+		) {
 			coloured["groups"]++
 		}
 	}

@@ -47,7 +47,11 @@ func Load(ctx context.Context, db *store.DB, scope Scope) ([]Stored, error) {
 	}, []any{&product, &reviews, &points, &complaints, &searched, &all, &named, &largest}, func() {
 		var found []Point
 		var near [][]Complaints
-		errs = append(errs, json.Unmarshal([]byte(points), &found), json.Unmarshal([]byte(cmp.Or(complaints, "[]")), &near))
+		errs = append(
+			errs,
+			json.Unmarshal([]byte(points), &found),
+			json.Unmarshal([]byte(cmp.Or(complaints, "[]")), &near),
+		)
 		for i, p := range found {
 			s := Stored{Point: p, Product: product, Whole: 10*reviews >= 9*max(all, named)}
 			if i < len(near) {
@@ -74,7 +78,10 @@ func Load(ctx context.Context, db *store.DB, scope Scope) ([]Stored, error) {
 func beyondChance(byProduct map[string][]Stored, searched uint64) []Stored {
 	var surest []float64
 	for _, points := range byProduct {
-		surest = append(surest, slices.MinFunc(points, func(a, b Stored) int { return cmp.Compare(a.Chance, b.Chance) }).Chance)
+		surest = append(
+			surest,
+			slices.MinFunc(points, func(a, b Stored) int { return cmp.Compare(a.Chance, b.Chance) }).Chance,
+		)
 	}
 	slices.Sort(surest)
 	level := 0.0
@@ -93,7 +100,8 @@ func withoutEchoes(points []Stored) (kept []Stored) {
 	for _, p := range points {
 		causes := 0
 		for _, other := range points {
-			if p.Product == "" && other.Product != "" && other.Of == p.Of && other.Rose() == p.Rose() && other.Meets(p.Point) {
+			if p.Product == "" && other.Product != "" && other.Of == p.Of && other.Rose() == p.Rose() &&
+				other.Meets(p.Point) {
 				causes++
 			}
 		}

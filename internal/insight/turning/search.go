@@ -201,7 +201,10 @@ func (s *Searcher) search(ctx context.Context, r *round, products []string) erro
 		if err != nil {
 			return err
 		}
-		rows = append(rows, []any{r.version, product, r.stamp, r.floor, found.reviews, found.sources, points, complaints})
+		rows = append(
+			rows,
+			[]any{r.version, product, r.stamp, r.floor, found.reviews, found.sources, points, complaints},
+		)
 	}
 	query, _ := statement("insert_turns", nil)
 	if err := s.db.Insert(ctx, query, rows); err != nil {
