@@ -19,7 +19,7 @@ const (
 // Rise is a subject whose complaints rose beyond chance.
 type Rise struct {
 	stats.Rise
-	ID string `json:"id" doc:"What to keep in a link"`
+	ID      string `json:"id" doc:"What to keep in a link"`
 	Periods Window `json:"periods" doc:"Those that now and before count. They are the answer's own, unless the rise is far clearer in others"`
 }
 

@@ -37,7 +37,7 @@ type State struct {
 	RefreshedAt    *time.Time `json:"refreshed_at" doc:"The figures hold all that was stored before this. Null until they hold a review"`
 	StoredAt       *time.Time `json:"stored_at" doc:"When a worker last stored a record, or null"`
 	Today          Day        `json:"today" format:"date" doc:"In the database's reporting time zone"`
-	Categories bool `json:"categories" doc:"The version's model gives categories, and so problems"`
+	Categories     bool       `json:"categories" doc:"The version's model gives categories, and so problems"`
 	Themes         int        `json:"themes" doc:"How many there are"`
 	ThemesRevision uint64     `json:"themes_revision"`
 	ThemesPending  bool       `json:"themes_pending" doc:"A change to the themes is still being applied. Until then, answers by theme are exact but slow"`

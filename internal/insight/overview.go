@@ -36,8 +36,8 @@ type Ranking struct {
 
 // Subject is a line of the overview.
 type Subject struct {
-	Name string `json:"name"`
-	ID string `json:"id" doc:"What to keep in a link"`
+	Name     string `json:"name"`
+	ID       string `json:"id" doc:"What to keep in a link"`
 	Category string `json:"category,omitempty" doc:"That of a problem"`
 	Tally
 	Now    Tally `json:"now"`

@@ -35,7 +35,7 @@ type Side struct {
 // Part is what one subject or value accounts for.
 type Part struct {
 	Name string `json:"name" doc:"Empty for all that are not named"`
-	ID string `json:"id" doc:"What to keep in a link to a subject"`
+	ID   string `json:"id" doc:"What to keep in a link to a subject"`
 	stats.Estimate
 	Now    Side `json:"now"`
 	Before Side `json:"before"`
@@ -128,13 +128,7 @@ func (q query) groupParts(ctx context.Context, e Explaining) (all stats.Group, p
 	var groups []stats.Group
 	var g stats.Group
 	fields := []any{
-		&g.Name,
-		&g.Now.Count,
-		&g.Now.Sum,
-		&g.Now.Squares,
-		&g.Before.Count,
-		&g.Before.Sum,
-		&g.Before.Squares,
+		&g.Name, &g.Now.Count, &g.Now.Sum, &g.Now.Squares, &g.Before.Count, &g.Before.Sum, &g.Before.Squares,
 	}
 	err = q.by(ByAspect).with("key", e.Key).with("limit", maxGroups).each(ctx, "groups.sql", fields, func() {
 		groups = append(groups, g)

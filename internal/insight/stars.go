@@ -21,7 +21,7 @@ const (
 // Effect is what goes with an opinion on a subject, where a review's other opinions are the same.
 type Effect struct {
 	Subject   string         `json:"subject" doc:"Empty for all subjects that are not named"`
-	ID string `json:"id" doc:"What to keep in a link"`
+	ID        string         `json:"id" doc:"What to keep in a link"`
 	Sentiment string         `json:"sentiment" enum:"positive,negative"`
 	Reviews   uint64         `json:"reviews" doc:"Rated reviews with this opinion"`
 	PerReview stats.Estimate `json:"per_review"`

@@ -59,11 +59,11 @@ type Member struct {
 
 // Details says how a subject is spoken of, and where.
 type Details struct {
-	Opinions []Named `json:"opinions"`
+	Opinions []Named  `json:"opinions"`
 	Members  []Member `json:"members" doc:"A theme's members, or the aspects that a category's or a problem's findings name"`
-	Best     []Named `json:"best" doc:"Products, by net sentiment that is drawn towards the mean where reviews are few"`
-	Worst    []Named `json:"worst"`
-	Products []Named `json:"products" doc:"Those with the most reviews that mention it"`
+	Best     []Named  `json:"best" doc:"Products, by net sentiment that is drawn towards the mean where reviews are few"`
+	Worst    []Named  `json:"worst"`
+	Products []Named  `json:"products" doc:"Those with the most reviews that mention it"`
 }
 
 // Details reads the reviews that mention a subject.

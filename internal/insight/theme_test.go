@@ -67,16 +67,16 @@ func TestThemesCoverCategoriesAndProblemsInTheirProducts(t *testing.T) {
 func TestAPhraseHasTheSentimentOfItsSentencesFindings(t *testing.T) {
 	t.Parallel()
 	want := map[string]string{
-		"Good customer service.":                      "positive",
-		"Bad CUSTOMER-service.":                       "negative",
-		"Add customer service. Bad fan.":              "neutral",
-		"Good fan. Called customer service.":          "negative", // The model has no categories, and misses facts.
-		"Add timer. Called customer service.":         "neutral",
-		"Late parcel. Called customer service.":       "negative",
-		"Good customer service, but Bad fan.":         "positive",
+		"Good customer service.":                       "positive",
+		"Bad CUSTOMER-service.":                        "negative",
+		"Add customer service. Bad fan.":               "neutral",
+		"Good fan. Called customer service.":           "negative", // The model has no categories, and misses facts.
+		"Add timer. Called customer service.":          "neutral",
+		"Late parcel. Called customer service.":        "negative",
+		"Good customer service, but Bad fan.":          "positive",
 		"Good fan's — lid, but Bad customer’ service.": "negative",
-		"Bad é😍 fan, but Good service.":               "",
-		"Bad é😍 fan, but Good customer service.":      "positive",
+		"Bad é😍 fan, but Good service.":                "",
+		"Bad é😍 fan, but Good customer service.":       "positive",
 	}
 	var reviews []review
 	for says := range want {

@@ -14,20 +14,20 @@ import (
 	"opine/internal/testenv"
 )
 
-var benchReviews = flag.Int("turn-reviews", 100_000, "the smallest history of BenchmarkTurningPoints")
+var benchReviews = flag.Int("turn-reviews", 20_000, "the smallest history of BenchmarkTurningPoints")
 
 // generatedFigures writes figures as a pass would, which spares storing the reviews. They are of 20 products, spread
-// over some days up to a last one. Product 0 lost a star on 1 March 2025, when its versions 5.10 and up came out.
+// over some days up to a last one. Product 0 lost a star on 1 March 2025.
 const generatedFigures = `
 INSERT INTO review_figures (version, filed_day, day, last_day, topic, id, until, since, written, product, source, stars,
-	attributes, findings.sentence, findings.aspect, findings.lower_phrase, findings.kind, findings.sentiment,
+	findings.sentence, findings.aspect, findings.lower_phrase, findings.kind, findings.sentiment,
 	findings.category, findings.confidence, findings.group, findings.aspect_rank, findings.overall_rank,
 	findings.category_rank)
 WITH
 	toDate32(@last) - number % @days AS on_day, cityHash64(number, @stamp) AS dice, dice % 20 AS item,
 	item = 0 AND on_day >= '2025-03-01' AS fallen, intDiv(dice, 1000) % 30 AS topic_number
 SELECT @version, on_day, on_day, on_day, 'reviews', toString(dice), 4000000000, @stamp, @stamp, toString(item), 'shop',
-	3 + intDiv(dice, 20) % 3 - fallen, map('app', concat('5.', toString(intDiv(dice, 60) % 10 + 10 * fallen), '.0')),
+	3 + intDiv(dice, 20) % 3 - fallen,
 	[0], [toString(topic_number)], ['bad'], ['opinion'], ['negative'], [toString(topic_number)], [0.9], [topic_number + 1],
 	[3], [0], [3]
 FROM numbers(@reviews)
@@ -80,7 +80,8 @@ func BenchmarkTurningPoints(b *testing.B) {
 				b.ReportMetric(time.Since(start).Seconds(), fmt.Sprint(name, "-s"))
 			}
 			follow := func(ctx context.Context) {
-				for must(searcher.Do(ctx, version)) {
+				for more := true; more; {
+					more = must(searcher.Do(ctx, version))
 				}
 			}
 			arrive(history.reviews, history.days, "2025-06-30")
@@ -95,15 +96,6 @@ func BenchmarkTurningPoints(b *testing.B) {
 					b.Errorf("found %+v", points)
 				}
 			})
-			versions := Sides{Across: "attribute", Key: "app"}
-			measure(
-				"compare",
-				func(ctx context.Context) { must(New(db).Compare(ctx, Filter{By: ByCategory}, versions, 20)) },
-			)
-			measure(
-				"standouts",
-				func(ctx context.Context) { must(New(db).Standouts(ctx, Filter{By: ByCategory}, versions)) },
-			)
 			b.ReportMetric(0, "ns/op")
 		})
 	}

@@ -16,7 +16,8 @@ func searchForTurns(t *testing.T, db *store.DB) {
 	t.Helper()
 	version := must(db.ActiveVersion(t.Context()))
 	insighttest.Count(t, db, version.ID)
-	for searcher := turning.NewSearcher(db); must(searcher.Do(t.Context(), version)); {
+	for searcher, more := turning.NewSearcher(db), true; more; {
+		more = must(searcher.Do(t.Context(), version))
 	}
 }
 

@@ -29,14 +29,15 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 5
 CREATE TABLE IF NOT EXISTS summed_days
 (
     version LowCardinality(String),
-    day Date32,
-    stamp SimpleAggregateFunction(max, UInt32),
-    products SimpleAggregateFunction(groupUniqArrayArray, Array(String)) CODEC(ZSTD)
+    named Bool COMMENT 'Unset in the row of the day itself, which has no product',
+    day Date32 CODEC(Delta, ZSTD),
+    product LowCardinality(String) CODEC(ZSTD),
+    stamp UInt32 CODEC(ZSTD)
 )
-ENGINE = {{.Engine "AggregatingMergeTree"}}
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
 PARTITION BY version
-ORDER BY day
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 64, old_parts_lifetime = 30;
+ORDER BY (named, day, product)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 512, old_parts_lifetime = 30;
 
 -- The turning points of each product. The row of all reviews together is written last, so its stamp says how
 -- far the step has come. Read it with FINAL.

@@ -4,7 +4,7 @@ FROM
 (
     SELECT filed_day AS changed FROM review_figures WHERE version = @version AND written > @after
     UNION ALL
-    SELECT day FROM summed_days WHERE version = @version AND @after = 0
+    SELECT day FROM summed_days WHERE version = @version AND NOT named AND @after = 0
 )
 WHERE changed > toDate32('1900-01-01')
 ORDER BY 1

@@ -5,5 +5,5 @@ SELECT
     CAST(`by_category.category`, 'Array(String)'), `by_category.complaints`
 FROM product_days FINAL
 WHERE version = @version AND product IN @products AND day <= today() + 1
-    AND (day, stamp) GLOBAL IN (SELECT day, max(stamp) FROM summed_days WHERE version = @version GROUP BY day)
+    AND (day, stamp) GLOBAL IN (SELECT day, max(stamp) FROM summed_days WHERE version = @version AND NOT named GROUP BY day)
 ORDER BY product
