@@ -18,13 +18,12 @@ type chromium struct {
 
 // newBrowser starts Chromium. A script's error, or a breach of the content policy, fails the test.
 func newBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) browser {
-	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
-	t.Cleanup(cancel)
 	options = append(options, chromedp.DisableGPU, chromedp.WindowSize(1300, 900),
 		chromedp.NoSandbox, // Ubuntu denies it the user namespaces that its sandbox needs.
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], options...)...)
+	ctx, cancel := chromedp.NewExecAllocator(context.Background(),
+		append(chromedp.DefaultExecAllocatorOptions[:], options...)...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	b := browser{t, chromium{t, ctx}, t.TempDir()}
@@ -66,7 +65,9 @@ func (c chromium) do(actions ...chromedp.Action[chromedp.Void]) {
 
 func (c chromium) eval(script string) string {
 	c.t.Helper()
-	value, err := chromedp.Run(c.ctx,
+	ctx, cancel := context.WithTimeout(c.ctx, 2*time.Minute)
+	defer cancel()
+	value, err := chromedp.Run(ctx,
 		chromedp.Evaluate[string]("Promise.resolve("+script+").then(String)", chromedp.EvalAwaitPromise))
 	testenv.Check(c.t, err)
 	return value

@@ -24,7 +24,7 @@ func TestFiltersApplyWhatWasEnteredAndNothingElse(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.store(t, slices.Concat(
-		times(3, insighttest.Review{Says: "Bad zip. It came. That was on Tuesday.", Product: "Blue  Coat", Stars: 1, Day: "2026-06-12",
+		times(3, insighttest.Review{Says: "Bad zip. It came. That was on Tuésday.", Product: "Blue  Coat", Stars: 1, Day: "2026-06-12",
 			Attributes: map[string]string{"size": "S", "colour": "navy"}}),
 		times(5, insighttest.Review{Says: "Good hood.", Product: "Blue Coat XL", Stars: 5, Day: "2026-05-20",
 			Attributes: map[string]string{"size": "XL", "colour": "sky"}}),
@@ -57,11 +57,11 @@ func useTheFilters(b browser, home string) {
 	b.click(".chips > a")
 
 	// A search shows its word, also where the sentiment is in another sentence.
-	b.open(home + "?page=reviews&sentiment=negative&q=tuesday")
-	b.shows(".review:first-child summary :is(mark, .searched)", "Bad", "Tuesday")
+	b.open(home + "?page=reviews&sentiment=negative&q=tues*")
+	b.shows(".review:first-child summary :is(mark, .searched)", "Bad", "Tuésday")
 	b.open(home + "?page=reviews&holding=sentence_without_triplet&language=en")
 	b.shows("#found h2", "6 sentences with no aspect, in 3 reviews")
-	b.shows(".review:first-child .bare", "It came.", "That was on Tuesday.")
+	b.shows(".review:first-child .bare", "It came.", "That was on Tuésday.")
 	b.open(home + "?page=reviews&language=de")
 	b.until(element(".selection") + `.innerText.includes("No review has the language")`)
 	b.open(home + "?page=reviews")

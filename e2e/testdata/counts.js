@@ -13,7 +13,7 @@
     const question = query({ ...filters(), ...asked(), limit: 1 });
     history.replaceState(null, "", here);
     const panel = link.closest(".panel")?.querySelector("h2")?.textContent ?? "";
-    return { address, question, panel, number: Number(shown ?? reviews) };
+    return { address, question, panel, number: Number(reviews ?? shown) };
   });
   return JSON.stringify({ links: links.map((link) => link.getAttribute("href")), counts });
 })()

@@ -1,9 +1,10 @@
 import { Correcting } from "../corrections/editor.js";
 import { day } from "../format.js";
 import { html } from "../libraries.js";
-import { changed, param } from "../route.js";
+import { changed } from "../route.js";
 import { Standing } from "../trust/review.js";
 import { label, tags, tone } from "./finding.js";
+import { searched } from "./searched.js";
 
 /** @typedef {Schemas["Mark"]} Mark */
 /** @typedef {Schemas["Range"]} Range */
@@ -15,16 +16,6 @@ export const UNSCORED = { empty: "Empty", failed: "Failed", unsupported_language
 const FOLD = 600;
 /** About so many are shown on each side of a searched word. */
 const AROUND = 40;
-
-/** Where a text has the words that the page's search asks for. @param {string[]} characters @returns {Range[]} */
-function searched(characters) {
-  const folded = (/** @type {string[]} */ some) => some.map((c) => c.toLowerCase());
-  const text = folded(characters);
-  return (param("q").match(/["“][^"“”]+["”]|[^\s"“”]+/g) ?? []).flatMap((term) => {
-    const word = folded([...term.replace(/["“”]/g, "")]);
-    return text.flatMap((_, start) => (word.every((c, i) => text[start + i] === c) ? [{ start, end: start + word.length }] : []));
-  });
-}
 
 /** @param {Range} outer @param {Range} inner */
 const covers = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;
