@@ -123,7 +123,9 @@ func listedFor(t *testing.T, home string, c pageCount) int {
 	return found.Total
 }
 
-var filterNames = []string{"from", "to", "product", "source", "stars", "attribute", "language", "confidence"}
+var filterNames = []string{
+	"from", "to", "product", "source", "stars", "attribute", "language", "confidence", "suspects",
+}
 
 // randomFilters sets about half of the filters, to values that two random reviews have.
 func randomFilters(random *rand.Rand, reviews []realReview) url.Values {

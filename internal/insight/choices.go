@@ -17,9 +17,7 @@ type Choice struct {
 // attributes as NAME=VALUE, or the attributes' keys. One that is the whole text comes first.
 func (r Reader) Choices(ctx context.Context, version, of, text string) ([]Choice, error) {
 	q, err := r.newQuery(ctx, Filter{Version: version})
-	if of == "language" {
-		q.Across = of
-	} else if err == nil && of != "attribute" && of != "key" {
+	if err == nil && of != "attribute" && of != "key" {
 		q, err = q.across(of)
 	}
 	if err != nil {

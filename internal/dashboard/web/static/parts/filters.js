@@ -50,10 +50,10 @@ export function Filters() {
     </section>`;
 }
 
-/** It shows only where the reviews are in several. */
+/** It shows only where the reviews are in several, and asks which at most once a minute. */
 function Languages() {
   const { state, version } = useContext(Shared);
-  const { data = [] } = useRequest("choices", { version, of: "language" }, state.state);
+  const { data = [] } = useRequest("choices", { version, of: "language" }, state.refreshed_at?.slice(0, "2026-01-31T12:00".length));
   const options = data.map((c) => /** @type {[string, string]} */ ([c.name, language(c.name)]));
   return data.length > 1 && menu("Language", "", [["", "Language"], ...options], (tag) => change({ language: [...new Set([...params("language"), tag])] }));
 }
