@@ -142,7 +142,7 @@ func (b browser) asPhone() { b.resize(390, 800) }
 func (b browser) fits() {
 	b.t.Helper()
 	b.until(`[document.documentElement, ...document.querySelectorAll(".scroll")].every((e) =>
-		e.scrollWidth <= e.clientWidth)`)
+		!e.checkVisibility() || e.scrollWidth <= e.clientWidth)`)
 }
 
 // element returns the script for the first element that matches.

@@ -179,8 +179,8 @@ func realReviewsWithFields(t *testing.T) (reviews []realReview) {
 		r.Attributes = map[string]string{"half": fmt.Sprint("h", n%2), "third": fmt.Sprint("t", n%3)}
 		r.Rating, _ = strconv.ParseFloat(fmt.Sprint(row.Rating), 64) // Some have none.
 		r.Time, _ = row.Date.(string)
-		if month, err := time.Parse("January 2006", r.Time); err == nil { // That site also rates out of 10.
-			r.Time, r.Rating = month.Format("2006-01"), r.Rating/2
+		if month, err := time.Parse("January 2006", r.Time); err == nil {
+			r.Time = month.Format("2006-01")
 		}
 		reviews = append(reviews, r)
 	}

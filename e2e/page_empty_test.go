@@ -53,5 +53,8 @@ func TestAnEmptyPageGivesTheRealReason(t *testing.T) {
 	b.open(s.home + "?page=try")
 	b.eval(element("textarea") + `.value = "Good. ".repeat(1000)`)
 	b.enter("textarea", "")
-	b.shows("main > .notice", "Only the first 5,000 of these 6,000 characters were scored. opine score takes longer texts.")
+	b.shows(
+		"main > .notice",
+		"Only the first 5,000 of these 6,000 characters were scored. opine score takes longer texts.",
+	)
 }

@@ -24,8 +24,16 @@ func TestFiltersApplyWhatWasEnteredAndNothingElse(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.store(t, slices.Concat(
-		times(3, insighttest.Review{Says: "Bad zip. It came. That was on Tuésday.", Product: "Blue  Coat", Stars: 1, Day: "2026-06-12",
-			Attributes: map[string]string{"size": "S", "colour": "navy"}}),
+		times(
+			3,
+			insighttest.Review{
+				Says:       "Bad zip. It came. That was on Tuésday.",
+				Product:    "Blue  Coat",
+				Stars:      1,
+				Day:        "2026-06-12",
+				Attributes: map[string]string{"size": "S", "colour": "navy"},
+			},
+		),
 		times(5, insighttest.Review{Says: "Good hood.", Product: "Blue Coat XL", Stars: 5, Day: "2026-05-20",
 			Attributes: map[string]string{"size": "XL", "colour": "sky"}}),
 	)...)

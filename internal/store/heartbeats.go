@@ -40,7 +40,10 @@ type Workers []Worker
 
 // Score reports whether one of them would score what is sent to a topic.
 func (workers Workers) Score(topic string) bool {
-	return slices.ContainsFunc(workers, func(w Worker) bool { return w.Blocked == "" && slices.Contains(w.Topics, topic) })
+	return slices.ContainsFunc(
+		workers,
+		func(w Worker) bool { return w.Blocked == "" && slices.Contains(w.Topics, topic) },
+	)
 }
 
 // SaveHeartbeat notes that a worker is alive, or that it has stopped.

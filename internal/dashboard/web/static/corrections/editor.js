@@ -16,7 +16,7 @@ const KINDS = [["opinion", "An opinion"], ["fact", "A fact"]];
 export function Correcting({ topic, id }) {
   const [open, setOpen] = useState(false);
   return html`
-    <button class="plain correct editing" aria-expanded=${open} onClick=${() => setOpen(!open)}>${open ? "Done correcting" : "Correct"}</button>
+    <button class="plain correct editing" aria-expanded=${open} onClick=${() => setOpen(!open)}>${open ? "Done correcting" : "Correct this"}</button>
     ${open && html`<${Editor} topic=${topic} id=${id} />`}`;
 }
 
@@ -58,7 +58,7 @@ function OneSentence({ sentence, context, error, correct, undo }) {
   const [unfolded, setUnfolded] = useState(false);
   const text = markedSentence(sentence.text, sentence.findings);
   if (context && !unfolded && !sentence.checked) {
-    return html`<li class="context">${text}<button class="plain editing" onClick=${() => setUnfolded(true)}>Correct</button></li>`;
+    return html`<li class="context">${text}<button class="plain editing" onClick=${() => setUnfolded(true)}>Correct this</button></li>`;
   }
   const add = async (/** @type {object} */ finding) => setAdding(!(await correct("add", finding)));
   return html`
