@@ -20,7 +20,11 @@ func TestEditingThemesLosesNothingAndChangesOnlyWhatWasMeant(t *testing.T) {
 	said := func(n int, says string) []insighttest.Review {
 		return slices.Repeat([]insighttest.Review{{Says: says, Day: "2026-01-05", Product: "Inn"}}, n)
 	}
-	insighttest.Store(t, s.db, version, slices.Concat(said(3, "Bad soup."), said(2, "Bad tea."), said(1, "No lift."))...)
+	insighttest.Store(
+		t,
+		s.db,
+		version,
+		slices.Concat(said(3, "Bad soup."), said(2, "Bad tea."), said(1, "No lift."))...)
 	home := dashboardOf(t, s.start(t, "dashboard", "--listen", "0"))
 	b.open(home + "?page=themes")
 	b.shows("#themes .empty", "There are no themes yet. A starter set is the quickest way to some.")

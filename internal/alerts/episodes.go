@@ -37,9 +37,9 @@ type episode struct {
 	stats.Target
 	// storedAs is the subject in its row, if [episodes.underIDs] gave it another: a problem that was merged since, or a theme's name.
 	storedAs string
-	number uint32
-	opened insight.Day
-	closed bool
+	number   uint32
+	opened   insight.Day
+	closed   bool
 }
 
 // episodes has the latest of each target.

@@ -124,7 +124,11 @@ func isGoneWithout(rise stats.Rise, own insight.Complainers, told map[uint64]boo
 	if rise.Elsewhere != nil {
 		rest.Before = *rise.Elsewhere
 	}
-	mostlyTold := 3*excess(rest) <= excess(stats.Complaints{Now: rise.Now, Before: *cmp.Or(rise.Elsewhere, &rise.Before)})
+	mostlyTold := 3*excess(
+		rest,
+	) <= excess(
+		stats.Complaints{Now: rise.Now, Before: *cmp.Or(rise.Elsewhere, &rise.Before)},
+	)
 	return rest.Now != rise.Now && (mostlyTold || rest.P() >= restLevel)
 }
 

@@ -30,7 +30,10 @@ func TestThePageHasALabelForEveryCategory(t *testing.T) {
 		lines = fmt.Appendf(lines, "  { name: %q, label: %q, covers: %q },\n", c.Name, c.Label, c.Covers)
 		names = append(names, c.Name)
 	}
-	if diff := cmp.Diff(slices.Sorted(slices.Values(schemas.Categories())), slices.Sorted(slices.Values(names))); diff != "" {
+	if diff := cmp.Diff(
+		slices.Sorted(slices.Values(schemas.Categories())),
+		slices.Sorted(slices.Values(names)),
+	); diff != "" {
 		t.Errorf("the categories with a label are not the model's:\n%s", diff)
 	}
 	const file = "web/static/categories.js"

@@ -16,10 +16,14 @@ func (a api) themes() {
 		func(ctx context.Context, in *struct{ Body themes.Operation }) (themes.Changed, error) {
 			return themes.Apply(ctx, a.db, in.Body, author(ctx))
 		})
-	route(a, "PUT /api/themes", "Replace them all. A theme keeps its categories, problems and products if you leave those out",
+	route(
+		a,
+		"PUT /api/themes",
+		"Replace them all. A theme keeps its categories, problems and products if you leave those out",
 		func(ctx context.Context, in *struct{ Body replacement }) (themes.Changed, error) {
 			return themes.Save(ctx, a.db, in.Body.Set, author(ctx))
-		})
+		},
+	)
 	route(a, "GET /api/themes/starters", "The names of the starter sets",
 		func(context.Context, *struct{}) ([]string, error) {
 			return themes.StarterNames(), nil

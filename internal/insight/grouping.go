@@ -31,11 +31,16 @@ func (g Grouping) check() error {
 // withProblems binds the problem of each group of findings, as users have named and merged them.
 func (q query) withProblems(ctx context.Context) (_ query, err error) {
 	q.problems, err = catalogue.Load(ctx, q.db, q.state.Version)
+	return q.counting(q.problems.Problems...), err
+}
+
+// counting makes some problems the only subjects of a question by problem.
+func (q query) counting(problems ...*catalogue.Problem) query {
 	groups, names := []uint64{}, []string{}
-	for _, p := range q.problems.Problems {
+	for _, p := range problems {
 		groups, names = append(groups, p.Groups...), append(names, slices.Repeat([]string{p.Name}, len(p.Groups))...)
 	}
-	return q.with("groups", groups).with("group_problems", names), err
+	return q.with("groups", groups).with("group_problems", names)
 }
 
 // about binds a subject, which may be given as [Titles.Of] takes it.
@@ -118,5 +123,10 @@ func (q query) kept(list, column, ranks string) string {
 	case ranks == "":
 		return fmt.Sprintf("arrayFilter((x, c) -> c >= @confidence, %s, %s.confidence)", column, list)
 	}
-	return fmt.Sprintf("arrayFilter((x, r, c) -> r > 0 AND c >= @confidence, %s, %s, %s.confidence)", column, ranks, list)
+	return fmt.Sprintf(
+		"arrayFilter((x, r, c) -> r > 0 AND c >= @confidence, %s, %s, %s.confidence)",
+		column,
+		ranks,
+		list,
+	)
 }

@@ -137,7 +137,10 @@ func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subject
 			all[i].Name = names[s.key]
 		}
 	}
-	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(
+		all,
+		func(a, b ranked) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Name, b.Name)) },
+	)
 	subjects = []Subject{}
 	for _, s := range all[:min(len(all), ranking.Limit)] {
 		title := q.title(s.Name)

@@ -38,12 +38,11 @@ func (r Reader) Candidates(ctx context.Context, f Filter, example string, embed 
 	if err != nil {
 		return nil, err
 	}
-	groups, names := []uint64{}, []string{}
+	var problems []*catalogue.Problem
 	for _, p := range nearest {
-		groups, names = append(groups, p.Groups...), append(names, slices.Repeat([]string{p.Name}, len(p.Groups))...)
+		problems = append(problems, p.Problem)
 	}
-	counted, _, err := q.with("groups", groups).with("group_problems", names).
-		subjects(ctx, Ranking{Limit: nearestRead}, Window{})
+	counted, _, err := q.counting(problems...).subjects(ctx, Ranking{Limit: nearestRead}, Window{})
 	candidates := []Candidate{}
 	for _, p := range nearest {
 		i := slices.IndexFunc(counted, func(s Subject) bool { return s.Name == p.Name })
@@ -82,18 +81,16 @@ func (q query) nearestProblems(ctx context.Context, example string, embed Embed)
 
 // Preview returns the latest reviews that a theme of some problems would hold, and how many there are.
 func (r Reader) Preview(ctx context.Context, f Filter, problems []string, limit int) (Found, error) {
-	const theme = "\nThe theme" // No problem has such a name.
+	theme := catalogue.Problem{Name: "\nThe theme"} // No problem has such a name.
 	f.By = ByProblem
-	q, err := r.searching(ctx, f, Search{Subject: theme})
+	q, err := r.searching(ctx, f, Search{Subject: theme.Name})
 	if err != nil {
 		return Found{}, err
 	}
-	groups := []uint64{}
 	for _, id := range problems {
 		if p := q.problems.Find(id); p != nil {
-			groups = append(groups, p.Groups...)
+			theme.Groups = append(theme.Groups, p.Groups...)
 		}
 	}
-	return q.with("groups", groups).with("group_problems", slices.Repeat([]string{theme}, len(groups))).
-		page(ctx, 0, limit)
+	return q.counting(&theme).page(ctx, 0, limit)
 }

@@ -84,5 +84,7 @@ func (q query) WithProblemFindings(themed, findings string) string {
 	layers := strings.Join(slices.Repeat([]string{"findings." + findings}, q.ProblemLayers), ", ")
 	return fmt.Sprintf(
 		"arrayConcat(themed.%[1]s, arrayFilter((x, p) -> p > 0, arrayConcat(%[2]s), finding_places)) AS `mentioned.%[1]s`",
-		themed, layers)
+		themed,
+		layers,
+	)
 }

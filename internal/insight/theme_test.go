@@ -45,8 +45,12 @@ func TestThemesCoverCategoriesAndProblemsInTheirProducts(t *testing.T) {
 			"sum(neutral), sum(negative), sum(mentions) FROM theme_daily GROUP BY theme"), want)
 	}
 	expect("at first", "Bath|3|0|0|3|9", "Post|3|0|0|3|3", "Replies|3|2|0|3|7", "Soap|1|0|0|1|1")
-	same(t, "the sure findings", lines(must(r.Subjects(ctx, Filter{By: ByTheme, Confidence: 0.6}, Ranking{Limit: 3})))[2],
-		"Replies|3|2|0|3|5")
+	same(
+		t,
+		"the sure findings",
+		lines(must(r.Subjects(ctx, Filter{By: ByTheme, Confidence: 0.6}, Ranking{Limit: 3})))[2],
+		"Replies|3|2|0|3|5",
+	)
 	var members []string
 	for _, m := range must(r.Details(ctx, Filter{By: ByTheme}, "Replies")).Members {
 		members = append(members, fmt.Sprint(m.Label, " ", must(r.Reviews(ctx, Filter{By: ByTheme},
@@ -101,8 +105,12 @@ func TestAVersionSaysWhetherItHasCategories(t *testing.T) {
 	second := insighttest.Promote(t, db)
 	empty := must(r.State(t.Context(), ""))
 	insighttest.Store(t, db, second, review{Says: "Late parcel."})
-	same(t, "without, empty, with", []bool{first.Categories, empty.Categories, must(r.State(t.Context(), "")).Categories},
-		[]bool{false, true, true})
+	same(
+		t,
+		"without, empty, with",
+		[]bool{first.Categories, empty.Categories, must(r.State(t.Context(), "")).Categories},
+		[]bool{false, true, true},
+	)
 
 	var labels []string
 	for _, c := range text.Categories() {

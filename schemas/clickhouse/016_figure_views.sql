@@ -95,81 +95,9 @@ GROUP BY member;
 -- A theme that names products has mentions only in their reviews.
 -- cluster: shards themed_rows
 CREATE OR REPLACE VIEW themed_rows AS
-WITH
-    -- Until the last step, a theme is its place among these names.
-    (SELECT names FROM current_themes) AS theme_names,
-    (SELECT arrayMap(p -> empty(p), products) FROM current_themes) AS for_all_products,
-    (SELECT phrases FROM current_themes) AS typed_phrases,
-    (SELECT phrase_words FROM current_themes) AS reduced_phrases,
-    (SELECT arrayMap(t -> indexOf(names, t), phrase_themes) FROM current_themes) AS themes_of_phrases,
-    (SELECT (groupArray(member), groupArray(themes)) FROM theme_lookup) AS lookup,
-    member -> lookup.2[transform(member, lookup.1, arrayEnumerate(lookup.1), toUInt32(0))] AS themes_with,
-
-    -- Each is (theme, member, finding). The finding has what the columns after themed.member take.
-    arrayFlatten(arrayMap(
-        (f, category, aspect, of_category, of_aspect) -> arrayMap(
-            t -> (t, if(has(of_category, t), concat('category:', category), aspect), f),
-            arrayDistinct(arrayConcat(of_category, of_aspect))),
-        arrayZip(
-            `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.lower_phrase`,
-            `findings.phrase_start`, `findings.phrase_end`, `findings.confidence`,
-            CAST(`findings.sentiment`, 'Array(String)')),
-        CAST(`findings.category`, 'Array(String)'), CAST(`findings.aspect`, 'Array(String)'),
-        arrayMap(c -> themes_with(concat('category:', c)), CAST(`findings.category`, 'Array(String)')),
-        arrayMap(a -> themes_with(a), CAST(`findings.aspect`, 'Array(String)')))) AS of_findings,
-
-    -- Any text with one of the phrases matches this. It has only their starts, in order, and a rough test for
-    -- what is between words, so that it stays small and quick with the most and the longest phrases.
-    arrayStringConcat(
-        arraySort(arrayMap(p -> replaceAll(trimBoth(leftUTF8(p, 24)), ' ', '[^a-z0-9]+'), reduced_phrases)),
-        '|') AS pattern,
-    -- One search of the whole text spares most reviews the search of each sentence.
-    pattern != '' AND match(replaceAll(replaceAll(text, '\'', ''), '’', ''), concat('(?i:', pattern, ')')) AS promising,
-    arraySlice(sentences.start, 1, if(promising, length(identity(sentences.start)), 0)) AS searched_starts,
-    arrayMap(
-        (s, e) -> substringUTF8(text, s + 1, e - s),
-        searched_starts, arraySlice(sentences.end, 1, length(searched_starts))) AS searched,
-    -- As internal/insight/themes reduces a phrase, with a space before the first word.
-    raw -> replaceRegexpAll(concat(' ', replaceRegexpAll(lowerUTF8(raw), '[\'’]', '')), '[^\\pL\\pN\\pM]+', ' ') AS reduce,
-    -- A hit is (phrase, sentence, the sentence's start, its text, where its reduced text has the phrase).
-    -- A reduced phrase has only letters, digits and spaces, so as a pattern it stands for itself.
-    arrayFlatten(arrayMap(
-        (n, start, raw, reduced) -> arrayMap(
-            p -> (p, toUInt32(n - 1), start, raw, position(reduced, reduced_phrases[p])),
-            arraySort(multiMatchAllIndices(reduced, reduced_phrases))),
-        arrayEnumerate(searched), searched_starts, searched,
-        arrayMap(raw -> reduce(concat(raw, ' ')), searched))) AS hits,
-    -- Whether the words between two offsets of the review share one with a hit.
-    (hit, from_offset, to_offset) -> to_offset > 0
-        AND length(reduce(leftUTF8(hit.4, greatest(to_offset, hit.3) - hit.3))) > hit.5
-        AND length(reduce(leftUTF8(hit.4, greatest(from_offset, hit.3) - hit.3))) < hit.5 + length(reduced_phrases[hit.1]) - 1
-        AS overlaps,
-    -- A hit has the sentiment of the findings on its words, or else of its sentence's others. A model without
-    -- categories misses facts such as "won't turn on", so its findings on other aspects do not count.
-    -- It is a complaint if one of those is. If there are none it is a complaint too, unless a model with
-    -- categories found only other things in the whole review.
-    if(arrayExists(c -> c != '', `findings.category`) AND NOT has(`findings.sentiment`, 'negative'), 'neutral', 'negative') AS by_default,
-    arrayMap(
-        hit -> arrayFilter(f -> f.1 = hit.2, arrayZip(
-            `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.phrase_start`,
-            `findings.phrase_end`, CAST(`findings.category`, 'Array(String)'), CAST(`findings.sentiment`, 'Array(String)'))),
-        hits) AS beside_hits,
-    arrayMap(
-        (hit, beside) -> arrayFilter(f -> overlaps(hit, f.2, f.3) OR overlaps(hit, f.4, f.5), beside),
-        hits, beside_hits) AS on_hits,
-    arrayMap(
-        (beside, on_words) -> arrayMap(f -> f.7, if(empty(on_words), arrayFilter(f -> f.6 != '' OR f.3 = 0, beside), on_words)),
-        beside_hits, on_hits) AS hit_sentiments,
-    arrayMap(
-        (hit, said) -> (toUInt64(themes_of_phrases[hit.1]), typed_phrases[hit.1], (
-            hit.2, toUInt32(0), toUInt32(0), '', toUInt32(0), toUInt32(0), toFloat64(1),
-            multiIf(empty(said), by_default, has(said, 'negative'), 'negative', said[1]))),
-        hits, hit_sentiments) AS of_phrases,
-
-    themes_with(concat('product:', toString(product))) AS for_this_product,
-    arrayFilter(m -> for_all_products[m.1] OR has(for_this_product, m.1), arrayConcat(of_findings, of_phrases)) AS mentioned
+WITH (SELECT names FROM current_themes) AS theme_names
 SELECT
-    *,
+    * EXCEPT mentioned,
     arrayMap(m -> theme_names[m.1], mentioned) AS `themed.theme`,
     arrayMap(m -> m.2, mentioned) AS `themed.member`,
     arrayMap(m -> (m.3).1, mentioned) AS `themed.sentence`,
@@ -180,7 +108,83 @@ SELECT
     arrayMap(m -> (m.3).6, mentioned) AS `themed.opinion_end`,
     arrayMap(m -> (m.3).7, mentioned) AS `themed.confidence`,
     arrayMap(m -> (m.3).8, mentioned) AS `themed.sentiment`
-FROM grouped_rows;
+-- As a column of a subquery, mentioned is planned once, and not for each line above.
+FROM
+(
+    -- Here a theme is its place among the names.
+    WITH
+        (SELECT arrayMap(p -> empty(p), products) FROM current_themes) AS for_all_products,
+        (SELECT phrases FROM current_themes) AS typed_phrases,
+        (SELECT phrase_words FROM current_themes) AS reduced_phrases,
+        (SELECT arrayMap(t -> indexOf(names, t), phrase_themes) FROM current_themes) AS themes_of_phrases,
+        (SELECT (groupArray(member), groupArray(themes)) FROM theme_lookup) AS lookup,
+        member -> lookup.2[transform(member, lookup.1, arrayEnumerate(lookup.1), toUInt32(0))] AS themes_with,
+
+        -- Each is (theme, member, finding). The finding has what the columns after themed.member take.
+        arrayFlatten(arrayMap(
+            (f, category, aspect, of_category, of_aspect) -> arrayMap(
+                t -> (t, if(has(of_category, t), concat('category:', category), aspect), f),
+                arrayDistinct(arrayConcat(of_category, of_aspect))),
+            arrayZip(
+                `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.lower_phrase`,
+                `findings.phrase_start`, `findings.phrase_end`, `findings.confidence`,
+                CAST(`findings.sentiment`, 'Array(String)')),
+            CAST(`findings.category`, 'Array(String)'), CAST(`findings.aspect`, 'Array(String)'),
+            arrayMap(c -> themes_with(concat('category:', c)), CAST(`findings.category`, 'Array(String)')),
+            arrayMap(a -> themes_with(a), CAST(`findings.aspect`, 'Array(String)')))) AS of_findings,
+
+        -- Any text with one of the phrases matches this. It has only their starts, in order, and a rough test for
+        -- what is between words, so that it stays small and quick with the most and the longest phrases.
+        arrayStringConcat(
+            arraySort(arrayMap(p -> replaceAll(trimBoth(leftUTF8(p, 24)), ' ', '[^a-z0-9]+'), reduced_phrases)),
+            '|') AS pattern,
+        -- One search of the whole text spares most reviews the search of each sentence.
+        pattern != '' AND match(replaceAll(replaceAll(text, '\'', ''), '’', ''), concat('(?i:', pattern, ')')) AS promising,
+        arraySlice(sentences.start, 1, if(promising, length(identity(sentences.start)), 0)) AS searched_starts,
+        arrayMap(
+            (s, e) -> substringUTF8(text, s + 1, e - s),
+            searched_starts, arraySlice(sentences.end, 1, length(searched_starts))) AS searched,
+        -- As internal/insight/themes reduces a phrase, with a space before the first word.
+        raw -> replaceRegexpAll(concat(' ', replaceRegexpAll(lowerUTF8(raw), '[\'’]', '')), '[^\\pL\\pN\\pM]+', ' ') AS reduce,
+        -- A hit is (phrase, sentence, the sentence's start, its text, where its reduced text has the phrase).
+        -- A reduced phrase has only letters, digits and spaces, so as a pattern it stands for itself.
+        arrayFlatten(arrayMap(
+            (n, start, raw, reduced) -> arrayMap(
+                p -> (p, toUInt32(n - 1), start, raw, position(reduced, reduced_phrases[p])),
+                arraySort(multiMatchAllIndices(reduced, reduced_phrases))),
+            arrayEnumerate(searched), searched_starts, searched,
+            arrayMap(raw -> reduce(concat(raw, ' ')), searched))) AS hits,
+        -- Whether the words between two offsets of the review share one with a hit.
+        (hit, from_offset, to_offset) -> to_offset > 0
+            AND length(reduce(leftUTF8(hit.4, greatest(to_offset, hit.3) - hit.3))) > hit.5
+            AND length(reduce(leftUTF8(hit.4, greatest(from_offset, hit.3) - hit.3))) < hit.5 + length(reduced_phrases[hit.1]) - 1
+            AS overlaps,
+        -- A hit has the sentiment of the findings on its words, or else of its sentence's others. A model without
+        -- categories misses facts such as "won't turn on", so its findings on other aspects do not count.
+        -- It is a complaint if one of those is. If there are none it is a complaint too, unless a model with
+        -- categories found only other things in the whole review.
+        if(arrayExists(c -> c != '', `findings.category`) AND NOT has(`findings.sentiment`, 'negative'), 'neutral', 'negative') AS by_default,
+        arrayMap(
+            hit -> arrayFilter(f -> f.1 = hit.2, arrayZip(
+                `findings.sentence`, `findings.aspect_start`, `findings.aspect_end`, `findings.phrase_start`,
+                `findings.phrase_end`, CAST(`findings.category`, 'Array(String)'), CAST(`findings.sentiment`, 'Array(String)'))),
+            hits) AS beside_hits,
+        arrayMap(
+            (hit, beside) -> arrayFilter(f -> overlaps(hit, f.2, f.3) OR overlaps(hit, f.4, f.5), beside),
+            hits, beside_hits) AS on_hits,
+        arrayMap(
+            (beside, on_words) -> arrayMap(f -> f.7, if(empty(on_words), arrayFilter(f -> f.6 != '' OR f.3 = 0, beside), on_words)),
+            beside_hits, on_hits) AS hit_sentiments,
+        arrayMap(
+            (hit, said) -> (toUInt64(themes_of_phrases[hit.1]), typed_phrases[hit.1], (
+                hit.2, toUInt32(0), toUInt32(0), '', toUInt32(0), toUInt32(0), toFloat64(1),
+                multiIf(empty(said), by_default, has(said, 'negative'), 'negative', said[1]))),
+            hits, hit_sentiments) AS of_phrases,
+
+        themes_with(concat('product:', toString(product))) AS for_this_product,
+        arrayFilter(m -> for_all_products[m.1] OR has(for_this_product, m.1), arrayConcat(of_findings, of_phrases)) AS mentioned
+    SELECT *, mentioned FROM grouped_rows
+);
 
 -- What figures depend on, beside each review's own rows. When either changes, a sweep follows.
 -- themes must never come back to a number that it has had.
