@@ -29,6 +29,7 @@ var timedRequests = []string{
 	"subject/history?subject=part00009", "subject/details?subject=part00009",
 	"changes", "changes?by=theme", "stars", "stars?by=theme", "stars/shift", "stars/shift?across=attribute&key=app",
 	"compare?across=source", "compare?across=product",
+	"answer-first", "replies", "suspects", "suspects/sway",
 	"reviews", "reviews?subject=part00009", "reviews?q=froze", "reviews?q=%22it+froze%22", "choices?of=product",
 }
 
