@@ -8,7 +8,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// longestStatement bounds a refresh or a mutation, which takes as long as the data is large. The driver
+// longestStatement bounds a mutation, which takes as long as the data is large. The driver
 // would give up after five minutes. A server that has gone is noticed sooner, by TCP's keepalive.
 const longestStatement = 24 * time.Hour
 
