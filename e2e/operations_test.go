@@ -184,7 +184,13 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 	expect(findings(1, nil, "--device", "cuda:99", "--output-topic", testenv.Name()), "warning retention",
 		"warning topic", "failed device")
 	s.run(t, "doctor").says(t, "records go after 7 days", "canaries pass on cpu")
-	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO review_changes (version, at) SELECT version, now() - 3600 FROM active_version"))
+	testenv.Check(
+		t,
+		s.db.Exec(
+			t.Context(),
+			"INSERT INTO review_changes (version, at) SELECT version, now() - 3600 FROM active_version",
+		),
+	)
 	expect(findings(1, nil), "failed figures", "warning retention")
 }
 

@@ -31,7 +31,18 @@ func (q query) aspectNames(ctx context.Context, days map[uint64]string) (map[uin
 	}
 	var key uint64
 	var name string
-	err := q.with("keys", slices.Collect(maps.Keys(days))).with("days", slices.Compact(slices.Sorted(maps.Values(days)))).
-		each(ctx, "aspect_names", []any{&key, &name}, func() { names[key] = name })
+	err := q.with(
+		"keys",
+		slices.Collect(maps.Keys(days)),
+	).with(
+		"days",
+		slices.Compact(slices.Sorted(maps.Values(days))),
+	).
+		each(
+			ctx,
+			"aspect_names",
+			[]any{&key, &name},
+			func() { names[key] = name },
+		)
 	return names, err
 }
