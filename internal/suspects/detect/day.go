@@ -1,6 +1,6 @@
 // Package detect finds groups of suspect reviews among those that one product has on one site.
 //
-// It works in steps, so that new reviews cost little. [WritingOf] reduces a text to hashes, and [Summarize] a day's
+// It works in steps, so that new reviews cost little. [WritingOf] reduces a text to hashes, and a [Summary] a day's
 // reviews to counts. [Episodes] finds in those counts the stretches that deserve a look. [Episode.Groups] takes the
 // reviews of one stretch, and says which are suspect and why.
 package detect
@@ -144,20 +144,4 @@ func (s *Summary) Day() Day {
 	}
 	slices.SortFunc(d.Traits, func(a, b TraitCount) int { return cmp.Compare(a.Trait, b.Trait) })
 	return d
-}
-
-// Summarize returns the days of some reviews, in order.
-func Summarize(reviews []Review) (days []Day) {
-	byDay := map[int]*Summary{}
-	for _, r := range reviews {
-		if byDay[r.Day] == nil {
-			byDay[r.Day] = &Summary{}
-		}
-		byDay[r.Day].Add(r)
-	}
-	for _, summary := range byDay {
-		days = append(days, summary.Day())
-	}
-	slices.SortFunc(days, func(a, b Day) int { return a.Day - b.Day })
-	return days
 }

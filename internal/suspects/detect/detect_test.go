@@ -15,6 +15,22 @@ import (
 	"opine/schemas"
 )
 
+// summarise returns the days of some reviews, in order.
+func summarise(reviews []Review) (days []Day) {
+	byDay := map[int]*Summary{}
+	for _, r := range reviews {
+		if byDay[r.Day] == nil {
+			byDay[r.Day] = &Summary{}
+		}
+		byDay[r.Day].Add(r)
+	}
+	for _, summary := range byDay {
+		days = append(days, summary.Day())
+	}
+	slices.SortFunc(days, func(a, b Day) int { return a.Day - b.Day })
+	return days
+}
+
 // writings spares reducing a product's texts again for each plant.
 var writings = map[string]Writing{}
 
@@ -30,7 +46,7 @@ func groupsOf(all []written) (groups []Group) {
 			Read: w.Read, Complains: w.Complains, Specific: w.Specific,
 		})
 	}
-	for _, e := range Episodes(Summarize(reviews)) {
+	for _, e := range Episodes(summarise(reviews)) {
 		wanted := slices.DeleteFunc(
 			slices.Clone(reviews),
 			func(r Review) bool { return !slices.Contains(e.Days, r.Day) },
