@@ -105,6 +105,9 @@ func (r Reader) Priorities(ctx context.Context, f Filter, listing Listing) (p Pr
 	}
 	problems, requests := e.priorities(q.problems, p.Periods)
 	p.ProblemCount = len(problems)
+	if p.Volume.Reviews >= enoughReviews { // Among so many, one customer's wish is not what is asked for.
+		requests = slices.DeleteFunc(requests, func(request Priority) bool { return request.Reviews == 1 })
+	}
 	if p.Problems, p.Requests, err = q.rank(ctx, problems, requests, listing.Limit); err != nil {
 		return p, err
 	}

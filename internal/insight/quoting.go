@@ -60,11 +60,13 @@ func (q query) quote(ctx context.Context, p *Priorities) error {
 
 	products, used := map[string]bool{}, map[string]bool{}
 	choose := func(place int, name string, most int) []Quote {
-		unused := slices.DeleteFunc(
-			candidates[uint32(place+1)],
-			func(q Quote) bool { return used[q.Text] && most == 1 },
-		)
-		chosen := bestQuotes(unused, name, most)
+		own := candidates[uint32(place+1)]
+		for i, quote := range own {
+			if used[quote.Text] { // One sentence can make two points, but should not be read twice.
+				own[i].merit -= 2
+			}
+		}
+		chosen := bestQuotes(own, name, most)
 		for _, quote := range chosen {
 			products[quote.Product], used[quote.Text] = true, true
 		}

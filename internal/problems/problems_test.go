@@ -42,6 +42,12 @@ var (
 		"The door lock rejected our keys.", "Neither of our key cards opened the room.",
 		"Key stopped working on day two.",
 	}
+	// logouts are worded in two ways that the vectors keep apart.
+	logouts = []string{
+		"The app keeps logging me out.", "I am logged out every single day.", "Got logged out three times today.",
+		"Randomly signed out again.", "Have to log in again every time I open it.", "Keeps asking me to sign in again.",
+		"I have to re-enter my password every time.", "It never remembers my login.",
+	}
 	parcels = []string{
 		"My order never arrived.", "The parcel never came.", "I never received my order.",
 		"The package has not arrived.", "My order was never delivered.", "I still have not received the parcel.",
@@ -202,6 +208,15 @@ func TestAPlantedProblemInVariedWordingIsOneProblemAndRaisesOneAlert(t *testing.
 	}
 	if len(posts) != 1 || !strings.Contains(<-posts, problem.Name) {
 		t.Errorf("there is not one alert about %q, with %d more", problem.Name, len(posts))
+	}
+
+	planted = slices.Repeat(scored(t, "", logouts...), 5)
+	for i := range planted {
+		planted[i].ID, planted[i].Day, planted[i].Product = fmt.Sprint("logout", i), daysAgo(i%5), "Park Inn"
+	}
+	w.store(planted...)
+	if posted, err := watcher.Check(t.Context()); posted != 1 || err != nil {
+		t.Errorf("being logged out raised %d alerts: %v", posted, err)
 	}
 }
 

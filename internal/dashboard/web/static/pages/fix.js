@@ -70,7 +70,7 @@ function problems(p, edit, edits) {
 
 /** @param {Priorities} p @param {(problem: Schemas["Priority"]) => void} edit */
 function requests({ requests: all, volume }, edit) {
-  if (!all.length) return nothing("Nothing is asked for in these reviews.");
+  if (!all.length) return nothing("No request stands out in these reviews.");
   return html`
     <ul class="asides">
       ${all.map((r) => html`
