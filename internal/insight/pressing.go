@@ -32,7 +32,10 @@ func mostPressing(candidates []Priority, centres map[string]catalogue.Centre, mo
 	for i, p := range candidates {
 		weights[i] = p.weight(centres[p.ID])
 		for _, other := range candidates {
-			repeats[i] = append(repeats[i], repetition(centres[p.ID].Cosine(centres[other.ID]), p.Category == other.Category))
+			repeats[i] = append(
+				repeats[i],
+				repetition(centres[p.ID].Cosine(centres[other.ID]), p.Category == other.Category),
+			)
 		}
 	}
 	chosen, taken := []Priority{}, make([]bool, len(candidates))

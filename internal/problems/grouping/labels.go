@@ -17,7 +17,10 @@ func newLabel(r Review, f schemas.Finding, namesThing, vague bool) Label {
 			between = string(r.Text[from:to])
 		}
 		words = string(r.Text[min(f.Aspect.Start, f.Phrase.Start):max(f.Aspect.End, f.Phrase.End)])
-		if slices.ContainsFunc(wordsOf(between), func(word string) bool { return !links[word] && !intensifiers[word] }) {
+		if slices.ContainsFunc(
+			wordsOf(between),
+			func(word string) bool { return !links[word] && !intensifiers[word] },
+		) {
 			style -= 0.15
 		}
 		if len(wordsOf(between)) > 4 {
@@ -33,7 +36,8 @@ func newLabel(r Review, f schemas.Finding, namesThing, vague bool) Label {
 	switch {
 	case vague:
 		style -= 0.03
-	case f.Kind == schemas.Opinion, slices.ContainsFunc(wordsOf(words), func(word string) bool { return negations[word] }):
+	case f.Kind == schemas.Opinion,
+		slices.ContainsFunc(wordsOf(words), func(word string) bool { return negations[word] }):
 		style += 0.04
 	}
 	// A name is for all products.
