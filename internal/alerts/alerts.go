@@ -115,6 +115,15 @@ func (w *Watcher) Check(ctx context.Context) (posted int, _ error) {
 		if !isNews {
 			continue
 		}
+		// A twin gets an episode without an alert, so that its reviews count as told of.
+		if twinned, err := w.hasTwin(ctx, c, rise, known); err != nil {
+			return posted, err
+		} else if twinned {
+			if err := w.record(ctx, known, e); err != nil {
+				return posted, err
+			}
+			continue
+		}
 		if explained, err := w.explained(ctx, c, rise, known); err != nil {
 			return posted, err
 		} else if explained {

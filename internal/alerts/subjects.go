@@ -85,9 +85,6 @@ func (c check) mayExplain(e episode, rise stats.Rise) bool {
 // explained reports whether a rise is gone without the reviews that open episodes are about. So a rising problem
 // gives one alert, and not one more for its category.
 func (w *Watcher) explained(ctx context.Context, c check, rise stats.Rise, known episodes) (bool, error) {
-	if twinned, err := w.hasTwin(ctx, c, rise, known); twinned || err != nil {
-		return twinned, err
-	}
 	complainers := func(t stats.Target) (insight.Complainers, error) {
 		f := c.filter.Only(cmp.Or(rise.Product, t.Product), "")
 		f.By = insight.Grouping(t.By)

@@ -10,7 +10,7 @@ import (
 )
 
 // The cosines from which two problems that rise in the same week are taken for one, in one category and in two.
-const twinsInCategory, twinsAcrossCategories = 0.55, 0.75
+const twinsInCategory, twinsAcrossCategories = 0.48, 0.75
 
 // hasTwin reports whether a problem much like the rising one has just had an alert. One fault can be worded in two
 // ways that grouping keeps apart, such as "keeps logging me out" and "have to log in again".
