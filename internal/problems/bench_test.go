@@ -3,6 +3,7 @@ package problems
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -25,7 +26,10 @@ func BenchmarkGroupingAtTenTimesTheHistory(b *testing.B) {
 			reviews[i] = sample[stored%len(sample)]
 			reviews[i].ID, stored = fmt.Sprint(stored*7919%1_000_003), stored+1
 		}
-		insighttest.Store(b, w.db, w.version.ID, reviews...)
+		// Inserts are all of one size, since a connection keeps the buffer of its largest.
+		for some := range slices.Chunk(reviews, history) {
+			insighttest.Store(b, w.db, w.version.ID, some...)
+		}
 	}
 	measure := func(upTo int) (seconds, heap float64) {
 		arrive(upTo - stored)
