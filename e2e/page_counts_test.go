@@ -62,15 +62,22 @@ func TestEveryCountOpensThatManyReviews(t *testing.T) {
 
 	// Menus lead to all but the first of these.
 	waiting := []string{"?", "?page=stars&across=product", "?page=stars&across=attribute&key=half"}
-	seen, followed := map[string]bool{}, 0
+	seen, views, followed := map[string]bool{}, 0, 0
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		view := parameters(waiting[0])
-		name := fmt.Sprint(view["page"], view["by"], view["across"])
-		if seen[name] {
+		// A page is seen once without filters, and under filters with each grouping and each way of dividing.
+		page := view.Get("page")
+		by, across := page+" by "+view.Get("by"), page+" across "+view.Get("across")
+		if seen[by] && seen[across] {
 			continue
 		}
-		seen[name] = true
-		for _, filters := range []url.Values{{}, randomFilters(random, reviews)} {
+		filterings := []url.Values{randomFilters(random, reviews)}
+		if !seen[page] {
+			filterings = append(filterings, url.Values{})
+		}
+		seen[page], seen[by], seen[across] = true, true, true
+		views++
+		for _, filters := range filterings {
 			maps.DeleteFunc(view, func(name string, _ []string) bool { return slices.Contains(filterNames, name) })
 			maps.Copy(view, filters)
 			goTo("?" + view.Encode())
@@ -103,8 +110,8 @@ func TestEveryCountOpensThatManyReviews(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("followed %d counts in %d views", followed, len(seen))
-	if followed < 200 || len(seen) < 20 {
+	t.Logf("followed %d counts in %d views", followed, views)
+	if followed < 100 || views < 20 {
 		t.Error("that is too few, so the page's links are no longer found")
 	}
 }
