@@ -17,7 +17,7 @@ import (
 func ReadLabels(
 	ctx context.Context, name string, file io.Reader, encoding string,
 ) (labelled []schemas.Result, err error) {
-	t, err := table.Open(ctx, name, file, table.Options{Encoding: encoding, Names: func(name string) table.Familiarity {
+	names := func(name string) table.Familiarity {
 		switch columnNamed(name) {
 		case -1:
 			return table.Unfamiliar
@@ -25,7 +25,8 @@ func ReadLabels(
 			return table.Essential
 		}
 		return table.Familiar
-	}})
+	}
+	t, err := table.Open(ctx, name, file, table.Options{Encoding: encoding, Names: names, ByName: true})
 	if err != nil {
 		return nil, err
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 // mostAliases is what `opine publish` sends at most: without a source, without a product, without both,
-// a former id, and two of earlier readings.
-const mostAliases = 6
+// a former id, and four of earlier readings.
+const mostAliases = 8
 
 // mostNameBytes bounds the name of an import's file.
 const mostNameBytes = 1024

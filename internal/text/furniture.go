@@ -22,8 +22,9 @@ var (
 func WithoutFurniture(title, body string) (string, string) {
 	const longestExpander = 60
 	tail := max(0, len(body)-longestExpander)
-	if end := body[tail:]; strings.Contains(end, "ore") || strings.Contains(end, "ORE") ||
-		strings.Contains(end, "ess") {
+	end := body[tail:]
+	last := strings.TrimRightFunc(end, unicode.IsSpace)
+	if last = last[max(0, len(last)-len("more")):]; strings.EqualFold(last, "more") || strings.EqualFold(last, "less") {
 		if cut := expander.ReplaceAllString(end, "$1$2$3"); cut != end {
 			body = strings.TrimRightFunc(body[:tail]+cut, unicode.IsSpace)
 		}

@@ -13,8 +13,8 @@ import (
 
 // column is a column's name, and what its first values are like.
 type column struct {
-	index int
-	name  string
+	index           int
+	name, plainName string
 	// label is a survey's wording of the question.
 	label    string
 	meanings []meaning
@@ -23,11 +23,13 @@ type column struct {
 	// handle and samples are those of its [Column].
 	handle  string
 	samples []string
-	// laterCells are sampled from the rest of the file. Only the choice by content sees them.
+	// laterCells are sampled from the rest of the file. Release 0.1.0 did not see them.
 	laterCells []string
 	// words are those of the header, and mentioned the known names among them.
 	words     []string
 	mentioned []mention
+	// stems remembers what [column.has] has found.
+	stems map[Role]bool
 	// isAnswer is set for a field in a list of answers, whose name ends in its question.
 	isAnswer bool
 
@@ -58,15 +60,8 @@ func (c *column) of(row table.Row) string {
 	return cell
 }
 
-// is reports whether the column has one of these names, which are plain.
-func (c *column) is(names ...string) bool {
-	for _, name := range names {
-		if c != nil && plain(c.name) == name {
-			return true
-		}
-	}
-	return false
-}
+// is reports whether the column has this name, which is plain.
+func (c *column) is(name string) bool { return c != nil && c.plainName == name }
 
 // wording is all that the header says of the column, in lower case.
 func (c *column) wording() string { return strings.ToLower(strings.TrimSpace(c.name + " " + c.label)) }

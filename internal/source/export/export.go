@@ -56,6 +56,8 @@ type File struct {
 	mapping mapping
 	habits  map[string]*habits
 	rows    int
+	// firstWhole and lastWhole are the lines between which the reviews stand.
+	firstWhole, lastWhole int
 	// checksum is of all the rows, and tells this file from others.
 	checksum uint32
 	// allDates are those of every source, and daysOnly is set if no time of writing is past midnight.
@@ -112,14 +114,24 @@ func (f *File) prepare() (err error) {
 	if f.columns, err = columnsOf(f.table, true); err != nil {
 		return err
 	}
-	c, err := chooseByName(f.table.Format, f.columns, f.options)
+	byName := releasedChoices(f.table, f.columns, f.options)
+	formers := f.formerReadings(byName)
+	for _, column := range f.columns {
+		column.widenSample()
+	}
+	c, err := newChooser(f.table, f.columns, f.options)
+	if err == nil {
+		err = c.chooseAll()
+	}
 	if err != nil {
 		return err
 	}
-	formers := f.formerReadings(c.m)
-	if err := c.revise(f.table.Headless); err != nil {
-		return err
+	// In opine's own messages each field is what its name says, unless another column holds a part of the review.
+	if byName[0].m.own && !slices.ContainsFunc(parts(append(c.m.identifying(), c.m.translation)...),
+		func(column *column) bool { return !byName[0].taken[column] }) {
+		c = byName[0]
 	}
+	c.chooseFacts()
 	if slices.Contains(f.options.Keep, "*") {
 		c.keepRest()
 	}
@@ -135,8 +147,9 @@ func (f *File) prepare() (err error) {
 // in which each row has its own fault.
 func columnsOf(t *table.Table, whole bool) ([]*column, error) {
 	columns, err := readColumns(t, whole)
-	if !slices.ContainsFunc(columns, func(c *column) bool { return !c.is("id", "reviewid", "deleted", "asof") }) &&
-		(len(columns) == 0 || slices.ContainsFunc(columns, func(c *column) bool { return c.is("deleted") })) {
+	isDeleted := func(c *column) bool { return c.hasRole(deleted) }
+	saysMore := func(c *column) bool { return !isDeleted(c) && !c.hasRole(ID) && !c.isAsOf() }
+	if len(columns) == 0 || slices.ContainsFunc(columns, isDeleted) && !slices.ContainsFunc(columns, saysMore) {
 		columns = append(columns, noColumn(columns))
 	}
 	return columns, err
@@ -255,14 +268,17 @@ func (f *File) finish(row *Row, formers formers, earlier []Row) {
 	asRead := *row
 	f.dropMidnight(row)
 	f.tidy(row)
-	if len(formers) == 0 && (row.Text != asRead.Text || row.Title != asRead.Title) {
+	tidied := row.Text != asRead.Text || row.Title != asRead.Title
+	if len(formers) == 0 && tidied {
 		earlier = []Row{asRead}
 	}
 	if f.live == nil {
 		f.readFacts(row)
 	}
 	formers.link(row, earlier)
-	row.Err = record.CheckText(row.Review) // A translation adds to it.
+	if tidied { // A translation adds to it.
+		row.Err = record.CheckText(row.Review)
+	}
 }
 
 func (f *File) cells() iter.Seq2[table.Row, error] {

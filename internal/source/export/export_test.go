@@ -81,7 +81,8 @@ type layout struct {
 }
 
 func layouts(t testing.TB) []layout {
-	return append(layoutsIn(t, "testdata/layouts.txt"), layoutsIn(t, "testdata/by-content.txt")...)
+	return slices.Concat(layoutsIn(t, "testdata/layouts.txt"), layoutsIn(t, "testdata/by-content.txt"),
+		layoutsIn(t, "testdata/more-layouts.txt"))
 }
 
 func layoutsIn(t testing.TB, path string) (all []layout) {
@@ -199,9 +200,16 @@ func TestAnUnreadableDateOrRatingNeverDropsTheReview(t *testing.T) {
 
 func TestABadRowCostsOnlyItself(t *testing.T) {
 	rows := read(t, "a.csv", strings.Join([]string{
-		"id,text,rating,note", "a,Good,4", "b,Cut short", "c,Comma, unquoted,4,x", `d,"Never closed,4,`, `e,"Fine",3,`,
+		"id,text,rating,note",
+		"a,Good,4",
+		"b,Cut short",
+		"c,Comma, unquoted,4,x",
+		`d,"Not "doubled" here",4,`,
+		`e,"Fine",3,`,
 		"f,Caf\xe9,4,",
-		strings.Repeat("g", 2000) + ",Long id,4,", "End of report,,,", "h,,,x",
+		strings.Repeat("g", 2000) + ",Long id,4,",
+		"End of report,,,",
+		"h,,,x",
 	}, "\n"), Options{})
 	expect(t, rows, "a|Good||4/5|null|||",
 		`line 3: the row has 2 of the header's 4 cells, and ends before "rating"`,

@@ -20,12 +20,10 @@ import (
 
 func (c *chooser) chooseFacts() {
 	m := &c.m
-	m.replies, m.replyTime, m.votes = c.flagged[Reply], cmp.Or(c.flagged[ReplyTime]...), cmp.Or(c.flagged[Votes]...)
-	m.page = m.link
+	m.replies, m.replyTime, m.page = c.flagged[Reply], cmp.Or(c.flagged[ReplyTime]...), m.link
 	if m.own { // A message says these itself.
-		for _, answers := range c.free(c.holdsReplies) {
-			c.taken[answers] = true
-		}
+		m.votes = cmp.Or(c.flagged[Votes]...)
+		c.take(c.free(c.holdsReplies)...)
 		return
 	}
 	if !c.isFlagged(Reply) {
@@ -34,42 +32,37 @@ func (c *chooser) chooseFacts() {
 			m.replies = filled
 		}
 	}
-	if !c.isFlagged(ReplyTime) && (!c.isFlagged(Reply) || m.replies != nil) {
-		m.replyTime = c.chooseReplyTime()
+	if !c.isFlagged(Reply) || m.replies != nil {
+		m.replyTime = c.choose(ReplyTime, c.weighReplyTime)
 	}
-	if !c.isFlagged(Votes) {
-		m.votes = c.chooseVotes()
-	}
+	c.take(m.replies...)
+	m.votes = c.choose(Votes, weighVotes)
 	if !c.isFlagged(Link) && (m.page == nil || !m.page.holdsLinks()) {
-		m.page = cmp.Or(c.first((*column).holdsLinks, c.leadsToReview), m.page)
-	}
-	for _, column := range slices.Concat(m.replies, []*column{m.replyTime, m.votes, m.page}) {
-		c.taken[column] = true
+		m.page = cmp.Or(append(c.free((*column).holdsLinks, c.leadsToReview), m.page)...)
+		c.take(m.page)
 	}
 }
 
 // holdsReplies reports whether a column has the business's answers, or a yes or a no for them.
 func (c *chooser) holdsReplies(column *column) bool {
-	endsInReply := column.endsInReply() || column.endsInText()
-	switch {
-	case column.isParents():
+	if column.isParents() || len(column.words) == 0 {
 		return false
+	}
+	last := column.words[len(column.words)-1]
+	endsInReply := stems[Reply].MatchString(last) || stems[answer].MatchString(last)
+	switch {
 	case len(column.values) == 0:
-		return endsInReply && (column.namesReply() || column.is("response"))
-	case column.mostly(isYesOrNo):
-		return column.endsInReply() && (len(column.words) == 1 || column.mentionsWord("has", "is", "was") ||
-			!column.isReviews() && namesBusiness.MatchString(column.wording())) && !column.is("response", "answer") &&
+		return (endsInReply || column.endsInText()) &&
+			(column.namesReply() || column.has(answer) && len(column.words) == 1)
+	case column.mostly(isYesOrNo): // "Can reply" says nothing of whether anyone did.
+		return endsInReply && (column.has(business) || strings.HasSuffix(last, "ed") ||
+			column.has(Reply) && len(column.words) == 1 || column.words[0] == "has") &&
 			!slices.ContainsFunc(column.values, func(value string) bool { return !isYesOrNo(value) })
 	case column.namesReply() && column.mostly(isObject):
 		return true
 	}
-	return column.holdsWords() && !column.holdsDates() && c.isBusinesses(column) &&
-		(column.soundsLikeReplies() || column.mentionsSuch(func(m mention) bool { return m.role == Reply }) &&
-			(endsInReply || column.holdsSentences()))
-}
-
-func (c *column) endsInReply() bool {
-	return c.mentionsSuch(func(m mention) bool { return m.last && m.role == Reply })
+	return column.holdsWords() && !column.holdsDates() && c.isBusinesses(column) && (column.soundsLikeReplies() ||
+		column.has(Reply, answer) && (endsInReply || column.endsInText() || column.holdsSentences()))
 }
 
 // isObject holds for a reply that a scraper wrote into one cell with all its fields.
@@ -90,59 +83,45 @@ func yesOrNo(value string) (yes, known bool) {
 			value == "n"
 }
 
-// chooseReplyTime takes a date that is called a reply's, or that is named like the column of replies and unlike the text.
-func (c *chooser) chooseReplyTime() *column {
+// weighReplyTime takes a date that is called a reply's, or that is named like the column of replies and unlike the
+// text, and is there only when they are.
+func (c *chooser) weighReplyTime(date *column) evidence {
 	m := &c.m
-	found := c.free(func(date *column) bool {
-		if slices.Contains(m.replies, date) {
-			return date.mostly(isObject)
-		}
-		if date.isParents() || date.isQuestion() || !date.holdsDates() && len(date.values) > 0 {
-			return false
-		}
-		if !date.mentionsSuch(func(m mention) bool { return m.role == Time || m.role == Updated }) &&
-			(len(date.values) == 0 || !date.mostly(hasYear) || date.mentionsWord("id")) {
-			return false
-		}
-		return date.namesReply() || slices.ContainsFunc(m.replies, func(answers *column) bool {
-			_, alone := date.beside(answers)
-			return alone == 0 && slices.ContainsFunc(date.words, func(word string) bool {
-				return slices.Contains(answers.words, word) && !slices.Contains(m.texts[0].words, word)
-			}) || alone == 0 && date.mentionsSuch(func(m mention) bool { return m.role == Reply })
-		})
-	})
-	slices.SortStableFunc(found, func(a, b *column) int {
-		return cmp.Or(
-			firstIf(a.holdsDates(), b.holdsDates()),
-			firstIf(!a.holdsRelativeDates(), !b.holdsRelativeDates()),
-			firstIf(!a.mentions(Updated), !b.mentions(Updated)),
-		)
-	})
-	return cmp.Or(found...)
+	isDate := date.has(Time) || date.mentions(Time, Updated) || date.mostly(isSpeltDate) ||
+		date.holdsDates() && !date.has(figure)
+	switch {
+	case slices.Contains(m.replies, date) && date.mostly(isObject):
+		return weak
+	case date.isParents() || date.isQuestion() || !date.holdsDates() && len(date.values) > 0 || !isDate:
+		return refuted
+	case !date.namesReply() && !slices.ContainsFunc(m.replies, func(answers *column) bool {
+		_, alone := date.beside(answers)
+		return alone == 0 && (date.has(answer) || slices.ContainsFunc(date.words, func(word string) bool {
+			return slices.Contains(answers.words, word) && !slices.Contains(m.texts[0].words, word)
+		}))
+	}):
+		return refuted
+	case len(date.values) == 0 || date.holdsRelativeDates() || date.mentions(Updated):
+		return weak
+	}
+	return fitting
 }
 
-// chooseVotes takes the best name for helpful votes, unless the votes are against the review or for its author.
-func (c *chooser) chooseVotes() *column {
-	var best *column
-	bestRank := math.MaxInt
-	for _, column := range c.free() {
-		rank := math.MaxInt
-		for _, m := range column.mentioned {
-			if m.role == Votes && (m.last || m.words > 1) &&
-				(!m.doubtful || len(column.words) == 1 || column.mentionsWord("review", "number", "num")) {
-				rank = min(rank, m.rank%ownRank)
-			}
-		}
-		if column.mostly(func(value string) bool { return strings.Contains(value, " helpful") && len(value) < 50 }) {
-			rank = 0
-		}
-		if rank < bestRank && !column.isParents() && !column.isQuestion() && !column.mentionsOwner() &&
-			!column.namesReply() && !column.mentionsWord("not", "no", "down") &&
-			column.holdsVotes() {
-			best, bestRank = column, rank
-		}
+// weighVotes refutes votes against the review, and a "vote" or "likes" for something else.
+func weighVotes(c *column) evidence {
+	switch {
+	case c.isParents() || c.isQuestion() || !c.holdsVotes() ||
+		slices.ContainsFunc(c.words, func(word string) bool { return word == "not" || word == "no" || word == "down" }):
+		return refuted
+	case c.mostly(func(value string) bool { return strings.Contains(value, " helpful") && len(value) < 50 }):
+		return telling
+	case slices.ContainsFunc(c.mentioned, func(m mention) bool {
+		return m.role == Votes && (m.to == len(c.words) || m.words() > 1) &&
+			(!m.doubtful || m.words() == len(c.words) || c.mentionsReview())
+	}):
+		return fitting
 	}
-	return best
+	return refuted
 }
 
 func (c *column) holdsVotes() bool {
@@ -172,12 +151,10 @@ func countVotes(spelt string) (votes int, ok bool) {
 	return int(n), err == nil
 }
 
-// leadsToReview reports whether links are each one review's: they have its id in them, or are called its link.
+// leadsToReview reports whether links are each one review's: they have its id in them, or it or they say so.
 func (c *chooser) leadsToReview(links *column) bool {
-	if values, reviews := links.spread(
-		c.m.texts[0],
-	); values*50 < reviews*49 || !links.isReviews() ||
-		links.mentionsOwner() {
+	values, reviews := links.spread(c.m.texts[0])
+	if values*50 < reviews*49 || links.isParents() || links.has(business, Reply) || links.mentions(Author, trait) {
 		return false
 	}
 	const tellingID = 5
@@ -187,12 +164,10 @@ func (c *chooser) leadsToReview(links *column) bool {
 			withID++
 		}
 	}
-	name := strings.Join(links.words, " ")
-	return strings.HasSuffix(name, "review url") || strings.HasSuffix(name, "review link") ||
-		strings.HasSuffix(name, "to review") || c.siblingOf(Link)(links) ||
-		len(links.values) == len(links.cells) && links.object() == "" && !links.mentionsWord("image", "photo", "picture") &&
-			links.mostly(func(link string) bool { return strings.Contains(link, "/review") }) ||
-		withID*2 > len(links.values) && len(links.values)*10 >= len(links.cells)*9 && links.object() == c.m.id.object()
+	return links.mentionsReview() && links.object() == c.m.texts[0].object() ||
+		len(links.values)*10 >= len(links.cells)*9 &&
+			(withID*2 > len(links.values) && links.object() == c.m.id.object() ||
+				links.object() == "" && links.mostly(func(link string) bool { return strings.Contains(link, "/review") }))
 }
 
 // readFacts notes of an answer only that there is one. Its words go no further.

@@ -129,7 +129,7 @@ func TestAnUpdateTimeSaysWhenARowWasCurrent(t *testing.T) {
 }
 
 func TestARowCostsOnlyAFewBytesOfMemory(t *testing.T) {
-	const from, to, mostBytes = 10_000, 60_000, 32
+	const from, to, mostBytes = 10_000, 60_000, 12
 	content := []byte("text,stars\n")
 	for i := range to {
 		content = fmt.Appendf(content, "Review %d,4\n", i)

@@ -15,43 +15,42 @@ import (
 	"opine/internal/source/table"
 )
 
-// Release 0.1.0 chose columns by name alone, and most ids are derived from those columns. Where the content now
-// chooses otherwise, each row is also read the old way and names what it was then, so that a worker replaces that.
+// Where a file is read otherwise than [releasedChoices] says, each row is also read the old way and names what it was then,
+// so that a worker replaces that.
 
 // formerReadings returns the ways in which the file may have been loaded: with these flags, and without those that
-// choose a review's own columns, as before opine asked which are the text. named is this table's by name.
-func (f *File) formerReadings(named mapping) (formers []*File) {
-	t, columns := f.table, f.columns
-	add := func(m mapping, options Options) {
-		formers = append(formers, &File{
-			options: options, table: t, columns: columns, mapping: m, habits: map[string]*habits{}, isFormer: true,
-		})
-	}
-	if t.Former == nil {
-		add(named, f.options)
-	} else {
+// choose a review's own columns, as before opine asked which are the text. byName are this table's with the flags.
+func (f *File) formerReadings(byName []*chooser) (formers []*File) {
+	t, columns, flagged := f.table, f.columns, byName
+	if t.Former != nil {
 		var err error
 		t = t.Former
 		if columns, err = columnsOf(t, false); err != nil { // What cannot be read was never loaded.
 			return nil
 		}
-		if c, err := chooseByName(t.Format, columns, f.options); err == nil {
-			add(c.m, f.options)
-		}
+		flagged = releasedChoices(t, columns, f.options)
+	}
+	add := func(c *chooser, options Options) {
+		formers = append(formers, &File{
+			options: options, table: t, columns: columns, mapping: c.m, habits: map[string]*habits{}, isFormer: true,
+		})
+	}
+	for _, c := range flagged {
+		add(c, f.options)
 	}
 	plain := f.options
 	plain.Columns = maps.Clone(plain.Columns)
-	maps.DeleteFunc(
-		plain.Columns,
-		func(role Role, _ []string) bool { return role != ID && role != Link && role != Source },
-	)
-	if len(plain.Columns) == len(f.options.Columns) {
+	maps.DeleteFunc(plain.Columns,
+		func(role Role, _ []string) bool { return role != ID && role != Link && role != Source })
+	if len(plain.Columns) == len(f.options.Columns) || byName == nil {
 		return formers
 	}
-	// Another column for the text makes other reviews, which replace nothing.
-	if c, err := chooseByName(t.Format, columns, plain); err == nil && (t != f.table ||
-		slices.ContainsFunc(c.m.texts, func(text *column) bool { return slices.Contains(named.texts, text) })) {
-		add(c.m, plain)
+	isText := func(text *column) bool { return slices.Contains(byName[0].m.texts, text) }
+	for _, c := range releasedChoices(t, columns, plain) {
+		// Another column for the text makes other reviews, which replace nothing.
+		if t != f.table || slices.ContainsFunc(c.m.texts, isText) {
+			add(c, plain)
+		}
 	}
 	return formers
 }

@@ -42,9 +42,19 @@ const (
 	deleted     Role = "deleted"
 	replyTo     Role = "reply to"
 	translation Role = "translation"
-	yearPart    Role = "year"
-	monthPart   Role = "month"
-	dayPart     Role = "day"
+	datePart    Role = "part of a date"
+)
+
+// These are no roles, but what else a header can speak of.
+const (
+	openQuestion   Role = "open question"
+	closedQuestion Role = "closed question"
+	answer         Role = "answer"
+	business       Role = "business"
+	figure         Role = "figure"
+	otherEvent     Role = "other event"
+	trait          Role = "trait"
+	lodging        Role = "lodging"
 )
 
 // attributeRoles are kept as attributes of the same name.
@@ -52,7 +62,9 @@ var attributeRoles = []Role{"app_version", "country", "device", "language"}
 
 // spellings lists each role's names, best first, in lower case and without accents, spaces or
 // punctuation. Each is also known after "review" and "comment". A name that ends in ? has other
-// meanings too, and counts only if the column's values fit.
+// meanings too. One that starts with + is only a word to look for within a header.
+//
+// This and stems are all the words that hint at a column's role. [releasedChoices] depends on them, so add only + words.
 var spellings = map[Role]string{
 	ID: `id? recommendationid feedbackid submissionid respondentid responseid? uuid? guid? bewertungsid idavis`,
 	Text: `text body content review verifiedreviews customerreview userreview productreview fullreview
@@ -63,13 +75,14 @@ var spellings = map[Role]string{
 		textedelavis commentaire commentaires texte comentario comentarios resena texto recensione commento
 		testo avaliacao recensie opmerking opmerkingen tekst beoordeling recension omdome anmeldelse opinia
 		komentarz yorum отзыв 评论 レビュー description? details? detail? desc? caption? remarks? inhalt? contenu?
-		contenido? sentence?`,
+		contenido? sentence? +improve +improvement +reason +advice +suggestion +bio? +about? +profile?`,
 	Title: `title headline heading header summary subject titlex titel uberschrift bewertungstitel titre titulo
 		titolo tytul rubrik`,
 	liked: `positivereview positive positives positivetext positivecomment positivefeedback liked likedtext
-		whatguestliked pros positiv positif avispositif comentariopositivo positivebewertung`,
+		whatguestliked pros positiv positif avispositif comentariopositivo positivebewertung +advantage +likes +vorteile`,
 	disliked: `negativereview negative negatives negativetext negativecomment negativefeedback disliked
-		dislikedtext whatguestdisliked cons negativ negatif avisnegatif comentarionegativo negativebewertung`,
+		dislikedtext whatguestdisliked cons negativ negatif avisnegatif comentarionegativo negativebewertung
+		+disadvantage +dislike +nachteile`,
 	Rating: `reviewerscore reviewerrating userrating customerrating guestrating guestscore userscore yourrating
 		starrating rating stars overallrating ratingoverall ratingsoverall overallscore overall score star
 		ratingvalue ratingratingvalue ratingscore ratingstars numberofstars bubblerating starsx starsy ratingx
@@ -77,21 +90,29 @@ var spellings = map[Role]string{
 		calificacion stelle voto valutazione punteggio estrelas sterren waardering cijfer betyg ocena puan
 		оценка 评分 評価 bewertung? note? nota? evaluation? avaliacao? beoordeling? csat? nps? npsscore? review?`,
 	ratingMax: `ratingmax maxrating bestrating ratingbestrating ratingrange? ratingscale? outof?`,
-	Time:      field.TimeNames,
+	Time:      field.TimeNames + " +ts",
 	Updated:   "asof " + field.UpdateNames,
 	Product: `productname producttitle product itemname itemreviewedname appname apptitle app application
 		hotelname hotel businessname business restaurantname restaurant placename placeinfoname place
 		propertyname property listingname producthandle productslug produktname produkt nomduproduit produit
 		nombredelproducto producto prodotto produto artikel item? companyname company? storename locationname
-		webshopname airline airlinename game gamename movie booktitle coursename course drugname titley`,
+		webshopname airline airlinename game gamename movie booktitle coursename course drugname titley
+		+venue +branch +outlet +store +shop`,
 	productCode: `productid asin productasin parentasin asins sku productsku productcode productexternalid
 		itemid businessid hotelid placeid gmapid locationid listingid offeringid propertyid appid packagename
 		bundleid commentpostid clothingid businessunitid artikelnummer handle variation producturl`,
 	Source:  `source platform sourceofreview site? channel quelle plattform fuente`,
-	Author:  derive.AuthorNames,
+	Author:  derive.AuthorNames + " +assignee +requester +employee +respondent +bio",
 	Link:    `permalink url? link?`,
 	deleted: `deleted isdeleted`,
 	replyTo: `commentparent`,
+	Votes: `+helpfulvote +helpfulcount +helpfulyes +helpfulnessnumerator +positivefeedbackcount +thumbsupcount +thumbsup
+		+votesup +upvote +helpful +helpfulness +useful +usefulcount +likecount +likescount +votecount? +likes? +vote?`,
+	translation: `+translated +translation +translate +english +en`,
+	// A year, a month and a day, by turns.
+	datePart: `+year +month +day +jahr +monat +tag +annee +mois +jour +ano +mes +dia +anno +mese +giorno`,
+	trait: `+type +category +class +status +tag +label +topic +city +region +state +location +job +first +last +room
+		+department +team +plan +group +paging +age +size +quantity +qty +night +level +priority +image +photo +picture`,
 
 	"app_version": `appversionname reviewcreatedversion appversion version appversioncode`,
 	"country": `country countrycode reviewercountry usercountry authorcountry customercountry
@@ -101,19 +122,26 @@ var spellings = map[Role]string{
 		idioma lingua taal`,
 }
 
-// clueWords are like spellings, for what is told by a word within a header together with the values under it.
-var clueWords = map[Role]string{
-	Reply: `reply replies replied antwort reponse respuesta risposta resposta response? resp? responded? answer? answered?`,
-	Votes: `helpfulvote helpfulcount helpfulyes helpfulnessnumerator positivefeedbackcount thumbsupcount thumbsup
-		votesup upvote helpful helpfulness useful usefulcount likecount likescount votecount? likes? votes? vote?`,
-	Text:        `improve improvement reason advice suggestion`,
-	liked:       `advantage likes vorteile`,
-	disliked:    `disadvantage dislike nachteile`,
-	Author:      `assignee requester employee`,
-	translation: `translated translation translate english en`,
-	yearPart:    `year jahr annee ano anno`,
-	monthPart:   `month monat mois mes mese`,
-	dayPart:     `day tag jour dia giorno`,
+// stems are looked for anywhere in a header that is in lower case, so they also find "satisfied" and "replytext".
+var stems = map[Role]*regexp.Regexp{
+	Rating: regexp.MustCompile(`rating|\brate\b|stars?\b|score|satisf|recommend\b|\bnps\b|scale|` +
+		`bewert|zufrieden|empfehl|\bnote[rz]?\b|calific|valut`),
+	Time:  regexp.MustCompile(`date|datum|fecha|time|created|submitted|posted|published`),
+	Reply: regexp.MustCompile(`repl(y|ies|ied)|antwort|r[eé]ponse|respuesta|r[ie]sposta`),
+	// In a survey, an answer is the customer's.
+	answer: regexp.MustCompile(`respon[sd]|resp_|answer`),
+	business: regexp.MustCompile(`owner|seller|vendor|merchant|developer|admin|manage|staff|agent|moderat|` +
+		`internal|company|business|store|shop|host|public|private`),
+	openQuestion: regexp.MustCompile(
+		`\?|tell us|describe|explain|share your|in your own words|open-ended|anything else|thoughts|suggestions`),
+	// It has a list of answers, or is about the person.
+	closedQuestion: regexp.MustCompile(`\b(name|e-?mail|address|phone|job|role|occupation|hear about|` +
+		`how (likely|satisfied|often|many|long|old))\b|(^|[\d.:] )(which|when|where|who)\b`),
+	figure: regexp.MustCompile(`average|avg|mean|count|total|number|num_|helpful|vote|` +
+		`sentiment|confidence|trust|max|hotel.?star|group|captcha|id$`),
+	otherEvent: regexp.MustCompile(`updat|modif|edit|scrap|crawl|export|fetch|import|order|` +
+		`purchas|deliver|birth|join|since|check|seen|added|releas`),
+	lodging: regexp.MustCompile(`hotel|guest|room|stay|property|reservation|night|travel`),
 }
 
 // meaning is a role that a name can have.
@@ -128,17 +156,19 @@ type meaning struct {
 // ownRank is below the rank of every name that does not say that it is the review's own.
 const ownRank = 1000
 
-var meanings, clueMeanings = byName(spellings), byName(clueWords)
+// meanings are those of a whole header, and wordMeanings those of some words within one.
+var meanings, wordMeanings = byName(false), byName(true)
 
-func byName(lists map[Role]string) map[string][]meaning {
+func byName(withWords bool) map[string][]meaning {
 	all := map[string][]meaning{}
-	for role, names := range lists {
+	for role, names := range spellings {
 		for rank, name := range strings.Fields(names) {
-			name, doubtful := strings.CutSuffix(name, "?")
 			if !strings.Contains(name, "review") || role == Text {
 				rank += ownRank
 			}
-			all[plain(name)] = append(all[plain(name)], meaning{role, rank, doubtful})
+			if withWords || name[0] != '+' {
+				all[plain(name)] = append(all[plain(name)], meaning{role, rank, strings.HasSuffix(name, "?")})
+			}
 		}
 	}
 	return all
@@ -177,9 +207,6 @@ func meaningsOf(name string) []meaning {
 	}
 	return nil
 }
-
-// lookUp returns the roles that a plain name can have.
-func lookUp(name string) []meaning { return slices.Concat(meanings[name], clueMeanings[name]) }
 
 // prefixed looks a name up as it is, or else without the word for what it belongs to. The review's
 // own column beats a bare one, which may be the product's, and that beats a comment's.

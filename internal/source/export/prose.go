@@ -7,62 +7,158 @@ import (
 	"strings"
 )
 
-// This file settles the text by what the columns hold. Every column of prose ends as part of the text, as something
-// that is known to be no customer's review, or as a question to the user.
+// A review's text may take several columns. Every column of prose ends as part of it, as something that is known to
+// be no customer's review, or as a question to the user.
 
-func (c *chooser) reviseTexts() error {
+func (c *chooser) chooseTexts() error {
 	m := &c.m
-	if c.flagged[Text] != nil {
-		c.give(&m.translation, c.first((*column).isTranslation, (*column).holdsSentences, (*column).isReviews,
-			func(other *column) bool {
-				together, _ := other.beside(m.texts...)
-				return together > 0 && !other.isAboutSomethingElse() && !other.copies(m.texts...) &&
-					!slices.ContainsFunc(m.texts, (*column).isTranslation)
-			}))
+	if m.texts = c.flagged[Text]; m.texts != nil {
+		m.translation = cmp.Or(c.free((*column).isTranslation, (*column).holdsSentences, func(other *column) bool {
+			together, _ := other.beside(m.texts...)
+			return together > 0 && c.weighText(other) != refuted && !other.copies(m.texts...) &&
+				!slices.ContainsFunc(m.texts, (*column).isTranslation)
+		})...)
+		c.take(m.translation)
 		return nil
 	}
-	if m.textIsGuessed {
-		c.taken[m.texts[0]], m.texts = false, nil
+	m.title = c.choose(Title, weighTitle)
+	main := c.choose(Text, weighAsText)
+	m.textIsGuessed = main == nil
+	if main != nil {
+		m.texts = []*column{main}
 	}
-	c.swapWithTitle()
-	named, others := m.texts, c.freeProse()
-	m.texts = c.besideTheRating(c.withoutNonReviews(slices.Concat(named, others)))
-	others = slices.DeleteFunc(others, func(other *column) bool { return !slices.Contains(m.texts, other) })
-	m.texts = slices.DeleteFunc(m.texts, func(text *column) bool { return slices.Contains(others, text) })
-	for _, dropped := range named {
-		c.taken[dropped] = slices.Contains(m.texts, dropped)
-	}
+	hasText := main != nil || c.free((*column).isAskedFor) != nil
+	others := c.free(func(column *column) bool {
+		e := c.weighText(column)
+		return e == telling || e == fitting && (!hasText || column.mentions(liked, disliked))
+	})
+	c.swapWithTitle(others)
+	kept := c.besideTheRating(c.withoutNonReviews(slices.Concat(m.texts, others)))
+	isDropped := func(column *column) bool { return !slices.Contains(kept, column) }
+	m.texts, others = slices.DeleteFunc(m.texts, isDropped), slices.DeleteFunc(others, isDropped)
+	c.taken[main] = slices.Contains(m.texts, main) || main == m.title
 
 	// What is called the customer's comes first, and then the longest. The first is the text if there is none yet.
 	slices.SortStableFunc(others, func(a, b *column) int {
-		return cmp.Or(firstIf(!a.isTranslation(), !b.isTranslation()), firstIf(a.namesText(), b.namesText()),
-			firstIf(a.isPlainlyProse(), b.isPlainlyProse()), firstIf(a.hintsAtText(), b.hintsAtText()),
-			b.size()-a.size())
+		return cmp.Or(firstIf(!a.isTranslation(), !b.isTranslation()), firstIf(a.isAskedFor(), b.isAskedFor()),
+			firstIf(a.namesText(), b.namesText()), firstIf(a.isPlainlyProse(), b.isPlainlyProse()),
+			firstIf(a.hintsAtText(), b.hintsAtText()), b.size()-a.size())
 	})
-	var unclear []*column
-	for _, other := range others {
-		if !c.place(other) && other.isPlainlyProse() {
-			unclear = append(unclear, other)
-		}
-	}
+	unclear := slices.DeleteFunc(others, func(other *column) bool { return c.place(other) || !other.isPlainlyProse() })
 	switch {
 	case len(m.texts) == 0:
 		return c.noText()
-	case unclear != nil:
+	case len(unclear) > 0:
 		return c.whichText(unclear)
 	}
-	m.own = m.own && slices.Equal(m.texts, named)
+	m.textIsGuessed = m.textIsGuessed && !m.texts[0].namesText()
 	return nil
 }
 
+// weighAsText is for a column that is called the text, which may well be one word long.
+func weighAsText(c *column) evidence {
+	return where(func(c *column) bool {
+		return c.surely(Text, liked, disliked) && (isOwn(c, Text) || len(c.values) == 0 || c.holdsWords())
+	})(c)
+}
+
+// weighText is for any other. A few words fit where the header asks for them.
+func (c *chooser) weighText(column *column) evidence {
+	switch {
+	case column.surely(liked, disliked) && weighAsText(column) != refuted:
+		return telling
+	case column.isParents() || !column.holdsWords() && !column.holdsSentences() || column.holdsDates() ||
+		column.isAboutSomethingElse():
+		return refuted
+	case c.isBusinesses(column):
+		if !column.namesReply() && !column.soundsLikeReplies() && column.isPlainlyProse() && !c.isFlagged(Text) {
+			c.note(
+				"%q is taken for the business's own words. If it is not, add it to the --text-column",
+				column.title(),
+			)
+		}
+		return refuted
+	case column.holdsSentences(), column.isAskedFor(),
+		column.surely(Text) && column.mentionsReview() && singles(column.values)*2 > len(column.values):
+		return telling
+	case (column.endsInText() || column.isQuestion()) && !column.holdsVotes() &&
+		slices.ContainsFunc(column.values, func(value string) bool { return strings.Contains(value, " ") }):
+		return fitting
+	}
+	return refuted
+}
+
+// isAskedFor reports whether the column is one half of a review, or the answer to an open question.
+func (c *column) isAskedFor() bool {
+	return c.surely(liked, disliked) || c.has(openQuestion) && !c.has(closedQuestion) &&
+		(c.isQuestion() || !c.has(business, Reply, answer)) &&
+		(c.holdsProse() || strings.Contains(c.wording(), "open-ended") && c.holdsWords())
+}
+
+// namesText reports whether the header says that its words are the customer's: it asks for them, names a text or
+// one half of it, or names a rating, of which they are then the reason.
+func (c *column) namesText() bool {
+	return c.mentions(Text, liked, disliked, Rating) || c.asks() || c.has(openQuestion)
+}
+
+func (c *column) asks() bool { return c.isQuestion() || len(strings.Fields(c.wording())) >= 5 }
+
+// hintsAtText reports whether the header has any name for a text in it, even one such as "description".
+func (c *column) hintsAtText() bool {
+	return slices.ContainsFunc(c.mentioned, func(m mention) bool { return m.role == Text })
+}
+
+func (c *column) endsInText() bool { return c.endsIn(Text, liked, disliked) }
+
+func (c *column) isTranslation() bool { return !c.isQuestion() && c.mentions(translation) }
+
+// isAboutSomethingElse reports whether the header gives the words to the product or the author, as
+// "product_description" and "user_bio" do, or asks for something that is no opinion.
+func (c *column) isAboutSomethingElse() bool {
+	switch {
+	case c.endsInText():
+		return false
+	case c.asks():
+		return c.has(closedQuestion) && !c.isPlainlyProse()
+	case c.isLabel() || c.has(closedQuestion):
+		return true
+	}
+	return !c.mentions(Text, liked, disliked) && (c.mentions(Product, productCode, Author) && c.hintsAtText() ||
+		c.mentions(Product, productCode, Author, trait) && !c.isPlainlyProse())
+}
+
+// isBusinesses reports whether a column holds the business's own words. A bare "response" or "answer" does only
+// beside another text, since in a survey it is the customer's.
+func (c *chooser) isBusinesses(words *column) bool {
+	switch {
+	case words.isQuestion():
+		return !words.isAnswer && words.namesReply() && words.soundsLikeReplies()
+	case words.namesReply(), words.soundsLikeReplies() && (len(c.m.texts) > 0 || !words.namesText()):
+		return true
+	case words.has(business): // Unless it is "advice to management", a "store review" or "private feedback".
+		party := stems[business].FindString(strings.ToLower(words.name))
+		isAddressed := len(words.words) > 2 && !words.endsInText() && words.mentions(Text)
+		alike := 0 // As "staff comment" is to "room comment" and "food comment".
+		for _, other := range c.columns {
+			if other.endsInText() && words.endsInText() && other.meanings == nil && !other.has(business, Reply) {
+				alike++
+			}
+		}
+		return !isAddressed && alike < 2 && !words.mentionsReview() && party != "public" && party != "private"
+	}
+	return words.has(answer) && len(c.m.texts) > 0 && !words.mentions(Author) &&
+		!strings.ContainsAny(words.name, "0123456789") && (len(words.words) == 1 || words.endsInText() ||
+		words.object() != c.m.texts[0].object())
+}
+
 // swapWithTitle takes a "summary" for the text if it is the only prose, and a "review" of a few choices for its title.
-func (c *chooser) swapWithTitle() {
+func (c *chooser) swapWithTitle(others []*column) {
 	m := &c.m
-	if m.title == nil || c.isFlagged(Title) || m.own || !m.title.isPlainlyProse() || m.title.repeatsChoices() {
+	if m.title == nil || c.isFlagged(Title) || !m.title.isPlainlyProse() || m.title.repeatsChoices() {
 		return
 	}
 	switch {
-	case len(m.texts) == 0 && c.freeProse() == nil:
+	case len(m.texts)+len(others) == 0:
 		m.texts, m.title = []*column{m.title}, nil
 	case len(m.texts) == 1 && m.texts[0].repeatsChoices() && m.title.size() > m.texts[0].size():
 		m.texts[0], m.title = m.title, m.texts[0]
@@ -78,28 +174,6 @@ func firstIf(a, b bool) int {
 		return -1
 	}
 	return 1
-}
-
-// freeProse returns the columns without a role that may hold what customers wrote.
-func (c *chooser) freeProse() (found []*column) {
-	for _, column := range c.columns {
-		halves := column.mentions(liked, disliked) && column.endsInText() && !column.holdsVotes()
-		isHeading := column.surely(Text) && column.mentionsReview() && singles(column.values)*2 > len(column.values)
-		switch {
-		case c.taken[column] || column.isParents() || !column.holdsWords() && !column.holdsSentences() ||
-			column.holdsDates():
-		case !column.holdsSentences() && !isHeading && (!halves && (!column.endsInText() && !column.isQuestion() || len(c.m.texts) > 0) ||
-			!slices.ContainsFunc(column.values, func(value string) bool { return strings.Contains(value, " ") })):
-		case c.isBusinesses(column):
-			if !column.namesReply() && !column.soundsLikeReplies() && column.isPlainlyProse() {
-				c.note("%q is taken for the business's own words. If it is not, add it to the --text-column",
-					column.title())
-			}
-		case !column.isAboutSomethingElse():
-			found = append(found, column)
-		}
-	}
-	return found
 }
 
 // withoutNonReviews drops the columns whose values are choices, replies or the same for all of a product's reviews.
@@ -119,8 +193,8 @@ func (c *chooser) withoutNonReviews(columns []*column) []*column {
 			return false
 		case column.surely(Text):
 			return len(column.values) > 0 && !column.holdsWords() || column.repeatsChoices() && !stops ||
-				len(column.values) > 1 && !column.is("text") && !column.mentionsReview() && column.soundsLikeReplies()
-		case column.mentions(liked) || column.mentions(disliked):
+				len(column.values) > 1 && !isOwn(column, Text) && !column.mentionsReview() && column.soundsLikeReplies()
+		case column.mentions(liked, disliked):
 			return column.repeatsChoices() && !stops && anyFresh
 		}
 		return anyFresh && !column.isQuestion() && column.soundsLikeReplies() ||
@@ -131,11 +205,11 @@ func (c *chooser) withoutNonReviews(columns []*column) []*column {
 // besideTheRating keeps, where nothing is called the text and the rating is in an object that also has prose, only
 // that prose. In a help desk's export, it is the remark on the help and not the request for it.
 func (c *chooser) besideTheRating(columns []*column) []*column {
-	if c.m.rating.object() == "" || c.m.rating.isAnswer ||
+	if c.stars.object() == "" || c.stars.isAnswer ||
 		slices.ContainsFunc(columns, func(column *column) bool { return column.surely(Text) || column.isQuestion() }) {
 		return columns
 	}
-	beside := func(column *column) bool { return strings.HasPrefix(column.name, c.m.rating.object()) }
+	beside := func(column *column) bool { return strings.HasPrefix(column.name, c.stars.object()) }
 	if !slices.ContainsFunc(columns, beside) {
 		return columns
 	}
@@ -152,21 +226,21 @@ func (c *chooser) besideTheRating(columns []*column) []*column {
 func (c *chooser) place(other *column) bool {
 	m := &c.m
 	_, alone := other.beside(m.texts...)
+	isOriginal := func(c *column) bool { return slices.Contains(c.words, "original") && other.mentions(Text) }
 	switch {
 	case len(m.texts) == 0:
 		// With neither a rating nor a date, a "description" is more likely a catalogue's.
-		if other.hasRole(Text) && !other.namesText() && m.rating == nil && m.time == nil {
+		if other.hasRole(Text) && !other.namesText() && c.stars == nil &&
+			!slices.ContainsFunc(c.columns, (*column).holdsSpeltDates) {
 			return true
 		}
 		c.addText(other)
-	case other.fillsGapsOf(m.texts...) && (other.namesText() || other.isPlainlyProse() || other.hasRole(Text) ||
-		other.object() != "" && other.object() == m.texts[0].object()):
+	case other.isAskedFor(), other.fillsGapsOf(m.texts...) && (other.namesText() || other.isPlainlyProse() ||
+		other.hasRole(Text) || other.object() != "" && other.object() == m.texts[0].object()):
 		c.addText(other)
-	case m.translation == nil && !other.copies(m.texts...) &&
-		(other.isTranslation() || m.texts[0].mentionsWord("original") && other.mentions(Text)):
+	case m.translation == nil && !other.copies(m.texts...) && (other.isTranslation() || isOriginal(m.texts[0])):
 		m.translation = other
-	case other.copies(slices.Concat(m.texts, []*column{m.title})...), other.isTranslation(),
-		other.mentionsWord("original") && other.mentions(Text):
+	case other.copies(slices.Concat(m.texts, []*column{m.title})...), other.isTranslation(), isOriginal(other):
 		if alone == 0 {
 			return true
 		}
@@ -174,30 +248,29 @@ func (c *chooser) place(other *column) bool {
 	case m.texts[0].copies(other): // It is only the start of the other.
 		m.spareTexts, m.texts[0] = append(m.spareTexts, m.texts[0]), other
 	case c.belongsToAnotherThing(other):
-		c.note(
-			"%q has a date or a link of its own, so it is no part of the review. If it is, add it to the --text-column",
-			other.title(),
-		)
+		c.note("%q has a date or a link of its own, so it is no part of the review. "+
+			"If it is, add it to the --text-column", other.title())
 		return true
-	case other.surely(Text) && m.texts[0].surely(Text):
-		// A "comment" beside a "review" may be anybody's, and a short "description" above it is its heading.
-		const headingBytes = 50
-		if m.title != nil || c.isFlagged(Title) || other.size() > headingBytes*len(other.values) ||
-			other.mostly(endsInStop) {
-			return false
-		}
+	case m.title == nil && !c.isFlagged(Title) && (other.endsIn(Title) || other.surely(Text) && other.holdsHeadings()):
 		m.title = other
-	case m.title == nil && !c.isFlagged(Title) && other.mentionsSuch(func(m mention) bool { return m.last && m.role == Title }):
-		m.title = other
+	case other.surely(Text) && m.texts[0].surely(Text): // A "comment" beside a "review" may be anybody's.
+		return false
 	case other.namesText() && (other.isPlainlyProse() || other.endsInText() || other.isQuestion() ||
 		other.mentions(liked, disliked)):
 		c.addText(other)
 	default:
 		return false
 	}
-	c.taken[other] = true
+	c.take(other)
 	return true
 }
+
+func (c *column) holdsHeadings() bool {
+	const headingBytes = 50
+	return c.size() <= headingBytes*len(c.values) && !c.mostly(endsInStop)
+}
+
+func (c *column) holdsSpeltDates() bool { return c.mostly(isSpeltDate) || c.hasRole(Time) }
 
 // belongsToAnotherThing reports whether prose is in an object with its own date or link, such as a photo or a note.
 func (c *chooser) belongsToAnotherThing(prose *column) bool {
@@ -270,4 +343,15 @@ func (c *chooser) noText() error {
 		err.Likeliest = Quoted(likeliest.handle)
 	}
 	return err
+}
+
+// longest returns the column with the most words that nothing shows to be something else than the text, or nil.
+func (c *chooser) longest(fits func(*column) bool) (found *column) {
+	for _, column := range c.columns {
+		if (column.hasRole(Text) || column.meanings == nil) && (found == nil || column.size() > found.size()) &&
+			column.holdsWords() && !column.has(business, Reply, answer) && fits(column) {
+			found = column
+		}
+	}
+	return found
 }

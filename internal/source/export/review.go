@@ -20,13 +20,8 @@ import (
 // MaxScale is the most that a rating can be out of.
 const MaxScale = 1e6
 
-var (
-	// mangled is what a spreadsheet leaves of a long number, or of an id that starts like a formula.
-	mangled = regexp.MustCompile(`^(\d[.,]\d+E\+\d+|#NAME\?|#VALUE!|#REF!)$`)
-	totals  = []string{
-		"total", "totals", "grandtotal", "sum", "average", "count", "summe", "gesamt", "durchschnitt", "moyenne",
-	}
-)
+// mangled is what a spreadsheet leaves of a long number, or of an id that starts like a formula.
+var mangled = regexp.MustCompile(`^(\d[.,]\d+E\+\d+|#NAME\?|#VALUE!|#REF!)$`)
 
 // read fills in a row's review from its cells, all but an id that must be derived.
 func (f *File) read(row *Row, h *habits) (clues, error) {
@@ -40,7 +35,7 @@ func (f *File) read(row *Row, h *habits) (clues, error) {
 	}
 	updated := f.readDate(row, m.updated, h)
 	unreadUpdate := row.Unknown != nil
-	if m.updated.is("asof") {
+	if m.updated.isAsOf() {
 		row.AsOf = updated.At
 	}
 	row.Product, row.Source = cmp.Or(f.options.Product, code(m.product.of(cells))),
@@ -75,7 +70,7 @@ func (f *File) read(row *Row, h *habits) (clues, error) {
 	c.TimeMoves, c.Edited = written.Relative || m.time == m.updated, m.updated != nil
 	c.interpreted = written.NamesZone || updated.NamesZone || h.scale != h.ownScale
 	// A review that was never edited is as old as its writing, and so older than any edit.
-	if m.updated != nil && !m.updated.is("asof") && !updated.Relative && !unreadUpdate {
+	if m.updated != nil && !m.updated.isAsOf() && !updated.Relative && !unreadUpdate {
 		row.AsOf = cmp.Or(updated.At, written.At, time.Unix(0, 0).UTC())
 	}
 	for _, a := range m.attributes {
@@ -122,12 +117,8 @@ func (f *File) readText(row *Row) error {
 		row.Deleted = slices.Contains([]string{"true", "1", "yes"}, strings.ToLower(m.deleted.of(cells)))
 	}
 	row.Title, row.Text = m.title.of(cells), f.joinTexts(cells)
-	if row.Text == "" && !row.Deleted {
-		filled := slices.DeleteFunc(slices.Clone(cells.Cells), field.Blank)
-		if !rated && row.Title == "" && len(filled) < min(2, len(f.columns)-1) ||
-			len(filled) > 0 && slices.Contains(totals, plain(filled[0])) {
-			return errors.New("the row is no review: it has no text, and at most a note or a total")
-		}
+	if !row.Deleted && f.isNoteOrTotal(cells) {
+		return errors.New("the row is no review: it has no text, and at most a note or a total")
 	}
 	return nil
 }
@@ -154,15 +145,6 @@ func (f *File) textsOf(cells table.Row) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// isNoReview reports whether an item of a JSON list has nothing that the others have: no text, rating, date or
-// author. A store's feed starts with such an entry for the app itself.
-func (f *File) isNoReview(row table.Row) bool {
-	m := &f.mapping
-	return f.table.Format == table.JSON && !m.own && !f.isFormer && f.live == nil && row.Err == nil &&
-		m.rating != nil && m.time != nil && m.title.of(row) != "" && m.rating.of(row) == "" && m.time.of(row) == "" &&
-		m.author.of(row)+m.deleted.of(row)+m.translation.of(row)+f.joinTexts(row) == ""
 }
 
 func (f *File) readRating(row *Row, h *habits) {

@@ -15,12 +15,12 @@ import (
 const sampleRows = 1000
 
 // readColumns returns the table's columns with a sample of each: the first rows, and with whole also some of the
-// later ones. Those are spread over the file, or fill a column that has shown few values.
+// later ones. Those are spread over the next few thousand, or fill a column that has shown few values.
 func readColumns(t *table.Table, whole bool) ([]*column, error) {
 	// Only so much of a cell is kept, and of all of them, so that a sample of huge rows stays small.
-	const cellBytes, sampleBytes, fewValues, rowsPerDoubling = 500, 16 << 20, 30, 100
+	const cellBytes, sampleBytes, fewValues, rowsPerDoubling, enoughRows = 500, 16 << 20, 30, 100, 20_000
 	columns := newColumns(t)
-	seen := make([]int, len(columns))
+	seen, areFew := make([]int, len(columns)), func(values int) bool { return values < fewValues }
 	rows, next, size, first := 0, 0, 0, true
 	for row, err := range t.Rows() {
 		if err != nil {
@@ -35,7 +35,7 @@ func readColumns(t *table.Table, whole bool) ([]*column, error) {
 			next = rows + rows/rowsPerDoubling
 		}
 		for i := 0; !wanted && i < len(columns); i++ {
-			wanted = seen[i] < fewValues && !field.Blank(row.Cell(i))
+			wanted = areFew(seen[i]) && !field.Blank(row.Cell(i))
 		}
 		if !wanted {
 			continue
@@ -55,7 +55,7 @@ func readColumns(t *table.Table, whole bool) ([]*column, error) {
 			size += len(cell) + 32
 		}
 		first = first && rows < sampleRows && size <= sampleBytes
-		if !first && !whole || size > 2*sampleBytes {
+		if !first && !whole || size > 2*sampleBytes || rows > enoughRows && !slices.ContainsFunc(seen, areFew) {
 			break
 		}
 	}
@@ -75,8 +75,8 @@ func newColumns(t *table.Table) []*column {
 		if c.meanings == nil && name != "" && !strings.Contains(strings.ToLower(c.label), "response") {
 			c.meanings = meaningsOf(c.label)
 		}
-		c.words = wordsOf(name + " " + c.label)
-		c.mentioned = mentionsIn(c.words)
+		c.plainName, c.stems = plain(name), map[Role]bool{}
+		c.readHeader()
 		c.isAnswer = t.Format == table.JSON && strings.HasSuffix(name, ")") && c.object() != ""
 		columns[i] = c
 	}

@@ -76,7 +76,8 @@ func sameHeader(a, b *table.Table) bool { return !a.Headless && slices.Equal(nam
 // hasFieldsOf reports whether a sheet with other columns still has what makes the first one's rows reviews:
 // a text that is surely one, and a rating, or a time if the first has no rating.
 func (m *mapping) hasFieldsOf(first *mapping) bool {
-	return sure(Text)(m.texts[0]) && (m.rating != nil || first.rating == nil && first.time != nil) &&
+	return (m.texts[0].surely(Text) || !m.texts[0].hasRole(Text)) &&
+		(m.rating != nil || first.rating == nil && first.time != nil) &&
 		(m.time != nil || first.time == nil)
 }
 

@@ -52,14 +52,17 @@ func (f *File) survey() error {
 			passedOver++
 			continue
 		}
-		f.rows++
+		if f.rows++; f.rows > MaxRows {
+			return errTooManyRows
+		}
 		if row.Err != nil {
 			continue
 		}
 		h := f.habitsOf(m.source.of(row))
 		f.checksum = addToChecksum(f.checksum, row)
 		h.newest.observe(m.time.of(row), f.options.Zone)
-		if m.ratingMax.of(row) == "" {
+		f.noteWhole(row)
+		if m.ratingMax.of(row) == "" && (f.isFormer || m.rating == nil || !f.isNoteOrTotal(row)) {
 			h.ratingColumn.Observe(m.rating.of(row))
 		}
 		for _, date := range [...]string{m.time.of(row), m.updated.of(row)} {
@@ -180,5 +183,5 @@ func (f *File) mayNumberRows(n numbering) bool {
 }
 
 func (f *File) mayStartAtOne(n numbering) bool {
-	return f.mapping.own || sure(ID)(f.mapping.id) && n.lowest == 1
+	return f.mapping.own || f.mapping.id.surely(ID) && n.lowest == 1
 }

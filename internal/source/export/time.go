@@ -2,112 +2,108 @@ package export
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"opine/internal/source/field"
 )
 
-// reviseTime prefers a date that is the review's own to one of a stay or a purchase, and takes the only date there is
-// whatever it is called.
-func (c *chooser) reviseTime() {
+func (c *chooser) chooseTimes(weigh func(*column) evidence) {
 	m := &c.m
-	if c.isFlagged(Time) {
-		return
+	m.updated = c.choose(Updated, where(func(column *column) bool {
+		return column.holdsDates() || len(column.values) == 0 && column.surely(Updated)
+	}))
+	m.time = c.chooseWithGaps(Time, weigh)
+	if m.time == nil && !c.isFlagged(Time) && !m.updated.isAsOf() {
+		m.time = m.updated
 	}
-	dates := c.free((*column).isReviews, (*column).holdsDates, (*column).mayBeWritten)
-	if better := c.betterTime(dates); better != nil {
-		c.give(&m.time, better)
-		c.dropNotesOn(Time)
-	}
-	if m.time != nil && m.time != m.updated && m.time.members == nil {
-		c.give(&m.time, withGapsFilled(m.time, slices.DeleteFunc(dates, func(other *column) bool {
-			return c.taken[other] || !other.hasRole(Time) && !other.mentionsReview()
-		})))
+	// Google Play moves a review's only time when it is edited.
+	if m.updated == nil && !c.isFlagged(Updated) && m.time.is("at") && c.named("reviewid") != nil {
+		m.updated = m.time
 	}
 }
 
-// mayBeWritten reports whether dates may be those of writing. A number is a date only if its name says so.
-func (c *column) mayBeWritten() bool {
-	spelt := c.mostly(func(value string) bool { return strings.Trim(value, "0123456789.,") != "" })
-	named := c.hasRole(Time) || namesTime.MatchString(c.wording()) || c.is("ts")
-	return !notWriting.MatchString(c.wording()) && !c.mentionsOwner() && !c.isQuestion() &&
-		(named || spelt && !c.holdsRelativeDates() && c.mostly(hasYear))
-}
+// isAsOf reports whether the column is the update time of opine's own messages.
+func (c *column) isAsOf() bool { return c.is("asof") }
 
-// betterTime returns what beats the time that was chosen by name, or nil.
-func (c *chooser) betterTime(dates []*column) *column {
-	named, text := c.m.time, c.m.texts[0]
-	among := func(fits func(*column) bool) *column {
-		if at := slices.IndexFunc(dates, fits); at >= 0 {
-			return dates[at]
-		}
-		return nil
-	}
-	own := func() *column {
-		return cmp.Or(c.splitDate(), among((*column).mentionsReview), among(c.siblingOf(Time)))
-	}
+// weighTime takes a date that is spelt out whatever it is called. A number is a date only if its header says so.
+func (c *chooser) weighTime(column *column) evidence {
+	hint, _ := c.hintAt(column, Time)
 	switch {
-	case named == nil && len(dates) == 0:
-		return cmp.Or(own(), c.first(c.isDateOfOrder))
-	case named == nil && len(dates) == 1:
-		return cmp.Or(own(), dates[0])
-	case named == nil, len(named.values) > 0 && !named.holdsDates(),
-		named != c.m.updated && !named.surely(Time) && !named.mentionsReview():
-		return own()
-	case named.object() == "" && text.object() != "" && text.object() == c.m.rating.object():
-		return among(c.siblingOf(Time)) // The review is an object within something else, such as a conversation.
+	case column.isParents():
+		// An order's date serves for the reviews of its products. A product's does not, nor the export's.
+		if distinct(column.values) < 2 || c.m.productCode == nil || c.m.productCode.isParents() {
+			return refuted
+		}
+	case !column.hasRole(Time) && column.has(answer) &&
+		(len(column.values) < len(column.cells) || c.free(c.holdsReplies) != nil):
+		return refuted // It is not that of a survey's response, but of the business's.
+	case hint == unnamed && c.m.updated == nil && !column.isQuestion() && column.mostly(isSpeltDate):
+		return telling
 	}
-	return nil
+	return c.weighAsTime(column)
 }
 
-// isDateOfOrder reports whether a date is that of a parent with reviews of several products, such as an order or a
-// survey's response. A product's own date is not, nor one that all rows share, which is the export's.
-func (c *chooser) isDateOfOrder(date *column) bool {
-	return date.isParents() && date.holdsDates() && date.mentions(Time) && distinct(date.values) > 1 &&
-		!notWriting.MatchString(strings.TrimPrefix(date.name, "parent.")) && !date.mentionsOwner() &&
-		c.m.productCode != nil && !c.m.productCode.isParents()
+// weighAsTime puts "3 weeks ago" and the date of a stay after any other that is named.
+func (c *chooser) weighAsTime(column *column) evidence {
+	switch {
+	case len(column.values) == 0 && c.m.updated != nil:
+		return refuted
+	case !column.holdsDates():
+		return silent
+	case column.hasRole(Time) && (!column.surely(Time) || column.holdsRelativeDates()):
+		return weak
+	}
+	return fitting
 }
 
-func hasYear(value string) bool {
+func isSpeltDate(value string) bool {
 	date, err := field.Dates{Order: field.DayFirst}.Parse(value)
 	if err != nil {
 		date, err = field.Dates{Order: field.MonthFirst}.Parse(value)
 	}
 	const firstReviews = 1995 // A version such as 2.1.10 is no date either.
-	return err == nil && date.At.Year() >= firstReviews &&
-		(strings.Count(value, ".") < 2 || len(value) >= len("1.1.2025"))
+	dots := strings.Count(value, ".")
+	return err == nil && date.At.Year() >= firstReviews && (dots < 2 || len(value) >= len("1.1.2025")) &&
+		(dots == 2 || strings.Trim(value, "0123456789.,") != "")
 }
 
-// splitDate returns the date that a year, a month and perhaps a day make, or nil.
-func (c *chooser) splitDate() *column {
-	// The parts share the rest of their names, as "review_year" and "review_month" do.
-	rest := func(part *column, role Role) (_ string, is bool) {
-		words := slices.DeleteFunc(slices.Clone(part.words), func(word string) bool {
-			return slices.ContainsFunc(lookUp(word), func(m meaning) bool { return m.role == role })
-		})
-		return strings.Join(words, " "), len(words) < len(part.words) && (!c.taken[part] || part == c.m.time)
-	}
-	find := func(role Role, shared string) *column {
-		for _, part := range c.columns {
-			if words, is := rest(part, role); is && words == shared {
-				return part
+// splitDate returns the date that a year, a month and perhaps a day make, or nil. The parts share the rest of their
+// names, as "review_year" and "review_month" do, and that is not a stay or a purchase.
+func splitDate(columns []*column) *column {
+	var found [3]*column
+	for _, part := range columns {
+		for _, m := range part.mentioned {
+			if m.role == datePart && (len(part.words) == 1 || len(part.words) == 2 && part.mentions(Text, Time)) &&
+				!part.isParents() {
+				at := m.rank % ownRank % len(found)
+				found[at] = cmp.Or(found[at], part)
 			}
 		}
-		return nil
 	}
-	for _, year := range c.columns {
-		shared, is := rest(year, yearPart)
-		if !is || shared != "" && !year.mentions(Text, Time) || !year.isReviews() { // It is a stay's or a purchase's.
-			continue
-		}
-		month, day := find(monthPart, shared), find(dayPart, shared)
-		if date := joinedDate([]*column{year, month, day}); date != nil {
-			return date
-		}
-		if c.m.time == nil || !c.m.time.holdsDates() {
-			return joinedDate([]*column{year, month})
+	date := cmp.Or(joinedDate(found[:]), joinedDate(found[:2]))
+	if date != nil {
+		date.meanings = []meaning{{Time, 2 * ownRank, len(date.members) < len(found)}}
+		if slices.ContainsFunc(date.members, func(part *column) bool { return len(part.words) != len(date.words) }) {
+			return nil
 		}
 	}
-	return nil
+	return date
+}
+
+var statesOrder = regexp.MustCompile(`\b(?:(dd?|tt|jj)[./-]mm?[./-]|mm?[./-]dd?[./-]y)`)
+
+// statedOrder returns the order that a header such as "Date (DD/MM/YYYY)" gives, or "".
+func (m *mapping) statedOrder() field.Order {
+	if m.time == nil {
+		return ""
+	}
+	switch match := statesOrder.FindStringSubmatch(m.time.wording()); {
+	case match == nil:
+		return ""
+	case match[1] != "":
+		return field.DayFirst
+	}
+	return field.MonthFirst
 }

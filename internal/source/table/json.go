@@ -51,7 +51,10 @@ func (t *Table) openJSON(text content, head []byte, options Options) error {
 	array := arrayStart.Match(head) && jsonStart.Match(head)
 	alone := len(values) == 1 && !arrayStart.Match(head)
 	first := walker{text: text, place: listByName(head, options.Names), array: array}
-	w := walker{text: text, place: finder{options.Names}.findRows(values, alone, first.place), array: array}
+	w := first
+	if !options.ByName {
+		w.place = finder{options.Names}.findRows(values, alone, first.place)
+	}
 	recordsOf := func(w walker) records {
 		if w.array || w.place != nil || !isLines(head) {
 			return w.scan

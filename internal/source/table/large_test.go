@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func TestAQuotedCellPastTheLimitIsOneBadRow(t *testing.T) {
 	expect(t, "a long line.csv", start+`x,"one`+"\n"+overlong+"\ny,z\nend\"\nm,n\n", Options{}, want(11)...)
 
 	got, err := read(t, "never closed.csv", start+"x,\"open\n"+strings.ReplaceAll(many, `"`, ""), Options{}, false)
-	if err != nil || len(got) != 7+lines || got[6] != "rejected" || got[7] == "rejected" {
+	if !errors.Is(err, errQuote) || !strings.HasPrefix(err.Error(), "line 7:") {
 		t.Errorf("got %d rows, %v", len(got), err)
 	}
 }

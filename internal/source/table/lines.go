@@ -35,7 +35,9 @@ func readLine(text *bufio.Reader, buffer []byte) ([]byte, error) {
 }
 
 // Lines streams each line of a text that is not blank, as a row without cells. An error beside the row ends it.
-func Lines(text io.Reader) iter.Seq2[Row, error] {
+func Lines(text io.Reader) iter.Seq2[Row, error] { return lines(text, bytes.TrimSpace) }
+
+func lines(text io.Reader, trim func([]byte) []byte) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		lines := bufio.NewReaderSize(text, 64<<10)
 		var line []byte
@@ -48,7 +50,7 @@ func Lines(text io.Reader) iter.Seq2[Row, error] {
 				}
 				return
 			}
-			row := Row{Line: number, Raw: bytes.TrimSpace(line), Err: err}
+			row := Row{Line: number, Raw: trim(line), Err: err}
 			if (len(row.Raw) > 0 || err != nil) && !yield(row, nil) {
 				return
 			}

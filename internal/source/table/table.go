@@ -47,6 +47,8 @@ type Options struct {
 	// Names tells the header from a title above it, and a list of rows from others in a JSON
 	// document. Without it the shape of the file decides alone.
 	Names func(name string) Familiarity
+	// ByName keeps a list within a JSON object from being taken for the rows because of what it holds.
+	ByName bool
 }
 
 // Table is an open file. Its rows can be read any number of times, by one goroutine.
@@ -68,7 +70,8 @@ type Table struct {
 	Sheet  string
 	Others []*Table
 	// Former is the file as release 0.1.0 read it, or nil if that is the same. It took the list of rows by its name,
-	// and of a list within a row only the first item. Of a parent it took only the fields before the rows.
+	// and of a list within a row only the first item. Of a parent it took only the fields before the rows. Unknown
+	// names with a space after each comma it took for plain text.
 	Former *Table
 
 	scan    func(yield func(Row) bool) error

@@ -133,7 +133,6 @@ func TestATableIsTheSameHoweverItWasSaved(t *testing.T) {
 		"title":                   "Report for March\nBy:,\n\n" + clean,
 		"padded title":            "Report,,\n,,\n" + clean,
 		"header again":            strings.Replace(clean, "L\n", "L\nsaid,stars,size\n", 1),
-		"backslashes":             strings.ReplaceAll(clean, `""good""`, `\"good\"`),
 		"gzip":                    gzipOf(t, clean),
 		"zip":                     zipOf(t, clean, "a.csv", "__MACOSX/._a.csv"),
 		"JSON lines":              lines,
@@ -159,8 +158,10 @@ func TestATableIsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestRowsKnowTheirLines(t *testing.T) {
-	expect(t, "a.csv", "Title\n\na,b\n\"1\n\n2\",x\n\n5\" wide,\"y\nz\"\n\"open,w\nq,v\n\"r\",u", Options{},
+	expect(t, "a.csv", "Title\n\na,b\n\"1\n\n2\",x\n\n5\" wide,\"y\nz\"\n\"a \\\"b\\\" c\",w\nq,v\n\"r\",u", Options{},
 		"a|b", "4 1\n\n2|x", "8 5\" wide|y\nz", "10 rejected", "11 q|v", "12 r|u")
+	expect(t, "a.tsv", "a\tb\tc\n\t\"Quiet\" it is not\t\n\n\"Meh\tx\ty", Options{},
+		"a|b|c", `2 |"Quiet" it is not|`, `4 "Meh|x|y`)
 	expect(t, "a.json", "[\n{\"a\":\n1},\n\n null, {\"a\": 2}]", Options{}, "a", "2 1", "5 rejected", "5 2")
 	expect(t, "a.jsonl", "{\"a\": 1\n\n{\"a\": 2}\n[]\n{\"a\": \"\xe9\"}\n{\"a\": NaN}", Options{}, "a", "1 rejected",
 		"3 2", "4 rejected", "5 rejected", "6 ")
@@ -203,6 +204,8 @@ func TestWhatIsNoTableIsRefusedWithItsCause(t *testing.T) {
 	for content, want := range map[string]string{
 		utf16:                                 "--encoding utf-16le",
 		"qualit\xe9,b\nc,d\n":                 "--encoding windows-1252",
+		"a,b\nc,d\n\"open,w\nq,v\n\"r\",u":    "line 3: the row has a quote that is not closed",
+		"a,b\nc,d\ne,\"open\nq,v":             "Try: mend that line",
 		oldOffice + "rest":                    "save it as .xlsx",
 		"<!DOCTYPE html><p>Sign in</p>":       "a web page",
 		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR": "it is not CSV",
@@ -215,7 +218,7 @@ func TestWhatIsNoTableIsRefusedWithItsCause(t *testing.T) {
 		"[{\"a\": 1},\n{\"a\": ":              "cut short at line",
 		"[{\"a\": 1},\n{\"a\": 2},\n{a}]":     "line 2: the JSON here or in the next value is not valid",
 	} {
-		if _, err := read(t, "a", content, Options{}, false); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := read(t, "a.csv", content, Options{}, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %v, want %q", content, err, want)
 		}
 	}

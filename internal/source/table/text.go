@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,11 +30,13 @@ var (
 // openText tells CSV from plain text by trying each separator on the first rows. With
 // expectCSV a single column is read as CSV too, with quotes around a row of several lines.
 func (t *Table) openText(text content, head []byte, options Options, expectCSV bool) error {
-	tooLong := map[rune]bool{}
-	backslashes := backslashed.Match(head) && !bytes.Contains(head, []byte(` ""`))
+	tooLong, scanners := map[rune]bool{}, map[rune]scanner{}
 	parse := func(separator rune) layout {
 		var rows []Row
-		rows, tooLong[separator] = firstRows(text, dialect{separator, backslashes})
+		if scanners[separator] = scanCSV; separator == '\t' && bytes.ContainsRune(head, '\t') {
+			scanners[separator] = scannerFor(text, separator)
+		}
+		rows, tooLong[separator] = firstRows(text, scanners[separator], separator)
 		return findLayout(slices.DeleteFunc(rows, func(row Row) bool { return declared.Match(row.Raw) }), options.Names)
 	}
 	l, separator, description := parse(noSeparator), noSeparator, "CSV with one column"
@@ -55,13 +58,7 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 		}
 	}
 	if options.Format == Text || separator == noSeparator && !expectCSV && (!l.essential || l.line > 1) {
-		t.Format, t.Description, t.Header = Text, "text with a review per line", []string{"text"}
-		t.scan = func(yield func(Row) bool) error {
-			return scanLines(text, func(row Row) bool {
-				row.Cells = []string{string(row.Raw)}
-				return yield(row)
-			})
-		}
+		t.openLines(text)
 		return nil
 	}
 	switch {
@@ -72,9 +69,22 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 			"Try: export it again, with a line for each row and only the columns that you need", maxWidth)
 	}
 	t.Format, t.Description = CSV, description
+	if l.familiar == Unfamiliar && l.isSpacedLikeProse(separator) {
+		t.Former = &Table{}
+		t.Former.openLines(text)
+	}
+	width, scan := len(l.header), scanners[separator]
+	if separator == noSeparator {
+		scan = scannerFor(text, separator)
+	}
 	t.scan = func(yield func(Row) bool) error {
-		width := len(l.header)
-		return scanCSV(text, dialect{separator, backslashes}, l.lastLine, width, func(row Row) bool {
+		var runsOn error
+		err := scan(text, separator, l.lastLine, func(row Row) bool {
+			if errors.Is(row.Err, errQuote) && bytes.ContainsRune(row.Raw, '\n') { // Nothing tells where the row ends.
+				runsOn = fmt.Errorf("line %d: %w\nTry: mend that line, or export the file again with a quote "+
+					`within a cell written as "" and not as \"`, row.Line, errQuote)
+				return false
+			}
 			if row.Err == nil && !l.holdsRow(row.Cells) {
 				return true
 			}
@@ -85,13 +95,33 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 			}
 			return yield(row)
 		})
+		return cmp.Or(err, runsOn)
 	}
 	return l.apply(t)
 }
 
+func (t *Table) openLines(text content) {
+	t.Format, t.Description, t.Header = Text, "text with a review per line", []string{"text"}
+	t.scan = func(yield func(Row) bool) error {
+		return scanLines(text, func(row Row) bool {
+			row.Cells = []string{string(row.Raw)}
+			return yield(row)
+		})
+	}
+}
+
+// isSpacedLikeProse reports whether a space follows every comma or semicolon of the first row.
+func (l layout) isSpacedLikeProse(separator rune) bool {
+	raw, mark := l.raw, string(separator)
+	if l.line == 0 && len(l.below) > 0 {
+		raw = l.below[0].Raw
+	}
+	return (mark == "," || mark == ";") && bytes.Count(raw, []byte(mark+" ")) == bytes.Count(raw, []byte(mark))
+}
+
 // firstRows returns the rows of about headBytes, and at least a few however wide they are. It also reports
 // whether the very first is too long to read.
-func firstRows(text content, d dialect) (rows []Row, firstTooLong bool) {
+func firstRows(text content, scan scanner, separator rune) (rows []Row, firstTooLong bool) {
 	const fewest = 3
 	start := func() (io.Reader, error) {
 		r, err := text()
@@ -99,7 +129,7 @@ func firstRows(text content, d dialect) (rows []Row, firstTooLong bool) {
 	}
 	seen, size := 0, 0
 	rows, _ = sample(func(yield func(Row) bool) error { // A fault of reading shows again when all rows are read.
-		return scanCSV(start, d, 0, 0, func(row Row) bool {
+		return scan(start, separator, 0, func(row Row) bool {
 			firstTooLong = firstTooLong || seen == 0 && errors.Is(row.Err, ErrLongRow)
 			seen, size = seen+1, size+len(row.Raw)
 			row.Cells = row.Cells[:min(len(row.Cells), maxWidth+1)]
@@ -115,18 +145,16 @@ func (l layout) score(separator rune, expectCSV bool) float64 {
 	if len(l.header) < 2 {
 		return 0
 	}
-	alike, raw := 0, l.raw
+	alike, unknown := 0, 0
 	for _, row := range l.below {
-		if len(row.Cells) == len(l.header) || len(row.Cells) > len(l.header) && filled(row.Cells[len(l.header):]) == 0 {
+		if errors.Is(row.Err, errQuote) {
+			unknown++
+		} else if len(row.Cells) == len(l.header) || len(row.Cells) > len(l.header) && filled(row.Cells[len(l.header):]) == 0 {
 			alike++
 		}
 	}
-	if l.line == 0 {
-		raw = l.below[0].Raw
-	}
-	share := float64(alike) / float64(max(1, len(l.below)))
-	mark := string(separator)
-	prose := (mark == "," || mark == ";") && bytes.Count(raw, []byte(mark+" ")) == bytes.Count(raw, []byte(mark))
+	share := float64(alike) / float64(max(1, len(l.below)-unknown))
+	prose := l.isSpacedLikeProse(separator)
 	if len(l.header) > 2 && l.line > 0 && !strings.Contains(strings.Join(l.header, ""), " ") {
 		prose = false // These are names.
 	}
@@ -156,11 +184,7 @@ func (l layout) isQuotedWhole(names func(string) Familiarity) bool {
 	for _, s := range separators {
 		split := func(cells []string) []string {
 			if filled(cells) == 1 {
-				cells, _ = dialect{
-					separator: s.mark,
-				}.newReader(
-					strings.NewReader(cells[0]),
-				).Read() // It takes any quotes.
+				cells, _ = newCSVReader(strings.NewReader(cells[0]), s.mark).Read() // It takes any quotes.
 			}
 			return cells
 		}
