@@ -68,7 +68,14 @@ func (c *chooser) holdsReplies(column *column) bool {
 // isObject holds for a reply that a scraper wrote into one cell with all its fields.
 func isObject(value string) bool { return strings.HasPrefix(value, "{") && value != "{}" }
 
-var isoTime = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+(Z|[+-]\d\d:?\d\d)?`)
+// dateIn returns the first quoted value of an object that is a date, or "".
+func dateIn(object string) string {
+	values := strings.FieldsFunc(object, func(r rune) bool { return r == '"' || r == '\'' })
+	if at := slices.IndexFunc(values, isSpeltDate); at >= 0 {
+		return values[at]
+	}
+	return ""
+}
 
 func isYesOrNo(value string) bool {
 	_, known := yesOrNo(value)
@@ -76,11 +83,12 @@ func isYesOrNo(value string) bool {
 }
 
 func yesOrNo(value string) (yes, known bool) {
-	value = strings.ToLower(value)
+	switch value = strings.ToLower(value); value {
+	case "yes", "y", "no", "n":
+		return value[0] == 'y', true
+	}
 	yes, err := strconv.ParseBool(value)
-	return yes || value == "yes" ||
-			value == "y", err == nil || value == "yes" || value == "y" || value == "no" ||
-			value == "n"
+	return yes, err == nil
 }
 
 // weighReplyTime takes a date that is called a reply's, or that is named like the column of replies and unlike the
@@ -187,7 +195,7 @@ func (f *File) readFacts(row *Row) {
 	}
 	when, _, _ := strings.Cut(m.replyTime.of(cells), "\n") // Of several answers, the first counts.
 	if isObject(when) {
-		when = isoTime.FindString(when)
+		when = dateIn(when)
 	}
 	dates := f.habitsOf(m.source.of(cells)).dates
 	if order, _ := f.replyDates.Order(); dates.Order == "" {

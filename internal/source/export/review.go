@@ -114,7 +114,7 @@ func (f *File) readText(row *Row) error {
 		return errors.New("the row is a reply to a review")
 	}
 	if m.deleted != nil {
-		row.Deleted = slices.Contains([]string{"true", "1", "yes"}, strings.ToLower(m.deleted.of(cells)))
+		row.Deleted, _ = yesOrNo(m.deleted.of(cells))
 	}
 	row.Title, row.Text = m.title.of(cells), f.joinTexts(cells)
 	if !row.Deleted && f.isNoteOrTotal(cells) {

@@ -105,15 +105,24 @@ func surveyRows(header []string, below []Row) int {
 	switch {
 	case has(1, `{"importid"`):
 		return 2
-	case has(0, "response id", "start date", "recorded date") && slices.ContainsFunc(header, func(name string) bool {
-		return slices.Contains([]string{"responseid", "startdate", "recordeddate"}, strings.ToLower(name))
-	}):
+	case len(below) > 0 && spellsOut(below[0].Cells, header):
 		return 1
 	case has(0, "open-ended response"),
 		has(0, "response") && below[0].Cell(0) == "" && strings.HasPrefix(strings.ToLower(header[0]), "respondent"):
 		return 1
 	}
 	return 0
+}
+
+// spellsOut reports whether a cell is its column's name with spaces in it, as "Start Date" is under "StartDate".
+func spellsOut(cells, header []string) bool {
+	for i, cell := range cells[:min(len(cells), len(header))] {
+		words := strings.Fields(cell)
+		if len(words) > 1 && strings.EqualFold(strings.Join(words, ""), header[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l layout) apply(t *Table) error {

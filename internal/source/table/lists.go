@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -48,11 +49,13 @@ type group struct {
 	familiar                                map[string]bool
 }
 
-var (
-	dateLike = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|1\d{9}(\d{3})?$)`)
-	// fieldLike matches a key that a programmer chose, and none that is an id or a product's name.
-	fieldLike = regexp.MustCompile(`^[a-z_@$][A-Za-z_:]*$`)
-)
+// fieldLike matches a key that a programmer chose, and none that is an id or a product's name.
+var fieldLike = regexp.MustCompile(`^[a-z_@$][A-Za-z_:]*$`)
+
+// isDate passes over what is too short to be told from a count or a price.
+func isDate(value string) bool {
+	return len(value) >= len(time.DateOnly) && new(field.DateColumn).Observe(value, 0)
+}
 
 type finder struct{ names func(string) Familiarity }
 
@@ -186,7 +189,7 @@ func (f finder) newGroup(at place, key string, items []gjson.Result) *group {
 			}
 			g.ownProse += size
 			g.hasText = g.hasText || known[name] == Essential && strings.Trim(value, "0123456789") != ""
-			g.hasDate = g.hasDate || dateLike.MatchString(value)
+			g.hasDate = g.hasDate || isDate(value)
 			g.hasReviewID = g.hasReviewID || strings.EqualFold(strings.ReplaceAll(name, "_", ""), "reviewid")
 			g.isAnswer = g.isAnswer || namesQuestion.MatchString(name)
 			if known[name] == Familiar && name != "id" {
