@@ -33,6 +33,8 @@ func (f *File) isNoteOrTotal(row table.Row) bool {
 		return true
 	case f.isFormer: // Release 0.1.0 took the rest for reviews.
 		return false
+	case len(filled) == 1 && text == "" && f.table.Headless: // A title may stand in the column of ratings.
+		return !new(field.RatingColumn).Observe(filled[0])
 	case len(filled) == 1 && text != "":
 		// A title stands above the rows of a file without a header, and "Printed on 1 April" below them.
 		return f.table.Headless && row.Line < f.firstWhole ||

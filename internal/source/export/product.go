@@ -116,7 +116,7 @@ func (c *chooser) goesWithRating(column *column) bool {
 			apart++
 		}
 	}
-	always, _ := c.stars.follows(column)
+	always, _ := c.stars.asRatings().follows(column)
 	return apart*10 < len(column.cells) && (!always || !c.stars.hasFractions())
 }
 
