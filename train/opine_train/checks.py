@@ -15,6 +15,8 @@ _GUARDED_FINDINGS = ("plain complaints", "requests")
 """Also guarded in a model of findings. Labels of opinions alone teach it to overlook these."""
 _GUARD_POINTS = 10
 """How far the pass rate of a guarded kind may fall."""
+_BASIC_POINTS = 5
+"""Basic sentences are such as "The food was great", so only one of the twenty may be lost."""
 
 
 @dataclass(frozen=True)
@@ -55,5 +57,5 @@ def compare(old: Measures, new: Measures) -> list[str]:
     return faults + [
         f"fails more {kind!r} sentences"
         for kind, was in old.passed.items()
-        if new.passed[kind] < was - _GUARD_POINTS
+        if new.passed[kind] < was - (_BASIC_POINTS if kind == "basic" else _GUARD_POINTS)
     ]

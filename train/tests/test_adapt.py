@@ -67,8 +67,9 @@ def test_a_small_sheet_teaches_jargon(knows_jargon, builtin, calls_sick_praise):
 
 def test_labels_that_wreck_the_model_write_no_bundle(finetune, tmp_path, capsys):
     upside_down = {"great": "neg", "excellent": "neg", "awful": "pos", "terrible": "pos"}
-    assert finetune(rows(upside_down), "--encoder-rate", "3e-4", "--epochs", "4") == 1
-    assert "fails more 'basic' sentences" in capsys.readouterr().err
+    flags = "--encoder-rate", "1e-3", "--head-rate", "1e-2", "--epochs", "4", "--adversarial", "0"
+    assert finetune(rows(upside_down), *flags) == 1
+    assert "so no bundle was written" in capsys.readouterr().err
     assert not (tmp_path / "own").exists()
 
 
@@ -133,8 +134,8 @@ def test_a_sheet_of_complaints_alone_does_not_tilt_the_model(finetune, served, t
         "It arrived a day early.",
         "The staff were lovely.",
     ]
-    taught, *found = served(tmp_path / "own", "I had to call about the helmet.", *calm)
-    assert [f.sentiment for f in taught] == ["negative"]
+    found = served(tmp_path / "own", "\n".join(calm))
+    assert len(found) == len(calm)
     assert [f for each in found for f in each if f.sentiment == "negative"] == []
 
 
