@@ -38,7 +38,7 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 
 func TestLocalServersAreFoundAndGuarded(t *testing.T) {
 	start(t, "migrate", "--time-zone", "Europe/Paris").exits(t, 0).says(t, "Database opine is up to date")
-	start(t, "report").exits(t, 0).says(t, "no reviews yet")
+	start(t, "report").exits(t, 0).says(t, "No review has been counted yet")
 	start(t, "local", "--dir", filepath.Join(os.Getenv("XDG_DATA_HOME"), "servers")).exits(t, 1).
 		says(t, "another opine is using it")
 
