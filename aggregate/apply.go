@@ -27,7 +27,7 @@ func (f Figures) apply(ctx context.Context, p *pass) error {
 	s := p.outcome
 	places := make([][]any, len(p.reviews))
 	for i, r := range p.reviews {
-		places[i] = append(r.place.values(), s.Version, s.Stamp)
+		places[i] = append(r.values(), s.Version, s.Stamp)
 	}
 	// The places go first, since erasing finds a review's words by them.
 	if err := f.db.Insert(ctx, statement("insert_places"), places); err != nil {

@@ -75,7 +75,7 @@ func (f Figures) claim(ctx context.Context, p *pass) (won bool, _ error) {
 		if r.News {
 			expires = time.Unix(int64(s.Stamp), 0).Add(newsLifetime)
 		}
-		rows[i] = append(r.place.values(),
+		rows[i] = append(r.values(),
 			r.EarlierDay, r.EarlierSince, r.NeedsWords, r.News, s.Version, s.Sequence, p.entry, expires)
 	}
 	if err := f.db.Insert(ctx, statement("insert_plan"), rows); err != nil {

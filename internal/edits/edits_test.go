@@ -63,8 +63,8 @@ func TestEditsMadeAtOnceAreAllKeptAndEachWasChecked(t *testing.T) {
 			t.Errorf("%s has %q, want %d edits", area, got, want)
 		}
 	}
-	if left := slices.DeleteFunc(refusals, func(err error) bool { return errors.Is(err, ErrConflict) }); len(left) != 1 ||
-		left[0] != nil {
+	left := slices.DeleteFunc(refusals, func(err error) bool { return errors.Is(err, ErrConflict) })
+	if len(left) != 1 || left[0] != nil {
 		t.Errorf("beside the conflicts, appending gave %v", left)
 	}
 }

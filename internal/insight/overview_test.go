@@ -240,11 +240,16 @@ func TestAnEmptyDatabaseAnswersEveryQuestion(t *testing.T) {
 	} {
 		ctx := t.Context()
 		same(t, fmt.Sprint(f), []int{
-			len(must(r.Overview(ctx, f, all, daily)).Subjects), len(must(r.History(ctx, f, "fan", "")).Trend.Points),
+			len(must(r.Overview(ctx, f, all, daily)).Subjects),
+			len(must(r.History(ctx, f, "fan", "")).Trend.Points),
 			len(must(r.Details(ctx, f, "fan")).Best),
-			len(must(r.Changes(ctx, f)).Rises), len(must(r.Stars(ctx, f)).Effects),
+			len(must(r.Changes(ctx, f)).Rises),
+			len(must(r.Stars(ctx, f)).Effects),
 			len(must(r.Shift(ctx, f, Explaining{})).Parts),
-			len(must(r.Compare(ctx, f, Sides{Across: "source"}, 5)).Lines), len(must(r.Reviews(ctx, f, Search{}, 0, 5)).Reviews),
+			len(
+				must(r.Compare(ctx, f, Sides{Across: "source"}, 5)).Lines,
+			),
+			len(must(r.Reviews(ctx, f, Search{}, 0, 5)).Reviews),
 		}, make([]int, 8))
 	}
 }

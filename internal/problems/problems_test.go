@@ -183,7 +183,8 @@ func TestAPlantedProblemInVariedWordingIsOneProblemAndRaisesOneAlert(t *testing.
 	testenv.Check(t, err)
 	first := p.Problems[0]
 	if first.ID != problem.ID || int(first.Reviews) != reviews || first.Trend != insight.Rising || len(first.Quotes) != 3 ||
-		first.Worst == nil || first.Worst.Name != "Hill Inn" ||
+		first.Worst == nil ||
+		first.Worst.Name != "Hill Inn" ||
 		first.Cost == nil ||
 		first.Cost.PerReview.Stars > -2 {
 		t.Errorf("first to fix is %+v", first)

@@ -11,7 +11,7 @@ type Table struct {
 	PerVersion bool
 	// ShardKey is the expression that picks a row's shard. A table without one is whole on the first shard.
 	ShardKey string
-	// Marker is set for a materialized view that marks the reviews of each insert. It holds no rows.
+	// Marker is set for a materialised view that marks the reviews of each insert. It holds no rows.
 	Marker bool
 }
 

@@ -11,7 +11,7 @@
 //	-- cluster: shards NAME
 //
 // runs it in the shard database, and makes NAME in the main database a Distributed table with the
-// columns that NAME then has. It is for tables, materialized views, and views that each shard can work out alone.
+// columns that NAME then has. It is for tables, materialised views, and views that each shard can work out alone.
 //
 //	-- cluster: main NAME
 //
