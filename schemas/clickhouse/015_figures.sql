@@ -18,7 +18,7 @@ DROP TABLE IF EXISTS theme_daily_rollup;
 ALTER TABLE review_rows ADD INDEX IF NOT EXISTS by_stored_at stored_at TYPE minmax GRANULARITY 1;
 -- ClickHouse adds it to the stored parts in the background, and rewrites no column for that.
 -- cluster: shards review_rows
-ALTER TABLE review_rows MATERIALIZE INDEX by_stored_at SETTINGS alter_sync = 0;
+ALTER TABLE review_rows MATERIALIZE INDEX by_stored_at SETTINGS mutations_sync = 0, alter_sync = 0;
 
 -- What pages read. Read it with FINAL, and take the rows that hold at one stamp, as counted_figures does.
 -- A stamp is the time of a pass in Unix seconds, or else one more than the stamp before.
