@@ -1,9 +1,10 @@
--- Among the latest reviews, some for each reason to doubt the model. The order within a reason is random, but stays.
+-- Among the latest reviews, some for each reason to doubt the model. Short ones come first, since they are quick to
+-- check. Otherwise the order is random, but stays.
 SELECT topic, id, reason
 FROM
 (
     SELECT
-        topic, id,
+        topic, id, sentence_count,
         multiIf(
             ifNull(stars < 2.5, false) AND NOT complaining, 'missed',
             ifNull(stars >= 4.5, false) AND complaining, 'unlikely',
@@ -17,5 +18,5 @@ FROM
     LIMIT @latest
 )
 WHERE reason != ''
-ORDER BY cityHash64(topic, id)
+ORDER BY sentence_count > 5, cityHash64(topic, id)
 LIMIT @each BY reason
