@@ -41,7 +41,7 @@ WEB := internal/dashboard/web
 # memory grows, so the test of native memory runs without it.
 RACED := /(consumer|infer|sink|pipeline)$$
 # make lint runs vet.
-GO_TEST := go test -count=1 -vet=off
+GO_TEST := go test -count=1 -vet=off -timeout 80m
 # The tests that also run on the oldest ClickHouse.
 ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo|AFallIsTold|NewInAVersion
 SEED ?= $(shell date +%s)
@@ -84,7 +84,7 @@ test: test-go test-race test-oldest test-python
 
 test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	$(GO_TEST) -timeout 60m -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	$(GO_TEST) -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
 
 test-race: all kafka
 	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')

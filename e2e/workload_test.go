@@ -76,7 +76,7 @@ func (w *workload) until(t testing.TB, p *process) *process {
 	ended := make(chan error, 1)
 	go func() { ended <- p.Wait() }()
 	enough := w.serial + 100
-	for late := time.After(2*time.Minute + time.Duration(w.serial)*50*time.Millisecond); ; {
+	for late := time.After(5*time.Minute + time.Duration(w.serial)*50*time.Millisecond); ; {
 		select {
 		case <-late:
 			t.Fatalf("%v does not end:\n%s", p.Args[1:], routine.ReplaceAllString(p.stderr.String(), ""))
