@@ -99,6 +99,12 @@ func (b browser) open(address string) {
 func (b browser) click(selector string) {
 	b.t.Helper()
 	b.until(element(selector))
+	// A notice may float over the bottom of the window. A person would scroll the element out from under it.
+	b.eval(`((e) => {
+		const box = e?.getBoundingClientRect();
+		const top = box && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+		if (e && !e.contains(top)) e.scrollIntoView({block: "center"});
+	})(` + element(selector) + `)`)
 	b.point(selector)
 	b.settle()
 }
@@ -106,7 +112,7 @@ func (b browser) click(selector string) {
 // press puts the focus on an element, and presses keys there.
 func (b browser) press(selector, keys string) {
 	b.t.Helper()
-	b.until(element(selector))
+	b.until(element(selector) + ` && !document.querySelector("dialog:not([open])")`)
 	b.eval(element(selector) + ".focus()")
 	b.keys(keys)
 }

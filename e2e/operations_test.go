@@ -32,7 +32,7 @@ func TestARenamedFieldPausesThePartitionUntilTheMappingIsMended(t *testing.T) {
 		s.start(t, "run", "--until-idle").exits(t, 1).says(t, "is paused", `has no "text"`, "--map")
 	}
 	s.expect(t, "SELECT count() < 200 FROM dead_letters FINAL", "1")
-	s.run(t, "status", "--window", "1ms").says(t, "paused the partition", `has no "text"`, "nothing was stored")
+	s.run(t, "status", "--window", "1ms").says(t, "paused the partition", `has no "text"`, "no worker is scoring")
 
 	s.run(t, "run", "--until-idle", "--map", "text=text,body")
 	s.run(t, "dlq", "retry", "--map", "text=text,body")

@@ -50,16 +50,8 @@ func TestAnAnalystGoesFromReviewsToWhatToFixFirst(t *testing.T) {
 	s.problems(t, "day BETWEEN '2026-11-01' AND '2026-11-20'", "--from", "2026-11-01", "--to", "2026-11-20")
 	s.run(t, "report", "--by", "category", "--to", "2026-10-31", "--csv").says(t, "category,reviews", "\ndelivery,")
 	s.start(t, "report", "--from", "1.11.2026").exits(t, 2).says(t, "--from must be a day")
-	s.run(
-		t,
-		"digest",
-	).says(
-		t,
-		"<!doctype html>",
-		order.Name[1:],
-		order.Quotes[0],
-		fmt.Sprint(order.Reviews, " reviews ("),
-	)
+	s.run(t, "digest").
+		says(t, "<!doctype html>", order.Name[1:], order.Quotes[0], fmt.Sprint(order.Reviews, " reviews ("))
 	s.run(t, "digest", "--format", "markdown", "--from", "2026-11-01").says(t, "\n## 1. ", logout.Name[1:])
 
 	server := s.start(t, "dashboard", "--listen", "0")

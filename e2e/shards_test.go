@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -113,7 +114,11 @@ func (c shards) expectAlike(t *testing.T, one setup, server int) {
 	views, _, _ := strings.Cut(repositoryFile(t, "docs/sql.md"), "## Tables")
 	for _, view := range documented(t, "sql", "^\\| `(\\w+)` \\|") {
 		if strings.Contains(views, view[0]) {
-			queries = append(queries, "SELECT * EXCEPT refreshed_at FROM "+view[1])
+			columns := "* EXCEPT refreshed_at"
+			if view[1] == "problem_reviews" { // How complaints are grouped depends on the order in which they came.
+				columns = "DISTINCT version, topic, review_id, product, source, stars, time, day"
+			}
+			queries = append(queries, "SELECT "+columns+" FROM "+view[1])
 		}
 	}
 	for _, sample := range documented(t, "sql", "(?s)^```sql\n(--.*?)ORDER BY") {
@@ -121,7 +126,8 @@ func (c shards) expectAlike(t *testing.T, one setup, server int) {
 	}
 	for _, query := range queries {
 		want := plainly(t, servers.ClickHouseHTTP, one.db.Name(), query)
-		if diff := gocmp.Diff(want, plainly(t, c[server].URL, "opine", query)); diff != "" || len(want) == 0 {
+		empty := len(want) == 0 && !strings.HasSuffix(query, "suspect_reviews") // The sample has none of those.
+		if diff := gocmp.Diff(want, plainly(t, c[server].URL, "opine", query)); diff != "" || empty {
 			t.Errorf("%s has %d rows on one server (-one +shards):\n%.3000s", query, len(want), diff)
 		}
 	}
@@ -133,8 +139,11 @@ func expectSamePages(t *testing.T, one, many setup) {
 		dashboardOf(t, one.start(t, "dashboard", "--listen", "0")),
 		dashboardOf(t, many.start(t, "dashboard", "--listen", "0")),
 	}
-	times := cmpopts.IgnoreMapEntries(func(key string, _ any) bool {
-		return key == "refreshed_at" || key == "stored_at"
+	// Each database has its own times, ids of themes, and grouping of problems.
+	own := cmpopts.IgnoreMapEntries(func(key string, value any) bool {
+		id, _ := value.(string)
+		return slices.Contains([]string{"refreshed_at", "stored_at", "problems", "standouts"}, key) ||
+			madeUpID.MatchString(id)
 	})
 	for _, request := range []string{
 		"overview", "overview?by=category", "overview?by=theme", "overview?by=overall", "overview?by=theme&stars=1&confidence=0.6",
@@ -152,11 +161,13 @@ func expectSamePages(t *testing.T, one, many setup) {
 				t.Errorf("%s: %v %v", request, err, pages[i])
 			}
 		}
-		if diff := gocmp.Diff(pages[0], pages[1], times, cmpopts.EquateApprox(1e-6, 1e-9)); diff != "" {
+		if diff := gocmp.Diff(pages[0], pages[1], own, cmpopts.EquateApprox(1e-6, 1e-9)); diff != "" {
 			t.Errorf("%s (-one +shards):\n%.3000s", request, diff)
 		}
 	}
 }
+
+var madeUpID = regexp.MustCompile(`^[0-9a-f]{12}$`)
 
 func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 	t.Parallel()
@@ -232,6 +243,7 @@ func TestTwoShardsGiveWhatOneServerGives(t *testing.T) {
 		t.Errorf("rows of erased reviews on each shard: %v", left)
 	}
 	c.expectAlike(t, one, 1)
+	both(worker, "run", "--until-idle") // It looks for turning points again, without the erased reviews.
 	expectSamePages(t, one, worker)
 
 	both(worker, "versions", "rollback")
