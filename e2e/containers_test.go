@@ -90,9 +90,12 @@ func (c container) expectServing(t *testing.T, s setup) {
 			t.Errorf("%s says %d", path, status)
 		}
 	}
-	_, page := (endpoints("reader:"+localPassword(t)+"@") + address).get(t, "/api/reviews")
-	if status := address.status(t, "/api/reviews"); status != 401 || !strings.Contains(page, "The zip is awful.") {
-		t.Errorf("a stranger gets %d, and a reader %s", status, page)
+	testenv.Eventually(t, "a reader gets the review", func() bool {
+		_, page := (endpoints("reader:"+localPassword(t)+"@") + address).get(t, "/api/reviews")
+		return strings.Contains(page, "The zip is awful.")
+	})
+	if status := address.status(t, "/api/reviews"); status != 401 {
+		t.Errorf("a stranger gets %d", status)
 	}
 	dashboard.signal(t, syscall.SIGTERM).exits(t, 0)
 }

@@ -34,10 +34,10 @@ type Step struct {
 	// Name is one word, for logs and metrics.
 	Name string
 	// Do does a piece of the work for a version, of a few seconds at most, and reports whether more is waiting.
-	// It is called whenever sql/select_pulse.sql shows a change, at most every two seconds, and otherwise every
+	// It is called whenever sql/select_pulse.sql shows a change, at most every three seconds, and otherwise every
 	// half minute. One process never calls it twice at once, but two processes may, and either may be killed halfway.
 	Do func(ctx context.Context, version store.Version) (more bool, _ error)
-	// Rest, if set, is how long it rests in place of two seconds. Such a step works in rounds, and reports no more
+	// Rest, if set, is how long it rests in place of three seconds. Such a step works in rounds, and reports no more
 	// at the end of each, even if something has arrived meanwhile.
 	Rest time.Duration
 	// Unhurried makes a step that can lag rest after each piece, so that it takes a tenth of the time at most.

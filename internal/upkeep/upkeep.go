@@ -19,7 +19,7 @@ import (
 
 const (
 	// interval is how long a step rests once it has nothing to do. It then sleeps on until something changes.
-	interval = 2 * time.Second
+	interval = 3 * time.Second
 	// longestPause is how long a step rests once it has failed many times in a row.
 	longestPause = time.Minute
 	// pieceTimeout ends a piece of work on a connection that has stalled.
