@@ -121,9 +121,18 @@ func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
 		case more:
 			pause, afterFailure = 0, interval
 		default:
-			pause, afterFailure = max(interval, t.Rest), interval
+			pause, afterFailure = max(interval, t.Rest, l.makingRoom(t, time.Since(start))), interval
 		}
 	}
+}
+
+// makingRoom is the rest by which a step that has caught up leaves a slow database to the workers and the pages.
+// It only counts where a piece of work takes seconds. The figures rest least, since every page waits for them.
+func (l *Loop) makingRoom(t *task, took time.Duration) time.Duration {
+	if t == l.steps[0] {
+		return min(took, longestSleep)
+	}
+	return min(4*took, longestSleep)
 }
 
 // Finish returns once every step has done all that was waiting for a version, active or not. It waits out an
