@@ -18,11 +18,11 @@ func TestUsersTextStaysTextInReports(t *testing.T) {
 		!strings.Contains(sheet.String(), "\n'=cmd(),3,1,0,2,1970-01-01T00:00:00Z\n") {
 		t.Errorf("%v\n%s", err, &sheet)
 	}
-	want := `PRAISED                   POSITIVE  NEUTRAL  NEGATIVE
-a [2J b                          2        0         0
-
-COMPLAINED ABOUT          POSITIVE  NEUTRAL  NEGATIVE
+	want := `COMPLAINED ABOUT          POSITIVE  NEUTRAL  NEGATIVE
 =cmd()                           1        0         2
+
+PRAISED                   POSITIVE  NEUTRAL  NEGATIVE
+a [2J b                          2        0         0
 
 Figures count mentions, as of 1970-01-01 00:00:00 UTC.
 `
