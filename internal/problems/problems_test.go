@@ -182,7 +182,8 @@ func TestAPlantedProblemInVariedWordingIsOneProblemAndRaisesOneAlert(t *testing.
 	p, err := insight.New(w.db).Priorities(t.Context(), insight.Filter{}, insight.Listing{Limit: 10})
 	testenv.Check(t, err)
 	first := p.Problems[0]
-	if first.ID != problem.ID || int(first.Reviews) != reviews || first.Trend != insight.Rising || len(first.Quotes) != 3 ||
+	if first.ID != problem.ID || int(first.Reviews) != reviews || first.Trend != insight.Rising ||
+		len(first.Quotes) != 3 ||
 		first.Worst == nil ||
 		first.Worst.Name != "Hill Inn" ||
 		first.Cost == nil ||
