@@ -156,13 +156,7 @@ func TestUndoneImportsLeaveWhatARecountWithoutThemGives(t *testing.T) {
 	var all []*world
 	var logs []*topicLog
 	for i := range worlds {
-		w := &world{t: t, rng: rng, topicLog: topicLog{
-			name: fmt.Sprint("world ", i), now: time.Date(2025, 1, 1, 1, 0, 0, 0, time.UTC),
-		}}
-		for range 4 {
-			w.write("shop")
-		}
-		w.publish(w.export("shop", i%2 == 0)) // It is of no import, as if release 0.1.0 had loaded it.
+		w := newWorld(t, rng, i) // Its first file is of no import, as if release 0.1.0 had loaded it.
 		all, logs = append(all, w), append(logs, &w.topicLog)
 	}
 	var standing []string

@@ -146,6 +146,18 @@ func (w *world) step() {
 	}
 }
 
+// newWorld returns the i-th world, in which a shop has four reviews and has published them as a file.
+func newWorld(t *testing.T, rng *rand.Rand, i int) *world {
+	w := &world{t: t, rng: rng, topicLog: topicLog{
+		name: fmt.Sprint("world ", i), now: time.Date(2025, 1, 1, 1, 0, 0, 0, time.UTC),
+	}}
+	for range 4 {
+		w.write("shop")
+	}
+	w.publish(w.export("shop", i%2 == 0))
+	return w
+}
+
 func TestWhatIsStoredIsTheLastStateThatOpineWasTold(t *testing.T) {
 	const worlds, rounds, stepsPerRound = 20, 12, 6
 	db, version := servers.Migrated(t)
@@ -153,13 +165,7 @@ func TestWhatIsStoredIsTheLastStateThatOpineWasTold(t *testing.T) {
 	var all []*world
 	var logs []*topicLog
 	for i := range worlds {
-		w := &world{t: t, rng: rng, topicLog: topicLog{
-			name: fmt.Sprint("world ", i), now: time.Date(2025, 1, 1, 1, 0, 0, 0, time.UTC),
-		}}
-		for range 4 {
-			w.write("shop")
-		}
-		w.publish(w.export("shop", i%2 == 0))
+		w := newWorld(t, rng, i)
 		all, logs = append(all, w), append(logs, &w.topicLog)
 	}
 	stored := make([]int, worlds)
