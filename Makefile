@@ -114,6 +114,8 @@ test-margins: build $(VENV)/ready
 		$(PYTHON) -m pytest -q $(patsubst %,tests/test_%.py,adapt findings reproduce shapes training) || exit; \
 	done; done
 
+# golangci-lint's cache holds paths, so a cache that two checkouts share reports the other's files.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 lint: native lint-deploy $(GOLANGCI)/bin/golangci-lint $(VENV)/ready $(WEB)/node_modules
 	GOGC=400 $(GOLANGCI)/bin/golangci-lint run
 	cd $(WEB) && npm run --silent lint
