@@ -29,7 +29,6 @@ var timedRequests = []string{
 	"subject/history?subject=part00009", "subject/details?subject=part00009",
 	"changes", "changes?by=theme", "stars", "stars?by=theme", "stars/shift", "stars/shift?across=attribute&key=app",
 	"compare?across=source", "compare?across=product",
-	"answer-first", "replies", "suspects", "suspects/sway",
 	"reviews", "reviews?subject=part00009", "reviews?q=froze", "reviews?q=%22it+froze%22", "choices?of=product",
 }
 
@@ -92,6 +91,9 @@ func (s *scale) fill(program string, reviews int) {
 	var err error
 	s.version, err = s.db.RegisterFirst(s.b.Context(), store.Version{Bundle: "stand-in"}, nil)
 	testenv.Check(s.b, err)
+	if program != binary {
+		s.exec(addReplyColumns)
+	}
 	for _, rollup := range s.rollups() {
 		s.exec("ALTER TABLE " + rollup + " MODIFY REFRESH AFTER 1 DAY")
 	}
@@ -126,9 +128,16 @@ func (s *scale) refreshRollups() {
 }
 
 func (s *scale) measureBuild(program string, requests []string, refresh func()) {
+	if program == binary {
+		s.plantSuspects()
+	}
 	s.measure("counting all", refresh)
 	if program == binary { // Quiet months merge by themselves within minutes.
 		s.exec("OPTIMIZE TABLE review_figures FINAL SETTINGS optimize_skip_merged_partitions = 1")
+	}
+	if program == binary && len(requests) > 0 {
+		s.followWeekly()
+		requests = slices.Concat(requests, weeklyRequests)
 	}
 	fmt.Println("MB:", testenv.Lines(s.b, s.db, "SELECT table, round(sum(bytes_on_disk) / 1e6, 1) AS mb "+
 		"FROM system.parts WHERE database = currentDatabase() AND active GROUP BY table HAVING mb > 0"))
