@@ -189,7 +189,7 @@ func (a *app) openDashboard(ctx context.Context, d dashboardFlags) (_ *dashboard
 	d.Infer.Device, d.Infer.Workers = "cpu", 1
 	loop, stopLoop := upkeep.New(upkeep.Tools{DB: db, Infer: d.Infer, Log: a.log}), func() {}
 	if !d.besideWorker {
-		stopLoop = loop.Start(ctx)
+		stopLoop = loop.Start(ctx, 0)
 	}
 	server := dashboard.New(d.Config, db, a.log)
 	return server, func() {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -13,8 +12,6 @@ import (
 )
 
 var (
-	//go:embed sql/select_active_version.sql
-	selectActiveVersion string
 	//go:embed sql/select_log.sql
 	selectLog string
 	//go:embed sql/insert_entry.sql
@@ -45,17 +42,14 @@ func (v Version) Database() string { return v.database }
 
 // ActiveVersion returns the version that the views show, or ErrNoVersion.
 func (db *DB) ActiveVersion(ctx context.Context) (Version, error) {
-	ctx, cancel := context.WithTimeout(ctx, QueryTimeout)
-	defer cancel()
-	var v Version
-	err := db.QueryRow(ctx, selectActiveVersion).Scan(&v.ID, &v.Bundle, &v.Model, &v.database)
+	h, err := db.History(ctx)
 	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		return v, ErrNoVersion
 	case err != nil:
-		return v, fmt.Errorf("read the active version: %w", err)
+		return Version{}, err
+	case h.Active() == nil:
+		return Version{}, ErrNoVersion
 	}
-	return v, nil
+	return h.Active().Version, nil
 }
 
 // RegisterFirst stores a bundle and offers it as the database's first version. It returns the

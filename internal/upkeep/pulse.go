@@ -3,58 +3,72 @@ package upkeep
 import (
 	"context"
 	_ "embed"
-	"sync"
+	"sync/atomic"
 	"time"
 
-	"opine/internal/flow"
 	"opine/internal/store"
 )
 
-const (
-	pulseInterval = time.Second
-	// longestSleep wakes a step although nothing has changed, for work that falls due with time alone.
-	longestSleep = 30 * time.Second
-)
+const pulseInterval = time.Second
 
 //go:embed sql/select_pulse.sql
 var selectPulse string
 
-// pulse asks the database one cheap question for all the steps, so that an idle one is not asked dozens.
+// Input is something in the database that gives steps work when it changes. Several are joined with |.
+type Input uint
+
+const (
+	// Reviews change when one is stored, corrected, grouped, or marked as suspect or excluded.
+	Reviews Input = 1 << iota
+	// Figures change at the end of each pass.
+	Figures
+	// Edits are those of users.
+	Edits
+	// Basis is the themes and the time zone, by which every review is counted.
+	Basis
+	// Suspects are the groups of reviews that were flagged.
+	Suspects
+	// versionLog concerns every step.
+	versionLog
+
+	inputCount = iota
+	allInputs  = Input(1<<inputCount - 1)
+)
+
+// pulse asks the database one question for all the steps, so that an idle one is not asked dozens.
 type pulse struct {
-	mutex   sync.Mutex
-	changed chan struct{}
+	db   *store.DB
+	last [inputCount]uint64
+	// active is nil until a worker has run, and during an outage, which the host reports.
+	active atomic.Pointer[store.Version]
 }
 
-func newPulse() *pulse { return &pulse{changed: make(chan struct{})} }
-
-// next returns a channel that is closed at the next change.
-func (p *pulse) next() <-chan struct{} {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.changed
-}
-
-// watch runs until ctx ends. A failure counts as a change, so that the steps meet it and report it.
-func (p *pulse) watch(ctx context.Context, db *store.DB) {
-	for last := uint64(0); flow.Sleep(ctx, pulseInterval) == nil; {
-		var now uint64
-		asking, cancel := context.WithTimeout(ctx, store.QueryTimeout)
-		err := db.QueryRow(asking, selectPulse).Scan(&now)
-		cancel()
-		if err != nil || now != last {
-			p.mutex.Lock()
-			close(p.changed)
-			p.changed, last = make(chan struct{}), now
-			p.mutex.Unlock()
+// take returns what has changed since the last call. If it cannot tell, that is everything, so that the steps meet
+// the failure and report it.
+func (p *pulse) take(ctx context.Context) (changed Input) {
+	ctx, cancel := context.WithTimeout(ctx, store.QueryTimeout)
+	defer cancel()
+	var now [inputCount]uint64
+	columns := make([]any, len(now))
+	for i := range now {
+		columns[i] = &now[i]
+	}
+	err := p.db.QueryRow(ctx, selectPulse).Scan(columns...)
+	for i := range now {
+		if now[i] != p.last[i] {
+			changed |= 1 << i
 		}
 	}
-}
-
-// await returns once a channel of [pulse.next] is closed, a step has slept long enough, or ctx ends.
-func await(ctx context.Context, changed <-chan struct{}) {
-	select {
-	case <-changed:
-	case <-time.After(longestSleep):
-	case <-ctx.Done():
+	p.last = now
+	if err == nil && changed&versionLog == 0 && p.active.Load() != nil {
+		return changed
 	}
+
+	version, err := p.db.ActiveVersion(ctx)
+	if err != nil {
+		p.active.Store(nil)
+		return 0
+	}
+	p.active.Store(&version)
+	return allInputs
 }

@@ -3,6 +3,7 @@
 package upkeep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +19,13 @@ import (
 )
 
 const (
-	// interval is how long a step rests once it has nothing to do. It then sleeps on until something changes.
-	interval = 3 * time.Second
+	// A step that has caught up rests restPerWork times as long as that took, so it uses a tenth of the time and
+	// leaves a slow database to the workers and the pages. The rest is within these bounds.
+	restPerWork      = 9
+	shortestRest     = 3 * time.Second
+	usualLongestRest = 15 * time.Second
+	// longestSleep wakes a step although nothing has changed, for work that falls due with time alone.
+	longestSleep = 30 * time.Second
 	// longestPause is how long a step rests once it has failed many times in a row.
 	longestPause = time.Minute
 	// pieceTimeout ends a piece of work on a connection that has stalled.
@@ -38,7 +44,11 @@ type Loop struct {
 // task is a step that one goroutine at a time may run.
 type task struct {
 	Step
+	// woken holds a value once an input has changed.
+	woken   chan struct{}
 	running sync.Mutex
+	// underWay is set between the pieces of one round of work.
+	underWay bool
 }
 
 // New starts nothing. The caller must close the loop.
@@ -49,7 +59,7 @@ func newLoop(tools Tools, steps []Step) *Loop {
 		Name: "opine_upkeep_failures_total", Help: "Failures of a step of the upkeep, which is then tried again.",
 	}, []string{"step"})}
 	for _, step := range steps {
-		l.steps = append(l.steps, &task{Step: step})
+		l.steps = append(l.steps, &task{Step: step, woken: make(chan struct{}, 1)})
 		l.Failures.WithLabelValues(step.Name) // A rate over a series that appears later would miss its first count.
 	}
 	return l
@@ -64,21 +74,22 @@ func (l *Loop) Close() {
 	}
 }
 
-// Start keeps the active version up to date until stop is called, which waits for the steps to end.
-// Each step runs by itself, so one that fails or is slow holds up no other.
-func (l *Loop) Start(ctx context.Context) (stop func()) {
+// Start keeps the active version up to date, from after a delay until stop is called, which waits for the steps to
+// end. Each step runs by itself, so one that fails or is slow holds up no other.
+func (l *Loop) Start(ctx context.Context, delay time.Duration) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() {
-		for l.db.CheckMigrated(ctx) != nil { // The host says why, or is migrating it.
-			if flow.Sleep(ctx, interval) != nil {
-				return
-			}
+		// If it is not migrated, the host says why, or is migrating it.
+		for pause := delay; flow.Sleep(ctx, pause) == nil && l.db.CheckMigrated(ctx) != nil; {
+			pause = shortestRest
 		}
-		pulse := newPulse()
-		running.Go(func() { pulse.watch(ctx, l.db) })
+		pulse := &pulse{db: l.db}
 		for _, t := range l.steps {
 			running.Go(func() { l.repeat(ctx, t, pulse) })
+		}
+		for ; ctx.Err() == nil; _ = flow.Sleep(ctx, pulseInterval) {
+			l.wake(pulse.take(ctx))
 		}
 	})
 	return func() {
@@ -87,23 +98,33 @@ func (l *Loop) Start(ctx context.Context) (stop func()) {
 	}
 }
 
+// wake tells the steps that read what has changed. One that is at work hears of it afterwards.
+func (l *Loop) wake(changed Input) {
+	for _, t := range l.steps {
+		if changed&(t.Reads|versionLog) != 0 {
+			select {
+			case t.woken <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
 // repeat runs a step until ctx ends, or until the database turns out to be one that this process may only read.
 func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
-	afterFailure, changed, idle := interval, pulse.next(), false
+	afterFailure := shortestRest
+	var err error
 	for pause := time.Duration(0); flow.Sleep(ctx, pause) == nil; {
-		if idle {
-			await(ctx, changed)
-			changed = pulse.next() // What changes from here on, the step may miss in this round.
-		}
-		pause, idle = interval, false
-		version, err := l.db.ActiveVersion(ctx)
-		if err != nil { // No worker has run yet, or there is an outage, which the host reports.
-			continue
+		if err == nil {
+			select {
+			case <-t.woken:
+			case <-time.After(longestSleep):
+			case <-ctx.Done():
+				return
+			}
 		}
 		start := time.Now()
-		more, err := l.do(ctx, t, version)
-		idle = !more && err == nil
-		switch {
+		switch err = l.catchUp(ctx, t, pulse); {
 		case ctx.Err() != nil:
 			return
 		case store.Forbidden(err):
@@ -116,50 +137,58 @@ func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
 			if pause = afterFailure; !outage(err) { // After an outage the figures should be back at once.
 				afterFailure = min(2*afterFailure, longestPause)
 			}
-		case t.Unhurried:
-			pause, afterFailure = max(interval, 9*time.Since(start)), interval
-		case more:
-			pause, afterFailure = 0, interval
 		default:
-			pause, afterFailure = max(interval, t.Rest, l.makingRoom(t, time.Since(start))), interval
+			pause, afterFailure = t.rest(time.Since(start)), shortestRest
 		}
 	}
 }
 
-// makingRoom is the rest by which a step that has caught up leaves a slow database to the workers and the pages.
-// It only counts where a piece of work takes seconds. The figures rest least, since every page waits for them.
-func (l *Loop) makingRoom(t *task, took time.Duration) time.Duration {
-	if t == l.steps[0] {
-		return min(took, longestSleep)
+// rest returns how long a step rests that took some time to catch up.
+func (s Step) rest(took time.Duration) time.Duration {
+	return min(max(restPerWork*took, shortestRest), cmp.Or(s.LongestRest, usualLongestRest))
+}
+
+// catchUp runs a step until no more is waiting for the active version, or the pulse knows of none.
+func (l *Loop) catchUp(ctx context.Context, t *task, pulse *pulse) error {
+	for version := pulse.active.Load(); version != nil && ctx.Err() == nil; version = pulse.active.Load() {
+		if more, _, err := l.do(ctx, t, *version); !more || err != nil {
+			return err
+		}
 	}
-	return min(4*took, longestSleep)
+	return nil
 }
 
 // Finish returns once every step has done all that was waiting for a version, active or not. It waits out an
 // outage. After any other failure it still finishes the other steps, and then returns that.
 func (l *Loop) Finish(ctx context.Context, version store.Version) error {
 	var errs []error
-	for _, t := range l.steps {
-		err := l.finish(ctx, t, version)
-		if err == nil && t.Rest > 0 { // That may only have ended work which it had begun before this call.
-			err = l.finish(ctx, t, version)
-		}
-		errs = append(errs, err)
-		// The first step counts, and each of the others may change what there is to count.
-		if first := l.steps[0]; t != first && errs[0] == nil {
-			errs[0] = l.finish(ctx, first, version)
+	var countErr error
+	stale := true
+	count := func() {
+		if stale && countErr == nil {
+			countErr, stale = l.finish(ctx, l.steps[0], version), false
 		}
 	}
-	if ctx.Err() != nil {
+	for _, t := range l.steps[1:] {
+		if t.Reads&Figures != 0 {
+			count()
+		}
+		errs = append(errs, l.finish(ctx, t, version))
+		stale = stale || t.Recounts
+	}
+	if count(); ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return errors.Join(errs...)
+	return errors.Join(countErr, errors.Join(errs...))
 }
 
+// finish runs a step to the end of a round that began during this call.
 func (l *Loop) finish(ctx context.Context, t *task, version store.Version) error {
-	for more := true; more; {
+	for more, begun := true, false; more || !begun; {
 		if err := flow.Retry(ctx, l.log, "cannot finish the upkeep", func() (err error) {
-			if more, err = l.do(ctx, t, version); err != nil && !outage(err) {
+			var first bool
+			more, first, err = l.do(ctx, t, version)
+			if begun = begun || first; err != nil && !outage(err) {
 				return flow.Permanent(err)
 			}
 			return err
@@ -170,8 +199,8 @@ func (l *Loop) finish(ctx context.Context, t *task, version store.Version) error
 	return nil
 }
 
-// do runs one piece of a step, and counts its failure.
-func (l *Loop) do(ctx context.Context, t *task, version store.Version) (more bool, _ error) {
+// do runs one piece of a step, and counts its failure. It also reports whether the piece was the first of a round.
+func (l *Loop) do(ctx context.Context, t *task, version store.Version) (more, first bool, _ error) {
 	t.running.Lock()
 	defer t.running.Unlock()
 	piece, cancel := context.WithTimeout(ctx, pieceTimeout)
@@ -180,7 +209,8 @@ func (l *Loop) do(ctx context.Context, t *task, version store.Version) (more boo
 	if err != nil && ctx.Err() == nil {
 		l.Failures.WithLabelValues(t.Name).Inc()
 	}
-	return more, err
+	first, t.underWay = !t.underWay, more || err != nil
+	return more, first, err
 }
 
 func outage(err error) bool { return store.Outage(err) || kafka.Outage(err) }

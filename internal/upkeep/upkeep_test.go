@@ -8,11 +8,13 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"opine/aggregate"
 	"opine/internal/edits"
 	"opine/internal/store"
 	"opine/internal/testenv"
@@ -23,6 +25,7 @@ var servers testenv.Servers
 func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
 
 func TestAStepThatFailsHangsOrMayNotWriteStopsNoOther(t *testing.T) {
+	t.Parallel()
 	db, active := servers.Migrated(t)
 	core, logs := observer.New(zap.WarnLevel)
 	var failed, worked, refused atomic.Int32
@@ -44,7 +47,7 @@ func TestAStepThatFailsHangsOrMayNotWriteStopsNoOther(t *testing.T) {
 			return version == active && worked.Add(1) < 100, nil
 		}},
 	})
-	stop := loop.Start(t.Context())
+	stop := loop.Start(t.Context(), 0)
 	testenv.Eventually(t, "one is tried again and one is done", func() bool {
 		return failed.Load() > 1 && worked.Load() >= 100
 	})
@@ -55,52 +58,138 @@ func TestAStepThatFailsHangsOrMayNotWriteStopsNoOther(t *testing.T) {
 	}
 }
 
-func TestAnIdleStepSleepsUntilSomethingChanges(t *testing.T) {
+func TestAStepSleepsUntilWhatItReadsChanges(t *testing.T) {
+	t.Parallel()
 	db, _ := servers.Migrated(t)
-	var idle, busy atomic.Int32
-	defer newLoop(Tools{DB: db, Log: zap.NewNop()}, []Step{
-		{Name: "idle", Do: func(context.Context, store.Version) (bool, error) { idle.Add(1); return false, nil }},
-		{Name: "busy", Unhurried: true, Do: func(context.Context, store.Version) (bool, error) {
-			busy.Add(1)
-			return true, nil
-		}},
-	}).Start(t.Context())()
-	// The busy step is a clock that ticks as often as the idle one would run.
-	testenv.Eventually(t, "five rounds have passed", func() bool { return busy.Load() >= 5 })
-	before := idle.Load()
-	if before > 3 {
-		t.Errorf("the idle step ran %d times", before)
+	var ofEdits, ofBasis atomic.Int32
+	counting := func(calls *atomic.Int32, reads Input) Step {
+		return Step{Reads: reads, LongestRest: time.Millisecond, Do: func(context.Context, store.Version) (bool, error) {
+			calls.Add(1)
+			return false, nil
+		}}
 	}
-	changed := newPulse()
-	go changed.watch(t.Context(), db)
-	<-changed.next()
-	next := changed.next()
-	_, err := edits.Append(t.Context(), db, edits.Edit{Area: "things"}, nil)
+	start := time.Now()
+	defer newLoop(Tools{DB: db, Log: zap.NewNop()}, []Step{counting(&ofEdits, Edits), counting(&ofBasis, Basis)}).
+		Start(t.Context(), 0)()
+	testenv.Eventually(t, "both have run", func() bool { return ofEdits.Load() > 0 && ofBasis.Load() > 0 })
+	for range 3 {
+		before := ofEdits.Load()
+		_, err := edits.Append(t.Context(), db, edits.Edit{Area: "things"}, nil)
+		testenv.Check(t, err)
+		testenv.Eventually(t, "the step runs again", func() bool { return ofEdits.Load() > before })
+	}
+	// If only time had woken the one, the other would have run as often.
+	if calls := ofBasis.Load(); calls >= ofEdits.Load() || calls > 1+int32(time.Since(start)/longestSleep) {
+		t.Errorf("the step that reads no edits ran %d times, and the other %d", calls, ofEdits.Load())
+	}
+}
+
+func TestThePulseTellsWhatChangedAndWhichVersionIsActive(t *testing.T) {
+	t.Parallel()
+	db, first := servers.Migrated(t)
+	ctx, p := t.Context(), &pulse{db: db}
+	expect := func(after string, want Input) {
+		t.Helper()
+		if got := p.take(ctx); got != want {
+			t.Errorf("after %s, the inputs %06b changed, not %06b", after, got, want)
+		}
+	}
+	expect("the start", allInputs)
+	expect("nothing", 0)
+
+	figures := aggregate.New(db)
+	for range 2 {
+		testenv.Check(t, aggregate.SetGroups(ctx, db, first, []aggregate.Groups{{Topic: "reviews", ID: "1"}}))
+		expect("a review is grouped", Reviews)
+		testenv.Check(t, figures.Refresh(ctx))
+		expect("a pass", Figures)
+	}
+	for _, table := range []string{"review_changes", "figure_states"} {
+		testenv.Check(t, db.Exec(ctx, "OPTIMIZE TABLE "+table+" FINAL"))
+	}
+	expect("merges", 0)
+
+	_, err := edits.Append(ctx, db, edits.Edit{Area: "things"}, nil)
 	testenv.Check(t, err)
-	<-next
-	testenv.Eventually(t, "the step runs again", func() bool { return idle.Load() > before })
+	expect("an edit", Edits)
+	testenv.Check(t, db.SetTimeZone(ctx, "Asia/Tokyo"))
+	expect("a new time zone", Basis)
+	testenv.Check(t, db.Exec(ctx, "INSERT INTO theme_sets (revision) SELECT 1"))
+	expect("new themes", Basis)
+	testenv.Check(t, db.Exec(ctx, "INSERT INTO suspect_scopes (version, written) SELECT ?, 1", first.ID))
+	expect("a search for suspects", Suspects)
+
+	_, err = db.Append(ctx, func(h store.History) (*store.Entry, error) {
+		switch second := (store.Version{ID: "v2-other", Bundle: "other"}); {
+		case h.Find(second.ID) == nil:
+			return &store.Entry{Action: store.Register, Version: second}, nil
+		case h.Active().ID != second.ID:
+			return &store.Entry{Action: store.Promote, Version: second}, nil
+		}
+		return nil, nil
+	})
+	testenv.Check(t, err)
+	expect("a promotion", allInputs)
+	if active := p.active.Load(); active.ID != "v2-other" || active.Database() != first.Database() {
+		t.Errorf("the active version is %v", active)
+	}
+}
+
+func TestAStepRestsNineTimesAsLongAsItWorkedWithinItsBounds(t *testing.T) {
+	for _, c := range []struct{ longest, took, want time.Duration }{
+		{0, time.Millisecond, shortestRest},
+		{0, time.Second, 9 * time.Second},
+		{0, time.Hour, usualLongestRest},
+		{time.Hour, time.Minute, 9 * time.Minute},
+		{steps(Tools{})[0].LongestRest, time.Hour, 4 * time.Second},
+	} {
+		if got := (Step{LongestRest: c.longest}).rest(c.took); got != c.want {
+			t.Errorf("%+v: it rests %v", c, got)
+		}
+	}
+}
+
+// scripted makes steps that note their calls. Each gives its results in turn, with more waiting until the last.
+type scripted struct{ calls []string }
+
+func (s *scripted) step(name string, reads Input, recounts bool, results ...error) Step {
+	do := func(context.Context, store.Version) (bool, error) {
+		if s.calls = append(s.calls, name); len(results) == 0 {
+			return false, nil
+		}
+		err := results[0]
+		results = results[1:]
+		return len(results) > 0, err
+	}
+	return Step{Name: name, Do: do, Reads: reads, Recounts: recounts}
 }
 
 func TestFinishTakesTheStepsInOrderThroughAnOutageAndReportsAFailure(t *testing.T) {
-	db, _ := servers.Migrated(t)
 	broken := errors.New("broken")
-	var calls []string
-	step := func(name string, results ...error) Step {
-		return Step{Name: name, Do: func(_ context.Context, version store.Version) (bool, error) {
-			calls = append(calls, name)
-			if version.ID != "new" || len(results) == 0 {
-				return false, nil
-			}
-			err := results[0]
-			results = results[1:]
-			return len(results) > 0, err
-		}}
-	}
-	loop := newLoop(Tools{DB: db, Log: zap.NewNop()},
-		[]Step{step("first", nil), step("second", nil, io.EOF, nil), step("third", broken, nil), step("last", nil)})
+	var s scripted
+	loop := newLoop(Tools{Log: zap.NewNop()}, []Step{
+		s.step("figures", Reviews, false),
+		s.step("writes", Edits, true, nil, io.EOF, nil),
+		s.step("fails", Figures, true, broken, nil),
+		s.step("reads", Figures, false),
+		s.step("reads too", Figures, false),
+		s.step("writes last", Edits, true),
+	})
 	err := loop.Finish(t.Context(), store.Version{ID: "new"})
-	want := []string{"first", "second", "second", "second", "first", "third", "first", "last", "first"}
-	if !errors.Is(err, broken) || !slices.Equal(calls, want) {
-		t.Errorf("got %v after %q", err, calls)
+	want := []string{
+		"writes", "writes", "writes", "figures", "fails", "figures", "reads", "reads too", "writes last", "figures",
+	}
+	if !errors.Is(err, broken) || !slices.Equal(s.calls, want) {
+		t.Errorf("got %v after %q", err, s.calls)
+	}
+}
+
+func TestFinishFollowsARoundThatWasUnderWayWithAnother(t *testing.T) {
+	var s scripted
+	loop := newLoop(Tools{Log: zap.NewNop()}, []Step{s.step("figures", Reviews, false, nil, nil)})
+	_, _, err := loop.do(t.Context(), loop.steps[0], store.Version{})
+	testenv.Check(t, errors.Join(err, loop.Finish(t.Context(), store.Version{})))
+	if len(s.calls) != 3 {
+		t.Errorf("it took %d pieces, not two of the old round and one of a new", len(s.calls))
 	}
 }

@@ -103,6 +103,9 @@ func (w *Worker) Close() {
 	}
 }
 
+// shortRun is how long a run under UntilIdle does without the loop of the upkeep. It finishes that at its end anyway.
+const shortRun = 5 * time.Second
+
 // errStoppedEarly means that the context ended while the worker was still starting.
 var errStoppedEarly = errors.New("stopped before any record was read")
 
@@ -141,7 +144,11 @@ func (w *Worker) Run(ctx context.Context) error {
 	work.Pipeline.Stored = heartbeat.counting(w.rubOutErased(ctx, work.Pipeline.Stored))
 	w.log.Info("started", zap.Strings("topics", w.topicNames()), zap.String("database", w.db.Name()),
 		zap.String("version", version.ID), zap.String("device", string(scorer.Device())))
-	defer w.upkeep.Start(ctx)()
+	var delay time.Duration
+	if work.Pipeline.UntilIdle {
+		delay = shortRun
+	}
+	defer w.upkeep.Start(ctx, delay)()
 	return work.Follow(ctx, version, scorer)
 }
 

@@ -81,10 +81,9 @@ type round struct {
 // NewSearcher starts nothing.
 func NewSearcher(db *store.DB) *Searcher { return &Searcher{db: db} }
 
-// Do works for a few seconds at most, and reports whether more may be waiting.
+// Do works for a few seconds at most, and reports whether its round goes on.
 func (s *Searcher) Do(ctx context.Context, version store.Version) (more bool, err error) {
-	resumed := s.round != nil && s.round.version == version.ID
-	if !resumed {
+	if s.round == nil || s.round.version != version.ID {
 		if s.round, err = s.begin(ctx, version.ID); err != nil || s.round == nil {
 			return false, err
 		}
@@ -93,7 +92,7 @@ func (s *Searcher) Do(ctx context.Context, version store.Version) (more bool, er
 		done, err := s.piece(ctx, s.round)
 		if err != nil || done {
 			s.round = nil
-			return resumed, err // The figures may have moved on since a resumed round began.
+			return false, err
 		}
 	}
 	return true, nil

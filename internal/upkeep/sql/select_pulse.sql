@@ -1,12 +1,9 @@
--- A number that changes whenever a step may have work: a review or an edit is stored, a pass of the figures ends,
--- suspects are flagged, or a version or a setting changes.
-SELECT cityHash64(toString((
-    (SELECT (count(), max(at)) FROM review_changes),
-    (SELECT (count(), max(stored_at)) FROM checkpoints),
-    (SELECT sum(sequence) FROM figure_states),
-    (SELECT count() FROM edit_log),
-    (SELECT count() FROM theme_sets),
-    (SELECT count() FROM suspect_marks),
-    (SELECT count() FROM version_log),
-    (SELECT max(at) FROM database_settings)
-)))
+-- A number for each Input of pulse.go, in their order. None changes when parts are merged, and striking a mark off
+-- does not change the first.
+SELECT
+    ifNull((SELECT sumDistinct(cityHash64(mark)) FROM review_changes), 0),
+    ifNull((SELECT sum(sequence) FROM figure_states FINAL), 0),
+    ifNull((SELECT max(sequence) FROM edit_log), 0),
+    cityHash64(toString(((SELECT count() FROM theme_sets), (SELECT max(at) FROM database_settings)))),
+    ifNull((SELECT sum(written) FROM suspect_scopes FINAL), 0),
+    ifNull((SELECT sum(cityHash64(entry)) FROM version_log), 0)
