@@ -26,6 +26,17 @@ func register(t *testing.T, db *store.DB, bundle string) (v store.Version) {
 	return v
 }
 
+// activeEverywhere returns the active version, and checks that the view has the same.
+func activeEverywhere(t *testing.T, db *store.DB) (store.Version, error) {
+	t.Helper()
+	active, err := db.ActiveVersion(t.Context())
+	viewed := testenv.Lines(t, db, "SELECT version, bundle FROM active_version")
+	if !slices.Equal(viewed, []string{active.ID + "|" + active.Bundle}) {
+		t.Errorf("the view has %v, and Go has %v", viewed, active)
+	}
+	return active, err
+}
+
 func TestOfAPromotionAndADropExactlyOneIsToldThatItWon(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	errLost := errors.New("lost")
@@ -49,7 +60,7 @@ func TestOfAPromotionAndADropExactlyOneIsToldThatItWon(t *testing.T) {
 			})
 		}
 		testenv.Check(t, errors.Join(racers.Wait(), db.Exec(t.Context(), "OPTIMIZE TABLE version_log FINAL")))
-		active, err := db.ActiveVersion(t.Context())
+		active, err := activeEverywhere(t, db)
 		testenv.Check(t, err)
 		want := [2]error{errLost, nil}
 		if active.ID == v.ID {
@@ -68,7 +79,7 @@ func TestAnEntryThatLandsLateLosesWhateverItsTime(t *testing.T) {
 	testenv.Check(t, db.Exec(t.Context(), insert, "2030-01-01 00:00:00", "drop", second.ID))
 	testenv.Check(t, db.Exec(t.Context(), insert, "2020-01-01 00:00:00", "promote", second.ID))
 	for range 2 {
-		if active, err := db.ActiveVersion(t.Context()); err != nil || active != first {
+		if active, err := activeEverywhere(t, db); err != nil || active != first {
 			t.Errorf("got %v, %v", active, err)
 		}
 		testenv.Check(t, db.Exec(t.Context(), "OPTIMIZE TABLE version_log FINAL"))
@@ -90,10 +101,10 @@ func TestARollbackUndoesOnlyTheLastPromotionAndPassesOverDroppedVersions(t *test
 			entry, next = next, nil
 			return entry, nil
 		})
-		active, activeErr := db.ActiveVersion(t.Context())
+		active, activeErr := activeEverywhere(t, db)
 		testenv.Check(t, errors.Join(err, activeErr))
 		if active != h.Active().Version {
-			t.Errorf("the view has %v, and Go has %v", active, h.Active().Version)
+			t.Errorf("%v is active, and Append returned %v", active, h.Active().Version)
 		}
 		got = append(got, fmt.Sprintf("%.2s>%.2s", active.ID, cmp.Or(h.Previous(), &store.State{}).ID))
 	}
