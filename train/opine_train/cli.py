@@ -11,7 +11,15 @@ import transformers
 from . import adapt, commands
 from .data.download import GITHUB_FILES
 from .flags import add_flags
-from .settings import FINDINGS_SCHEDULE, NAMED_SIZES, FindingsMix, Mix, Schedule, Sizes
+from .settings import (
+    FINDINGS_SCHEDULE,
+    NAMED_SIZES,
+    FindingsMix,
+    LanguagesMix,
+    Mix,
+    Schedule,
+    Sizes,
+)
 from .training import SMALL_ENCODER
 
 
@@ -84,11 +92,15 @@ def _parser() -> ArgumentParser:
 
     c = command("findings", commands.train_findings, "teach a bundle findings", data, bundle)
     c.add_argument("--from-bundle", type=Path, required=True, help="the bundle to go on from")
-    c.add_argument("--labels", type=Path, help="more labels on the public reviews, as offsets")
-    c.add_argument("--written", type=Path, help="more labelled sentences, with their text")
-    c.add_argument("--problems", type=Path, help="groups of complaints, to train the vectors on")
-    add_flags(c, FINDINGS_SCHEDULE)
-    add_flags(c, FindingsMix())
+    _add_findings_flags(c)
+
+    c = command("languages", commands.train_languages, "train for seven languages", data, bundle)
+    c.add_argument("--english", type=Path, required=True, help="the bundle that guides it")
+    c.add_argument("--from-bundle", type=Path, help="a multilingual bundle to go on from")
+    c.add_argument("--language-labels", type=Path, help="as --labels, in the other languages")
+    c.add_argument("--written-languages", type=Path, help="as --written, in the other languages")
+    _add_findings_flags(c)
+    add_flags(c, LanguagesMix())
 
     c = command("label", commands.label, "let a teacher label the public reviews", data, opine)
     c.add_argument("--teacher", type=Path, required=True, help="a bundle")
@@ -113,3 +125,11 @@ def _parser() -> ArgumentParser:
     c.add_argument("--seconds", type=float, default=15, help="as for `opine bench`")
     c.add_argument("file", type=Path, help="reviews, as `opine publish` reads them")
     return parser
+
+
+def _add_findings_flags(c: ArgumentParser) -> None:
+    c.add_argument("--labels", type=Path, help="more labels on the public reviews, as offsets")
+    c.add_argument("--written", type=Path, help="more labelled sentences, with their text")
+    c.add_argument("--problems", type=Path, help="groups of complaints, to train the vectors on")
+    add_flags(c, FINDINGS_SCHEDULE)
+    add_flags(c, FindingsMix())

@@ -14,12 +14,22 @@ from .data.convert import evaluation_sets
 from .data.download import download, publishers
 from .data.findings_recipe import findings_recipe
 from .data.labels import as_result
+from .data.languages_recipe import languages_recipe, vocabulary_texts
 from .data.model_labels import write_model_labels
 from .data.public import public_recipe
 from .flags import with_flags
+from .network.guide import Guide
 from .opine import Opine
 from .reproduce import reproduce, table, update_table
-from .settings import FINDINGS_SCHEDULE, NAMED_SIZES, FindingsMix, Mix, Schedule, Sizes
+from .settings import (
+    FINDINGS_SCHEDULE,
+    NAMED_SIZES,
+    FindingsMix,
+    LanguagesMix,
+    Mix,
+    Schedule,
+    Sizes,
+)
 from .training import Start
 
 log = logging.getLogger(__name__)
@@ -49,6 +59,21 @@ def train_findings(args: Namespace) -> None:
     start = Start.from_bundle(Bundle.open(args.from_bundle)).for_findings(schedule.seed)
     recipe = findings_recipe(_data(args), mix, args.labels, args.written, args.problems)
     _print_scores(start.train(recipe, schedule, state, out, name), args.out)
+
+
+def train_languages(args: Namespace) -> None:
+    schedule, data = with_flags(args, FINDINGS_SCHEDULE), _data(args)
+    state, out, name = _destination(args)
+    mixes = with_flags(args, FindingsMix()), with_flags(args, LanguagesMix())
+    recipe = findings_recipe(data, mixes[0], args.labels, args.written, args.problems)
+    recipe = languages_recipe(recipe, data, mixes[1], args.language_labels, args.written_languages)
+    english = Bundle.open(args.english)
+    if args.from_bundle:
+        start = Start.from_bundle(Bundle.open(args.from_bundle))
+    else:
+        start = Start.for_languages(english, vocabulary_texts(recipe, data))
+    guide = Guide(english.model(), english.encoder())
+    _print_scores(start.train(recipe, schedule, state, out, name, guide), args.out)
 
 
 def finetune(args: Namespace) -> None:

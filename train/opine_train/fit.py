@@ -10,9 +10,11 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
+from .data.labels import Sentence
 from .data.recipe import Recipe
 from .network.batches import Example, Inputs, by_length, make_examples
 from .network.encoding import Encoder
+from .network.guide import Guide
 from .network.loss import loss
 from .network.model import BDTF
 from .network.predict import Predictor
@@ -26,12 +28,21 @@ _NOT_HEAD = ("encoder.", "embedder.")
 log = logging.getLogger(__name__)
 
 
-def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state: Path) -> None:
+def fit(
+    model: BDTF,
+    encoder: Encoder,
+    recipe: Recipe,
+    schedule: Schedule,
+    state: Path,
+    guide: Guide | None = None,
+) -> None:
     """Train model in place, leaving it on the CPU and ready to predict."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     run = _identity(model, recipe, schedule)
     torch.set_flush_denormal(True)
     model.to(device)
+    if guide:
+        guide.model.to(device)
     if schedule.frozen_layers:
         frozen = ("embeddings.", *(f"encoder.layer.{i}." for i in range(schedule.frozen_layers)))
         for name, parameter in model.encoder.named_parameters():
@@ -62,7 +73,7 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
     for epoch in range(resumed[0], schedule.epochs):
         rng = random.Random(f"{schedule.seed}/{epoch}")
         sentences = recipe.epoch(epoch, schedule.epochs, rng)
-        examples = [example for s in sentences for example in make_examples(s, encoder)]
+        examples = [example for s in sentences for example in _examples(s, encoder, guide)]
         batches = by_length([e.window for e in examples], schedule.batch_size, rng)
         seed, title = rng.getrandbits(32), f"epoch {epoch + 1} of {schedule.epochs}"
         model.train()
@@ -79,9 +90,8 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
             optimizer.param_groups[0]["lr"] = rate * schedule.encoder_rate
             optimizer.param_groups[1]["lr"] = rate * schedule.head_rate
             optimizer.zero_grad()
-            _backward(
-                model, encoder, [examples[j] for j in batches[i]], schedule.adversarial, device
-            )
+            batch = [examples[j] for j in batches[i]]
+            _backward(model, encoder, batch, schedule.adversarial, guide, device)
             torch.nn.utils.clip_grad_norm_(body + head, 1.0, foreach=True)
             optimizer.step()
         saved_at = save(epoch + 1, 0)
@@ -96,6 +106,11 @@ def fit(model: BDTF, encoder: Encoder, recipe: Recipe, schedule: Schedule, state
     model.cpu().eval()
 
 
+def _examples(sentence: Sentence, encoder: Encoder, guide: Guide | None) -> list[Example]:
+    examples = make_examples(sentence, encoder)
+    return guide.attach(sentence, examples) if guide else examples
+
+
 def _identity(model: BDTF, recipe: Recipe, schedule: Schedule) -> str:
     """Hash all that decides a run, so that another run's state is never taken for its own."""
     run = hashlib.sha256(repr((schedule, model.sizes, recipe.sources, recipe.fragments)).encode())
@@ -105,14 +120,20 @@ def _identity(model: BDTF, recipe: Recipe, schedule: Schedule) -> str:
 
 
 def _backward(
-    model: BDTF, encoder: Encoder, examples: Sequence[Example], adversarial: float, device: str
+    model: BDTF,
+    encoder: Encoder,
+    examples: Sequence[Example],
+    adversarial: float,
+    guide: Guide | None,
+    device: str,
 ) -> None:
     """Add the batch's gradients, and those on embeddings nudged the way that hurts most."""
     inputs = Inputs.pad([e.window for e in examples], encoder, device)
 
     def descend(embedded: torch.Tensor) -> None:
         with mixed_precision(device):
-            total = loss(model, model.fill(inputs, embedded), examples)
+            table = model.fill(inputs, embedded)
+            total = loss(model, table, examples) + (guide.loss(table, examples) if guide else 0)
         torch.autograd.backward(total)
 
     embedded = model.embed(inputs).requires_grad_(adversarial > 0)

@@ -1,5 +1,6 @@
 """Takes a model from its starting point, through a recipe, to a bundle."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,23 @@ from .bundles.decoding import Decoding
 from .bundles.encoder_graph import check_encoder
 from .bundles.export import Origin, export
 from .bundles.weights import unround
+from .data.languages_recipe import LANGUAGES
 from .data.recipe import Recipe
 from .fit import fit
 from .network.encoding import Encoder
+from .network.guide import Guide
 from .network.model import BDTF
+from .network.vocabulary import cut_vocabulary, in_lower_case
 from .settings import Schedule, Sizes
 from .vectors import train_embedder
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_MULTILINGUAL_LAYERS = 10
+"""Of its twelve. With all, the model would run at under half the English one's speed."""
+_MULTILINGUAL_PIECES = 40_000
+"""Of its 250,000. With more, the bundle would pass 60 MB."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +51,30 @@ class Start:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Start":
         m = bundle.manifest
-        origin = Origin(m["name"], m["encoder"]["name"], m["training"], Decoding.of(bundle))
+        origin = Origin(
+            m["name"],
+            m["encoder"]["name"],
+            m["training"],
+            Decoding.of(bundle),
+            tuple(m["languages"]),
+        )
         model = bundle.model()
         unround(model)
         return cls(model, bundle.encoder(), origin)
+
+    @classmethod
+    def for_languages(cls, english: Bundle, texts: Sequence[str]) -> "Start":
+        """Put an English model's table on a multilingual encoder, cut down to what texts need."""
+        model, pretrained = english.model(), _pretrained(MULTILINGUAL_ENCODER)
+        encoder = Encoder.from_pretrained(MULTILINGUAL_ENCODER, model.sizes)
+        encoder = in_lower_case(encoder.for_findings(model.sizes))
+        encoder = cut_vocabulary(pretrained, encoder, texts, _MULTILINGUAL_PIECES)
+        del pretrained.get_submodule("encoder.layer")[_MULTILINGUAL_LAYERS:]
+        pretrained.config.num_hidden_layers = _MULTILINGUAL_LAYERS
+        pretrained.get_input_embeddings().requires_grad_(False)
+        model.encoder, model.embedder = pretrained, None
+        stages, decoding = english.manifest["training"], Decoding.of(english)
+        return cls(model, encoder, Origin("", MULTILINGUAL_ENCODER, stages, decoding, LANGUAGES))
 
     def for_findings(self, seed: int) -> "Start":
         """Give a model of opinions the layers for kinds and categories, unless it has them."""
@@ -56,12 +86,19 @@ class Start:
         return Start(self.model, self.encoder.for_findings(self.model.sizes), origin)
 
     def train(
-        self, recipe: Recipe, schedule: Schedule, state: Path, out: Path, name: str
+        self,
+        recipe: Recipe,
+        schedule: Schedule,
+        state: Path,
+        out: Path,
+        name: str,
+        guide: Guide | None = None,
     ) -> dict[str, Any]:
         """Train, write the bundle to out and return its manifest."""
-        fit(self.model, self.encoder, recipe, schedule, state)
+        fit(self.model, self.encoder, recipe, schedule, state, guide)
         if lists := recipe.problems.get("train"):
             pretrained = _pretrained(self.origin.encoder)
+            pretrained.set_input_embeddings(self.model.encoder.get_input_embeddings())
             self.model.carry(train_embedder(pretrained, self.encoder, lists, schedule.seed))
         return self.write(recipe, schedule, out, name)
 

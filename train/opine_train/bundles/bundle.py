@@ -114,7 +114,8 @@ class Bundle:
         config = self.manifest["encoder"]["config"]
         model = BDTF(_untrained(config), Sizes(**self.manifest["sizes"]))
         if VECTORS in self.manifest:
-            model.carry(Embedder(_untrained(config)))
+            layers = self.manifest[VECTORS].get("layers", config["num_hidden_layers"])
+            model.carry(Embedder(_untrained(config | {"num_hidden_layers": layers})))
         restore(model, load_file(self.folder / WEIGHTS))
         model.calibration = torch.tensor(self.manifest.get("calibration", [UNCALIBRATED] * 2))
         return model.eval()

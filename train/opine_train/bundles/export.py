@@ -42,6 +42,7 @@ class Origin:
     """The data and the schedule of each stage, oldest first."""
     decoding: Decoding = field(default_factory=Decoding)
     """What to keep if the recipe has nothing to tune on."""
+    languages: tuple[str, ...] = ("en",)
 
 
 def export(
@@ -74,7 +75,7 @@ def export(
     manifest = {
         "format": bundle.FINDINGS_FORMAT if model.namer else bundle.OPINIONS_FORMAT,
         "name": origin.name,
-        "languages": ["en"],
+        "languages": origin.languages,
         **decoding.for_manifest(),
         **({"categories": CATEGORIES} if model.namer else {}),
         "word_rules": words.RULES,
@@ -110,7 +111,9 @@ def _write_graphs(
         for name in get_args(Precision)
     }
     if model.embedder:
-        graphs[bundle.VECTORS] = build_vectors_graph(Int8(stored, scales), model.encoder.config)
+        graphs[bundle.VECTORS] = build_vectors_graph(
+            Int8(stored, scales), model.embedder.encoder.config
+        )
     for name, graph in graphs.items():
         (folder / f"{name}.onnx").write_bytes(graph.SerializeToString())
     return {name: f"{name}.onnx" for name in graphs}
@@ -122,7 +125,8 @@ def _describe_vectors(
     if not model.embedder:
         return {}
     width = model.encoder.config.hidden_size
-    description: dict[str, Any] = {"width": width, "same_problem": SAME_PROBLEM}
+    layers = model.embedder.encoder.config.num_hidden_layers
+    description: dict[str, Any] = {"width": width, "layers": layers, "same_problem": SAME_PROBLEM}
     if lists := recipe.problems.get("report"):
         description["scores"] = score_vectors(bundle.load_vectors_graph(folder), encoder, lists)
     return {bundle.VECTORS: description}

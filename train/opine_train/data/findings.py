@@ -45,10 +45,12 @@ def _sentences(review: dict[str, Any]) -> Iterator[Sentence]:
         )
         for f in review["findings"]
     ]
-    text = review["text"]
+    text, language = review["text"], review.get("language", "en")
     for start, end in review["sentences"]:
         inside = tuple(f.moved(-start) for f in findings if start <= f.phrase[0] < end)
-        yield Sentence(text[start:end], inside, marks_overall=True, review=text_hash(text))
+        yield Sentence(
+            text[start:end], inside, marks_overall=True, review=text_hash(text), language=language
+        )
 
 
 def text_hash(text: str) -> str:

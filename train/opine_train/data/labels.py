@@ -53,6 +53,7 @@ class Sentence:
     """Whether it is labelled as SemEval would, which leaves out facts and requests."""
     review: str = ""
     """What the sentences of one review share, where that is known."""
+    language: str = "en"
 
     def wording(self, finding: Finding) -> str:
         """Return a finding's aspect and phrase in the order written. schemas has the twin."""

@@ -28,7 +28,25 @@ _SAVED_AT_ONCE = 200
 
 def read_model_labels(path: Path, data: Path, without: Collection[str] = ()) -> list[Sentence]:
     """Return the labelled sentences, but for those of the sources in without."""
-    texts = _texts(data, without)
+    return _labelled(path, _texts(data, without), {})
+
+
+def read_language_labels(path: Path, data: Path, split: str = "train") -> list[Sentence]:
+    """Return the labelled sentences of the reviews in other languages, and of a split of M-ABSA."""
+    found = [
+        (row[language].split("####")[0], language)
+        for row in json_lines(data / "m-absa" / "parallel.jsonl.gz")
+        for language in ("de", "es", "fr", "nl", "pt")
+        if row["split"] == split
+    ]
+    if split == "train":
+        reviews = json_lines(data / "reviews" / "languages.jsonl.gz")
+        found += [(review["text"], review["language"]) for review in reviews]
+    texts = {text_hash(text): text for text, _ in found}
+    return _labelled(path, texts, {text_hash(text): language for text, language in found})
+
+
+def _labelled(path: Path, texts: dict[str, str], languages: dict[str, str]) -> list[Sentence]:
     return [
         Sentence(
             texts[key][start:end],
@@ -37,6 +55,7 @@ def read_model_labels(path: Path, data: Path, without: Collection[str] = ()) -> 
             bare_aspects=() if all(label[5] == 100 for label in labels) else None,
             marks_overall=True,
             review=key,
+            language=languages.get(key, "en"),
         )
         for key, sentences in json_lines(path)
         if key in texts

@@ -24,6 +24,8 @@ class Example:
     """For each row, its B/I/O tag as an aspect and as an opinion, if all aspects are labelled."""
     marks_overall: bool
     loose_opinions: bool = False
+    guide: Window | None = None
+    """The same words as a Guide reads them."""
 
 
 def make_examples(sentence: Sentence, encoder: Encoder) -> list[Example]:

@@ -80,12 +80,16 @@ class BDTF(nn.Module):
         embedded: Tensor = self.encoder.get_input_embeddings()(inputs.token_ids)
         return embedded
 
-    def fill(self, inputs: Inputs, embedded: Tensor) -> Table:
-        """Encode the tokens, build the table over words and score every cell as a corner."""
+    def read(self, inputs: Inputs, embedded: Tensor) -> Tensor:
+        """Encode the tokens, and return a vector for each row of the table."""
         positions = torch.arange(embedded.shape[1], device=embedded.device)
         attended = positions < inputs.token_counts[:, None]
         tokens = self.encoder(inputs_embeds=embedded, attention_mask=attended).last_hidden_state
-        words = self.dropout(torch.take_along_dim(tokens, inputs.word_tokens[..., None], 1))
+        return torch.take_along_dim(tokens, inputs.word_tokens[..., None], 1)
+
+    def fill(self, inputs: Inputs, embedded: Tensor) -> Table:
+        """Build the table over the words, and score every cell as a corner."""
+        words = self.dropout(self.read(inputs, embedded))
         index = torch.arange(words.shape[1], device=words.device)
         used = index < inputs.word_counts[:, None]
         real = used[:, :, None] & used[:, None]
