@@ -50,7 +50,7 @@ FAULTS ?= 200
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
 .PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-oldest test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
-.PHONY: data model-large labels model build/labelled eval reproduce
+.PHONY: data model-large labels model lexicon build/labelled eval reproduce
 
 all: build servers
 
@@ -181,6 +181,10 @@ model: $(VENV)/ready
 		--problems train/problems.labels.gz --seed 7 --epochs 1 --encoder-rate 8e-5 --head-rate 6e-4 --warmup-steps 40 \
 		--labelled-share 0.24 --asote-share 0.35 --written-share 0.25 --comparatives 2400
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
+
+# The script names its own dependencies.
+lexicon: $(VENV)/ready
+	$(VENV)/bin/uv run --no-project --python $(VENV) train/lexicon.py internal/text/lexicon.txt.gz
 
 build/labelled: $(VENV)/ready
 	$(TRAIN) convert --data $(DATA) --out $@

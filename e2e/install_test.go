@@ -100,6 +100,7 @@ func TestThePlainArchiveRunsAnywhereAndCarriesItsLicences(t *testing.T) {
 		"onnxruntime.txt": "Microsoft",
 		"dashboard.txt":   "Copyright",
 		"model.txt":       "MiniLM",
+		"lexicon.txt":     "wordfreq",
 	} {
 		if !strings.Contains(readText(t, licences, file), part) {
 			t.Errorf("%s does not say %q", file, part)

@@ -13,6 +13,7 @@ import (
 type draft struct {
 	result    schemas.Result
 	sentences []text.Span
+	languages []string    // For each sentence.
 	windows   [][]*window // For each sentence. One that is in another language or remembered has none.
 	// remembered has, for each sentence, the findings that it gave when it was last scored.
 	remembered [][]candidate
@@ -26,14 +27,13 @@ func (e encoder) prepare(review schemas.Review) draft {
 		return d.failed(err)
 	}
 	split := text.Read(review.Title, review.Text, e.languages)
-	d.result.Text, d.sentences = split.Text, split.Sentences
+	d.result.Text, d.result.Language = split.Text, split.Language
+	d.sentences, d.languages = split.Sentences, split.Languages
 	switch {
 	case split.Unsupported:
 		d.result.Status = schemas.UnsupportedLanguage
 	case len(d.sentences) == 0:
-		d.result.Status = schemas.Empty
-	default:
-		d.result.Language = e.languages.Only()
+		d.result.Status, d.result.Language = schemas.Empty, ""
 	}
 	d.windows, d.remembered = make([][]*window, len(d.sentences)), make([][]candidate, len(d.sentences))
 	for i, s := range d.sentences {
@@ -85,7 +85,7 @@ func (d draft) finish(model string, decoder decoder) schemas.Result {
 			}
 			if c.hasAspect() {
 				aspect := span(c.aspect)
-				f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
+				f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text, d.languages[i])}
 			}
 			sentence.Add(f)
 		}

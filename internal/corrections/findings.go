@@ -39,7 +39,7 @@ func asSentence(sentence string, points []SentenceFinding, start int) schemas.Se
 		}
 		if p.Aspect.End > 0 {
 			aspect := span(p.Aspect)
-			f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
+			f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text, text.LanguageOf(sentence))}
 		}
 		s.Add(f)
 	}

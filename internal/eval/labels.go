@@ -140,7 +140,7 @@ func checkSentence(characters []rune, s *schemas.Sentence) error {
 }
 
 func named(aspect schemas.Span) schemas.Aspect {
-	return schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text)}
+	return schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text, "")}
 }
 
 func checkSpan(characters []rune, s schemas.Sentence, span *schemas.Span) error {

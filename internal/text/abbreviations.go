@@ -13,9 +13,13 @@ func (p passage) abbreviated(first, stop int) bool {
 	case !p.glued(before):
 		return false
 	case unicode.IsDigit(p.initial(before)):
-		return p.numbersAnItem(first, before)
+		return p.numbersAnItem(first, before) || p.language == "de" && p.isOrdinal(before)
+	case p.language != "" && p.isSpacedAbbreviation(stop):
+		return true
 	case p.isLetter(before):
 		return p.endsInitial(stop)
+	case p.language != "":
+		return p.abbreviatedAbroad(stop)
 	}
 	word := p.word(before)
 	switch strings.ToLower(word) {
@@ -71,11 +75,31 @@ func (p passage) endsInitial(stop int) bool {
 
 // opens reports whether word i starts a sentence even where a name could stand.
 func (p passage) opens(i int) bool {
+	if p.language != "" {
+		return p.isOpener(i) || p.isAny(i, "¿¡")
+	}
 	switch p.word(i) {
 	case "A", "An", "And", "As", "At", "In", "On", "For", "So", "No", "Not", "All", "Very", "Great", "Good", "Nice":
 		return p.word(i+1) != "."
 	}
-	return isOpener(p.word(i))
+	return p.isOpener(i)
+}
+
+// isOpener is the function of that name, in the passage's language.
+func (p passage) isOpener(i int) bool {
+	if p.language == "" {
+		return isOpener(p.word(i))
+	}
+	return grammars[p.language].openers[p.word(i)]
+}
+
+// leadsIn is isLeadIn, in the passage's language.
+func (p passage) leadsIn(i int) bool {
+	if p.language == "" {
+		return isLeadIn(p.word(i))
+	}
+	g := grammars[p.language]
+	return g.articles[p.word(i)] || g.links[p.word(i)]
 }
 
 // isOpener reports whether word is one that takes a capital to start a sentence, and is

@@ -10,7 +10,9 @@ import (
 
 // AspectName returns the name that an aspect is counted under: lower-cased and singular, and
 // without a leading article, possessives, quotes, or punctuation at either end.
-func AspectName(aspect string) string {
+//
+// language is a tag such as "fr". Where it is empty, as for a theme's member, the words must tell it.
+func AspectName(aspect, language string) string {
 	spelt := strings.FieldsFunc(norm.NFC.String(strings.Map(plainLower, aspect)), blank)
 	var words []string
 	for _, word := range spelt {
@@ -18,7 +20,21 @@ func AspectName(aspect string) string {
 			words = append(words, word)
 		}
 	}
-	words = strings.Fields(trimEnds(strings.Join(words, " ")))
+	name := trimEnds(strings.Join(words, " "))
+	if language == "" {
+		language = languageOfName(name)
+	}
+	if _, known := grammars[language]; known {
+		name = nameIn(language, name)
+	} else {
+		name = englishName(name)
+	}
+	// An aspect of symbols alone keeps them, so that a name is never empty.
+	return cmp.Or(name, strings.Join(spelt, " "))
+}
+
+func englishName(name string) string {
+	words := strings.Fields(name)
 	for len(words) > 1 && isDeterminer(words[0], words[1]) {
 		words = words[1:]
 	}
@@ -34,8 +50,7 @@ func AspectName(aspect string) string {
 		}
 		words[i] = word
 	}
-	// An aspect of symbols alone keeps them, so that a name is never empty.
-	return cmp.Or(strings.Join(words, " "), strings.Join(spelt, " "))
+	return strings.Join(words, " ")
 }
 
 func plainLower(r rune) rune {

@@ -23,7 +23,7 @@ func TestSpellingsOfOneAspectShareAName(t *testing.T) {
 		"lens":          {"lenses", "lens's", "the lens'"},
 	} {
 		for _, aspect := range append(spellings, want) {
-			if got := AspectName(aspect); got != want {
+			if got := AspectName(aspect, "en"); got != want {
 				t.Errorf("%q is named %q, want %q", aspect, got, want)
 			}
 		}
@@ -37,8 +37,14 @@ func TestAPluralIsNamedByItsSingular(t *testing.T) {
 		beaches:beach quiches:quiche thalis:thali cannolis:cannoli taxis:taxi emojis:emoji buses:bus houses:house
 		styluses:stylus quizzes:quiz doormen:doorman feet:foot ssds:ssd photos:photo pizzas:pizza participants:participant`) {
 		plural, want, _ := strings.Cut(pair, ":")
-		if AspectName(plural) != want || AspectName(want) != want {
-			t.Errorf("%s is named %s and %s is named %s", plural, AspectName(plural), want, AspectName(want))
+		if AspectName(plural, "en") != want || AspectName(want, "en") != want {
+			t.Errorf(
+				"%s is named %s and %s is named %s",
+				plural,
+				AspectName(plural, "en"),
+				want,
+				AspectName(want, "en"),
+			)
 		}
 	}
 }
@@ -48,7 +54,7 @@ func TestWhatOnlyLooksInflectedIsLeftAlone(t *testing.T) {
 		`analysis|Paris|ramen|jeans|fries|graphics|series|iTunes|foie gras|Windows 10|a|the|A/C|a la `+
 		`carte|C++|$5 menu|`+
 		`17" screen|tea (hot)|(bubble) tea|o'clock|चाय|🥰|..`, "|") {
-		if got := AspectName(aspect); got != strings.ToLower(aspect) {
+		if got := AspectName(aspect, "en"); got != strings.ToLower(aspect) {
 			t.Errorf("%q is named %q", aspect, got)
 		}
 	}
@@ -56,15 +62,17 @@ func TestWhatOnlyLooksInflectedIsLeftAlone(t *testing.T) {
 
 func FuzzAspectName(f *testing.F) {
 	for _, seed := range []string{
-		`"The kids' menus"`, "'s", "s'", `a " '`, "(İ) of", "glasses of", "ies", "x 's's", "\u00ad.",
+		`"The kids' menus"`, "'s", "s'", `a " '`, "(İ) of", "glasses of", "ies", "x 's's", "\u00ad.", "l'", "la l' 's",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, aspect string) {
-		name := AspectName(aspect)
-		if !utf8.ValidString(name) || name != strings.Join(strings.FieldsFunc(name, blank), " ") ||
-			(name == "") != (len(Words(aspect)) == 0) {
-			t.Errorf("%q is named %q", aspect, name)
+		for _, language := range []string{"", "en", "de", "fr"} {
+			name := AspectName(aspect, language)
+			if !utf8.ValidString(name) || name != strings.Join(strings.FieldsFunc(name, blank), " ") ||
+				(name == "") != (len(Words(aspect)) == 0) {
+				t.Errorf("%q is named %q in %q", aspect, name, language)
+			}
 		}
 	})
 }

@@ -13,6 +13,14 @@ import (
 //go:embed clues.txt
 var clueList string
 
+// hasOtherAccent reports whether a word in lower case has a Latin letter that none of the lexicon's languages has.
+func hasOtherAccent(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool {
+		return r >= utf8.RuneSelf && r < 0x2000 && unicode.Is(unicode.Latin, r) &&
+			!strings.ContainsRune("àáâãäçèéêëìíîïñòóôõöùúûüÿœĳßºª", r)
+	})
+}
+
 // clue is what a word says of the language around it.
 type clue struct{ foreign, sure bool }
 
@@ -21,6 +29,10 @@ type clues struct {
 	words, endings map[string]clue
 	scripts        []*unicode.RangeTable // Those of the model's languages, besides Latin.
 	accentsForeign bool
+	// abroad are the model's languages that the lexicon has, besides English. Their words are never foreign.
+	abroad []string
+	// inLexicon says that it has all of them.
+	inLexicon bool
 }
 
 func readClues(codes []string, scripts []*unicode.RangeTable) clues {
@@ -28,28 +40,43 @@ func readClues(codes []string, scripts []*unicode.RangeTable) clues {
 		words: map[string]clue{}, endings: map[string]clue{},
 		scripts:        scripts,
 		accentsForeign: !slices.ContainsFunc(codes, func(code string) bool { return code != "en" }),
+		inLexicon:      !slices.ContainsFunc(codes, func(code string) bool { return !ReadByMultilingual(code) }),
+	}
+	for _, code := range codes {
+		if _, known := grammars[code]; known {
+			c.abroad = append(c.abroad, code)
+		}
 	}
 	var current clue
-	for line := range strings.Lines(clueList) {
-		line, _, _ = strings.Cut(line, "#")
-		for word := range strings.FieldsSeq(line) {
-			switch word[0] {
-			case '[':
-				current = clue{foreign: !slices.Contains(codes, strings.Trim(word, "[]")), sure: true}
-			case '~':
-				current.sure = false
-			case '-':
-				learn(c.endings, word[1:], current)
-			default:
-				learn(c.words, word, current)
-				// People leave accents out, and a short word is then easily another one.
-				if bare := strings.Map(unaccented, norm.NFD.String(word)); bare != word {
-					learn(c.words, bare, clue{current.foreign, current.sure && len(bare) > 4})
-				}
+	for word := range clueWords {
+		switch word[0] {
+		case '[':
+			current = clue{foreign: !slices.Contains(codes, strings.Trim(word, "[]")), sure: true}
+		case '~':
+			current.sure = false
+		case '-':
+			learn(c.endings, word[1:], current)
+		default:
+			learn(c.words, word, current)
+			// People leave accents out, and a short word is then easily another one.
+			if bare := withoutAccents(word); bare != word {
+				learn(c.words, bare, clue{current.foreign, current.sure && len(bare) > 4})
 			}
 		}
 	}
 	return c
+}
+
+// clueWords yields all of clues.txt but its comments.
+func clueWords(yield func(string) bool) {
+	for line := range strings.Lines(clueList) {
+		line, _, _ = strings.Cut(line, "#")
+		for word := range strings.FieldsSeq(line) {
+			if !yield(word) {
+				return
+			}
+		}
+	}
 }
 
 // learn gives a word that languages share to the model's, and otherwise keeps its surest reading.
@@ -58,6 +85,8 @@ func learn(known map[string]clue, word string, c clue) {
 		known[word] = c
 	}
 }
+
+func withoutAccents(word string) string { return strings.Map(unaccented, norm.NFD.String(word)) }
 
 func unaccented(r rune) rune {
 	switch {
@@ -117,6 +146,9 @@ func (c clues) count(sentence string) tally {
 		inRow++
 		t.words, t.phrase = t.words+1, max(t.phrase, inRow)
 		found, weight := c.find(word, initial(sentence[span.End:]))
+		if found.foreign && len(c.abroad) > 0 && isCommonIn(c.abroad, word) { // "cena" is also Polish.
+			continue
+		}
 		s := &t.own
 		if found.foreign {
 			s = &t.foreign
@@ -177,6 +209,8 @@ func (c clues) findInLetters(word string) (found clue, weight int) {
 		return clue{foreign: foreign, sure: true}, max(1, dense/2+other/6)
 	case c.accentsForeign:
 		return clue{foreign: true}, 1
+	case c.inLexicon && hasOtherAccent(word):
+		return clue{foreign: true, sure: true}, 1
 	}
 	return clue{}, 0
 }

@@ -12,7 +12,7 @@ import (
 // awkward holds what the rules look for. Repeated, each is the worst input for some rule.
 var awkward = []string{
 	"a", "a ", "I", "Dr. ", "n'", "n't", "’", "phoneIt", "Awful", "The ", "the\n", "4", "1. ", "é", "e\u0301", "İ", "屏",
-	"muy ",
+	"muy ", "z. B. ", "nicht am 3. ", "¿", "très »", "l'",
 	".", ". ", ".\n", "a.", "A.", "a.com", "www.", "@", "#", "!?", "…", ".)", `."`, ".-", "•", " •", ":)", ":-D ", ": ",
 	"😍", "😍👍",
 	" ", "\n", "\x00", "\u200b", "\xff", "\xffa", "<", "<b>", "<br>", "<a ", `<a b="`, " c=d", "<!--", "-->",
@@ -23,7 +23,8 @@ var awkward = []string{
 
 func checkSplit(t *testing.T, title, body string, l Languages) {
 	r := Read(title, body, l)
-	if !utf8.ValidString(r.Text) || len(r.Foreign) != len(r.Sentences) || r.Unsupported && len(r.Sentences) > 0 {
+	if !utf8.ValidString(r.Text) || len(r.Foreign) != len(r.Sentences) || len(r.Languages) != len(r.Sentences) ||
+		r.Unsupported && len(r.Sentences) > 0 {
 		t.Fatalf("%q, %q gave %+v", title, body, r)
 	}
 	title, body = WithoutFurniture(title, body)
@@ -62,7 +63,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestSentencesSliceTheTextAndHoldAllOfIt(t *testing.T) {
-	l, rng := languages(t, "en"), rand.New(rand.NewPCG(1, 2))
+	models, rng := []Languages{languages(t, "en"), allSeven(t)}, rand.New(rand.NewPCG(1, 2))
 	mix := func(most int) string {
 		var b strings.Builder
 		for range rng.IntN(most) {
@@ -70,8 +71,8 @@ func TestSentencesSliceTheTextAndHoldAllOfIt(t *testing.T) {
 		}
 		return b.String()
 	}
-	for range 10000 {
-		checkSplit(t, mix(3), mix(16), l)
+	for i := range 10000 {
+		checkSplit(t, mix(3), mix(16), models[i%2])
 	}
 }
 
@@ -81,11 +82,12 @@ func repeated(piece string, size int) string { return strings.Repeat(piece, size
 
 func TestMemoryIsLinearInTheReview(t *testing.T) {
 	l := languages(t, "en")
+	loadLexicon()
 	for _, piece := range awkward {
 		text := repeated(piece, reviewLimit)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		AspectName(Read("", text, l).Text)
+		AspectName(Read("", text, l).Text, "en")
 		runtime.ReadMemStats(&after)
 		if perByte := (after.TotalAlloc - before.TotalAlloc) / reviewLimit; perByte > 400 {
 			t.Errorf("%q repeated allocates %d bytes for each of its own", piece, perByte)

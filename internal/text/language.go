@@ -24,11 +24,8 @@ const (
 type Languages struct {
 	clues clues
 	own   map[whatlanggo.Lang]bool
-	only  string
+	tags  []string // Without regions: "pt", and not "pt-BR".
 }
-
-// Only returns the tag of the model's language if it has just one, and otherwise nothing.
-func (l Languages) Only() string { return l.only }
 
 // NewLanguages returns the rules for a model of the languages with these tags, such as "en" or
 // "pt-BR". With none, every text is the model's.
@@ -54,10 +51,7 @@ func NewLanguages(tags []string) (Languages, error) {
 			l.own[lang] = true
 		}
 	}
-	if len(codes) == 1 {
-		l.only = codes[0]
-	}
-	l.clues = readClues(codes, scripts)
+	l.tags, l.clues = slices.Compact(slices.Sorted(slices.Values(codes))), readClues(codes, scripts)
 	return l, nil
 }
 

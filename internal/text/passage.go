@@ -12,10 +12,15 @@ type passage struct {
 	s      string
 	words  []Span
 	inLink []bool // Whether each word is part of an address, a file name or a hashtag.
+	// language is a key of grammars, or empty for the English rules.
+	language string
 }
 
-func newPassage(s string) passage {
+func newPassage(s, language string) passage {
 	p := passage{s: s, words: unglue(s, Words(s))}
+	if _, known := grammars[language]; known {
+		p.language = language
+	}
 	p.markLinks()
 	return p
 }

@@ -35,40 +35,55 @@ type Split struct {
 	Text string
 	// Unsupported says that the review is in none of the model's languages. It has no sentences then.
 	Unsupported bool
-	Sentences   []Span
+	// Language is the tag of the language of most of it, or empty if that cannot be told.
+	Language  string
+	Sentences []Span
+	// Languages has each sentence's, which differs from the review's only where that is plain.
+	Languages []string
 	// Foreign marks the sentences that the model cannot read, in a review that it can.
 	Foreign []bool
 }
 
 // Read cleans and splits a review. Of a translation and its original it takes the first that is
-// in the model's languages, so that nothing is counted twice.
+// in the model's languages, so that nothing is counted twice. A model that reads the original gets that.
 func Read(title, body string, languages Languages) Split {
 	title, body = WithoutFurniture(title, body)
 	r := Split{Text: compose(title, body)}
 	common, versions := Span{0, len(r.Text)}, []Span(nil)
 	if strings.Contains(r.Text, translationMark) {
 		common, versions = findVersions(r.Text, len(compose(title, "")))
+		if len(versions) > 0 && languages.surelyReads(r.Text[versions[1].Start:versions[1].End]) {
+			slices.Reverse(versions)
+		}
 	} else if at := strings.LastIndex(r.Text, ownTranslationMark); at >= 0 {
 		start := min(at, len(compose(title, "")))
 		common, versions = Span{0, start}, []Span{{start, at}, {at + len(ownTranslationMark), len(r.Text)}}
 	}
-	shared := sentencesIn(r.Text, common)
 	var choices [][]Span
 	for _, version := range versions {
-		if own := sentencesIn(r.Text, version); len(own) > 0 {
-			choices = append(choices, slices.Concat(shared, own))
+		if strings.TrimFunc(r.Text[version.Start:version.End], blank) != "" {
+			choices = append(choices, []Span{common, version})
 		}
 	}
 	if len(choices) == 0 {
-		choices = append(choices, shared)
+		choices = append(choices, []Span{common})
 	}
-	for _, sentences := range choices {
+	for _, parts := range choices {
+		language := languages.of(r.Text, parts)
+		var sentences []Span
+		for _, part := range parts {
+			sentences = append(sentences, sentencesIn(r.Text, part, language)...)
+		}
 		if foreign, ok := languages.check(r.Text, sentences); ok {
-			r.Sentences, r.Foreign = sentences, foreign
+			r.Language, r.Sentences, r.Foreign = language, sentences, foreign
+			r.Languages = languages.ofEach(r.Text, sentences, language)
 			return r
 		}
 	}
-	r.Unsupported = true
+	r.Unsupported, r.Language = true, identify(r.Text, choices[0])
+	if slices.Contains(languages.tags, r.Language) {
+		r.Language = ""
+	}
 	return r
 }
 
@@ -96,8 +111,8 @@ func findVersions(s string, body int) (common Span, versions []Span) {
 	return Span{0, mark}, []Span{{start, start + end}, {start + end + len(originalMark), len(s)}}
 }
 
-func sentencesIn(s string, part Span) []Span {
-	sentences := Sentences(s[part.Start:part.End])
+func sentencesIn(s string, part Span, language string) []Span {
+	sentences := Sentences(s[part.Start:part.End], language)
 	for i := range sentences {
 		sentences[i].Start += part.Start
 		sentences[i].End += part.Start

@@ -18,8 +18,9 @@ const (
 //
 // Reviews are not edited prose, so a sentence also ends at a line break or a bullet, before a
 // lower-case letter, and where the space or the stop is missing ("screen.Awful", "phoneIt").
-func Sentences(s string) []Span {
-	p := newPassage(s)
+// language is a tag such as "de". One without rules of its own gets the English ones.
+func Sentences(s, language string) []Span {
+	p := newPassage(s, language)
 	var sentences []Span
 	first, worded := 0, false
 	for i := 0; i < len(p.words); {
@@ -80,7 +81,7 @@ func (p passage) trail(i int) int {
 		switch {
 		case p.smiley(next) > 0:
 			last += p.smiley(next)
-		case p.isAny(next, closers) && p.glued(last),
+		case p.closes(next),
 			p.isAny(next, stops) && (p.glued(last) || !p.glued(next) || !unicode.IsDigit(p.initial(next+1))):
 			last = next
 		default:
@@ -90,10 +91,21 @@ func (p passage) trail(i int) int {
 	return last
 }
 
+// closes reports whether word i ends a quotation or a bracket.
+func (p passage) closes(i int) bool {
+	switch p.language {
+	case "de": // „So“, and »so«.
+		return p.isAny(i, closers+"“«") && p.glued(i-1)
+	case "fr": // « So ».
+		return p.isAny(i, "»") || p.isAny(i, closers) && p.glued(i-1)
+	}
+	return p.isAny(i, closers) && p.glued(i-1)
+}
+
 // wrapped reports whether the line break after word i only folds a long line.
 func (p passage) wrapped(i int) bool {
 	gap := strings.Trim(p.gap(i), " \t")
-	return (gap == "\n" || gap == "\r\n") && isLeadIn(p.word(i)) && unicode.IsLower(p.initial(i+1))
+	return (gap == "\n" || gap == "\r\n") && p.leadsIn(i) && unicode.IsLower(p.initial(i+1))
 }
 
 // endsAtStop reports whether a sentence ends with the trail from word stop to word last.
@@ -118,6 +130,8 @@ func (p passage) endsAtStop(stop, last int) bool {
 				!strings.ContainsFunc(word, unicode.IsDigit)
 	case p.isAny(next, "-*+"+bullets): // A list that lost its line breaks.
 		return unicode.IsLetter(p.initial(next + 1))
+	case p.isAny(next, "¿¡"):
+		return p.language != ""
 	default:
 		return p.isAny(next, "(“") && unicode.IsUpper(p.initial(next+1))
 	}
@@ -125,7 +139,7 @@ func (p passage) endsAtStop(stop, last int) bool {
 
 // pauses reports whether a trail that ends with word last ends in an ellipsis or a closer.
 func (p passage) pauses(last int) bool {
-	if p.isAny(last, closers) {
+	if p.isAny(last, closers) || p.closes(last) {
 		return p.smiley(last-1) != 2 && p.smiley(last-2) != 3
 	}
 	return p.isAny(last, "…") || p.isAny(last, ".") && (p.word(last) != "." || p.isAny(last-1, "."))
@@ -135,7 +149,7 @@ func (p passage) pauses(last int) bool {
 func (p passage) endsUnmarked(first, i int) bool {
 	next := p.word(i + 1)
 	switch {
-	case !unicode.IsUpper(initial(next)) || !alphanumeric(p.initial(i)) || isLeadIn(p.word(i)):
+	case !unicode.IsUpper(initial(next)) || !alphanumeric(p.initial(i)) || p.leadsIn(i):
 		return false
 	case p.glued(i): // "phoneIt"
 		return true
@@ -144,6 +158,7 @@ func (p passage) endsUnmarked(first, i int) bool {
 	case utf8.RuneCountInString(p.gap(i)) >= 3:
 		return !shouted(next)
 	default: // "Lovely stay The room was", but not "near The Ritz".
-		return i > first && next != "I" && isOpener(next) && unicode.IsLower(p.initial(i+2)) && !p.glued(i+1)
+		noName := unicode.IsLower(p.initial(i+2)) || p.language == "de" // Every German noun has a capital.
+		return i > first && next != "I" && p.isOpener(i+1) && noName && !p.glued(i+1)
 	}
 }

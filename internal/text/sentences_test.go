@@ -89,7 +89,7 @@ func TestSentencesEndWhereAReaderWouldEndThem(t *testing.T) {
 		for part := range strings.SplitSeq(marked, "|") {
 			want = append(want, strings.TrimFunc(part, blank))
 		}
-		if got := slice(text, Sentences(text)); !slices.Equal(got, want) {
+		if got := slice(text, Sentences(text, "en")); !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

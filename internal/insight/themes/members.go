@@ -37,9 +37,12 @@ var (
 func itself(member string) string { return member }
 
 func spellAspect(typed string) (string, error) {
-	typed, err := spellWords(typed, text.AspectName)
-	return text.AspectName(typed), err
+	typed, err := spellWords(typed, aspectName)
+	return aspectName(typed), err
 }
+
+// aspectName leaves it to the words to tell their language, since a theme holds those of any.
+func aspectName(typed string) string { return text.AspectName(typed, "") }
 
 func spellPhrase(typed string) (string, error) { return spellWords(typed, words) }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"opine/internal/text"
 )
 
 // Suggester returns a function that names the theme which an aspect seems to belong to, if any.
@@ -17,7 +15,7 @@ func (s Set) Suggester() (func(aspect string) string, error) {
 	homes := map[string]string{}
 	for _, t := range slices.Backward(s.Themes) {
 		for _, part := range strings.Split(strings.NewReplacer(" and ", ",", "&", ",", "/", ",").Replace(t.Name), ",") {
-			homes[joined(text.AspectName(part))] = t.Name
+			homes[joined(aspectName(part))] = t.Name
 		}
 	}
 	for _, t := range s.Themes {
@@ -29,7 +27,7 @@ func (s Set) Suggester() (func(aspect string) string, error) {
 	return func(aspect string) string {
 		home := homes[joined(aspect)]
 		for _, word := range slices.Backward(strings.Fields(aspect)) {
-			home = cmp.Or(home, homes[joined(text.AspectName(word))])
+			home = cmp.Or(home, homes[joined(aspectName(word))])
 		}
 		return cmp.Or(home, neighbours[joined(aspect)])
 	}, err
@@ -55,7 +53,7 @@ func starterNeighbours(homes map[string]string) (map[string]string, error) {
 		}
 		for _, t := range starter.Themes {
 			best, shared := "", map[string]int{}
-			for _, member := range append([]string{text.AspectName(t.Name)}, t.Aspects...) {
+			for _, member := range append([]string{aspectName(t.Name)}, t.Aspects...) {
 				if home := homes[joined(member)]; home != "" {
 					shared[home]++
 					if shared[home] > shared[best] {

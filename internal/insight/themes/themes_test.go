@@ -33,6 +33,13 @@ func TestAFileAsPeopleTypeItMeansTheSame(t *testing.T) {
 	}
 }
 
+func TestAMemberIsNamedAsAnAspectInItsLanguageIs(t *testing.T) {
+	got := read(t, "themes:\n  Rooms: [Rooms, Habitaciones, les chambres, Betten, camere, colis]").Themes[0].Aspects
+	if diff := cmp.Diff([]string{"room", "habitación", "chambre", "bett", "camera", "colis"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAWrongFileIsRefusedWithItsCause(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"":                                     "empty",
