@@ -38,7 +38,7 @@ type Line struct {
 
 // Comparison sets reviews side by side.
 type Comparison struct {
-	Columns  []Column `json:"columns" doc:"The eight largest that the filter names, or else the four largest of all. Of versions it is the four latest"`
+	Columns  []Column `json:"columns" doc:"The eight largest that the filter names, or else the four largest of all. Of versions it is the four latest, and of languages the eight largest that the model reads"`
 	Versions bool     `json:"versions" doc:"The columns are versions, the oldest first"`
 	Lines    []Line   `json:"lines"`
 }
@@ -59,7 +59,11 @@ func (r Reader) Compare(ctx context.Context, f Filter, sides Sides, limit int) (
 		return c, err
 	}
 	c.Versions = sides.Across == "attribute" && areVersions(sides.Key, namesOf(c.Columns))
-	c.Columns = chosenColumns(c.Columns, wanted, c.Versions)
+	count := defaultColumns
+	if len(wanted) >= 2 || sides.Across == "language" {
+		count = maxColumns
+	}
+	c.Columns = chosenColumns(c.Columns, wanted, count, c.Versions)
 	names := namesOf(c.Columns)
 	q.Filter = sides.narrow(q.Filter, names)
 
@@ -131,11 +135,7 @@ func (s Sides) narrow(f Filter, names []string) Filter {
 }
 
 // chosenColumns takes them with the wanted ones first, and then by size.
-func chosenColumns(all []Column, wanted []string, versions bool) []Column {
-	count := defaultColumns
-	if len(wanted) >= 2 {
-		count = maxColumns
-	}
+func chosenColumns(all []Column, wanted []string, count int, versions bool) []Column {
 	if !versions {
 		return all[:min(len(all), count)]
 	}

@@ -14,14 +14,14 @@ func TestSearchFindsWholeWordsWhateverTheirSpelling(t *testing.T) {
 	r, db := stored(t,
 		review{ID: "rat", Says: "A RAT, in the café!"}, review{ID: "rating", Says: "My rating of the downloads."},
 		review{ID: "curly", Says: "Don’t buy Apple’s Wi-Fi box…Straße"}, review{ID: "plain", Says: "I dont, I won't."},
-		review{ID: "french", Says: "L'écran 😡 du cafe"}, review{ID: "chinese", Says: "服务很好，房间小"},
+		review{ID: "french", Says: "L'écran 😡 du cafe, dell'hotel"}, review{ID: "chinese", Says: "服务很好，房间小"},
 		review{ID: "edited", Says: "A rat."})
 	version := must(db.ActiveVersion(t.Context())).ID
 	insighttest.Store(t, db, version, review{ID: "edited", Says: "The box in a fi wi."})
 	want := map[string]string{
 		"rat": "rat", "rat*": "rat rating", "ads": "", "CAFÉ": "french rat", "don't": "curly plain", "won": "",
 		"apple strasse": "curly", "ecran 😡": "french", "wi-fi": "curly", `"in the caf*"`: "rat", `"the in"`: "",
-		"房间": "chinese", "间房": "", "box -": "curly edited", "!": "rat", hostile: "",
+		"hotel": "french", "房间": "chinese", "间房": "", "box -": "curly edited", "!": "rat", hostile: "",
 	}
 	find := func(from string, queries ...string) {
 		for _, q := range queries {

@@ -27,11 +27,17 @@ type Quote struct {
 var (
 	// personal matches what may identify someone: an address, a link, or a long number.
 	personal = regexp.MustCompile(`\S@\S|https?:|www\.|\d[\d -]{5,}\d`)
-	// unfit matches words that nobody would forward to a colleague.
-	unfit = regexp.MustCompile(`(?i)\b(fuck|f\*|shit|bullshit|bitch|asshole|cunt|wtf|retard|damn|crap|piss)`)
+	// unfit matches words that nobody would forward to a colleague, in any language. "Retard" is French for a delay.
+	unfit = regexp.MustCompile(`(?i)\b(fuck|f\*|shit|bullshit|bitch|asshole|cunt|wtf|retarded|damn|crap|piss|` +
+		`schei(ß|ss)|arsch|verarsch|merd[ae]|putain|connard|mierda|putas?\b|joder|cazz|stronz|kut\b|klote|porra\b|` +
+		`caralho|bosta\b)`)
 	// continues matches the start of a sentence that leans on the one before.
-	continues = regexp.MustCompile(`(?i)^(and|but|so|or|also|then|plus|because|which|however|besides|additionally|if|` +
-		`this|that|these|those|he|she|second(ly)?|again|\d)\b`)
+	continues = regexp.MustCompile(
+		`(?i)^((and|but|so|or|also|then|plus|because|which|however|besides|additionally|if|` +
+			`this|that|these|those|he|she|second(ly)?|again|\d)\b|` +
+			`(und|aber|oder|auch|dann|außerdem|zudem|et|mais|ou|donc|puis|ensuite|de plus|y|pero|además|luego|también|` +
+			`e|ma|però|poi|inoltre|quindi|maar|dus|ook|daarna|mas|porém|também|além disso)[ ,])`,
+	)
 )
 
 // readability is 0 for a sentence that reads well alone, and lower for each thing that stands in the way.
@@ -48,7 +54,7 @@ func readability(sentence string) (score float64) {
 		{unfit.MatchString(sentence), 2},
 		{sentence == strings.ToUpper(sentence) && sentence != strings.ToLower(sentence), 0.8},
 		{continues.MatchString(sentence), 0.4},
-		{!unicode.IsUpper(letters[0]), 0.3},
+		{!unicode.IsUpper(letters[0]) && !strings.ContainsRune("¿¡", letters[0]), 0.3},
 		{!strings.ContainsRune(".!?", letters[len(letters)-1]), 0.2},
 		{strings.Count(sentence, "(") != strings.Count(sentence, ")") || strings.Count(sentence, `"`)%2 == 1, 0.4},
 		{strings.Contains(sentence, "..") || strings.Contains(sentence, "!!") || strings.Contains(sentence, "??"), 0.2},

@@ -30,7 +30,9 @@ type finding struct {
 
 // findingsOf returns a review's complaints and requests. Those that are repeated word for word come once.
 func findingsOf(row aggregate.Row) (findings []finding) {
-	review := grouping.Review{Topic: row.Topic, ID: row.ID, Product: row.Product, Text: []rune(row.Text)}
+	review := grouping.Review{
+		Topic: row.Topic, ID: row.ID, Product: row.Product, Text: []rune(row.Text), Language: row.Language,
+	}
 	seen := map[uint32]bool{}
 	for i, f := range row.Findings() {
 		if point, grouped := grouping.NewPoint(review, f); grouped && !seen[row.Keys[i]] {

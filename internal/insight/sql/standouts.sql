@@ -1,7 +1,7 @@
 {{define "side_volumes"}}
 SELECT toString(product) AS of_product, {{template "side" .}} AS side, count() AS reviews
 FROM {{template "rows" .}}
-WHERE side != ''
+WHERE side != ''{{if eq .Across "language"}} AND status != 'unsupported_language'{{end}}
 GROUP BY of_product, side
 ORDER BY reviews DESC, of_product, side
 LIMIT @limit

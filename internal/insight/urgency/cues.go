@@ -122,7 +122,9 @@ func isDenied(before []word) bool {
 		switch w.plain {
 		case "":
 			return false
-		case "no", "not", "never", "nobody", "without", "didnt", "dont", "doesnt", "wasnt", "isnt", "wont", "wouldnt":
+		case "no", "not", "never", "nobody", "without", "didnt", "dont", "doesnt", "wasnt", "isnt", "wont", "wouldnt",
+			"nicht", "kein", "keine", "ohne", "pas", "aucun", "aucune", "sans", "sin", "non", "senza", "niet", "geen",
+			"zonder", "nao", "sem":
 			return true
 		}
 	}

@@ -27,6 +27,8 @@ func TestEachReasonComesWithTheWordsThatShowIt(t *testing.T) {
 		"It never works. Refund policy is fine.":       "",
 		"Ich schalte meinen Anwalt ein":                "legal: Anwalt",
 		"Toujours pas de remboursement, plus jamais !": "money: pas de remboursement, leaving: plus jamais",
+		"Cobraram duas vezes, vou ao Procon":           "legal: Procon, money: Cobraram duas",
+		"Ce n'est pas dangereux, mais c'est cher":      "",
 		"Tuvimos una intoxicación":                     "safety: intoxicación",
 	} {
 		var got []string

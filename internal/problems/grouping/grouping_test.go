@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"opine/internal/text"
 	"opine/schemas"
 )
 
@@ -134,12 +136,21 @@ func TestWhatIsGroupedAndInWhichWords(t *testing.T) {
 		{"So annoying.", "", "So annoying", "faults", ""},
 		{"Never again.", "", "Never again", "loyalty", ""},
 		{"The zip broke.", "zip", "broke", "", ""},
+		{"L'hôtel est trop cher.", "hôtel", "trop cher", "price", "trop cher / trop cher"},
+		{"Service client déplorable.", "Service client", "déplorable", "support",
+			"service client déplorable / service client déplorable / vague"},
+		{"Je n'ai pas aimé, c'est nul.", "", "c'est nul", "quality", ""},
+		{"Leider keine Antwort.", "Antwort", "keine Antwort", "support", "keine antwort / keine Antwort"},
+		{"Kein Bad im Zimmer.", "", "Kein Bad", "facilities", "kein bad / kein Bad"},
+		{"Sehr enttäuschend.", "", "Sehr enttäuschend", "quality", ""},
+		{"Pésima atención.", "atención", "Pésima", "staff", "pésima atención / pésima atención / vague"},
 	} {
 		span := func(words string) schemas.Span {
-			start := strings.Index(c.text, words)
-			return schemas.Span{Text: words, Start: start, End: start + len(words)}
+			start := utf8.RuneCountInString(c.text[:strings.Index(c.text, words)])
+			return schemas.Span{Text: words, Start: start, End: start + utf8.RuneCountInString(words)}
 		}
-		p, grouped := NewPoint(Review{Product: "acme.com", Text: []rune(c.text)}, schemas.Finding{
+		review := Review{Product: "acme.com", Text: []rune(c.text), Language: text.LanguageOf(c.text)}
+		p, grouped := NewPoint(review, schemas.Finding{
 			Aspect: schemas.Aspect{Span: span(c.aspect), Name: strings.ToLower(c.aspect)}, Phrase: span(c.phrase),
 			Sentiment: schemas.Negative, Category: c.category,
 		})

@@ -23,6 +23,8 @@ type Point struct {
 type Review struct {
 	Topic, ID, Product string
 	Text               []rune
+	// Language is a tag such as "en", or empty.
+	Language string
 }
 
 // NewPoint returns a finding's point, without its vector. It returns false for a finding that is not grouped: praise,
@@ -32,37 +34,41 @@ func NewPoint(r Review, f schemas.Finding) (Point, bool) {
 	if !request && f.Sentiment != schemas.Negative || slices.Contains([]string{"", "overall", "loyalty"}, f.Category) {
 		return Point{}, false
 	}
+	v := vocabularyOf(r.Language)
 	p := Point{Request: request, Category: f.Category, Wording: strings.ToLower(f.Wording())}
-	namesThing := f.HasAspect() && !isTheWhole(f.Aspect, r.Product)
+	namesThing := f.HasAspect() && !v.isTheWhole(f.Aspect, r.Product)
 	if !namesThing {
 		// The business's own name would pull unlike complaints together, and part "hotel expensive" from "expensive".
 		p.Wording = strings.ToLower(f.Phrase.Text)
 	}
-	aspect := wordsOf(f.Aspect.Text)
-	p.Vague = !slices.ContainsFunc(wordsOf(f.Phrase.Text), func(word string) bool {
-		return !judgements[word] && !fillers[word] && !slices.Contains(aspect, word)
-	})
+	p.Vague = v.isVague(f)
 	if p.Vague && !namesThing {
 		return Point{}, false
 	}
 	p.Vague = p.Vague && !request // "A dark mode would be nice" says it all.
-	p.Label = newLabel(r, f, namesThing, p.Vague)
+	p.Label = v.newLabel(r, f, namesThing, p.Vague)
 	return p, true
 }
 
+// isVague reports whether a finding's phrase says nothing but that its aspect is bad.
+func (v *vocabulary) isVague(f schemas.Finding) bool {
+	aspect, phrase := v.wordsOf(f.Aspect.Text), v.wordsOf(f.Phrase.Text)
+	// Other languages have one word for "no" and "not", and "pas de réponse" says more than "pas bon".
+	if v.language != "en" && f.HasAspect() && v.negations.hasAny(phrase) && !v.judgements.hasAny(phrase) {
+		return false
+	}
+	return !slices.ContainsFunc(phrase, func(word string) bool {
+		return !v.judgements[word] && !v.fillers[word] && !slices.Contains(aspect, word)
+	})
+}
+
 // isTheWhole reports whether an aspect is the business or the product itself, by its kind or by its name.
-func isTheWhole(aspect schemas.Aspect, product string) bool {
-	words, name := wordsOf(aspect.Text), wordsOf(product)
-	return wholes[aspect.Name] ||
+func (v *vocabulary) isTheWhole(aspect schemas.Aspect, product string) bool {
+	words, name := v.wordsOf(aspect.Text), v.wordsOf(product)
+	return v.wholes[aspect.Name] ||
 		len(words) > 0 && len(name) > 0 && words[0] == name[0] && len(words) <= 2 && startsUpper(aspect.Text)
 }
 
 func startsUpper(text string) bool {
 	return strings.IndexFunc(text, unicode.IsUpper) == 0
-}
-
-// wordsOf returns a text's words in lower case, without apostrophes.
-func wordsOf(text string) []string {
-	text = strings.NewReplacer("'", "", "’", "", "‘", "").Replace(strings.ToLower(text))
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

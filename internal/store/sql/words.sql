@@ -19,11 +19,11 @@ if(length({{.}}) = lengthUTF8({{.}}), replaceAll(lower({{.}}), '`', '\''),
 
 {{define "in_order"}}splitByNonAlpha(replaceAll({{template "folded" .}}, '\'', '')){{end}}
 
-{{/* "Apple's" is also found by apple, and "l'écran" by écran. But "won't" is not found by won. */}}
+{{/* "Apple's" is also found by apple, "l'écran" by écran and "dell'hotel" by hotel. But "won't" is not found by won. */}}
 {{define "searchable"}}
 arrayDistinct(arrayConcat(
     {{template "in_order" .}},
     if(position({{template "folded" .}}, '\'') = 0, [], arrayConcat(
         extractAll({{template "folded" .}}, '([\\pL\\pN]+)\'s\\b'),
-        extractAll({{template "folded" .}}, '\\b(?:[cdjlmnst]|qu)\'([\\pL\\pN]+)')))))
+        extractAll({{template "folded" .}}, '\\b(?:[cdjlmnst]|un|(?:d[ae]|a|ne|su|que)ll|quest|(?:jus|lors|puis)?qu)\'([\\pL\\pN]+)')))))
 {{end}}
