@@ -43,7 +43,7 @@ RACED := /(consumer|infer|sink|pipeline)$$
 # make lint runs vet.
 GO_TEST := go test -count=1 -vet=off -timeout 80m
 # The tests that also run on the oldest ClickHouse.
-ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo|AFallIsTold|NewInAVersion
+ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo|AFallIsTold|FromSums|NewInAVersion
 SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.

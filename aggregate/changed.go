@@ -19,8 +19,8 @@ type Change struct {
 	// Day is like 2026-03-04, and empty if the review is undated or gone. EarlierDay is the day that it had
 	// before the change. That is also empty for a new review, and while history is gone through.
 	Day, EarlierDay string
-	// Gone is set once it is deleted or erased.
-	Gone bool
+	// Gone is set once it is deleted or erased. New is set if it had no figures before, but never in history.
+	Gone, New bool
 }
 
 // Changed is some reviews of one version, each once.
@@ -42,8 +42,9 @@ func changesOf(last state, history bool, reviews []planned) Changed {
 	}
 	c := Changed{Version: last.Version, History: history}
 	for _, r := range reviews {
+		had := r.EarlierSince > 0
 		c.Reviews = append(c.Reviews,
-			Change{r.Topic, r.ID, spell(r.Day, !r.Gone), spell(r.EarlierDay, r.EarlierSince > 0), r.Gone})
+			Change{r.Topic, r.ID, spell(r.Day, !r.Gone), spell(r.EarlierDay, had), r.Gone, !had && !history})
 		if !r.Gone {
 			c.present = append(c.present, sought{r.key, r.StoredAt})
 		}

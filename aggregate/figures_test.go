@@ -321,8 +321,8 @@ func TestAFollowerIsToldOfChangesButNotOfItsOwnGroups(t *testing.T) {
 
 	s.store(s.review("a", "", 24, "Good fan.", "Bad lid."), s.deletion("b"), s.review("d", "", -1))
 	want := []Change{
-		{"reviews", "a", "2025-01-31", "2025-01-30", false}, {"reviews", "b", "", "2025-01-30", true},
-		{"reviews", "d", "", "", false},
+		{"reviews", "a", "2025-01-31", "2025-01-30", false, false}, {"reviews", "b", "", "2025-01-30", true, false},
+		{"reviews", "d", "", "", false, true},
 	}
 	if diff := cmp.Diff(want, told()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

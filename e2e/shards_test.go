@@ -150,6 +150,7 @@ func expectSamePages(t *testing.T, one, many setup) {
 		"subject/history?subject=room",
 		"subject/details?subject=room", "changes", "stars", "stars/shift", "compare?across=source",
 		"compare?across=product", "turning-points", "compare/standouts?across=product",
+		"answer-first", "replies", "suspects", "suspects/sway",
 		"reviews?q=the&offset=10", "choices?of=product", "themes/suggestions",
 	} {
 		var pages [2]any

@@ -1,13 +1,11 @@
 package e2e
 
 import (
-	"context"
-
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"opine/internal/answers"
+	"opine/internal/insight/insighttest"
 	"opine/internal/insight/turning"
-	"opine/internal/store"
 	"opine/internal/suspects"
 	"opine/internal/testenv"
 )
@@ -37,19 +35,13 @@ func (s *scale) plantSuspects() {
 		FROM review_rows
 		WHERE rating = 5 AND intDiv(toInt32(toDate(time)), 7) % 104 = cityHash64(product) % 104
 		GROUP BY product`, clickhouse.Named("version", s.version.ID)))
-	s.finish(suspects.NewTrust(s.db).Step)
+	insighttest.Finish(s.b, s.version, suspects.NewTrust(s.db).Step)
 }
 
 // followWeekly runs the steps that Answer first and the turning points need.
 func (s *scale) followWeekly() {
-	s.measure("weighing the urgency of all", func() { s.finish(answers.NewWeigher(s.db).Step) })
-	s.measure("searching all for turning points", func() { s.finish(turning.NewSearcher(s.db).Do) })
-}
-
-func (s *scale) finish(step func(context.Context, store.Version) (bool, error)) {
-	for more := true; more; {
-		var err error
-		more, err = step(s.b.Context(), s.version)
-		testenv.Check(s.b, err)
-	}
+	s.measure("weighing the urgency of all", func() { insighttest.Finish(s.b, s.version, answers.NewWeigher(s.db).Step) })
+	s.measure("searching all for turning points", func() {
+		insighttest.Finish(s.b, s.version, turning.NewSearcher(s.db).Do)
+	})
 }

@@ -3,10 +3,15 @@
 package answers
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
+	"maps"
+	"slices"
+	"time"
 
+	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"opine/aggregate"
@@ -63,42 +68,76 @@ func (w Weigher) Step(ctx context.Context, version store.Version) (more bool, _ 
 		})
 }
 
-// weigh stores the points of the reviews that have some, or had.
+// weighed is a row of review_urgency, less its version and time.
+type weighed struct {
+	FiledDay        time.Time `ch:"filed_day"`
+	Review          uint64    `ch:"review"`
+	Product         string    `ch:"product"`
+	Source          string    `ch:"source"`
+	Language        string    `ch:"language"`
+	AttributeHashes []uint32  `ch:"attribute_hashes"`
+	Stars           *float64  `ch:"stars"`
+	Complaining     bool      `ch:"complaining"`
+	Votes           uint32    `ch:"helpful_votes"`
+}
+
+// place is a review under a day.
+type place struct {
+	day    int64
+	review uint64
+}
+
+// weigh stores the points of the unanswered reviews that have some, and zeros for those that had.
 func (w Weigher) weigh(ctx context.Context, changed aggregate.Changed) error {
 	written, err := w.db.Now(ctx)
 	if err != nil {
 		return err
 	}
-	points := map[record.ReviewKey]float32{}
-	if err := changed.Each(ctx, w.db, selectPoints, nil, func(rows driver.Rows) error {
-		var review record.ReviewKey
-		err := rows.Scan(&review.Topic, &review.ID)
-		points[review] = 0
-		return err
-	}); err != nil {
+	rows := map[place][]any{}
+	put := func(r weighed, points float64) {
+		rows[place{r.FiledDay.Unix(), r.Review}] = []any{
+			changed.Version, r.FiledDay, r.Review, written, float32(points),
+			r.Product, r.Source, r.Language, r.AttributeHashes, r.Stars, r.Complaining, r.Votes,
+		}
+	}
+	if err := w.eachStored(ctx, changed, func(r weighed) { put(r, 0) }); err != nil {
 		return err
 	}
 	query := fmt.Sprintf(selectChanged, store.ColumnsOf[store.TextColumns]())
 	if err := changed.Each(ctx, w.db, query, nil, func(rows driver.Rows) error {
 		var r struct {
-			Topic string  `ch:"topic"`
-			ID    string  `ch:"id"`
-			Stars float64 `ch:"stars_or_zero"`
+			weighed
 			store.TextColumns
 		}
 		if err := rows.ScanStruct(&r); err != nil {
 			return err
 		}
-		if found := urgency.Points(urgency.Signs(r.Text, r.Stars, r.Sentences())); found > 0 {
-			points[record.ReviewKey{Topic: r.Topic, ID: r.ID}] = float32(found)
+		if points := urgency.Points(urgency.Signs(r.Text, *cmp.Or(r.Stars, new(0.0)), r.Sentences())); points > 0 {
+			put(r.weighed, points)
 		}
 		return nil
 	}); err != nil {
 		return err
 	}
-	var rows [][]any
-	for review, found := range points {
-		rows = append(rows, []any{changed.Version, review.Topic, review.ID, written, found})
+	return w.db.Insert(ctx, insertPoints, slices.Collect(maps.Values(rows)))
+}
+
+// eachStored finds the reviews that have a row under their day, or under the one that they left. It fills in no more.
+func (w Weigher) eachStored(ctx context.Context, changed aggregate.Changed, take func(weighed)) error {
+	var wanted [][]any
+	for _, r := range changed.Reviews {
+		if !r.New {
+			wanted = append(wanted, []any{r.Topic, r.ID, []string{r.Day, r.EarlierDay}})
+		}
 	}
-	return w.db.Insert(ctx, insertPoints, rows)
+	ctx, err := store.WithTable(ctx, "wanted", wanted, "topic String", "id String", "days Array(String)")
+	if err != nil || len(wanted) == 0 {
+		return err
+	}
+	return w.db.Each(ctx, selectPoints, []any{clickhouse.Named("version", changed.Version)}, func(rows driver.Rows) error {
+		var r weighed
+		err := rows.Scan(&r.FiledDay, &r.Review)
+		take(r)
+		return err
+	})
 }

@@ -34,7 +34,7 @@ func isOrAre(n uint64) string {
 }
 
 func moved(s insight.Swayed) string {
-	mean := func(v insight.Volume) string { return fmt.Sprintf("%.2f", v.StarsSum/float64(v.Rated)) }
+	mean := func(v insight.Totals) string { return fmt.Sprintf("%.2f", v.StarsSum/float64(v.Rated)) }
 	if s.Without.Rated == 0 || mean(s.With) == mean(s.Without) {
 		return ""
 	}

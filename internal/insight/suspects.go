@@ -3,6 +3,7 @@ package insight
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 )
@@ -41,6 +42,9 @@ func (r Reader) Suspects(ctx context.Context, f Filter, offset, limit int) (Susp
 	s := Suspects{Groups: []SuspectGroup{}}
 	f.By, f.Suspects = ByAspect, evenExcluded
 	q, err := r.newQuery(ctx, f)
+	if err == nil {
+		q, err = q.withStandingSums(ctx)
+	}
 	if err != nil {
 		return s, err
 	}
@@ -60,10 +64,18 @@ func (r Reader) Suspects(ctx context.Context, f Filter, offset, limit int) (Susp
 	return s, err
 }
 
+// Totals are the figures that suspect reviews move.
+type Totals struct {
+	Reviews     uint64  `json:"reviews"`
+	Rated       uint64  `json:"rated"`
+	StarsSum    float64 `json:"stars_sum" doc:"Over rated, this is the mean rating"`
+	Complaining uint64  `json:"complaining"`
+}
+
 // Swayed is some reviews, with the suspect ones and without them.
 type Swayed struct {
-	With    Volume `json:"with"`
-	Without Volume `json:"without"`
+	With    Totals `json:"with"`
+	Without Totals `json:"without"`
 }
 
 // Suspect returns how many of the reviews are.
@@ -71,7 +83,10 @@ func (s Swayed) Suspect() uint64 { return s.With.Reviews - s.Without.Reviews }
 
 // shift returns how far the suspect reviews move the mean rating.
 func (s Swayed) shift() float64 {
-	mean := func(v Volume) float64 { return v.StarsSum / float64(max(1, v.Rated)) }
+	if s.Without.Rated == 0 {
+		return 0
+	}
+	mean := func(v Totals) float64 { return v.StarsSum / float64(v.Rated) }
 	return math.Abs(mean(s.With) - mean(s.Without))
 }
 
@@ -108,17 +123,15 @@ func (r Reader) Sway(ctx context.Context, f Filter, subject string) (Sway, error
 	s := Sway{Periods: []SwayedPeriod{}, Products: []SwayedProduct{}, Subjects: []SwayedSubject{}}
 	f.Suspects = ""
 	q, err := r.newQuery(ctx, f)
+	if err == nil {
+		q, err = q.withStandingSums(ctx)
+	}
 	if err != nil {
 		return s, err
 	}
-	// Most databases have no suspect review of the chosen products, which a small table tells at once.
-	var products, days []string
-	if err := q.each(ctx, "suspect_products", []any{&products, &days}, func() {}); err != nil || len(products) == 0 {
-		return s, err
-	}
-	suspect := q.with("suspect_days", days)
-	suspect.Suspects, suspect.Products, suspect.SuspectDays = onlySuspects, products, true
-	only, err := suspect.calendar(ctx)
+	suspect := q
+	suspect.Suspects = onlySuspects
+	only, byProduct, err := suspect.suspectVolumes(ctx)
 	if err != nil || len(only.dated) == 0 && only.undated.Reviews == 0 {
 		return s, err
 	}
@@ -139,33 +152,55 @@ func (r Reader) Sway(ctx context.Context, f Filter, subject string) (Sway, error
 	if s.Subjects, err = suspect.swayedSubjects(ctx, subject); err != nil || len(f.Products) == 1 {
 		return s, err
 	}
-	q.Products = products
-	s.Products, err = q.swayedProducts(ctx, s.Chosen.With)
+	s.Products, err = q.swayedProducts(ctx, byProduct, s.Chosen.With.Reviews)
 	return s, err
 }
 
+// suspectVolumes counts the suspect reviews of all time by day, and those of the filter's range by product.
+// It fills in only what [Totals] has.
+func (q query) suspectVolumes(ctx context.Context) (c calendar, byProduct map[string]Volume, _ error) {
+	c.filter, byProduct, q.HasPeriod = q.Filter, map[string]Volume{}, false
+	var product string
+	var d datedVolume
+	err := q.each(ctx, "suspect_volumes", []any{
+		(*string)(&d.From), (*string)(&d.To), &product, &d.Reviews, &d.Rated, &d.StarsSum, &d.Complaining,
+	}, func() {
+		if d.From == "" {
+			c.undated.add(d.Volume)
+		} else {
+			c.dated = append(c.dated, d)
+		}
+		if product != "" && (!q.Ranged() || d.From != "" && q.chosen().holds(d.Period)) {
+			sum := byProduct[product]
+			sum.add(d.Volume)
+			byProduct[product] = sum
+		}
+	})
+	return c, byProduct, err
+}
+
 func swayed(all, suspect Volume) Swayed {
-	return Swayed{With: all, Without: Volume{
+	return Swayed{Totals{all.Reviews, all.Rated, all.StarsSum, all.Complaining}, Totals{
 		all.Reviews - suspect.Reviews, all.Rated - suspect.Rated, all.StarsSum - suspect.StarsSum,
-		all.Praising - suspect.Praising, all.Complaining - suspect.Complaining,
-		all.WithoutTriplet - suspect.WithoutTriplet, all.Empty - suspect.Empty, all.Failed - suspect.Failed,
-		all.UnsupportedLanguage - suspect.UnsupportedLanguage, all.Sentences - suspect.Sentences,
-		all.SentencesWithoutTriplet - suspect.SentencesWithoutTriplet,
+		all.Complaining - suspect.Complaining,
 	}}
 }
 
-func (q query) swayedProducts(ctx context.Context, chosen Volume) ([]SwayedProduct, error) {
+// swayedProducts leaves out a product that has all the chosen reviews, since it would say nothing new.
+func (q query) swayedProducts(ctx context.Context, suspect map[string]Volume, chosen uint64) ([]SwayedProduct, error) {
 	products := []SwayedProduct{}
-	var p SwayedProduct
-	err := q.each(ctx, "swayed_products", []any{
-		&p.Product, &p.With.Reviews, &p.With.Rated, &p.With.StarsSum,
-		&p.Without.Reviews, &p.Without.Rated, &p.Without.StarsSum,
-	}, func() {
-		if p.With.Reviews < chosen.Reviews && p.Product != "" {
-			products = append(products, p)
+	var product string
+	var all Volume
+	q = q.with("swayed", append(slices.Collect(maps.Keys(suspect)), ""))
+	err := q.each(ctx, "product_ratings", []any{&product, &all.Reviews, &all.Rated, &all.StarsSum}, func() {
+		if part, has := suspect[product]; has && all.Reviews < chosen {
+			part.Complaining = 0
+			products = append(products, SwayedProduct{product, swayed(all, part)})
 		}
 	})
-	slices.SortStableFunc(products, func(a, b SwayedProduct) int { return cmp.Compare(b.shift(), a.shift()) })
+	slices.SortFunc(products, func(a, b SwayedProduct) int {
+		return cmp.Or(cmp.Compare(b.shift(), a.shift()), cmp.Compare(a.Product, b.Product))
+	})
 	return products[:min(len(products), mostSwayed)], err
 }
 

@@ -1,15 +1,12 @@
 package insight
 
 import (
-	"context"
 	"flag"
-	"fmt"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
+	"opine/internal/insight/insighttest"
 	"opine/internal/insight/turning"
 	"opine/internal/testenv"
 )
@@ -33,8 +30,8 @@ SELECT @version, on_day, on_day, on_day, 'reviews', toString(dice), 4000000000, 
 FROM numbers(@reviews)
 SETTINGS max_partitions_per_insert_block = 0`
 
-// BenchmarkTurningPoints counts the rows that ClickHouse reads to follow 1,000 new reviews, in a history of a
-// year and in two that have ten times its reviews. Run it with -benchtime 1x.
+// BenchmarkTurningPoints counts the rows and the CPU time that it takes to follow 1,000 new reviews, in a history of
+// a year and in two that have ten times its reviews. Run it with -benchtime 1x.
 func BenchmarkTurningPoints(b *testing.B) {
 	for _, history := range []struct {
 		name          string
@@ -49,50 +46,32 @@ func BenchmarkTurningPoints(b *testing.B) {
 			searcher, stamp := turning.NewSearcher(db), 0
 			arrive := func(reviews, days int, last string) {
 				stamp++
-				testenv.Check(b, db.Exec(
-					b.Context(),
-					generatedFigures,
-					clickhouse.Named("version", version.ID),
-					clickhouse.Named(
-						"stamp",
-						stamp,
-					),
-					clickhouse.Named("reviews", reviews),
-					clickhouse.Named("days", days),
-					clickhouse.Named("last", last),
-				))
-				testenv.Check(
-					b,
-					db.Exec(b.Context(), "INSERT INTO figure_states (version, sequence, stamp, floor, filled, zone) "+
-						"VALUES ($1, $2, $2, 1, true, 'UTC')", version.ID, stamp),
-				)
+				testenv.Check(b, db.Exec(b.Context(), generatedFigures,
+					clickhouse.Named("version", version.ID), clickhouse.Named("stamp", stamp),
+					clickhouse.Named("reviews", reviews), clickhouse.Named("days", days), clickhouse.Named("last", last)))
+				testenv.Check(b, db.Exec(b.Context(),
+					"INSERT INTO figure_states (version, sequence, stamp, floor, filled, zone) "+
+						"VALUES ($1, $2, $2, 1, true, 'UTC')", version.ID, stamp))
 			}
-			measure := func(name string, work func(context.Context)) {
-				var rows atomic.Uint64
-				start := time.Now()
-				work(
-					clickhouse.Context(
-						b.Context(),
-						clickhouse.WithProgress(func(p *clickhouse.Progress) { rows.Add(p.Rows) }),
-					),
-				)
-				b.ReportMetric(float64(rows.Load()), fmt.Sprint(name, "-rows"))
-				b.ReportMetric(time.Since(start).Seconds(), fmt.Sprint(name, "-s"))
+			measure := func(name string, work func()) {
+				rows, seconds := insighttest.Cost(b, db, work)
+				b.ReportMetric(rows, name+"-rows")
+				b.ReportMetric(seconds, name+"-cpu-s")
 			}
-			follow := func(ctx context.Context) {
-				for more := true; more; {
-					more = must(searcher.Do(ctx, version))
-				}
-			}
+			follow := func() { insighttest.Finish(b, version, searcher.Do) }
 			arrive(history.reviews, history.days, "2025-06-30")
 			measure("history", follow)
+			for _, table := range []string{"product_days", "day_products"} { // They would merge within minutes.
+				testenv.Check(b, db.Exec(b.Context(), "OPTIMIZE TABLE "+table+" FINAL"))
+			}
 			measure("idle", follow)
 			arrive(1000, 1, "2025-07-01")
 			measure("new", follow)
 			arrive(1000, history.days, "2025-06-30")
 			measure("scattered", follow)
-			measure("list", func(ctx context.Context) {
-				if points := must(New(db).TurningPoints(ctx, Filter{})); len(points) == 0 || points[0].Product != "0" {
+			measure("list", func() {
+				points := must(New(db).TurningPoints(b.Context(), Filter{}))
+				if len(points) == 0 || points[0].Product != "0" {
 					b.Errorf("found %+v", points)
 				}
 			})

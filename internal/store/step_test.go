@@ -29,7 +29,8 @@ func TestEveryTableOfAReplicaIsReplicatedUnderItsOwnPath(t *testing.T) {
 			continue
 		}
 		wanted := []string{"\nENGINE = Replicated", "MergeTree('/opine/main/db/2/" + table.Name + "', 'host:9000'"}
-		if key := table.ShardKey; key != "" {
+		// A table that takes another's columns takes its check too.
+		if key := table.ShardKey; key != "" && !strings.Contains(created[table.Name], table.Name+" AS ") {
 			wanted = append(wanted, key+" % 4 >= 1 AND "+key+" % 4 < 3")
 		}
 		if table.Name == "review_rows" {

@@ -35,7 +35,7 @@ func Tables() []Table {
 		{Name: "problem_aliases", PerVersion: true},
 		{Name: "problem_leases", PerVersion: true},
 		{Name: "product_turns", PerVersion: true},
-		{Name: "summed_days", PerVersion: true},
+		{Name: "day_products", PerVersion: true},
 		{Name: "product_days", PerVersion: true},
 
 		// What is joined to a review's row lies on the same shard.
@@ -58,7 +58,9 @@ func Tables() []Table {
 		{Name: "review_trust_marker", Marker: true},
 		{Name: "sentence_corrections_marker", Marker: true},
 
-		{Name: "review_urgency", PerVersion: true, ShardKey: "cityHash64(id)"},
+		{Name: "review_urgency", PerVersion: true, ShardKey: "review"},
+		{Name: "standing_sums", PerVersion: true},
+		{Name: "suspect_figures", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
 		{Name: "suspect_marks", PerVersion: true},
 		{Name: "suspect_traits", HoldsWords: true, PerVersion: true, ShardKey: "cityHash64(id)"},
 		{Name: "suspect_places", PerVersion: true, ShardKey: "cityHash64(id)"},

@@ -2,7 +2,6 @@ package suspects_test
 
 import (
 	"cmp"
-	"context"
 	_ "embed"
 	"os"
 	"strconv"
@@ -21,11 +20,11 @@ import (
 //go:embed testdata/generate.sql
 var generate string
 
-// BenchmarkArrivals counts the rows that the steps for suspect and urgent reviews read after 1,000 new reviews, on
-// $REVIEWS reviews of two years and on ten times as many: over twenty years, and over the same two.
+// BenchmarkArrivals counts the rows and the CPU time that the steps for suspect and urgent reviews take after 1,000
+// new reviews, on $REVIEWS reviews of two years and on ten times as many: over twenty years, and over the same two.
 func BenchmarkArrivals(b *testing.B) {
 	const years = 730
-	reviews, err := strconv.Atoi(cmp.Or(os.Getenv("REVIEWS"), "100000"))
+	reviews, err := strconv.Atoi(cmp.Or(os.Getenv("REVIEWS"), "20000"))
 	testenv.Check(b, err)
 	base := rowsForArrivals(b, reviews, years)
 	b.ReportMetric(base, "rows")
@@ -46,27 +45,13 @@ func rowsForArrivals(b *testing.B, reviews, days int) float64 {
 	for _, table := range store.TableNames(func(t store.Table) bool { return t.PerVersion }) {
 		testenv.Check(b, db.Exec(ctx, "OPTIMIZE TABLE "+table+" FINAL"))
 	}
-	steps := []func(context.Context, store.Version) (bool, error){
-		suspects.NewFlagger(db).Step, suspects.NewTrust(db).Step, answers.NewWeigher(db).Step,
-	}
-	rowsRead := func() float64 {
-		const soFar = "SELECT sum(value) FROM system.events WHERE event = 'SelectedRows'"
-		var before, after uint64
-		testenv.Check(b, db.QueryRow(ctx, soFar).Scan(&before))
-		for _, step := range steps {
-			for more := true; more; {
-				var err error
-				more, err = step(ctx, version)
-				testenv.Check(b, err)
-			}
-		}
-		testenv.Check(b, db.QueryRow(ctx, soFar).Scan(&after))
-		return float64(after - before)
-	}
-	rowsRead()
-	idle := rowsRead()
+	flagger, trust := suspects.NewFlagger(db), suspects.NewTrust(db)
+	follow := func() { insighttest.Finish(b, version, flagger.Step, trust.Step, answers.NewWeigher(db).Step) }
+	follow()
+	idle, _ := insighttest.Cost(b, db, follow)
 	add(reviews, 1000, 3)
-	busy := rowsRead()
-	b.Logf("%d reviews of %d days: %.0f rows when nothing arrived, and %.0f after 1,000", reviews, days, idle, busy)
-	return busy
+	rows, seconds := insighttest.Cost(b, db, follow)
+	b.Logf("%d reviews of %d days: %.0f rows when nothing arrived, and %.0f in %.2f CPU s after 1,000",
+		reviews, days, idle, rows, seconds)
+	return rows
 }

@@ -113,7 +113,12 @@ func (f *Flagger) readChanged(ctx context.Context, changed aggregate.Changed) (m
 func (f *Flagger) placesOf(ctx context.Context, changed aggregate.Changed) (found []placed, _ error) {
 	var wanted [][]any
 	for _, r := range changed.Reviews {
-		wanted = append(wanted, []any{r.Topic, r.ID})
+		if !r.New {
+			wanted = append(wanted, []any{r.Topic, r.ID})
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
 	}
 	ctx, err := store.WithTable(ctx, "wanted", wanted, "topic String", "id String")
 	if err != nil {

@@ -99,7 +99,8 @@ CREATE TABLE IF NOT EXISTS suspect_scopes
     source String,
     episodes Nested(first_day Int32, last_day Int32, fingerprint UInt64),
     groups Nested(id String, fingerprint UInt64, evidence LowCardinality(String), reason String),
-    members Nested(group_id LowCardinality(String), topic LowCardinality(String), id String, day Int32) CODEC(ZSTD)
+    members Nested(group_id LowCardinality(String), topic LowCardinality(String), id String, day Int32) CODEC(ZSTD),
+    membership UInt64 DEFAULT cityHash64(`members.group_id`, `members.topic`, `members.id`)
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "written"}}
 PARTITION BY version
@@ -143,18 +144,68 @@ SELECT *
 FROM suspect_members
 WHERE version = (SELECT any(version) FROM active_version);
 
--- What a review's words add to its urgency. A review with no row has 0. Read it with FINAL.
+-- What the words of an unanswered review add to its urgency. A review with no row under its day has 0.
+-- Read it with FINAL.
 -- cluster: shards review_urgency
 CREATE TABLE IF NOT EXISTS review_urgency
 (
 {{.ShardCheck}}
     version LowCardinality(String),
-    topic LowCardinality(String),
-    id String CODEC(ZSTD),
+    filed_day Date32 CODEC(ZSTD),
+    review UInt64 COMMENT 'cityHash64(topic, id)' CODEC(NONE),
     written UInt64 CODEC(ZSTD),
-    points Float32 CODEC(ZSTD)
+    for_words Float32 CODEC(ZSTD),
+    -- With the rest, this table alone tells which days have the most urgent reviews under a filter.
+    product LowCardinality(String),
+    source LowCardinality(String),
+    language LowCardinality(String),
+    attribute_hashes Array(UInt32) COMMENT 'CRC32 of each NAME=VALUE' CODEC(ZSTD),
+    stars Nullable(Float64) CODEC(ZSTD),
+    complaining Bool,
+    helpful_votes UInt32 CODEC(T64, LZ4)
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "written"}}
 PARTITION BY version
-ORDER BY (topic, id)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 64;
+ORDER BY (filed_day, review)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 256;
+
+-- Beside day_sums, what the pages on replies and suspects need of a day at a stamp. Excluded reviews are left out.
+-- Read it with FINAL, for days that have not changed since.
+-- cluster: shards standing_sums
+CREATE TABLE IF NOT EXISTS standing_sums
+(
+    version LowCardinality(String),
+    filed_day Date32,
+    stamp UInt32,
+    floor UInt32,
+    -- internal/insight/sql/standing.sql says what these hold.
+    waiting Nested
+    (
+        span UInt8, source LowCardinality(String), suspect Bool, stars Nullable(Float64), complaining Bool,
+        helpful_votes UInt32, reviews UInt32
+    ) CODEC(ZSTD),
+    replies Nested
+    (
+        span UInt8, source LowCardinality(String), suspect Bool, rounded UInt8, known Bool, answered Bool,
+        minutes Int32, by_day Bool, reviews UInt32
+    ) CODEC(ZSTD),
+    products Nested
+    (
+        span UInt8, source LowCardinality(String), product LowCardinality(String),
+        reviews UInt32, rated UInt32, stars_sum Float64
+    ) CODEC(ZSTD)
+)
+ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+PARTITION BY version
+ORDER BY (version, filed_day)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 32;
+
+-- A copy of the figures of the suspect and the excluded reviews, made when their day is added up. Read it with FINAL.
+-- A row counts while its day's standing_sums do, unless it was written before their stamp.
+-- cluster: shards suspect_figures
+CREATE TABLE IF NOT EXISTS suspect_figures AS review_figures
+ENGINE = {{.Engine "ReplacingMergeTree" "written"}}
+PARTITION BY version
+ORDER BY (version, filed_day, topic, id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+    old_parts_lifetime = 1, cleanup_delay_period = 4, max_cleanup_delay_period = 5, cleanup_delay_period_random_add = 1;

@@ -1,7 +1,7 @@
 -- The step turning-points of the upkeep writes these three tables. See internal/insight/turning.
 -- A stamp is that of the figures which a row was made from.
 
--- What each product's reviews of a day add up to. A row counts only while summed_days has its stamp.
+-- What each product's reviews of a day add up to. That is zero once they have left. Read it with FINAL.
 -- cluster: shards product_days
 CREATE TABLE IF NOT EXISTS product_days
 (
@@ -22,22 +22,21 @@ CREATE TABLE IF NOT EXISTS product_days
 ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
 PARTITION BY version
 ORDER BY (product, day, last_day)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 512, old_parts_lifetime = 30;
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 64, old_parts_lifetime = 30;
 
--- When each day was last added up, and every product that it has ever had.
--- cluster: shards summed_days
-CREATE TABLE IF NOT EXISTS summed_days
+-- The keys of product_days, by day: every product that a day has ever had.
+-- cluster: shards day_products
+CREATE TABLE IF NOT EXISTS day_products
 (
     version LowCardinality(String),
-    named Bool COMMENT 'Unset in the row of the day itself, which has no product',
     day Date32 CODEC(Delta, ZSTD),
-    product LowCardinality(String) CODEC(ZSTD),
-    stamp UInt32 CODEC(ZSTD)
+    last_day Date32 CODEC(Delta, ZSTD),
+    product LowCardinality(String) CODEC(ZSTD)
 )
-ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
+ENGINE = {{.Engine "ReplacingMergeTree"}}
 PARTITION BY version
-ORDER BY (named, day, product)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 512, old_parts_lifetime = 30;
+ORDER BY (day, last_day, product)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 128, old_parts_lifetime = 30;
 
 -- The turning points of each product. The row of all reviews together is written last, so its stamp says how
 -- far the step has come. Read it with FINAL.
@@ -51,7 +50,8 @@ CREATE TABLE IF NOT EXISTS product_turns
     reviews UInt64,
     sources Array(LowCardinality(String)),
     points String COMMENT 'JSON, or empty for none' CODEC(ZSTD),
-    complaints String COMMENT 'JSON: for each point, the complaints of each group of findings on either side' CODEC(ZSTD)
+    complaints String COMMENT 'JSON: for each point, the complaints of each group of findings on either side' CODEC(ZSTD),
+    levels String COMMENT 'JSON: what the next search can go on from, or empty' CODEC(ZSTD)
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
 PARTITION BY version

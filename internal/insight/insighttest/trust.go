@@ -1,7 +1,6 @@
 package insighttest
 
 import (
-	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -20,14 +19,8 @@ func Judge(t testing.TB, db *store.DB) {
 	version, err := db.ActiveVersion(t.Context())
 	testenv.Check(t, err)
 	figures := aggregate.New(db).Step
-	for _, step := range []func(context.Context, store.Version) (bool, error){
-		figures, suspects.NewFlagger(db).Step, suspects.NewTrust(db).Step, figures, answers.NewWeigher(db).Step,
-	} {
-		for more := true; more; {
-			more, err = step(t.Context(), version)
-			testenv.Check(t, err)
-		}
-	}
+	Finish(t, version,
+		figures, suspects.NewFlagger(db).Step, suspects.NewTrust(db).Step, figures, answers.NewWeigher(db).Step)
 }
 
 // Ordinary returns two reviews of a product for each of some days from 1 January 2026, one good and one bad.

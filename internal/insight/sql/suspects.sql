@@ -1,5 +1,5 @@
 {{define "chosen_suspects"}}
-SELECT groupUniqArrayIf(toString(suspect_group), suspect_group != ''), countIf(excluded) FROM {{template "rows" .}}
+SELECT groupUniqArrayIf(toString(suspect_group), suspect_group != ''), countIf(excluded) FROM {{template "flagged" .}}
 {{end}}
 
 {{define "suspect_groups"}}
@@ -12,25 +12,21 @@ GROUP BY group_id
 ORDER BY last DESC, size DESC, group_id
 {{end}}
 
-{{define "suspect_products"}}
-SELECT groupUniqArray(product), groupUniqArray(ifNull(toString(day), '1900-01-01'))
-FROM suspect_members
-WHERE version = @version {{if .Products}} AND product IN @products{{end}}
-{{end}}
-
-{{define "swayed_products"}}
-WITH suspect_group = '' AS trusted
+{{define "suspect_volumes"}}
 SELECT
-    product, count(), sum(rated), sum(stars_sum), countIf(trusted), sumIf(rated, trusted), sumIf(stars_sum, trusted)
-FROM {{template "volume" .}}
-GROUP BY product
-HAVING countIf(trusted) < count()
-ORDER BY product
+    ifNull(toString(day), ''), ifNull(toString(last_day), ''), product,
+    count(), count(stars), sum(ifNull(stars, 0)), countIf(has(all_sentiments, 'negative'))
+FROM {{template "flagged" .}}
+GROUP BY day, last_day, product
 {{end}}
 
 {{define "swayed_subjects"}}
+WITH 1 AS mentions, of_sentiment = 1 AS reviews, of_subject = 1 AS distinct_reviews
 SELECT subject, {{template "tally" "true"}}
-FROM {{template "mention_counts" .}}
+FROM {{template "flagged" .}}
+ARRAY JOIN
+    subjects AS subject, sentiments AS sentiment,
+    arrayEnumerateUniq(subjects) AS of_subject, arrayEnumerateUniq(subjects, sentiments) AS of_sentiment
 WHERE {{if .Search.Subject}}subject = @subject{{else}}subject NOT IN @left_out{{end}}
 GROUP BY subject
 ORDER BY sum(distinct_reviews) DESC, subject

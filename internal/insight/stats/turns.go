@@ -47,12 +47,45 @@ type Turn struct {
 // The method is seeded binary segmentation (Kovács, Li, Bühlmann and Munk, 2023) on a binomial
 // quasi-likelihood. Among the days that it proposes, a penalty for each turn chooses.
 func Turns(samples []Sample, alpha float64, matters func(before, after float64) bool) []Turn {
-	samples = slices.DeleteFunc(slices.Clone(samples), func(s Sample) bool { return s.Count == 0 })
+	s, bounds := segment(samples, series.restlessness, alpha, matters)
+	return s.turns(bounds)
+}
+
+// Restlessness returns how many times more a series' weeks differ than independent reviews would make them.
+func Restlessness(samples []Sample) float64 {
+	if s := newSeries(withReviews(samples)); s.dispersion > 0 {
+		return s.restlessness()
+	}
+	return 1
+}
+
+// OneLevel reports whether some samples have no turn, and returns those that are in no passing spike as a level.
+// They may be too few to show their own [Restlessness], so it takes that of their whole series.
+func OneLevel(
+	samples []Sample, restlessness, alpha float64, matters func(before, after float64) bool,
+) (_ Level, is bool) {
+	s, bounds := segment(samples, func(series) float64 { return restlessness }, alpha, matters)
+	if len(s.samples) == 0 {
+		return Level{}, true
+	}
+	return s.level(0, len(s.samples)), len(bounds) <= 2
+}
+
+func withReviews(samples []Sample) []Sample {
+	return slices.DeleteFunc(slices.Clone(samples), func(s Sample) bool { return s.Count == 0 })
+}
+
+// segment returns the samples that lasted, and the bounds of their levels.
+func segment(
+	samples []Sample, restlessness func(series) float64, alpha float64, matters func(before, after float64) bool,
+) (_ series, bounds []int) {
+	samples = withReviews(samples)
 	for {
 		s := newSeries(samples)
 		if s.all().Count < 2*leastReviews || s.dispersion == 0 {
-			return nil
+			return s, nil
 		}
+		s.dispersion *= restlessness(s)
 		penalty := s.penalty(alpha)
 		bounds := s.choose(s.candidates(penalty/2), penalty)
 		s.refine(bounds)
@@ -60,7 +93,7 @@ func Turns(samples []Sample, alpha float64, matters func(before, after float64) 
 			samples = lasting
 			continue
 		}
-		return s.turns(s.withoutSlight(bounds, matters))
+		return s, s.withoutSlight(bounds, matters)
 	}
 }
 
@@ -81,7 +114,6 @@ func newSeries(samples []Sample) series {
 	}
 	if all := s.all(); 0 < all.Mean() && all.Mean() < 1 && all.around(all.Mean()) > 1e-9*all.Count {
 		s.dispersion = all.around(all.Mean()) / all.Count / (all.Mean() * (1 - all.Mean()))
-		s.dispersion *= s.restlessness()
 	}
 	return s
 }

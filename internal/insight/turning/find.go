@@ -5,7 +5,6 @@ package turning
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -71,41 +70,58 @@ func (p Point) Meets(other Point) bool {
 // Find returns the turning points in a product's history, the oldest first.
 func Find(history []Day) (points []Point) {
 	history = evenly(history)
-	samples, totals := make([]stats.Sample, len(history)), map[string]float64{}
-	for i, d := range history {
-		// Ratings go from 1 to 5, and the values of a sample from 0 to 1. Scales with half stars start lower.
-		r := d.Stars
-		samples[i] = stats.Sample{First: d.First, Last: d.Last, Ratings: stats.Ratings{
-			Count: r.Count, Sum: max(0, r.Sum-r.Count) / 4, Squares: (r.Squares - 2*r.Sum + r.Count) / 16,
-		}}
-		for category, n := range d.Complaints {
-			totals[category] += n
-		}
-	}
-	for _, turn := range stats.Turns(samples, alpha, func(a, b float64) bool { return 4*math.Abs(a-b) >= leastStars }) {
+	for _, turn := range stats.Turns(samplesOf(history, Stars), alpha, mattersTo(Stars)) {
 		p := newPoint(Stars, turn, 1, history)
 		p.Before, p.After = 1+4*p.Before, 1+4*p.After
 		points = append(points, p)
 	}
-
-	maps.DeleteFunc(totals, func(category string, n float64) bool { return category == "" || n < leastComplaints })
-	for category := range totals {
-		for i, d := range history {
-			n := min(d.Complaints[category], d.Reviews)
-			samples[i].Ratings = stats.Ratings{Count: d.Reviews, Sum: n, Squares: n}
-		}
-		for _, turn := range stats.Turns(samples, alpha/float64(len(totals)), shareMatters) {
-			points = append(points, newPoint(category, turn, len(totals), history))
+	categories := categoriesIn(history, leastComplaints)
+	for _, of := range categories {
+		for _, turn := range stats.Turns(samplesOf(history, of), alpha/float64(len(categories)), mattersTo(of)) {
+			points = append(points, newPoint(of, turn, len(categories), history))
 		}
 	}
 	slices.SortFunc(points, func(a, b Point) int { return cmp.Or(a.Day.Compare(b.Day), cmp.Compare(a.Of, b.Of)) })
 	return points
 }
 
-// shareMatters reports whether a share changed by 15 in 100, or by half and at least 1 in 200.
-func shareMatters(a, b float64) bool {
-	low, high := min(a, b), max(a, b)
-	return high-low >= 0.15 || high >= 1.5*low && high-low >= 0.005
+// categoriesIn returns those that have at least so many complaints.
+func categoriesIn(history []Day, least float64) []string {
+	totals := map[string]float64{}
+	for _, d := range history {
+		for category, n := range d.Complaints {
+			totals[category] += n
+		}
+	}
+	maps.DeleteFunc(totals, func(_ string, n float64) bool { return n < least })
+	return slices.Collect(maps.Keys(totals))
+}
+
+// samplesOf returns the series of the rating, or of a category.
+func samplesOf(history []Day, of string) []stats.Sample {
+	samples := make([]stats.Sample, len(history))
+	for i, d := range history {
+		n := min(d.Complaints[of], d.Reviews)
+		values := stats.Ratings{Count: d.Reviews, Sum: n, Squares: n}
+		// Ratings go from 1 to 5, and the values of a sample from 0 to 1. Scales with half stars start lower.
+		if r := d.Stars; of == Stars {
+			values = stats.Ratings{Count: r.Count, Sum: max(0, r.Sum-r.Count) / 4, Squares: (r.Squares - 2*r.Sum + r.Count) / 16}
+		}
+		samples[i] = stats.Sample{First: d.First, Last: d.Last, Ratings: values}
+	}
+	return samples
+}
+
+// mattersTo returns the test of whether a change is worth telling. A share must change by 15 in 100, or by half and
+// at least 1 in 200.
+func mattersTo(of string) func(a, b float64) bool {
+	return func(a, b float64) bool {
+		low, high := min(a, b), max(a, b)
+		if of == Stars {
+			return 4*(high-low) >= leastStars
+		}
+		return high-low >= 0.15 || high >= 1.5*low && high-low >= 0.005
+	}
 }
 
 func newPoint(of string, t stats.Turn, tests int, history []Day) Point {
@@ -114,7 +130,7 @@ func newPoint(of string, t stats.Turn, tests int, history []Day) Point {
 		Earliest: date(t.Earliest), Latest: date(t.Latest), Before: t.Before.Mean(), After: t.After.Mean(),
 		ReviewsBefore: uint64(t.Before.Count), ReviewsAfter: uint64(t.After.Count), Chance: t.P * float64(tests),
 	}
-	at, _ := slices.BinarySearchFunc(history, t.After.First, func(d Day, first int) int { return d.First - first })
+	at := len(history) - len(since(history, t.After.First))
 	p.ByMonth = history[at].First != history[at].Last
 	for _, d := range slices.Backward(history[:at]) {
 		if d.First < t.Before.First || p.Near.Before >= nearReviews && t.After.First-d.Last > nearDays {

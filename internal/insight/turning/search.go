@@ -3,10 +3,9 @@ package turning
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
+	"math"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -74,8 +73,19 @@ type Searcher struct {
 type round struct {
 	version             string
 	after, stamp, floor uint32
-	// days are still to be added up, and products to be searched after that.
-	days, products []string
+	// days are those that changed, in order, and summed is how many of them have been added up.
+	days   []string
+	summed int
+	// latest is the last of them that is not in the future.
+	latest int
+	// products are still to be searched after that.
+	products []changedProduct
+}
+
+// changedProduct is one that has or had reviews on the round's days, with the first of those.
+type changedProduct struct {
+	name  string
+	first int
 }
 
 // NewSearcher starts nothing.
@@ -109,7 +119,12 @@ func (s *Searcher) begin(ctx context.Context, version string) (*round, error) {
 	if r.floor != searchedFloor {
 		r.after = 0
 	}
-	if r.days, err = s.list(ctx, "changed_days", r); err != nil {
+	var day time.Time
+	if err := each(ctx, s.db, "changed_days", r.args(), []any{&day}, func() {
+		if r.days = append(r.days, day.Format(time.DateOnly)); time.Until(day) <= 24*time.Hour {
+			r.latest = Number(day)
+		}
+	}); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -117,19 +132,13 @@ func (s *Searcher) begin(ctx context.Context, version string) (*round, error) {
 
 func (r *round) args() args { return args{"version": r.version, "after": r.after, "stamp": r.stamp} }
 
-func (s *Searcher) list(ctx context.Context, name string, r *round) (values []string, _ error) {
-	var value string
-	err := each(ctx, s.db, name, r.args(), []any{&value}, func() { values = append(values, value) })
-	return values, err
-}
-
 // piece does the next piece of a round, and reports whether that was its last.
 func (s *Searcher) piece(ctx context.Context, r *round) (done bool, err error) {
 	switch {
-	case len(r.days) > 0:
-		days := r.days[:min(len(r.days), daysAtOnce)]
-		r.days = r.days[len(days):]
-		for _, name := range []string{"sum_products", "sum_days"} {
+	case r.summed < len(r.days):
+		days := r.days[r.summed:min(len(r.days), r.summed+daysAtOnce)]
+		r.summed += len(days)
+		for _, name := range []string{"note_products", "sum_products"} {
 			query, bound := statement(name, r.args().with("days", days))
 			if err := s.db.Exec(ctx, query, bound...); err != nil {
 				return false, fmt.Errorf("add up the reviews of %d days: %w", len(days), err)
@@ -137,101 +146,20 @@ func (s *Searcher) piece(ctx context.Context, r *round) (done bool, err error) {
 		}
 		return false, nil
 	case r.products == nil:
-		r.products, err = s.list(ctx, "changed_products", r)
-		r.products = append(r.products, "") // All reviews together come last.
+		var name string
+		var first time.Time
+		all := changedProduct{first: math.MaxInt}
+		if len(r.days) > 0 {
+			first, _ = time.Parse(time.DateOnly, r.days[0])
+			all.first = Number(first)
+			err = each(ctx, s.db, "changed_products", r.args().with("days", r.days), []any{&name, &first}, func() {
+				r.products = append(r.products, changedProduct{name, Number(first)})
+			})
+		}
+		r.products = append(r.products, all) // All reviews together come last.
 		return false, err
 	}
 	products := r.products[:min(len(r.products), productsAtOnce)]
 	r.products = r.products[len(products):]
 	return len(r.products) == 0, s.search(ctx, r, products)
-}
-
-// result is what was found in one product.
-type result struct {
-	reviews uint64
-	sources []string
-	points  []Point
-}
-
-// search finds the points of some products, and stores them. It holds one product's history at a time.
-func (s *Searcher) search(ctx context.Context, r *round, products []string) error {
-	results := map[string]result{}
-	var history []Day
-	var current result
-	var name, previous string
-	finish := func() {
-		if len(history) > 0 {
-			current.points = Find(history)
-			results[previous] = current
-		}
-		history, current, previous = history[:0], result{}, name
-	}
-	var d Day
-	var first, last int64
-	var sources, categories []string
-	var complaints []uint32
-	err := each(ctx, s.db, "histories", r.args().with("products", products), []any{
-		&name, &first, &last, &d.Reviews, &d.Suspects, &d.Stars.Count, &d.Stars.Sum, &d.Stars.Squares,
-		&sources, &categories, &complaints,
-	}, func() {
-		if name != previous {
-			finish()
-		}
-		d.First, d.Last, d.Complaints = int(first), int(last), make(map[string]float64, len(categories))
-		for i, category := range categories {
-			d.Complaints[category] = float64(complaints[i])
-		}
-		for _, source := range sources {
-			if !slices.Contains(current.sources, source) {
-				current.sources = append(current.sources, source)
-			}
-		}
-		history, current.reviews = append(history, d), current.reviews+uint64(d.Reviews)
-	})
-	if err != nil {
-		return err
-	}
-	finish()
-
-	var rows [][]any
-	for _, product := range products {
-		found := results[product]
-		points, complaints, err := s.encode(ctx, r, product, found.points)
-		if err != nil {
-			return err
-		}
-		rows = append(
-			rows,
-			[]any{r.version, product, r.stamp, r.floor, found.reviews, found.sources, points, complaints},
-		)
-	}
-	query, _ := statement("insert_turns", nil)
-	if err := s.db.Insert(ctx, query, rows); err != nil {
-		return fmt.Errorf("store the turning points of %d products: %w", len(products), err)
-	}
-	return nil
-}
-
-// encode returns the JSON of a product's points, and of the complaints near each.
-func (s *Searcher) encode(ctx context.Context, r *round, product string, points []Point) (_, _ string, _ error) {
-	if len(points) == 0 {
-		return "", "", nil
-	}
-	near := make([][]Complaints, len(points))
-	for i, p := range points {
-		a := r.args().with("product", product).with("by_month", p.ByMonth).with("day", p.Day.Format(time.DateOnly)).
-			with("from", p.Near.From.Format(time.DateOnly)).with("to", p.Near.To.Format(time.DateOnly))
-		var c Complaints
-		if err := each(ctx, s.db, "complaints", a, []any{&c.Group, &c.Before, &c.After}, func() {
-			near[i] = append(near[i], c)
-		}); err != nil {
-			return "", "", err
-		}
-	}
-	encodedPoints, err := json.Marshal(points)
-	if err != nil {
-		return "", "", err
-	}
-	encodedNear, err := json.Marshal(near)
-	return string(encodedPoints), string(encodedNear), err
 }

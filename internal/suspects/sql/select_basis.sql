@@ -3,7 +3,9 @@ WITH (SELECT any(version) FROM active_version) AS active
 SELECT
     ifNull(toString((
         active,
-        (SELECT sum(written) FROM suspect_scopes FINAL WHERE version = active),
+        (SELECT sum(membership) FROM suspect_scopes FINAL WHERE version = active AND notEmpty(`groups.id`)),
+        -- Another process may have written what held only for a moment.
+        (SELECT count() FROM review_trust),
         (SELECT max(sequence) FROM edit_log WHERE area = 'exclusions'),
         -- Erasing a review removes edits, and adds one of the log's own.
         (SELECT max(sequence) FROM edit_log WHERE area = 'log'))), ''),

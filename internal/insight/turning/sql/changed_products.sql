@@ -1,6 +1,6 @@
 -- A day keeps the rows of the products that it no longer has.
-SELECT DISTINCT toString(product) AS name
-FROM summed_days
-WHERE version = @version AND named
-    AND day GLOBAL IN (SELECT day FROM summed_days WHERE version = @version AND NOT named AND stamp > @after)
+SELECT toString(product) AS name, min(day)
+FROM day_products
+WHERE version = @version AND product != '' AND day IN CAST(@days, 'Array(Date32)')
+GROUP BY name
 ORDER BY name

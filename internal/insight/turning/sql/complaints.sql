@@ -6,7 +6,6 @@ FROM
     FROM product_days FINAL
     WHERE version = @version AND product = @product AND day >= toDate32(@from) AND last_day <= toDate32(@to)
         AND (@by_month OR day = last_day)
-        AND (day, stamp) GLOBAL IN (SELECT day, max(stamp) FROM summed_days WHERE version = @version AND NOT named GROUP BY day)
 )
 ARRAY JOIN ids AS id, counts AS complaints
 GROUP BY id

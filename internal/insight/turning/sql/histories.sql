@@ -4,6 +4,5 @@ SELECT
     toFloat64(reviews), toFloat64(suspects), toFloat64(rated), stars_sum, stars_squares, CAST(sources, 'Array(String)'),
     CAST(`by_category.category`, 'Array(String)'), `by_category.complaints`
 FROM product_days FINAL
-WHERE version = @version AND product IN @products AND day <= today() + 1
-    AND (day, stamp) GLOBAL IN (SELECT day, max(stamp) FROM summed_days WHERE version = @version AND NOT named GROUP BY day)
+WHERE version = @version AND product IN @products AND day BETWEEN toDate32(@from) AND today() + 1 AND reviews > 0
 ORDER BY product

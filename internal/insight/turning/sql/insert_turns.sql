@@ -1,1 +1,1 @@
-INSERT INTO product_turns (version, product, stamp, floor, reviews, sources, points, complaints)
+INSERT INTO product_turns (version, product, stamp, floor, reviews, sources, points, complaints, levels)

@@ -5,7 +5,7 @@ import { count, counted, meanStars, percent, period } from "../format.js";
 import { html } from "../libraries.js";
 import { changed, param, to } from "../route.js";
 
-/** @typedef {{with: Schemas["Volume"], without: Schemas["Volume"]}} Swayed */
+/** @typedef {{with: Schemas["Totals"], without: Schemas["Totals"]}} Swayed */
 
 /** @param {Swayed} s */
 const suspect = (s) => s.with.reviews - s.without.reviews;
