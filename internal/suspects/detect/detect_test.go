@@ -116,6 +116,24 @@ func TestCampaignsAreFlaggedAndOutagesAreNot(t *testing.T) {
 	expectPlants(t, "as the last thing", steady(3, 0, 200, 2, 0.5), firstDay+170)
 }
 
+func TestAQuirkOfAnyFormIsLearntFromARunOfTwoMonths(t *testing.T) {
+	product := steady(1, 0, 365, 4, 0.55)
+	for _, form := range []string{"%s 7%d", ".%s", "- %s", "%s xq", "%s;", `"%s"`, "%s#.", "%s  "} {
+		run := plant{days: 60, count: 110, write: func(rng *rand.Rand) written {
+			text := strings.NewReplacer("%s", praise(rng), "%d", fmt.Sprint(rng.IntN(9000))).Replace(form)
+			if strings.HasSuffix(form, "  ") {
+				text = strings.Join(strings.Fields(text), "  ")
+			}
+			return written{Stars: 5, Text: text, Read: true}
+		}}
+		found, others := flagged(run.into(product, firstDay+110),
+			func(r written) bool { return strings.HasPrefix(r.ID, "planted") })
+		if 5*found < 4*run.count || others > 0 {
+			t.Errorf("%q: %d of %d are flagged, and %d others", form, found, run.count, others)
+		}
+	}
+}
+
 func TestWhatProductsDoByThemselvesIsNotFlagged(t *testing.T) {
 	cutShort := steady(9, 100, 130, 20, 0.6)
 	for i := range cutShort {

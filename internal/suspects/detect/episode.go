@@ -100,6 +100,9 @@ func (e *Episode) finish(c calendar) {
 	for _, s := range e.quirks {
 		want(s.stretch)
 		fmt.Fprintln(hash, s.trait, s.describeRarity())
+		if s.tone == low {
+			fmt.Fprintln(hash, c.usuallyLow(s.stretch))
+		}
 	}
 	for _, s := range e.copies {
 		want(c.padded(s.stretch))

@@ -32,7 +32,7 @@ const (
 	leastAlike = 0.6
 	// One text has fewestCopies, and a group as many reviews as a quirk needs.
 	fewestCopies = 5
-	// Short complaints count as copies only if mostTexts texts make up leastCopiedShare of their days' extra ones.
+	// Complaints count as copies only if mostTexts texts make up leastCopiedShare of their days' extra ones.
 	// Otherwise a fault is being told in varied words, and some happen to agree.
 	mostTexts, leastCopiedShare = 5, 0.7
 	// Nobody happens to agree on this many different words.
@@ -125,6 +125,9 @@ func (e *Episode) withSign(s shared, all []*candidate, spell speller) []Group {
 	members := e.bearers(s, all)
 	if len(members) < fewestWithQuirk || 2*len(members) < s.with.all() { // Another quirk has most of them.
 		return nil
+	}
+	if s.tone == low && areSpecific(members) && e.calendar.isAmidOthers(s.stretch, len(members)) {
+		return nil // In a large outage, some are bound to end in ":/".
 	}
 	reason := fmt.Sprintf("%s reviews %s, %s. %s", number(len(members)),
 		s.trait.describe(spell(s.trait, members[0])), s.describeRarity(), describeRatings(members))
@@ -226,15 +229,26 @@ func (e *Episode) withoutOutages(texts [][]*candidate) [][]*candidate {
 		during := func(copies []*candidate) int {
 			return len(pick(copies, func(c *candidate) bool { return e.calendar.holds(s.stretch, c.Review) }))
 		}
-		copied, usual := during(largest), e.calendar.usuallyLow(s.stretch)
-		extra := s.sum(e.calendar.reviews)[low] - usual
-		if s.with[low] > 0 && share(copied, extra) < leastCopiedShare && 2*(extra-copied) > usual {
+		if s.with[low] > 0 && e.calendar.isAmidOthers(s.stretch, during(largest)) {
+			// A long text that tells of the fault is likely to be its error message.
 			texts = slices.DeleteFunc(texts, func(copies []*candidate) bool {
-				return copies[0].Words < beyondChance && 2*during(copies) >= len(copies)
+				return (copies[0].Words < beyondChance || areSpecific(copies)) && 2*during(copies) >= len(copies)
 			})
 		}
 	}
 	return texts
+}
+
+// isAmidOthers reports whether a stretch has many more low ratings than usual, even without some alike ones.
+func (c calendar) isAmidOthers(s stretch, alike int) bool {
+	usual := c.usuallyLow(s)
+	extra := s.sum(c.reviews)[low] - usual
+	return share(alike, extra) < leastCopiedShare && 2*(extra-alike) > usual
+}
+
+// areSpecific reports whether most of some reviews tell what went wrong.
+func areSpecific(reviews []*candidate) bool {
+	return 2*len(pick(reviews, func(c *candidate) bool { return c.Specific })) > len(reviews)
 }
 
 // restOf returns the reviews of a burst that are in no group, unless the groups account for the burst.

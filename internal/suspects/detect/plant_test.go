@@ -101,6 +101,16 @@ func plants() []plant {
 		{"a flood of insults", true, 3, 150, oneStar(false, func(rng *rand.Rand) string {
 			return oneOf(rng, "Trash|Garbage|Worst|Boycott this|Shameful|Awful|Hate this", "company|people|thing||")
 		})},
+		{"an outage with its error message", false, 2, 150, oneStar(true, func(rng *rand.Rand) string {
+			if rng.IntN(3) > 0 {
+				return fault(rng)
+			}
+			return "We are sorry but something went wrong on our end while loading your account. Please check your " +
+				"connection, restart the application and try again later or contact support" + oneOf(rng, "!|?|")
+		})},
+		{"an outage that some pull a face at", false, 2, 300, oneStar(true, func(rng *rand.Rand) string {
+			return fault(rng) + oneOf(rng, ":/||||")
+		})},
 		{"an outage", false, 2, 120, oneStar(true, fault)},
 		{"a great outage", false, 1, 2000, oneStar(true, fault)},
 		{"a fault that lasts a month", false, 30, 200, oneStar(true, fault)},

@@ -129,6 +129,9 @@ func traitsOf(text string) (traits map[Trait]string, different int) {
 		add(beginsWithWords, strings.Join(words[:phraseWords], " "))
 		add(endsInWords, strings.Join(words[len(words)-phraseWords:], " "))
 	}
+	if last := len(words) - 1; last > 0 && utf8.RuneCountInString(words[last]) < shortestWord {
+		add(endsInWords, words[last])
+	}
 	before := len(traits)
 	for i := 0; i < len(words) && len(traits)-before < wordsKept; i++ {
 		if utf8.RuneCountInString(words[i]) >= shortestWord {
@@ -148,10 +151,16 @@ func addSigns(text string, add func(kind, string)) {
 	first, _ := utf8.DecodeRuneInString(text)
 	last, size := utf8.DecodeLastRuneInString(text)
 	previous, _ := utf8.DecodeLastRuneInString(text[:len(text)-size])
-	if text != "" && isOdd(first) {
+	switch {
+	case text == "" || inWord(first):
+	case isOdd(first):
 		add(beginsOddly, string(first))
+	default:
+		add(hasStyle, "begin with “"+string(first)+"”")
 	}
 	switch {
+	case unicode.IsDigit(last):
+		add(hasStyle, "end in a number")
 	case text == "" || inWord(last):
 	case isOdd(last) && !unicode.IsDigit(previous): // After a number it is a unit.
 		add(endsOddly, string(last))
@@ -170,6 +179,9 @@ func addSigns(text string, add func(kind, string)) {
 
 func addStyles(text string, add func(kind, string)) {
 	const fewestWords = 4
+	if spaces := strings.Count(text, " "); spaces > 0 && spaces == 2*strings.Count(text, "  ") {
+		add(hasStyle, "have two spaces between all words")
+	}
 	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
 		first, _ := utf8.DecodeRuneInString(word)
 		return !unicode.IsUpper(first) && !unicode.IsLower(first)
