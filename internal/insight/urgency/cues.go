@@ -115,17 +115,21 @@ func match(steps [][]string, words []word) int {
 	return -1
 }
 
-// isDenied reports whether the words before a cue turn it round, as in "nobody was injured".
-func isDenied(before []word) bool {
+// isDenied reports whether the words before the last turn it round, as in "nobody was injured". They must be in its
+// clause, unlike in "no refund, so legal action" and in "if not I will sue".
+func isDenied(text []rune, words []word) bool {
 	const reach = 2
-	for _, w := range slices.Backward(before[max(0, len(before)-reach):]) {
-		switch w.plain {
-		case "":
+	cue := len(words) - 1
+	for i := cue - 1; i >= max(0, cue-reach); i-- {
+		if words[i].plain == "" || strings.ContainsAny(string(text[words[i].end:words[i+1].start]), ",;:(–—") {
 			return false
-		case "no", "not", "never", "nobody", "without", "didnt", "dont", "doesnt", "wasnt", "isnt", "wont", "wouldnt",
+		}
+		switch words[i].plain {
+		case "no", "not", "never", "nobody", "without", "didnt", "dont", "doesnt", "wasnt", "werent", "isnt", "wont",
+			"wouldnt", "havent", "hasnt", "hadnt",
 			"nicht", "kein", "keine", "ohne", "pas", "aucun", "aucune", "sans", "sin", "non", "senza", "niet", "geen",
 			"zonder", "nao", "sem":
-			return true
+			return i == 0 || words[i-1].plain != "if" && words[i-1].plain != "or"
 		}
 	}
 	return false
@@ -138,7 +142,7 @@ func cuesIn(text []rune, words []word) (signs []Sign) {
 			n := match(c.steps, words[i:])
 			isIdiom := n > 0 && i+n < len(words) && words[i+n-1].plain == "sick" && words[i+n].plain == "of"
 			// "Did not get my money back" is as bad as "want my money back".
-			if n > 0 && !isIdiom && (c.reason == Money || !isDenied(words[:i])) {
+			if n > 0 && !isIdiom && (c.reason == Money || !isDenied(text, words[:i+1])) {
 				signs = append(signs, Sign{c.reason, string(text[w.start:words[i+n-1].end]), c.points})
 			}
 		}

@@ -49,7 +49,7 @@ func Signs(text string, stars float64, sentences []schemas.Sentence) (signs []Si
 	}
 	complains := slices.ContainsFunc(findings, func(f schemas.Finding) bool { return f.Sentiment == schemas.Negative })
 	praises := slices.ContainsFunc(findings, func(f schemas.Finding) bool { return f.Sentiment == schemas.Positive })
-	if !complains && (stars > 3 || praises) {
+	if !complains && (stars > 3 || praises && (stars == 0 || stars > 2)) {
 		return nil
 	}
 	characters := []rune(text)

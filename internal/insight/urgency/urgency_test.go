@@ -20,6 +20,10 @@ func TestEachReasonComesWithTheWordsThatShowIt(t *testing.T) {
 		"Dead app":                                     "",
 		"Fix it or I will take LEGAL ACTION.":          "legal: LEGAL ACTION",
 		"Sue at the food court was rude.":              "",
+		"Fix it. If not I will sue.":                   "legal: will sue",
+		"No reply, legal action is next.":              "legal: legal action",
+		"I am not going to sue.":                       "",
+		"I had to uninstall it and start again.":       "",
 		"The charger caught fire.":                     "safety: caught fire",
 		"Nobody was injured, but poor hospitality.":    "",
 		"I got so sick of the ads.":                    "",
@@ -49,6 +53,7 @@ func TestGraverWordsGiveMorePoints(t *testing.T) {
 		Points(Signs("I was charged twice, $1,200 in all.", 1, fault)),
 		Points(Signs("I was charged twice, $12.50 in all.", 1, fault)),
 		Points(Signs("The blade flew off.", 1, complaint("safety", "flew off"))),
+		Points(Signs("I still haven't received my refund.", 1, fault)),
 		Points(Signs("I was charged twice, but they refunded it.", 1, fault)),
 		Points(Signs("It broke. Never again.", 1, fault)),
 		Points(Signs("I am a lawyer, and this keeps my son from getting injured.", 5, nil)),
@@ -57,5 +62,13 @@ func TestGraverWordsGiveMorePoints(t *testing.T) {
 		if falling[i] >= falling[i-1] || falling[len(falling)-1] != 0 {
 			t.Fatalf("the points do not fall to 0: %v", falling)
 		}
+	}
+}
+
+func TestAThreatCountsAtOneStarThoughTheModelFoundOnlyPraise(t *testing.T) {
+	praise := []schemas.Sentence{schemas.NewSentence(0, 0, schemas.Finding{Sentiment: schemas.Positive})}
+	const text = "Great job. See you in court."
+	if low, high := Signs(text, 1, praise), Signs(text, 5, praise); len(low) != 1 || len(high) != 0 {
+		t.Errorf("one star gave %v, and five %v", low, high)
 	}
 }
