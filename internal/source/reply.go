@@ -20,11 +20,13 @@ const maxLinkBytes = 4 << 10
 var otherNames = map[string][]string{
 	"replied": strings.Fields(`reply replycontent replytext replybody hasreply isreplied answered isanswered
 		developerresponse developerreply developerreplytext ownerresponse owneranswer ownerreply companyreply
-		businessreply businessresponse managementresponse sellerreply merchantreply reviewreply`),
+		businessreply businessresponse managementresponse sellerreply merchantreply reviewreply
+		companyresponse responsefromownertext replymessage`),
 	"replied_at": strings.Fields(`repliedat replydate replytime replyat replycreatedat respondedat responsedate
-		answeredat developerreplydate developerresponsedate ownerresponsedate`),
+		answeredat developerreplydate developerresponsedate ownerresponsedate responsefromownerdate
+		replytimestamp`),
 	"helpful_votes": strings.Fields(`helpfulvotes helpfulvote helpfulcount helpful thumbsupcount thumbsup useful
-		upvotes votecount`),
+		upvotes votecount votesup likescount likecount`),
 	"link": {"permalink", "reviewurl", "reviewlink"},
 }
 

@@ -90,6 +90,17 @@ func TestRepliesVotesAndLinksAreReadAndAReplysWordsGoNowhere(t *testing.T) {
 		"review,developerResponse\nGood,\"{'body': 'Secret words', 'modified': '2025-03-05T10:00:00Z'}\"": {
 			"true|2025-03-05T10:00:00Z|0|",
 		},
+		"Datum,Recensie,Reactie,Reactiedatum,Niet nuttig,Nuttig,Bron URL\n" +
+			"2025-03-01,Good,Sorry. Secret words,2025-03-05,9,3,https://a.example/1\n" +
+			"2025-03-01,Fine,Thanks a lot.,2025-03-05,0,0,https://a.example/2\n" +
+			"2025-03-02,Slow,Sorry to hear it.,2025-03-05,0,0,https://a.example/3\n" +
+			"2025-03-02,Stale,,,0,0,https://a.example/4": {
+			answered + "https://a.example/1", "true|2025-03-05|0|https://a.example/2",
+			"true|2025-03-05|0|https://a.example/3", not + "https://a.example/4",
+		},
+		"body,page\nGood,https://a.example/u/1\nSlow,https://a.example/u/2\nStale,https://a.example/u/3": {
+			"unknown||0|", "unknown||0|", "unknown||0|",
+		},
 		"review,has_reply,can_reply\nGood,yes,no\nStale,no,yes":                   {"true||0|", not},
 		"Response Date,Response\n2025-03-05,The broth was rich.":                  {"unknown||0|"},
 		"id,body,page\nabc12,Good,https://shop.example/r/abc12":                   {"unknown||0|https://shop.example/r/abc12"},

@@ -91,8 +91,8 @@ func yesOrNo(value string) (yes, known bool) {
 	return yes, err == nil
 }
 
-// weighReplyTime takes a date that is called a reply's, or that is named like the column of replies and unlike the
-// text, and is there only when they are.
+// weighReplyTime takes a date that is called a reply's, or that is there only when replies are: on just their rows,
+// or under a name like theirs and unlike the text's.
 func (c *chooser) weighReplyTime(date *column) evidence {
 	m := &c.m
 	isDate := date.has(Time) || date.mentions(Time, Updated) || date.mostly(isSpeltDate) ||
@@ -103,8 +103,9 @@ func (c *chooser) weighReplyTime(date *column) evidence {
 	case date.isParents() || date.isQuestion() || !date.holdsDates() && len(date.values) > 0 || !isDate:
 		return refuted
 	case !date.namesReply() && !slices.ContainsFunc(m.replies, func(answers *column) bool {
-		_, alone := date.beside(answers)
-		return alone == 0 && (date.has(answer) || slices.ContainsFunc(date.words, func(word string) bool {
+		both, alone := date.beside(answers)
+		isInStep := both >= 3 && both == len(answers.values) && both < len(answers.cells)
+		return alone == 0 && (isInStep || date.has(answer) || slices.ContainsFunc(date.words, func(word string) bool {
 			return slices.Contains(answers.words, word) && !slices.Contains(m.texts[0].words, word)
 		}))
 	}):
@@ -115,11 +116,13 @@ func (c *chooser) weighReplyTime(date *column) evidence {
 	return fitting
 }
 
+var denials = strings.Fields("not no down nicht pas non niet nao")
+
 // weighVotes refutes votes against the review, and a "vote" or "likes" for something else.
 func weighVotes(c *column) evidence {
 	switch {
 	case c.isParents() || c.isQuestion() || !c.holdsVotes() ||
-		slices.ContainsFunc(c.words, func(word string) bool { return word == "not" || word == "no" || word == "down" }):
+		slices.ContainsFunc(c.words, func(word string) bool { return slices.Contains(denials, word) }):
 		return refuted
 	case c.mostly(func(value string) bool { return strings.Contains(value, " helpful") && len(value) < 50 }):
 		return telling
@@ -159,7 +162,8 @@ func countVotes(spelt string) (votes int, ok bool) {
 	return int(n), err == nil
 }
 
-// leadsToReview reports whether links are each one review's: they have its id in them, or it or they say so.
+// leadsToReview reports whether links are each one review's: they have its id in them, it or they say so, or each
+// review has its own, which leads to nothing else that reviews have.
 func (c *chooser) leadsToReview(links *column) bool {
 	values, reviews := links.spread(c.m.texts[0])
 	if values*50 < reviews*49 || links.isParents() || links.has(business, Reply) || links.mentions(Author, trait) {
@@ -175,8 +179,15 @@ func (c *chooser) leadsToReview(links *column) bool {
 	return links.mentionsReview() && links.object() == c.m.texts[0].object() ||
 		len(links.values)*10 >= len(links.cells)*9 &&
 			(withID*2 > len(links.values) && links.object() == c.m.id.object() ||
-				links.object() == "" && links.mostly(func(link string) bool { return strings.Contains(link, "/review") }))
+				links.object() == "" && links.mostly(func(link string) bool {
+					return strings.Contains(link, "/review") || reviews >= 3 && !links.mentions(Product, productCode) &&
+						!productPage.MatchString(link) && !otherPage.MatchString(link)
+				}))
 }
+
+// otherPage matches a link to a person or a picture.
+var otherPage = regexp.MustCompile(
+	`(?i)profile|/(u|users?|members?|people|contrib)/|/@|avatar|photo|image|img|\.(jpe?g|png|gif|webp|mp4)\b`)
 
 // readFacts notes of an answer only that there is one. Its words go no further.
 func (f *File) readFacts(row *Row) {

@@ -107,7 +107,8 @@ var spellings = map[Role]string{
 	deleted: `deleted isdeleted`,
 	replyTo: `commentparent`,
 	Votes: `+helpfulvote +helpfulcount +helpfulyes +helpfulnessnumerator +positivefeedbackcount +thumbsupcount +thumbsup
-		+votesup +upvote +helpful +helpfulness +useful +usefulcount +likecount +likescount +votecount? +likes? +vote?`,
+		+votesup +upvote +helpful +helpfulness +useful +usefulcount +likecount +likescount +votecount? +likes? +vote?
+		+votesum +helpfulnessvotes +hilfreich +hilfreichestimmen +utile +utili +util +uteis +nuttig +nuttigestemmen`,
 	translation: `+translated +translation +translate +english +en`,
 	// A year, a month and a day, by turns.
 	datePart: `+year +month +day +jahr +monat +tag +annee +mois +jour +ano +mes +dia +anno +mese +giorno`,
