@@ -138,5 +138,21 @@ func aheadOfOthers(
 			ahead = append(ahead, Standout{target, side, c.Now, c.Before, c.Ratio() >= newRatio, c.P()})
 		}
 	}
+	for i := len(ahead) - 1; versions && i > 0; i-- {
+		if ahead[i].P < changesAlpha {
+			ahead[i] = firstWith(ahead[:i+1])
+		}
+	}
 	return tested, ahead
+}
+
+// firstWith takes versions that are ahead, and returns the one at which the rise of the last most likely began, with
+// the last one's P. An earlier version may have had too few reviews to prove it.
+func firstWith(ahead []Standout) Standout {
+	last := ahead[len(ahead)-1]
+	all := last.Others.With(last.Here)
+	since := func(s Standout) float64 { return stats.Complaints{Now: all.Without(s.Others), Before: s.Others}.P() }
+	first := slices.MinFunc(ahead, func(a, b Standout) int { return cmp.Compare(since(a), since(b)) })
+	first.P = last.P
+	return first
 }

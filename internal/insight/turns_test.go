@@ -142,7 +142,19 @@ func TestVersionsSortAsVersions(t *testing.T) {
 	same(t, "which are versions", []bool{
 		areVersions("appVersion", []string{"7", "8", "n/a"}), areVersions("app", []string{"1.2.3", "v2"}),
 		areVersions("price", []string{"9.99", "19.99"}), areVersions("country", []string{"CA", "US"}),
-	}, []bool{true, true, false, false})
+		areVersions("app", []string{"1.9", "1.10", "1.11"}), areVersions("Versión", []string{"7", "8"}),
+		areVersions("size", []string{"9.5", "10", "10.5"}),
+	}, []bool{true, true, false, false, true, true, false})
+}
+
+func TestAProblemIsNewInTheSmallVersionThatFirstHadIt(t *testing.T) {
+	sides, volumes := []string{"1.8", "1.9", "1.10", "1.11"}, sideCounts{"1.8": 300, "1.9": 50, "1.10": 8, "1.11": 60}
+	for want, complaints := range map[string]sideCounts{
+		"1.10": {"1.8": 1, "1.9": 1, "1.10": 2, "1.11": 20}, "1.11": {"1.8": 1, "1.9": 1, "1.11": 20},
+	} {
+		_, ahead := aheadOfOthers(stats.Target{}, sides, complaints, volumes, true)
+		same(t, "the first version", ahead[len(ahead)-1].Side, want)
+	}
 }
 
 func TestAProblemThatIsNewInAVersionIsNamedThereAlone(t *testing.T) {

@@ -10,18 +10,21 @@ import (
 var (
 	// versionParts splits "v2.10.1-beta.3" into its numbers and what follows them.
 	versionParts = regexp.MustCompile(`^[^\d]{0,20}?(\d+(?:[._]\d+)*)(.*)$`)
+	oneDecimal   = regexp.MustCompile(`^\d+\.[1-9]$`)
+	zeroAtEnd    = regexp.MustCompile(`^\d+\.[1-9]0$`)
 	digits       = regexp.MustCompile(`\d+`)
 	preRelease   = regexp.MustCompile(`(?i)^[-._ (]*(alpha|beta|rc|pre|dev|snapshot|[ab]\d)`)
-	versionKey   = regexp.MustCompile(`(?i)version|build|release|firmware|(^|[^a-z])ver([^a-z]|$)`)
+	versionKey   = regexp.MustCompile(`(?i)versi[oóe]|vers[aã]o|wersj|build|release|firmware|(^|[^a-z])ver([^a-z]|$)`)
 )
 
 // areVersions reports whether an attribute's values are versions: most are like 5.2.1, or its name says so and
-// most have a number.
+// most have a number. Nobody writes both 1.9 and 1.10 for amounts, so those are versions too.
 func areVersions(key string, values []string) bool {
-	like := 0
+	like, named := 0, versionKey.MatchString(key) ||
+		slices.ContainsFunc(values, oneDecimal.MatchString) && slices.ContainsFunc(values, zeroAtEnd.MatchString)
 	for _, value := range values {
 		parts := versionParts.FindStringSubmatch(value)
-		if parts != nil && (versionKey.MatchString(key) || strings.Count(parts[1], ".") >= 2 ||
+		if parts != nil && (named || strings.Count(parts[1], ".") >= 2 ||
 			strings.HasPrefix(strings.ToLower(value), "v"+parts[1])) {
 			like++
 		}
