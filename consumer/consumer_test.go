@@ -18,7 +18,7 @@ import (
 
 var servers testenv.Servers
 
-func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(servers.MainWithKafka(m)) }
 
 type checkpoints = map[record.Partition]record.Checkpoint
 

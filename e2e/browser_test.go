@@ -40,8 +40,7 @@ type site struct {
 func newSite(t *testing.T, flags ...string) site {
 	t.Helper()
 	s := newSetup(t)
-	_, err := s.db.Migrate(t.Context())
-	testenv.Check(t, err)
+	servers.SetUp(t, s.db)
 	version, err := s.db.RegisterFirst(t.Context(), store.Version{Bundle: "stand-in"}, nil)
 	testenv.Check(t, err)
 	return site{s, dashboardOf(t, s.start(t, append([]string{"dashboard", "--listen", "0"}, flags...)...)), version.ID}

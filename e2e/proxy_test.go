@@ -32,12 +32,9 @@ func listen(t testing.TB) net.Listener {
 }
 
 // freePorts returns ports that nothing listens on.
-func freePorts(t testing.TB, n int) (ports []int) {
-	for range n {
-		listener := listen(t)
-		defer listener.Close()
-		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
-	}
+func freePorts(t testing.TB, n int) []int {
+	ports, err := testenv.FreePorts(n)
+	testenv.Check(t, err)
 	return ports
 }
 

@@ -21,7 +21,7 @@ import (
 
 var servers testenv.Servers
 
-func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(servers.MainWithKafka(m)) }
 
 // row returns a review with a sentence "Bad X." for each aspect X, and then one without a triplet.
 func row(id string, partition int32, offset, watermark int64, aspects ...string) record.Row {

@@ -23,7 +23,7 @@ import (
 
 var servers testenv.Servers
 
-func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(servers.MainWithKafka(m)) }
 
 // shop is a topic and a database, with a worker that has no model and runs only when it is told to.
 type shop struct {

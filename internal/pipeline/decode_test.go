@@ -22,7 +22,7 @@ import (
 
 var servers testenv.Servers
 
-func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(servers.MainWithKafka(m)) }
 
 // table makes change events as a database that logs no unchanged text would, and knows what its rows hold.
 type table struct {

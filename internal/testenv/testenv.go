@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,16 +17,22 @@ import (
 	"opine/internal/store"
 )
 
-// Servers are a Kafka and a ClickHouse that one package's tests share.
+// Servers are a ClickHouse, and perhaps a Kafka, that one package's tests share.
 type Servers struct {
 	local.Addresses
 	// dsnQuery ends every DSN.
 	dsnQuery string
+	schema   schema
 }
 
-// Main is a TestMain that runs the tests with the servers up. If TEST_OLDEST_CLICKHOUSE is set,
-// ClickHouse is the oldest release that opine supports.
-func (s *Servers) Main(m *testing.M) int {
+// Main is a TestMain that runs the tests with ClickHouse up. If TEST_OLDEST_CLICKHOUSE is set, that is the oldest
+// release that opine supports.
+func (s *Servers) Main(m *testing.M) int { return s.main(m, s.startClickHouse) }
+
+// MainWithKafka is Main with Apache Kafka up too, whose start takes ten times as long.
+func (s *Servers) MainWithKafka(m *testing.M) int { return s.main(m, s.startClickHouse, s.startKafka) }
+
+func (s *Servers) main(m *testing.M, starts ...func(dir string) (stop func(), _ error)) int {
 	local.ServeIfChild()
 	dir, err := os.MkdirTemp("", "opine-test-")
 	if err != nil {
@@ -33,15 +40,8 @@ func (s *Servers) Main(m *testing.M) int {
 		return 1
 	}
 	defer os.RemoveAll(dir)
-	servers, err := local.Start(context.Background(), local.Config{Dir: dir, FreePorts: true})
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer servers.Close()
-	s.Addresses = servers.Addresses
-	if os.Getenv("TEST_OLDEST_CLICKHOUSE") != "" {
-		stop, err := s.useOldestClickHouse(filepath.Join(dir, "oldest"))
+	for i, start := range starts {
+		stop, err := start(filepath.Join(dir, fmt.Sprint(i)))
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			return 1
@@ -51,11 +51,58 @@ func (s *Servers) Main(m *testing.M) int {
 	return m.Run()
 }
 
+func (s *Servers) startClickHouse(dir string) (stop func(), _ error) {
+	if os.Getenv("TEST_OLDEST_CLICKHOUSE") != "" {
+		return s.useOldestClickHouse(dir)
+	}
+	ports, err := FreePorts(2)
+	if err != nil {
+		return nil, err
+	}
+	server := &local.ClickHouse{Dir: dir, Port: ports[0], HTTPPort: ports[1]}
+	if err := server.Start(context.Background()); err != nil {
+		server.Kill()
+		return nil, err
+	}
+	s.ClickHouse, s.ClickHouseHTTP = server.DSN, server.URL
+	return server.Kill, nil
+}
+
+func (s *Servers) startKafka(dir string) (stop func(), _ error) {
+	ports, err := FreePorts(2)
+	if err != nil {
+		return nil, err
+	}
+	server := &local.Kafka{Dir: dir, Port: ports[0], ControllerPort: ports[1]}
+	if err := server.Start(context.Background()); err != nil {
+		server.Kill()
+		return nil, err
+	}
+	s.Brokers = server.Address()
+	return server.Kill, nil
+}
+
+// FreePorts returns some that nothing listens on.
+func FreePorts(n int) (ports []int, _ error) {
+	for range n {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close() // Held until all are found, so that none comes up twice.
+		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
+	}
+	return ports, nil
+}
+
 // Name returns a name that no other topic or database has.
 func Name() string { return "t" + strings.ToLower(rand.Text()[:12]) }
 
 // Client returns one for a topic that need not exist.
 func (s *Servers) Client(t testing.TB, topic string) *kafka.Client {
+	if s.Brokers == "" {
+		t.Fatal("this package's tests have no Kafka\nTry: servers.MainWithKafka in its TestMain")
+	}
 	client := kafka.New(kafka.Cluster{Brokers: []string{s.Brokers}}, topic)
 	t.Cleanup(client.Close)
 	return client
@@ -87,8 +134,7 @@ func (s *Servers) Database(t testing.TB) (*store.DB, string) {
 func (s *Servers) Migrated(t testing.TB) (*store.DB, store.Version) {
 	t.Helper()
 	db, _ := s.Database(t)
-	_, err := db.Migrate(t.Context())
-	Check(t, err)
+	s.SetUp(t, db)
 	version, err := db.RegisterFirst(t.Context(), store.Version{Bundle: "stand-in"}, nil)
 	Check(t, err)
 	return db, version
@@ -111,12 +157,15 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Eventually waits for a condition. The limit is far above any honest wait.
+// Eventually waits for a condition. The limit is far above any honest wait. It asks less often the longer it has
+// waited, or on a busy machine the asking would hold up what it waits for.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(4 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	for start := time.Now(); !holds(); {
+		waited := time.Since(start)
+		if waited > 4*time.Minute {
 			t.Fatalf("gave up waiting until %s", what)
 		}
+		time.Sleep(min(max(50*time.Millisecond, waited/20), 500*time.Millisecond))
 	}
 }
