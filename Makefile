@@ -39,7 +39,9 @@ WEB := internal/dashboard/web
 
 # The packages that share memory between goroutines are tested under the race detector. Its own
 # memory grows, so the test of native memory runs without it.
-RACED := /(consumer|infer|sink|pipeline)$$
+RACED := /(consumer|infer|sink|pipeline|upkeep|versions|ops)$$
+# Most of versions and ops runs only in commands, so these end-to-end tests get a binary with the race detector.
+RACED_E2E := RacingCommands|ProcessesShareAReplay|DropFreesAll|ARetryUsesTodays|EraseLeavesNothing|DoctorSays
 # make lint runs vet.
 GO_TEST := go test -count=1 -vet=off -timeout 80m
 # The tests that also run on the oldest ClickHouse.
@@ -84,11 +86,12 @@ test: test-go test-race test-oldest test-python
 
 test-go: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	$(GO_TEST) -parallel 4 $$(go list ./... | grep -vE '$(RACED)')
+	$(GO_TEST) -parallel 4 -skip '$(RACED_E2E)' $$(go list ./... | grep -vE '$(RACED)')
 
 test-race: all kafka
 	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
 	$(GO_TEST) -run NativeMemory ./infer
+	TEST_RACED_BINARY=1 $(GO_TEST) -run '$(RACED_E2E)' ./e2e
 
 # Migrations, writing, the views, upkeep and the dashboard's queries, on the oldest ClickHouse that
 # is supported. It is served without logins, and through HTTP alone.

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheArchitecturePageNamesFilesThatExistEachOnce(t *testing.T) {
+	t.Parallel()
 	named := map[string]bool{}
 	for _, match := range regexp.MustCompile("`([\\w/]+/\\w+\\.(?:go|sql|js))`").
 		FindAllStringSubmatch(repositoryFile(t, "docs/architecture.md"), -1) {

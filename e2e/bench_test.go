@@ -30,6 +30,7 @@ func (s setup) benchLeftovers(t *testing.T) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "opine_bench_") })
 }
 
+// It measures for half a second, so it runs alone.
 func TestBenchReportsEveryFigureAndLeavesNothingBehind(t *testing.T) {
 	s, file := newSetup(t), writeLines(t, testenv.SampleReviews(t))
 	var report map[string]any

@@ -17,25 +17,28 @@ import (
 )
 
 func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
-	t.Setenv("XDG_DATA_HOME", t.TempDir()) // No opine local is running there.
+	t.Parallel()
+	private := []string{"XDG_DATA_HOME=" + t.TempDir()} // No opine local is running there.
+	alone := func(args ...string) *process { return startProgram(t, binary, private, args...) }
 	first := writeFile(t, `{"text": "The zip is awful."}`+"\n"+`{"text": "The zip is awful."}`)
-	start(t, "demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 without a triplet")
+	alone("demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 without a triplet")
 
-	sample := start(t, "demo", "--no-serve").exits(t, 0)
+	sample := alone("demo", "--no-serve").exits(t, 0)
 	sample.says(t, "FIX FIRST", "never arrived", "Rising", "ASKED FOR", "PRAISED", "279 reviews,", "made up")
 
 	// Without --no-serve it ends on the dashboard, and other commands find its servers.
-	again := start(t, "demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
+	again := alone("demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
 	if status, body := dashboardEndpoints(t, again).get(t, "/api/reviews"); !strings.HasPrefix(body, `{"total":3,`) {
 		t.Errorf("the dashboard says %d %s", status, body)
 	}
-	start(t, "report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
-	start(t, "report", "--product", "coat").exits(t, 0).says(t, "Nothing matches")
-	start(t, "themes", "suggest", "--top", "0").exits(t, 0).says(t, "zip", "fabric")
+	alone("report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
+	alone("report", "--product", "coat").exits(t, 0).says(t, "Nothing matches")
+	alone("themes", "suggest", "--top", "0").exits(t, 0).says(t, "zip", "fabric")
 	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")
-	start(t, "report").exits(t, 1).says(t, "opine local is not running")
+	alone("report").exits(t, 1).says(t, "opine local is not running")
 }
 
+// It uses the default database, so it runs alone.
 func TestLocalServersAreFoundAndGuarded(t *testing.T) {
 	start(t, "migrate", "--time-zone", "Europe/Paris").exits(t, 0).says(t, "Database opine is up to date")
 	start(t, "report").exits(t, 0).says(t, "No review has been counted yet")
@@ -56,6 +59,7 @@ func TestLocalServersAreFoundAndGuarded(t *testing.T) {
 }
 
 func TestScorePrintsTheDocumentedResult(t *testing.T) {
+	t.Parallel()
 	file := writeFile(t,
 		`{"id": "r1", "text": "Great screen. Bought it in May.", "product": "x1", "rating": 4, "time": "2026-03"}`)
 	var got map[string]any
@@ -82,6 +86,7 @@ func TestScorePrintsTheDocumentedResult(t *testing.T) {
 }
 
 func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
+	t.Parallel()
 	file := writeFile(t,
 		`{"id": "a", "text": "Nice case."}`+"\n\n"+`{"id": "b"}`+"\n"+`{"id": "c", "text": "", "time": "soon"}`)
 	s := newSetup(t)
@@ -102,6 +107,7 @@ func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
 }
 
 func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	start(t, "scoar").exits(t, 2).says(t, "score")
 	start(t, "publish").exits(t, 2).says(t, "opine publish needs FILE...", "opine publish --help")
@@ -123,6 +129,7 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 }
 
 func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	s.run(t, "publish", writeLines(t, backlog(t, 5)))
 	cmd := exec.CommandContext(t.Context(), binary, "run", "--until-idle", "--topic", s.topic.Topic(), "--clickhouse",

@@ -18,6 +18,7 @@ import (
 )
 
 func TestExportsInAnyOrderLeaveEachReviewOnceInItsLatestState(t *testing.T) {
+	t.Parallel()
 	march := writeFile(t, "Product,Reviewer,Date,Last updated,Stars,Review,Votes\n"+
 		"Kettle,Ann,04/03/2025,,5,Great lid.,0\nKettle,Bo,21/03/2025,22/03/2025,4,Nice handle.,0\n"+
 		"Kettle,,22/03/2025,,5,Great!,0\nKettle,,22/03/2025,,5,Great!,0\n")
@@ -41,6 +42,7 @@ func TestExportsInAnyOrderLeaveEachReviewOnceInItsLatestState(t *testing.T) {
 }
 
 func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
+	t.Parallel()
 	file := writeFile(t, "id,text,stars\na,Nice case.,4\nb,=Too, many,4\nc,,5\na,Weak case.,Like\nd,"+
 		strings.Repeat("x", 1_000_000)+",1\n")
 	p := newSetup(t).start(t, "publish", file, "--json").exits(t, 1)
@@ -72,6 +74,7 @@ func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
 }
 
 func TestAFileThatNeedsAFlagStopsAllBeforeAnythingIsSent(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	good, unclear := writeFile(t, "Nice case."),
 		writeFile(t, "text,date\nNice case.,03/04/2025\nWeak case.,2 weeks ago\n")
@@ -84,6 +87,7 @@ func TestAFileThatNeedsAFlagStopsAllBeforeAnythingIsSent(t *testing.T) {
 }
 
 func TestScoreAnswersAPipeOfMessagesAtOnceAndTakesAnyOtherFormatWhole(t *testing.T) {
+	t.Parallel()
 	cmd := exec.CommandContext(t.Context(), binary, "score", "--json")
 	in, err := cmd.StdinPipe()
 	testenv.Check(t, err)

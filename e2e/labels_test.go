@@ -10,6 +10,7 @@ import (
 )
 
 func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
+	t.Parallel()
 	reviews := testenv.SampleReviews(t)[:40]
 	reviews[0].Text = "&amp;lt;b&amp;gt; <b>Tea &amp; cake</b>. &lt;br&gt; The soup was cold."
 	results := start(t, "score", "--json", writeLines(t, reviews)).exits(t, 0).stdout.String()
@@ -23,6 +24,7 @@ func TestEvalGivesAModelFullMarksOnItsOwnResults(t *testing.T) {
 }
 
 func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
+	t.Parallel()
 	reviews := writeFile(t,
 		"id,text\n=1+1,\"Great screen, but the hinge is weak. Bought it in May.\"\nb,@Ann the décor was awful.\n")
 	sheet := start(t, "score", reviews, "--csv").exits(t, 0).stdout.String()
@@ -52,6 +54,7 @@ func TestACorrectedSheetIsReadBackAsLabels(t *testing.T) {
 }
 
 func TestLeastSureKeepsThatManySentences(t *testing.T) {
+	t.Parallel()
 	reviews := writeLines(t, testenv.SampleReviews(t)[:40])
 	sheet := start(t, "score", reviews, "--csv", "--least-sure", "5").exits(t, 0).stdout.String()
 	if labels := start(t, "labels", writeFile(t, sheet)).exits(t, 0).stdout.String(); strings.Count(labels, "\n") != 5 {
@@ -63,6 +66,7 @@ func TestLeastSureKeepsThatManySentences(t *testing.T) {
 
 // The floors are a point or two under the model card's figures, since CPUs round differently.
 func TestTheBuiltinModelFindsMostComplaintsInRealReviews(t *testing.T) {
+	t.Parallel()
 	var report struct {
 		Pooled struct{ Findings eval.FindingScores }
 	}

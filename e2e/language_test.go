@@ -3,6 +3,7 @@ package e2e
 import "testing"
 
 func TestAnotherLanguageIsStoredAndCountedAsSuch(t *testing.T) {
+	t.Parallel()
 	file := writeFile(t,
 		`{"id": "en", "text": "The zip is awful."}`+"\n"+`{"id": "es", "text": "El hotel es terrible y muy caro."}`)
 	s := newSetup(t)

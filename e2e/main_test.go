@@ -47,7 +47,9 @@ func runTests(m *testing.M) error {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "bin", "opine")
-	if output, err := exec.Command("go", "build", "-o", binary, "opine/cmd/opine").CombinedOutput(); err != nil {
+	// A binary with the race detector ends at its first race, and so fails the test that started it.
+	raced := fmt.Sprint("-race=", os.Getenv("TEST_RACED_BINARY") != "")
+	if output, err := exec.Command("go", "build", raced, "-o", binary, "opine/cmd/opine").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
 	jars, err := native.Kafka.Find()
@@ -61,7 +63,7 @@ func runTests(m *testing.M) error {
 		}
 	}
 	if err := errors.Join(err, os.Setenv("OPINE_NATIVE", filepath.Dir(jars)), os.Setenv("XDG_DATA_HOME", dir),
-		os.Setenv("OPINE_DEVICE", "cpu"),
+		os.Setenv("OPINE_DEVICE", "cpu"), os.Setenv("GORACE", "halt_on_error=1"),
 		os.Setenv("OPINE_LOCAL_KAFKA", "apache")); err != nil {
 		return err
 	}

@@ -31,6 +31,7 @@ func backlog(t *testing.T, times int) (reviews []schemas.Review) {
 }
 
 func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	undated := schemas.Time{Precision: schemas.Undated}
 	reviews := append(testenv.SampleReviews(t),
@@ -72,6 +73,7 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 }
 
 func TestRealReviewsAgreeToo(t *testing.T) {
+	t.Parallel()
 	s, reviews := newSetup(t), testenv.RealReviews(t, 200)
 	for i := range reviews {
 		reviews[i].Time.Precision = schemas.Undated
@@ -82,6 +84,7 @@ func TestRealReviewsAgreeToo(t *testing.T) {
 }
 
 func TestBadRecordsBecomeDeadLettersAndTheStreamGoesOn(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	s.produce(t,
 		`{"id": "spoilt", "text": "The soup was cold."}`,
@@ -124,6 +127,7 @@ func (s setup) committed(t *testing.T) (n uint64) {
 	return n
 }
 
+// Each signal must come before the backlog is gone, so it runs alone.
 func TestSignalsDrainAndCommitAndAKillLosesNothing(t *testing.T) {
 	s, reviews := newSetup(t), backlog(t, 40)
 	s.run(t, "publish", writeLines(t, reviews))
@@ -149,6 +153,7 @@ func TestSignalsDrainAndCommitAndAKillLosesNothing(t *testing.T) {
 }
 
 func TestWorkersThatStartTogetherShareOneVersionAndTheTopic(t *testing.T) {
+	t.Parallel()
 	s, reviews := newSetup(t), backlog(t, 3)
 	workers := []*process{s.start(t, "run"), s.start(t, "run")}
 	testenv.Eventually(t, "a worker waits for the topic", func() bool {
@@ -172,6 +177,7 @@ func TestWorkersThatStartTogetherShareOneVersionAndTheTopic(t *testing.T) {
 }
 
 func TestTheDatabaseKeepsItsModel(t *testing.T) {
+	t.Parallel()
 	// The same weights under another name make another bundle.
 	other, builtin := t.TempDir(), filepath.Join(testenv.Root(), "infer", "builtin")
 	testenv.Check(t, os.CopyFS(other, os.DirFS(builtin)))
@@ -194,25 +200,31 @@ func TestTheDatabaseKeepsItsModel(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithTheBacklog(t *testing.T) {
-	// 750 MB of reviews, in which nearly every byte is an attribute so that the model has little to do.
-	s := newSetup(t)
+	t.Parallel()
+	// Nearly every byte of these reviews is an attribute, so that the model has little to do.
+	s, padding, sent := newSetup(t), strings.Repeat("x", 50_000), 0
 	testenv.Check(t, s.topic.EnsureTopic(t.Context(), 24))
-	padding := strings.Repeat("x", 50_000)
-	for i := range 30 {
-		records := make([]record.Record, 500)
-		for j := range records {
-			records[j].Value = fmt.Appendf(nil, `{"id": "%d-%d", "text": "Good.", "attributes": {"notes": %q}}`,
-				i, j, padding)
+	peakFor := func(megabytes int64) int64 {
+		for range megabytes / 25 {
+			records := make([]record.Record, 500)
+			for i := range records {
+				records[i].Value = fmt.Appendf(nil, `{"id": "%d", "text": "Good.", "attributes": {"notes": %q}}`,
+					sent, padding)
+				sent++
+			}
+			testenv.Check(t, s.topic.Produce(t.Context(), records))
 		}
-		testenv.Check(t, s.topic.Produce(t.Context(), records))
+		worker := s.start(t, "run", "--until-idle")
+		peak := int64(watchMemory(worker.Process.Pid) * (1 << 20))
+		if worker.exits(t, 0); runtime.GOOS != "linux" {
+			peak = worker.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+		}
+		s.expect(t, "SELECT count() FROM reviews", join(sent))
+		t.Logf("a backlog of %d MB took %d MB at the peak", megabytes, peak/1e6)
+		return peak / 1e6
 	}
-	peak := s.run(t, "run", "--until-idle").ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "linux" {
-		peak *= 1024
-	}
-	s.expect(t, "SELECT count() FROM reviews", "15000")
-	t.Logf("peak memory: %d MB", peak/1e6)
-	if peak > 600e6 {
-		t.Error("that is over 600 MB")
+	// The smaller one already fills every queue.
+	if small, large := peakFor(125), peakFor(400); small == 0 || max(small, large) > 600 || large-small > 140 {
+		t.Error("that was not measured, is over 600 MB, or grew by half as much as the backlog did")
 	}
 }

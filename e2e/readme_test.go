@@ -76,18 +76,20 @@ func TestTheReadmesCommandsRunAsWritten(t *testing.T) {
 				t.Errorf("%s prints\n%s\nand the README shows\n%s", line, got, shown)
 			}
 		}
+		// The README's other model swaps praise and complaints, and its rollback swaps them back.
+		switch command {
+		case "replay":
+			expectZip(dashboard, "positive")
+		case "versions":
+			expectZip(dashboard, "negative")
+		}
 	}
-	for _, command := range []string{"score", "demo", "local", "publish", "run", "dashboard", "replay"} {
+	for _, command := range []string{"score", "demo", "local", "publish", "run", "dashboard", "replay", "versions"} {
 		if !slices.Contains(ran, command) {
 			t.Fatalf("the README has no bin/opine %s, only %q", command, ran)
 		}
 	}
 
-	if !slices.Contains(ran, "versions") {
-		expectZip(dashboard, "positive")
-		shell("bin/opine versions rollback").exits(t, 0)
-	}
-	expectZip(dashboard, "negative")
 	dashboard.signal(t, os.Interrupt).exits(t, 0)
 	local.signal(t, os.Interrupt).exits(t, 0)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"opine/internal/flow"
 	"opine/internal/kafka"
 	"opine/internal/testenv"
 	"opine/schemas"
@@ -29,9 +30,11 @@ func (s setup) watchViews(t *testing.T) {
 	var reader sync.WaitGroup
 	t.Cleanup(reader.Wait)
 	reader.Go(func() {
-		for ; t.Context().Err() == nil && !t.Failed(); time.Sleep(700 * time.Millisecond) {
+		for pause := time.Duration(0); flow.Sleep(t.Context(), pause) == nil && !t.Failed(); {
 			var versions, views, most uint64
+			asked := time.Now()
 			err := s.db.QueryRow(context.Background(), query).Scan(&versions, &views, &most)
+			pause = max(700*time.Millisecond, 3*time.Since(asked)) // Or it would hold up what it watches.
 			if err != nil || versions != 1 || views != 5 || most != 1 {
 				t.Errorf("one answer had %d versions, %d of 5 views, and a row %d times: %v",
 					versions, views, most, err)
@@ -60,6 +63,7 @@ func lastResults(t *testing.T, output *kafka.Client) map[string]schemas.Result {
 }
 
 func TestAPromotionAndARollbackUnderTrafficEqualCleanRuns(t *testing.T) {
+	t.Parallel()
 	for _, from := range []string{"topic", "stored"} {
 		t.Run("from "+from, func(t *testing.T) {
 			t.Parallel()

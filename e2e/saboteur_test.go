@@ -77,6 +77,7 @@ if _, err := os.Stat(os.Getenv("SABOTAGE")); err == nil {
 var deadly = fmt.Sprintf(`{"id": "deadly", "text": %q}`, strings.Repeat("very ", 52)+"bad")
 
 func TestAReviewThatKillsWorkerAfterWorkerEndsAsADeadLetter(t *testing.T) {
+	t.Parallel()
 	for fault, code := range map[string]int{"crash": 139, "hang": 1} {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()

@@ -52,6 +52,7 @@ func unnamed(lines []string, changelog string) []string {
 }
 
 func TestTheChangelogMustNameALineWholeOrByItsStart(t *testing.T) {
+	t.Parallel()
 	lines := []string{"flag opine run --pprof", "flag opine run --pprof-port VALUE", "go opine/sink.Writer struct"}
 	for changelog, want := range map[string][]string{
 		"`flag opine run --pprof` is gone":                   lines[1:],

@@ -56,6 +56,7 @@ func compacted(t *testing.T, topic *kafka.Client) (lines []string) {
 }
 
 func TestEachTopicIsReadByItsOwnMapping(t *testing.T) {
+	t.Parallel()
 	s := newSetup(t)
 	table, backfill, events, notes := servers.Topic(t, 2), servers.Topic(t, 1), servers.Topic(t, 1), servers.Topic(t, 1)
 	config := writeFile(t, fmt.Sprintf(`
@@ -121,6 +122,7 @@ topics:
 }
 
 func TestTopicsCannotShareAnOutputTopicThatWouldLoseResults(t *testing.T) {
+	t.Parallel()
 	s, other, output := newSetup(t), servers.Topic(t, 1), testenv.Name()
 	createTopic(t, servers.Brokers, output, 1, 1, "cleanup.policy=compact")
 	start(t, append(s.flags("run", "--output-topic", output), "--topic", s.topic.Topic()+","+other.Topic())...).
@@ -128,6 +130,7 @@ func TestTopicsCannotShareAnOutputTopicThatWouldLoseResults(t *testing.T) {
 }
 
 func TestARegistryOutageHoldsRecordsBackAndBlamesNone(t *testing.T) {
+	t.Parallel()
 	s, registry := newSetup(t), testenv.NewRegistry(t)
 	testenv.Check(t, s.topic.EnsureTopic(t.Context(), 1))
 	s.start(t, "run", "--schema-registry", strings.Replace(registry.URL, "reader", "other", 1)).exits(t, 1).

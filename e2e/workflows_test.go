@@ -7,6 +7,7 @@ import (
 )
 
 func TestWorkflowsBuildWithTheLatestPatchOfTheModulesGo(t *testing.T) {
+	t.Parallel()
 	release := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(repositoryFile(t, "go.mod"))[1]
 	for _, name := range []string{"ci", "release"} {
 		workflow := repositoryFile(t, ".github/workflows/"+name+".yml")
@@ -19,6 +20,7 @@ func TestWorkflowsBuildWithTheLatestPatchOfTheModulesGo(t *testing.T) {
 
 // Go exits with 2 after a panic, as opine does after a misuse.
 func TestTheReplayJobIsTriedAgainWhateverItsExitCode(t *testing.T) {
+	t.Parallel()
 	if job := repositoryFile(t, "deploy/kubernetes/replay/job.yaml"); strings.Contains(job, "onExitCodes") {
 		t.Errorf("the Job goes by exit codes:\n%s", job)
 	}
