@@ -24,7 +24,7 @@ var generate string
 // new reviews, on $REVIEWS reviews of two years and on ten times as many: over twenty years, and over the same two.
 func BenchmarkArrivals(b *testing.B) {
 	const years = 730
-	reviews, err := strconv.Atoi(cmp.Or(os.Getenv("REVIEWS"), "20000"))
+	reviews, err := strconv.Atoi(cmp.Or(os.Getenv("REVIEWS"), "15000"))
 	testenv.Check(b, err)
 	base := rowsForArrivals(b, reviews, years)
 	b.ReportMetric(base, "rows")

@@ -136,8 +136,6 @@ func (f *Flagger) nextRound(ctx context.Context, version string) (round, error) 
 			r.unsearched = append(r.unsearched, span{p.scope, int(p.day), int(p.day)})
 		}
 	}
-	// Counting goes in the order of suspect_traits.
-	slices.SortStableFunc(r.uncounted, func(a, b place) int { return cmp.Compare(a.day, b.day) })
 	return r, nil
 }
 

@@ -24,8 +24,8 @@ CREATE TABLE IF NOT EXISTS suspect_traits
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "written"}}
 PARTITION BY version
-ORDER BY (day, scope, topic, id)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, index_granularity = 256,
+ORDER BY (scope, day, topic, id)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, index_granularity = 64,
     old_parts_lifetime = 1, cleanup_delay_period = 4, max_cleanup_delay_period = 5, cleanup_delay_period_random_add = 1;
 
 -- Every day and scope under which suspect_traits has had a review.

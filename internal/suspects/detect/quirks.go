@@ -47,9 +47,18 @@ func (s *sightings) within(part stretch) Tones {
 
 // sharedTraits returns the stretches in which a trait is a quirk, or may come from copying.
 func (c calendar) sharedTraits() (found []shared) {
+	reviews := map[Trait]int{}
+	for _, d := range c.days {
+		for _, count := range d.Traits {
+			reviews[count.Trait] += count.Reviews.all()
+		}
+	}
 	seen := map[Trait]*sightings{}
 	for i, d := range c.days {
 		for _, count := range d.Traits {
+			if reviews[count.Trait] < count.Trait.fewest() {
+				continue
+			}
 			s := seen[count.Trait]
 			if s == nil {
 				s = &sightings{totals: []Tones{{}}}
@@ -58,19 +67,22 @@ func (c calendar) sharedTraits() (found []shared) {
 			s.days, s.totals = append(s.days, i), append(s.totals, s.totals[len(s.days)].plus(count.Reviews))
 		}
 	}
-	maps.DeleteFunc(seen, func(_ Trait, s *sightings) bool { return s.totals[len(s.days)].all() < fewestKeyed })
 	for _, trait := range slices.Sorted(maps.Keys(seen)) {
 		found = append(found, c.stretchesOf(trait, seen[trait])...)
 	}
 	return found
 }
 
+// fewest is how many reviews must share a trait for it to deserve a look.
+func (t Trait) fewest() int {
+	if t.kind().family() == copying {
+		return fewestKeyed
+	}
+	return fewestWithQuirk
+}
+
 // stretchesOf returns the strongest stretch of a trait, then the strongest beside that, and so on.
 func (c calendar) stretchesOf(trait Trait, seen *sightings) (found []shared) {
-	fewest := fewestWithQuirk
-	if trait.kind().family() == copying {
-		fewest = fewestKeyed
-	}
 	var candidates []shared
 	for i, from := range seen.days {
 		if c.isCommonBefore(from, trait, seen) {
@@ -85,7 +97,7 @@ func (c calendar) stretchesOf(trait Trait, seen *sightings) (found []shared) {
 			if c.length(s.stretch) > longest {
 				break
 			}
-			if s.with.all() >= fewest {
+			if s.with.all() >= trait.fewest() {
 				if c.weigh(&s, seen); s.strength > 0 {
 					candidates = append(candidates, s)
 				}
