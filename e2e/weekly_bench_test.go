@@ -40,7 +40,9 @@ func (s *scale) plantSuspects() {
 
 // followWeekly runs the steps that Answer first and the turning points need.
 func (s *scale) followWeekly() {
-	s.measure("weighing the urgency of all", func() { insighttest.Finish(s.b, s.version, answers.NewWeigher(s.db).Step) })
+	s.measure("weighing the urgency of all", func() {
+		insighttest.Finish(s.b, s.version, answers.NewWeigher(s.db).Step)
+	})
 	s.measure("searching all for turning points", func() {
 		insighttest.Finish(s.b, s.version, turning.NewSearcher(s.db).Do)
 	})

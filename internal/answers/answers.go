@@ -134,7 +134,8 @@ func (w Weigher) eachStored(ctx context.Context, changed aggregate.Changed, take
 	if err != nil || len(wanted) == 0 {
 		return err
 	}
-	return w.db.Each(ctx, selectPoints, []any{clickhouse.Named("version", changed.Version)}, func(rows driver.Rows) error {
+	args := []any{clickhouse.Named("version", changed.Version)}
+	return w.db.Each(ctx, selectPoints, args, func(rows driver.Rows) error {
 		var r weighed
 		err := rows.Scan(&r.FiledDay, &r.Review)
 		take(r)

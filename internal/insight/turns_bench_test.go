@@ -48,7 +48,8 @@ func BenchmarkTurningPoints(b *testing.B) {
 				stamp++
 				testenv.Check(b, db.Exec(b.Context(), generatedFigures,
 					clickhouse.Named("version", version.ID), clickhouse.Named("stamp", stamp),
-					clickhouse.Named("reviews", reviews), clickhouse.Named("days", days), clickhouse.Named("last", last)))
+					clickhouse.Named("reviews", reviews), clickhouse.Named("days", days),
+					clickhouse.Named("last", last)))
 				testenv.Check(b, db.Exec(b.Context(),
 					"INSERT INTO figure_states (version, sequence, stamp, floor, filled, zone) "+
 						"VALUES ($1, $2, $2, 1, true, 'UTC')", version.ID, stamp))

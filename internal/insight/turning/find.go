@@ -105,7 +105,11 @@ func samplesOf(history []Day, of string) []stats.Sample {
 		values := stats.Ratings{Count: d.Reviews, Sum: n, Squares: n}
 		// Ratings go from 1 to 5, and the values of a sample from 0 to 1. Scales with half stars start lower.
 		if r := d.Stars; of == Stars {
-			values = stats.Ratings{Count: r.Count, Sum: max(0, r.Sum-r.Count) / 4, Squares: (r.Squares - 2*r.Sum + r.Count) / 16}
+			values = stats.Ratings{
+				Count:   r.Count,
+				Sum:     max(0, r.Sum-r.Count) / 4,
+				Squares: (r.Squares - 2*r.Sum + r.Count) / 16,
+			}
 		}
 		samples[i] = stats.Sample{First: d.First, Last: d.Last, Ratings: values}
 	}

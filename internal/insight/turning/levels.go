@@ -51,7 +51,11 @@ func newLevels(history []Day, points []Point, from int) *levels {
 	}
 	recent, tested := since(days, from), len(categoriesIn(days, leastComplaints))
 	for _, of := range append(categoriesIn(days, 1), Stars, "") {
-		s := lastLevel{First: days[0].First, Restlessness: stats.Restlessness(samplesOf(days, of)), Alpha: doubt * alpha}
+		s := lastLevel{
+			First:        days[0].First,
+			Restlessness: stats.Restlessness(samplesOf(days, of)),
+			Alpha:        doubt * alpha,
+		}
 		if of != Stars {
 			s.Alpha /= float64(max(1, tested))
 		}
