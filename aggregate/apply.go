@@ -101,7 +101,7 @@ func (f Figures) writeFigures(ctx context.Context, s state, reviews []planned) e
 	if err != nil {
 		return err
 	}
-	return f.db.Exec(ctx, statement("insert_figures"),
+	return f.db.Exec(ctx, statementFor("insert_figures", s.Themes > 0),
 		named("version", s.Version, "stamp", s.Stamp, "stored_since", storedSince, "oldest", oldest)...)
 }
 

@@ -22,10 +22,13 @@ var (
 )
 
 // statement returns the SQL in the file of a name.
-func statement(name string) string {
+func statement(name string) string { return statementFor(name, false) }
+
+// statementFor is statement for a file that has two forms.
+func statementFor(name string, form bool) string {
 	var sql strings.Builder
-	if err := statements.ExecuteTemplate(&sql, name+".sql", nil); err != nil {
-		panic(err) // The files take no values, so only a wrong name can do this.
+	if err := statements.ExecuteTemplate(&sql, name+".sql", form); err != nil {
+		panic(err) // Only a wrong name can do this.
 	}
 	return sql.String()
 }

@@ -8,7 +8,8 @@ import (
 
 const (
 	defaultColumns = 4
-	maxColumns     = 8
+	// maxColumns is what the spare bits of a code can tell apart.
+	maxColumns = 8
 	// maxValues bounds how many of an attribute's values are looked at. Those with the most reviews are kept.
 	maxValues = 1000
 	// leastInVersion is how many reviews a version needs to be a column by default, while others have more.
@@ -66,19 +67,14 @@ func (r Reader) Compare(ctx context.Context, f Filter, sides Sides, limit int) (
 	c.Columns = chosenColumns(c.Columns, wanted, count, c.Versions)
 	names := namesOf(c.Columns)
 	q.Filter = sides.narrow(q.Filter, names)
-
-	var subject, side string
-	var t Tally
-	err = q.withoutHidden().with("limit", limit*len(names)).
-		each(ctx, "compare.sql", append([]any{&subject, &side}, t.fields()...), func() {
-			if len(c.Lines) == 0 || c.Lines[len(c.Lines)-1].Name != subject {
-				c.Lines = append(c.Lines, Line{subject, q.title(subject).ID, make([]Tally, len(names))})
-			}
-			if i := slices.Index(names, side); i >= 0 {
-				c.Lines[len(c.Lines)-1].Tallies[i] = t
-			}
-		})
-	c.Lines = c.Lines[:min(len(c.Lines), limit)]
+	top, _, err := q.withoutHidden().with("sides", names).tallies(ctx, "", limit)
+	for _, s := range top {
+		line := Line{s.name, q.title(s.name).ID, make([]Tally, len(names))}
+		for i := range names {
+			line.Tallies[i] = s.tally(func(part uint8) bool { return int(part) == i })
+		}
+		c.Lines = append(c.Lines, line)
+	}
 	return c, err
 }
 

@@ -36,15 +36,24 @@ func (q query) withProblems(ctx context.Context) (_ query, err error) {
 
 // counting makes some problems the only subjects of a question by problem.
 func (q query) counting(problems ...*catalogue.Problem) query {
-	groups, names := []uint64{}, []string{}
+	groups, codes, names := []uint64{}, []uint64{}, []string{}
 	for _, p := range problems {
 		groups, names = append(groups, p.Groups...), append(names, slices.Repeat([]string{p.Name}, len(p.Groups))...)
+		codes = append(codes, slices.Repeat([]uint64{subjectKey(ByProblem, p.Name) + sentimentBits(p)}, len(p.Groups))...)
 	}
-	return q.with("groups", groups).with("group_problems", names)
+	return q.with("groups", groups).with("group_codes", codes).with("group_problems", names)
 }
 
 // about binds a subject, which may be given as [Titles.Of] takes it.
-func (q query) about(subject string) query { return q.with("subject", q.title(subject).Name) }
+func (q query) about(subject string) query {
+	name := q.title(subject).Name
+	return q.with("subject", name).with("subject_key", subjectKey(q.By, name))
+}
+
+// leavingOut makes lists skip some subjects.
+func (q query) leavingOut(names []string) query {
+	return q.with("left_out", names).with("left_out_keys", q.keysOf(names))
+}
 
 // withoutHidden makes lists skip the aspects or problems that the user has hidden.
 func (q query) withoutHidden() query {
@@ -59,7 +68,7 @@ func (q query) withoutHidden() query {
 			}
 		}
 	}
-	return q.with("left_out", hidden)
+	return q.leavingOut(hidden)
 }
 
 // onlyProblemsOf makes lists skip the problems that are hidden or of another category.
@@ -70,7 +79,7 @@ func (q query) onlyProblemsOf(category string) query {
 			others = append(others, p.Name)
 		}
 	}
-	return q.with("left_out", others)
+	return q.leavingOut(others)
 }
 
 // List returns the arrays of review_figures that hold the mentions of the query's subjects.
@@ -98,7 +107,7 @@ func (q query) SubjectColumn() string {
 }
 
 // RankColumn returns the SQL for the rank of each element of the List, which is 0 unless it has a subject.
-// The view live_figures says what the other ranks mean. Problems have only 0 and 1.
+// The view ranked_rows says what the other ranks mean. Problems have only 0 and 1.
 func (q query) RankColumn() string {
 	if q.By == ByProblem {
 		return fmt.Sprintf("arrayMap(name -> name != '', %s)", q.SubjectColumn())

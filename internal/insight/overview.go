@@ -1,10 +1,6 @@
 package insight
 
-import (
-	"cmp"
-	"context"
-	"slices"
-)
+import "context"
 
 // Tally counts the reviews that mention a subject. One review can have several sentiments on it.
 type Tally struct {
@@ -100,52 +96,24 @@ func (r Reader) Subjects(ctx context.Context, f Filter, ranking Ranking) ([]Subj
 	return subjects, err
 }
 
-func (q query) subjects(ctx context.Context, ranking Ranking, w Window) (subjects []Subject, count uint64, _ error) {
-	now, before := w.Now, w.Before
-	if w == (Window{}) {
-		now = Period{lastDay, firstDay} // It ends before it starts, so it holds no review.
-		before = now
+func (q query) subjects(ctx context.Context, ranking Ranking, w Window) ([]Subject, uint64, error) {
+	if q.HasWindow = w != (Window{}); q.HasWindow && q.Ranged() {
+		q = q.limitedTo(Period{min(q.chosen().From, w.Before.From), q.chosen().To})
 	}
-	if q.Ranged() {
-		q = q.limitedTo(Period{min(q.chosen().From, before.From), q.chosen().To})
-	}
-	q = q.during("chosen", q.chosen()).during("now", now).during("before", before).
-		withoutHidden().with("rank", ranking.Rank).with("limit", ranking.Limit)
+	q = q.during("chosen", q.chosen()).during("now", w.Now).during("before", w.Before).withoutHidden()
 	if ranking.Unthemed {
 		q = q.onlyUnthemed()
 	}
 	if ranking.Category != "" && q.By == ByProblem {
 		q = q.onlyProblemsOf(ranking.Category)
 	}
-	type ranked struct {
-		Subject
-		key, weight uint64
-	}
-	var all []ranked
-	var s ranked
-	var day string
-	days := map[uint64]string{}
-	fields := []any{&s.key, &s.Name, &day, &s.weight}
-	err := q.each(ctx, "subjects.sql",
-		slices.Concat(fields, s.fields(), s.Now.fields(), s.Before.fields(), []any{&count}), func() {
-			all, days[s.key] = append(all, s), day
-		})
-	if err == nil && q.By == ByAspect {
-		var names map[uint64]string
-		names, err = q.aspectNames(ctx, days)
-		for i, s := range all {
-			all[i].Name = names[s.key]
-		}
-	}
-	slices.SortFunc(
-		all,
-		func(a, b ranked) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Name, b.Name)) },
-	)
-	subjects = []Subject{}
-	for _, s := range all[:min(len(all), ranking.Limit)] {
-		title := q.title(s.Name)
-		s.ID, s.Category = title.ID, title.Category
-		subjects = append(subjects, s.Subject)
+	top, count, err := q.tallies(ctx, ranking.Rank, ranking.Limit)
+	subjects := []Subject{}
+	for _, s := range top {
+		// The template "part" has a bit for each period.
+		in := func(bit uint8) Tally { return s.tally(func(part uint8) bool { return part&bit != 0 }) }
+		title := q.title(s.name)
+		subjects = append(subjects, Subject{s.name, title.ID, title.Category, in(1), in(2), in(4)})
 	}
 	return subjects, count, err
 }

@@ -63,6 +63,8 @@ type query struct {
 	Across string
 	// HasPeriod is set once limitedTo has named the only days to read.
 	HasPeriod bool
+	// HasWindow asks for the tallies of the periods now and before.
+	HasWindow bool
 	// WithSizes asks for an estimate of the bytes of each review that is found.
 	WithSizes bool
 	// Live works the figures out from the rows, which is slow, in place of reading them.
@@ -169,7 +171,7 @@ func (q query) onlyUnthemed() query {
 	for _, t := range q.state.set.Themes {
 		names = append(names, t.Aspects...)
 	}
-	return q.with("left_out", names)
+	return q.leavingOut(names)
 }
 
 // Ranged reports whether the filter names a range of days.

@@ -16,6 +16,8 @@ const (
 	quotesOfProblem = 3
 	// Quotes are chosen from about quotableReviews in all, and from leastQuotable to mostQuotable for each problem.
 	quotableReviews, leastQuotable, mostQuotable = 600, 4, 30
+	// Quotes come from the latest enoughToQuote reviews, if those have one for everything that is listed.
+	enoughToQuote = 50_000
 	// quotedAtOnce is how many reviews one query reads.
 	quotedAtOnce = 1000
 )
@@ -52,8 +54,17 @@ func (q query) quote(ctx context.Context, p *Priorities) error {
 	}
 	q.Suspects = cmp.Or(q.Suspects, WithoutSuspects)
 	each := min(max(quotableReviews/(len(listed)+len(loved)), leastQuotable), mostQuotable)
-	candidates, err := q.numbering(listed).with("loved", loved).with("listed", len(listed)).with("cores", cores).
-		with("recent", string(recent)).with("each", each).quotable(ctx)
+	q = q.numbering(listed).with("loved", loved).with("listed", len(listed)).with("cores", cores).
+		with("recent", string(recent)).with("each", each)
+	var candidates map[uint32][]Quote
+	var err error
+	if days, fewer := latest(p.Spans, enoughToQuote); fewer {
+		days = Period{max(days.From, q.chosen().From), min(days.To, q.chosen().To)}
+		candidates, err = q.limitedTo(days).quotable(ctx)
+	}
+	if err == nil && len(candidates) < len(listed)+len(loved) {
+		candidates, err = q.quotable(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -83,6 +94,17 @@ func (q query) quote(ctx context.Context, p *Priorities) error {
 	}
 	p.SeveralProducts = len(products) > 1
 	return nil
+}
+
+// latest returns the days of the last spans that have so many reviews, and whether those are fewer than all.
+func latest(spans []TimeSpan, reviews uint64) (_ Period, fewer bool) {
+	var sum uint64
+	for i, span := range slices.Backward(spans) {
+		if sum += span.Reviews; sum >= reviews {
+			return Period{span.From, spans[len(spans)-1].To}, i > 0
+		}
+	}
+	return Period{}, false
 }
 
 // quotable returns sentences to choose from, by the place of what they are about. The figures say which reviews are

@@ -105,48 +105,17 @@ func (r Reader) searching(ctx context.Context, f Filter, s Search) (query, error
 }
 
 // find returns a page of the reviews, and how many there are in all.
-func (q query) find(ctx context.Context, offset, limit int) (_ Reviews, total uint64, _ error) {
-	// Counting by day tells which days the page lies in, so that only those are sorted.
-	var day, newest, oldest string
-	var count uint64
-	skipped := 0
-	if err := q.each(ctx, "count", []any{&day, &count}, func() {
-		if total <= uint64(offset) {
-			newest, skipped = day, int(total)
-		}
-		if total < uint64(offset+limit) {
-			oldest = day
-		}
-		total += count
-	}); err != nil || total <= uint64(offset) || limit == 0 {
-		return func(func(Review, error) bool) {}, total, err
-	}
-	q = q.with("newest", newest).with("oldest", oldest)
-
+func (q query) find(ctx context.Context, offset, limit int) (_ Reviews, total uint64, err error) {
 	var fetches [][]key
-	var k key
-	var size, room int64
-	q.WithSizes = limit > fewReviews
-	err := q.with(
-		"offset",
-		offset-skipped,
-	).with(
-		"limit",
-		limit,
-	).each(
-		ctx,
-		"keys",
-		[]any{&k.topic, &k.id, &size},
-		func() {
-			// Ids go into the text of the query, where each byte costs far more memory than in a row.
-			size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
-			room -= size
-			if room < 0 {
-				fetches, room = append(fetches, nil), fetchedBytes-size
-			}
-			fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)
-		},
-	)
+	if q.ReadsText() { // That is slow, so one query both counts and sorts.
+		fetches, total, err = q.keys(ctx, Period{firstDay, lastDay}, offset, limit)
+	}
+	if err == nil && (!q.ReadsText() || total == 0 && (offset > 0 || limit == 0)) {
+		var days Period
+		if days, offset, total, err = q.daysOfPage(ctx, offset, limit); err == nil && days.From != "" {
+			fetches, _, err = q.keys(ctx, days, offset, limit)
+		}
+	}
 	return func(yield func(Review, error) bool) {
 		for _, some := range fetches {
 			reviews, err := q.fetch(ctx, some)
@@ -161,4 +130,43 @@ func (q query) find(ctx context.Context, offset, limit int) (_ Reviews, total ui
 			}
 		}
 	}, total, err
+}
+
+// daysOfPage counts by day, so that only the days which a page lies in need sorting. It returns those, or none for
+// an empty page, and the page's offset within them.
+func (q query) daysOfPage(ctx context.Context, offset, limit int) (days Period, within int, total uint64, _ error) {
+	var day Day
+	var count uint64
+	err := q.each(ctx, "count", []any{(*string)(&day), &count}, func() {
+		if total <= uint64(offset) {
+			days.To, within = day, offset-int(total)
+		}
+		if total < uint64(offset+limit) {
+			days.From = day
+		}
+		total += count
+	})
+	if total <= uint64(offset) || limit == 0 {
+		days = Period{}
+	}
+	return days, within, total, err
+}
+
+// keys returns those of a page of some days' reviews, in groups that can each be fetched at once.
+// The total is 0 unless the query ReadsText.
+func (q query) keys(ctx context.Context, days Period, offset, limit int) (fetches [][]key, total uint64, _ error) {
+	var k key
+	var size, room int64
+	q.WithSizes = limit > fewReviews
+	q = q.with("oldest", string(days.From)).with("newest", string(days.To)).with("offset", offset).with("limit", limit)
+	err := q.each(ctx, "keys", []any{&k.topic, &k.id, &size, &total}, func() {
+		// Ids go into the text of the query, where each byte costs far more memory than in a row.
+		size += 2<<10 + 64*int64(len(k.topic)+len(k.id))
+		room -= size
+		if room < 0 {
+			fetches, room = append(fetches, nil), fetchedBytes-size
+		}
+		fetches[len(fetches)-1] = append(fetches[len(fetches)-1], k)
+	})
+	return fetches, total, err
 }

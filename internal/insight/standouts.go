@@ -91,28 +91,39 @@ func (q query) standouts(
 	ctx context.Context, sides []string, volumes map[string]sideCounts, versions bool,
 ) ([]Standout, error) {
 	var candidates [][]Standout
+	var keys []uint64
 	tests, target := 0, stats.Target{By: string(q.By)}
+	var key uint64
 	var names []string
 	var counts []uint64
+	q.hasSums = false // They have no products.
 	err := q.withoutHidden().with("sides", sides).with("by_product", versions).with("limit", maxStandoutSubjects).
-		each(ctx, "side_complaints", []any{&target.Subject, &target.Product, &names, &counts}, func() {
+		each(ctx, "side_complaints", []any{&key, &target.Product, &names, &counts}, func() {
 			complaints := sideCounts{}
 			for i, name := range names {
 				complaints[name] = counts[i]
 			}
 			tested, ahead := aheadOfOthers(target, sides, complaints, volumes[target.Product], versions)
-			tests, candidates = tests+tested, append(candidates, ahead)
+			tests, candidates, keys = tests+tested, append(candidates, ahead), append(keys, key)
 		})
+	if err != nil {
+		return nil, err
+	}
 	found := []Standout{}
-	for _, ofSubject := range candidates {
+	var foundKeys []uint64
+	for i, ofSubject := range candidates {
 		for _, s := range ofSubject {
 			if s.P *= float64(tests); s.P < changesAlpha/2 { // Half, since two groupings may be tried.
-				found = append(found, s)
+				found, foundKeys = append(found, s), append(foundKeys, keys[i])
 				if versions { // The later versions only go on having it.
 					break
 				}
 			}
 		}
+	}
+	subjects, err := q.names(ctx, foundKeys)
+	for i, key := range foundKeys {
+		found[i].Subject = subjects[key]
 	}
 	return found, err
 }

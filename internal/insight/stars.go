@@ -106,7 +106,7 @@ func (q query) fitRatings(ctx context.Context) (m ratingFit, _ error) {
 	var patterns []stats.Pattern
 	var p stats.Pattern
 	var recent bool
-	err = q.with("named", m.subjects).
+	err = q.withFeatures(m.subjects).
 		each(ctx, "patterns.sql", []any{&p.Features, &recent, &p.Count, &p.Sum, &p.Squares}, func() {
 			if recent {
 				p.Features |= 1 << recentBit
@@ -118,4 +118,19 @@ func (q query) fitRatings(ctx context.Context) (m ratingFit, _ error) {
 		})
 	m.subjects, m.Regression = append(m.subjects, ""), stats.Fit(patterns)
 	return m, err
+}
+
+// withFeatures binds the feature of each code of some subjects, and that of other subjects by a code's last byte.
+func (q query) withFeatures(subjects []string) query {
+	codes, features, ofEndings := []uint64{}, []uint64{}, make([]uint64, 256)
+	keys := q.keysOf(subjects)
+	for rank := uint64(1); rank <= 3; rank++ {
+		for praise, sentiment := range []uint64{negativeBits, positiveBits} {
+			for place, key := range keys {
+				codes, features = append(codes, key+4*rank+sentiment), append(features, 1<<(2*place+praise))
+			}
+			ofEndings[uint8(subjectKey(q.By, ""))+uint8(4*rank+sentiment)] = 1 << (2*len(keys) + praise)
+		}
+	}
+	return q.with("codes", codes).with("code_features", features).with("ending_features", ofEndings)
 }

@@ -34,9 +34,10 @@ func (r Reader) History(ctx context.Context, f Filter, subject string, step Step
 	}
 	h = History{Volume: c.chosen(), Trend: c.trend(step)}
 	var p Period
-	var t Tally
+	var counts codeCounts
 	err = q.about(subject).
-		each(ctx, "trend.sql", append([]any{(*string)(&p.From), (*string)(&p.To)}, t.fields()...), func() {
+		each(ctx, "trend", append([]any{(*string)(&p.From), (*string)(&p.To)}, counts.fields()...), func() {
+			t := counts.tally(func(uint8) bool { return true })
 			h.Tally.add(t)
 			if point := h.Trend.at(p); point != nil {
 				point.Subject.add(t)

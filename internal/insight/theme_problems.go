@@ -31,6 +31,7 @@ func (q query) withThemeProblems(ctx context.Context) (_ query, err error) {
 	}
 	var layers []problemLayer
 	var names, members []string
+	var codes []uint64
 	var everywhere []bool
 	themeProducts := []string{} // Each is a theme's name, a line break and a product.
 	layersUsed := map[*catalogue.Problem]int{}
@@ -38,6 +39,7 @@ func (q query) withThemeProblems(ctx context.Context) (_ query, err error) {
 		held := problemsOf(t, q.problems)
 		for _, p := range held {
 			names, members = append(names, t.Name), append(members, problemMember+p.ID)
+			codes = append(codes, subjectKey(ByTheme, t.Name)+sentimentBits(p))
 			everywhere = append(everywhere, len(t.Products) == 0)
 			if layersUsed[p] == len(layers) {
 				layers = append(layers, problemLayer{})
@@ -55,7 +57,7 @@ func (q query) withThemeProblems(ctx context.Context) (_ query, err error) {
 		q = q.with(fmt.Sprint("layer_groups", i), layer.groups).with(fmt.Sprint("layer_places", i), layer.places)
 	}
 	q.ProblemLayers = len(layers)
-	return q.with("place_themes", names).with("place_members", members).
+	return q.with("place_themes", names).with("place_members", members).with("place_codes", codes).
 		with("place_everywhere", everywhere).with("theme_products", themeProducts), nil
 }
 

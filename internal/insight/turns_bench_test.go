@@ -17,16 +17,16 @@ var benchReviews = flag.Int("turn-reviews", 20_000, "the smallest history of Ben
 // over some days up to a last one. Product 0 lost a star on 1 March 2025.
 const generatedFigures = `
 INSERT INTO review_figures (version, filed_day, day, last_day, topic, id, until, since, written, product, source, stars,
-	findings.sentence, findings.aspect, findings.lower_phrase, findings.kind, findings.sentiment,
+	findings.sentence, findings.aspect, findings.lower_phrase, findings.sentiment,
 	findings.category, findings.confidence, findings.group, findings.aspect_rank, findings.overall_rank,
-	findings.category_rank)
+	findings.category_rank, findings.code, findings.category_code)
 WITH
 	toDate32(@last) - number % @days AS on_day, cityHash64(number, @stamp) AS dice, dice % 20 AS item,
 	item = 0 AND on_day >= '2025-03-01' AS fallen, intDiv(dice, 1000) % 30 AS topic_number
 SELECT @version, on_day, on_day, on_day, 'reviews', toString(dice), 4000000000, @stamp, @stamp, toString(item), 'shop',
 	3 + intDiv(dice, 20) % 3 - fallen,
-	[0], [toString(topic_number)], ['bad'], ['opinion'], ['negative'], [toString(topic_number)], [0.9], [topic_number + 1],
-	[3], [0], [3]
+	[0], [toString(topic_number)], ['bad'], ['negative'], [toString(topic_number)], [0.9], [topic_number + 1],
+	[3], [0], [3], [topic_number * 256 + 14], [topic_number * 256 + 14]
 FROM numbers(@reviews)
 SETTINGS max_partitions_per_insert_block = 0`
 

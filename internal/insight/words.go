@@ -66,6 +66,11 @@ func (q query) withTerms(ctx context.Context, typed string) (query, error) {
 	return q, nil
 }
 
+// ReadsText reports whether the index of words cannot answer the search alone.
+func (q query) ReadsText() bool {
+	return slices.ContainsFunc(q.Terms, func(t term) bool { return q.Live || len(t.Words) != 1 })
+}
+
 // WordsInOrder is that of package store, for the templates.
 func (query) WordsInOrder(text string) string { return store.WordsInOrder(text) }
 

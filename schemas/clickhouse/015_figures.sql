@@ -58,21 +58,20 @@ CREATE TABLE IF NOT EXISTS review_figures
     sentences_with_triplet UInt32 CODEC(T64, LZ4),
     praising Bool,
     complaining Bool,
-    findings Nested
-    (
-        sentence UInt32,
-        aspect LowCardinality(String),
-        lower_phrase String,
-        kind LowCardinality(String),
-        sentiment LowCardinality(String),
-        category LowCardinality(String),
-        confidence Float64,
-        group UInt64,
-        aspect_code UInt64,
-        aspect_rank UInt8,
-        overall_rank UInt8,
-        category_rank UInt8
-    ) CODEC(ZSTD),
+    -- Most questions read only the codes and the arrays' lengths, which are stored with the first array.
+    -- LZ4 unpacks twice as fast as ZSTD.
+    `findings.code` Array(UInt64) CODEC(LZ4),
+    `findings.category_code` Array(UInt64) CODEC(ZSTD),
+    `findings.sentence` Array(UInt32) CODEC(ZSTD),
+    `findings.aspect` Array(LowCardinality(String)) CODEC(ZSTD),
+    `findings.lower_phrase` Array(String) CODEC(ZSTD),
+    `findings.sentiment` Array(LowCardinality(String)) CODEC(ZSTD),
+    `findings.category` Array(LowCardinality(String)) CODEC(ZSTD),
+    `findings.confidence` Array(Float64) CODEC(ZSTD),
+    `findings.group` Array(UInt64) CODEC(ZSTD),
+    `findings.aspect_rank` Array(UInt8) CODEC(ZSTD),
+    `findings.overall_rank` Array(UInt8) CODEC(ZSTD),
+    `findings.category_rank` Array(UInt8) CODEC(ZSTD),
     themed Nested
     (
         theme LowCardinality(String),
@@ -80,7 +79,8 @@ CREATE TABLE IF NOT EXISTS review_figures
         opinion String,
         sentiment LowCardinality(String),
         confidence Float64,
-        theme_rank UInt8
+        theme_rank UInt8,
+        code UInt64
     ) CODEC(ZSTD),
     INDEX by_since since TYPE minmax GRANULARITY 1,
     INDEX by_written written TYPE minmax GRANULARITY 1
@@ -247,7 +247,7 @@ SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 CREATE TABLE IF NOT EXISTS day_sums
 (
     version LowCardinality(String),
-    list LowCardinality(String) COMMENT 'volume, which has reviews and volumes; or category or theme, which have mentions',
+    list LowCardinality(String) COMMENT 'volume, which has reviews and volumes; or aspect, category or theme, which have mentions',
     filed_day Date32,
     stamp UInt32,
     floor UInt32,
@@ -255,12 +255,12 @@ CREATE TABLE IF NOT EXISTS day_sums
     volumes Array(Tuple(
         span UInt8, source String, reviews UInt64, rated UInt64, stars_sum Float64, praising UInt64, complaining UInt64,
         without_triplet UInt64, empty UInt64, failed UInt64, unsupported UInt64, sentences UInt64, with_triplet UInt64)),
-    mentions Array(Tuple(span UInt8, source String, subject String, sentiment String, rank UInt8, n UInt64)) CODEC(ZSTD)
+    mentions Nested(span UInt8, source LowCardinality(String), code UInt64, n UInt32) CODEC(ZSTD)
 )
 ENGINE = {{.Engine "ReplacingMergeTree" "stamp"}}
 PARTITION BY version
 ORDER BY (version, list, filed_day)
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 256;
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, index_granularity = 256, index_granularity_bytes = 1000000;
 
 -- How far each step that follows the changes has come. Losing a row only repeats work.
 -- cluster: shards follower_places

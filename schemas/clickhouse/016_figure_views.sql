@@ -1,4 +1,4 @@
--- The views from a stored row to its figures, each on the one before, and then those that the manual shows.
+-- The views from a stored row to its figures, each on the one before, and then those of the figures' state.
 
 -- The reviews of every version, with users' findings in place of the model's in each corrected sentence.
 -- Only corrected reviews take the second branch, which has to read their text.
@@ -75,6 +75,48 @@ SELECT
     arrayMap(k -> group_ids[indexOf(finding_keys, k)], `findings.key`) AS `findings.group`
 FROM corrected_rows
 LEFT JOIN (SELECT version, topic, id, finding_keys, group_ids FROM finding_groups FINAL) AS found USING (version, topic, id);
+
+-- With all that review_figures keeps, but for the themes.
+--
+-- A mention's rank lets a sum count reviews. It is 3 for the review's surest mention of a subject, 2 for its
+-- surest of that subject with another sentiment, 1 for the rest, and 0 for a finding that has no such subject.
+-- Since the surest comes first, ranks stay right when a filter drops the less sure.
+--
+-- A mention's code is its subject, rank and sentiment as one number, which is quick to count by.
+-- internal/insight/codes.go says what each bit means.
+-- cluster: shards ranked_rows
+CREATE OR REPLACE VIEW ranked_rows AS
+WITH
+    arraySort((i, c) -> (-c, i), arrayEnumerate(`findings.confidence`), `findings.confidence`) AS surest,
+    arraySort((place, i) -> i, arrayEnumerate(surest), surest) AS places,
+    arrayMap(e -> e > 0, `findings.aspect_end`) AS named,
+    arrayMap(s -> toUInt8((s = 'positive') + 2 * (s = 'negative')), `findings.sentiment`) AS sentiments,
+    -- The subject of a finding that names no aspect is its phrase.
+    arrayMap(
+        (n, aspect, phrase) -> if(n, bitShiftLeft(cityHash64(aspect), 8), bitShiftLeft(cityHash64(phrase), 8) + 128),
+        named, `findings.aspect`, `findings.lower_phrase`) AS subjects,
+    arrayMap(c -> bitShiftLeft(cityHash64(c), 8) * (c != ''), `findings.category`) AS categories,
+    keys -> arraySort((rank, i) -> i, arrayMap(
+        (a, b) -> toUInt8(1 + (a = 1) + (b = 1)),
+        arrayEnumerateUniq(arraySort((k, place) -> place, keys, places)),
+        arrayEnumerateUniq(arraySort((k, place) -> place, arrayMap((k, s) -> k + s, keys, sentiments), places))),
+        surest) AS ranks_of,
+    ranks_of(subjects) AS ranks
+SELECT
+    *,
+    ifNull(day, toDate32('1900-01-01')) AS filed_day,
+    toUInt8(if(day IS NULL, 2, time_precision = 'month')) AS span, -- 0 for a day, 1 for a month, 2 for no date.
+    toUInt32(length(text)) AS text_bytes,
+    toUInt32(length(identity(`sentences.start`))) AS sentence_count,
+    arrayUniq(arrayFilter((s, n) -> n, `findings.sentence`, named)) AS sentences_with_triplet,
+    toBool(has(sentiments, 1)) AS praising,
+    toBool(has(sentiments, 2)) AS complaining,
+    arrayMap((rank, n) -> toUInt8(rank * n), ranks, named) AS `findings.aspect_rank`,
+    arrayMap((rank, n) -> toUInt8(rank * (NOT n)), ranks, named) AS `findings.overall_rank`,
+    arrayMap((rank, c) -> toUInt8(rank * (c > 0)), ranks_of(categories), categories) AS `findings.category_rank`,
+    arrayMap((k, rank, s) -> k + 4 * rank + s, subjects, ranks, sentiments) AS `findings.code`,
+    arrayMap((k, rank, s) -> (k + 4 * rank + s) * (k > 0), categories, `findings.category_rank`, sentiments) AS `findings.category_code`
+FROM grouped_rows;
 
 -- The themes that have an aspect, a category or a product, as their places among the names.
 -- cluster: main theme_lookup
@@ -183,8 +225,26 @@ FROM
 
         themes_with(concat('product:', toString(product))) AS for_this_product,
         arrayFilter(m -> for_all_products[m.1] OR has(for_this_product, m.1), arrayConcat(of_findings, of_phrases)) AS mentioned
-    SELECT *, mentioned FROM grouped_rows
+    SELECT *, mentioned FROM ranked_rows
 );
+
+-- With all that review_figures keeps.
+-- cluster: shards live_figures
+CREATE OR REPLACE VIEW live_figures AS
+WITH
+    arraySort((i, c) -> (-c, i), arrayEnumerate(`themed.confidence`), `themed.confidence`) AS surest,
+    arraySort((place, i) -> i, arrayEnumerate(surest), surest) AS places,
+    arraySort((x, place) -> place, `themed.sentiment`, places) AS sentiments,
+    arraySort((x, place) -> place, `themed.theme`, places) AS themes
+SELECT
+    *,
+    arraySort((rank, i) -> i, arrayMap(
+        (a, b) -> toUInt8(1 + (a = 1) + (b = 1)), arrayEnumerateUniq(themes), arrayEnumerateUniq(themes, sentiments)),
+        surest) AS `themed.theme_rank`,
+    arrayMap(
+        (theme, rank, s) -> bitShiftLeft(cityHash64(theme), 8) + toUInt8(4 * rank + (s = 'positive') + 2 * (s = 'negative')),
+        `themed.theme`, `themed.theme_rank`, `themed.sentiment`) AS `themed.code`
+FROM themed_rows;
 
 -- What figures depend on, beside each review's own rows. When either changes, a sweep follows.
 -- themes must never come back to a number that it has had.
@@ -193,57 +253,6 @@ CREATE OR REPLACE VIEW figure_basis AS
 SELECT
     coalesce(nullIf((SELECT zone FROM reporting_zone), ''), 'UTC') AS zone,
     ifNull((SELECT revision FROM current_themes), 0) AS themes;
-
--- With all that review_figures keeps.
---
--- A mention's rank lets a sum count reviews. It is 3 for the review's surest mention of a subject, 2 for its
--- surest of that subject with another sentiment, 1 for the rest, and 0 for a finding that has no such subject.
--- Since the surest comes first, ranks stay right when a filter drops the less sure.
--- cluster: shards live_figures
-CREATE OR REPLACE VIEW live_figures AS
-WITH
-    arraySort((i, c) -> (-c, i), arrayEnumerate(`findings.confidence`), `findings.confidence`) AS surest,
-    arraySort((place, i) -> i, arrayEnumerate(surest), surest) AS places,
-    arraySort((x, place) -> place, `findings.sentiment`, places) AS sentiments,
-    arraySort((x, place) -> place, `findings.aspect`, places) AS aspects,
-    arraySort((x, place) -> place, `findings.category`, places) AS categories,
-    arraySort((x, place) -> place, arrayMap(e -> e > 0, `findings.aspect_end`), places) AS named,
-    arraySort((x, place) -> place, `findings.lower_phrase`, places) AS phrases,
-    arraySort((i, c) -> (-c, i), arrayEnumerate(`themed.confidence`), `themed.confidence`) AS surest_themed,
-    arraySort((place, i) -> i, arrayEnumerate(surest_themed), surest_themed) AS themed_places,
-    arraySort((x, place) -> place, `themed.sentiment`, themed_places) AS themed_sentiments,
-    arraySort((x, place) -> place, `themed.theme`, themed_places) AS themes
-SELECT
-    *,
-    ifNull(day, toDate32('1900-01-01')) AS filed_day,
-    toUInt8(if(day IS NULL, 2, time_precision = 'month')) AS span, -- 0 for a day, 1 for a month, 2 for no date.
-    toUInt32(length(text)) AS text_bytes,
-    toUInt32(length(identity(`sentences.start`))) AS sentence_count,
-    arrayUniq(arrayFilter((s, e) -> e > 0, `findings.sentence`, `findings.aspect_end`)) AS sentences_with_triplet,
-    toBool(has(`findings.sentiment`, 'positive')) AS praising,
-    toBool(has(`findings.sentiment`, 'negative')) AS complaining,
-    arraySort((rank, i) -> i, arrayMap(
-        (counts, a, b) -> toUInt8(counts * (1 + (a = 1) + (b = 1))),
-        named, arrayEnumerateUniq(named, aspects), arrayEnumerateUniq(named, aspects, sentiments)),
-        surest) AS `findings.aspect_rank`,
-    -- An aspect's mention as one number: 56 bits of its name's hash, four spare, two of rank and two of sentiment.
-    arrayMap(
-        (name, rank, sentiment) -> if(rank = 0, 0,
-            bitShiftLeft(cityHash64(name), 8) + toUInt8(4 * rank + (sentiment = 'positive') + 2 * (sentiment = 'negative'))),
-        `findings.aspect`, `findings.aspect_rank`, `findings.sentiment`) AS `findings.aspect_code`,
-    arraySort((rank, i) -> i, arrayMap(
-        (n, a, b) -> toUInt8((NOT n) * (1 + (a = 1) + (b = 1))),
-        named, arrayEnumerateUniq(named, phrases), arrayEnumerateUniq(named, phrases, sentiments)),
-        surest) AS `findings.overall_rank`,
-    arraySort((rank, i) -> i, arrayMap(
-        (c, a, b) -> toUInt8((c != '') * (1 + (a = 1) + (b = 1))),
-        categories, arrayEnumerateUniq(categories), arrayEnumerateUniq(categories, sentiments)),
-        surest) AS `findings.category_rank`,
-    arraySort((rank, i) -> i, arrayMap(
-        (a, b) -> toUInt8(1 + (a = 1) + (b = 1)),
-        arrayEnumerateUniq(themes), arrayEnumerateUniq(themes, themed_sentiments)),
-        surest_themed) AS `themed.theme_rank`
-FROM themed_rows;
 
 -- The last finished pass of each version. Its figures hold all that was stored before refreshed_at.
 -- cluster: main figure_progress
@@ -281,179 +290,3 @@ WHERE NOT excluded
     AND until > transform(version, state.1, state.2, toUInt32(0))
     AND written >= transform(version, state.1, state.3, toUInt32(0))
 SETTINGS do_not_merge_across_partitions_select_final = 1;
-
--- cluster: main active_figures
-CREATE OR REPLACE VIEW active_figures AS
-WITH (SELECT any(version) FROM active_version) AS active
-SELECT *, ifNull((SELECT any(refreshed_at) FROM figure_progress WHERE version = active), now64(3, 'UTC')) AS refreshed_at
-FROM counted_figures
-WHERE version = active;
-
--- cluster: main active_rows
-CREATE OR REPLACE VIEW active_rows AS
-SELECT *
-FROM corrected_rows
-WHERE version = (SELECT any(version) FROM active_version) AND NOT excluded;
-
--- cluster: main sentences
-CREATE OR REPLACE VIEW sentences AS
-SELECT
-    version, topic, id AS review_id, toUInt32(place - 1) AS sentence, product, source, stars, time, day,
-    s.start AS start, s.end AS end,
-    substringUTF8(review_text, s.start + 1, s.end - s.start) AS text,
-    countEqual(arrayFilter((n, e) -> e > 0, `findings.sentence`, `findings.aspect_end`), sentence) AS triplet_count
-FROM (SELECT * EXCEPT (text), text AS review_text FROM active_rows)
-ARRAY JOIN
-    CAST(arrayZip(sentences.start, sentences.end), 'Array(Tuple(start UInt32, end UInt32))') AS s,
-    arrayEnumerate(sentences.start) AS place;
-
--- cluster: main reviews
-CREATE OR REPLACE VIEW reviews AS
-SELECT
-    version, topic, id, product, source, rating, rating_max, stars, time, time_precision, day,
-    received_at, attributes, text, status,
-    length(identity(sentences.start)) AS sentence_count,
-    toUInt64(arrayCount(e -> e > 0, `findings.aspect_end`)) AS triplet_count,
-    language, replied, replied_at, helpful_votes, link
-FROM active_rows;
-
--- cluster: main findings
-CREATE OR REPLACE VIEW findings AS
-SELECT
-    version, topic, id AS review_id, sentence, product, source, stars, time, day, attributes, language, aspect,
-    substringUTF8(text, aspect_start + 1, aspect_end - aspect_start) AS aspect_text,
-    aspect_start, aspect_end,
-    substringUTF8(text, phrase_start + 1, phrase_end - phrase_start) AS phrase,
-    phrase_start, phrase_end, kind, sentiment, category, confidence
-FROM active_rows
-ARRAY JOIN
-    `findings.sentence` AS sentence,
-    `findings.aspect` AS aspect,
-    `findings.aspect_start` AS aspect_start,
-    `findings.aspect_end` AS aspect_end,
-    `findings.phrase_start` AS phrase_start,
-    `findings.phrase_end` AS phrase_end,
-    `findings.kind` AS kind,
-    `findings.sentiment` AS sentiment,
-    `findings.category` AS category,
-    `findings.confidence` AS confidence;
-
--- cluster: main triplets
-CREATE OR REPLACE VIEW triplets AS
-SELECT
-    version, topic, review_id, sentence, product, source, stars, time, day, attributes, aspect, aspect_text,
-    phrase AS opinion_text, aspect_start, aspect_end, phrase_start AS opinion_start, phrase_end AS opinion_end,
-    sentiment, confidence, kind, category
-FROM findings
-WHERE aspect_end > 0;
-
--- cluster: main overall_opinions
-CREATE OR REPLACE VIEW overall_opinions AS
-SELECT
-    version, topic, review_id, sentence, product, source, stars, time, day, attributes,
-    phrase AS opinion_text, phrase_start AS opinion_start, phrase_end AS opinion_end,
-    sentiment, confidence, kind, category
-FROM findings
-WHERE aspect_end = 0;
-
--- The active version's groups of findings that are in themes' problems, with each such theme and its products.
--- cluster: main theme_groups
-CREATE OR REPLACE VIEW theme_groups AS
-SELECT group_id, groupUniqArray((theme, products)) AS themes
-FROM
-(
-    SELECT theme, theme_products AS products, arrayJoin(theme_problems) AS problem
-    FROM current_themes
-    ARRAY JOIN names AS theme, products AS theme_products, problems AS theme_problems
-) AS held
-JOIN
-(
-    SELECT arrayJoin(ids) AS problem, group_ids FROM problem_list WHERE version = (SELECT any(version) FROM active_version)
-) AS found USING (problem)
-ARRAY JOIN group_ids AS group_id
-GROUP BY group_id;
-
--- cluster: main theme_reviews
-CREATE OR REPLACE VIEW theme_reviews AS
-WITH
-    (SELECT (groupArray(group_id), groupArray(themes)) FROM theme_groups) AS lookup,
-    -- Each is (theme, sentiment).
-    arrayConcat(arrayZip(`themed.theme`, `themed.sentiment`), arrayFlatten(arrayMap(
-        (g, sentiment) -> arrayMap(t -> (t.1, sentiment), arrayFilter(
-            t -> empty(t.2) OR has(t.2, product), lookup.2[transform(g, lookup.1, arrayEnumerate(lookup.1), toUInt32(0))])),
-        `findings.group`, CAST(`findings.sentiment`, 'Array(String)')))) AS mentioned,
-    arrayMap(m -> m.2, arrayFilter(m -> m.1 = theme, mentioned)) AS said
-SELECT
-    version, topic, id AS review_id, product, source, stars, time, day, attributes, theme,
-    length(said) AS mentions, has(said, 'positive') AS positive, has(said, 'neutral') AS neutral, has(said, 'negative') AS negative
-FROM themed_rows
-ARRAY JOIN arrayDistinct(arrayMap(m -> m.1, mentioned)) AS theme
-WHERE version = (SELECT any(version) FROM active_version) AND NOT excluded;
-
--- cluster: main aspect_daily
-CREATE OR REPLACE VIEW aspect_daily AS
-SELECT
-    version, day, source, aspect, sentiment,
-    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
-FROM active_figures
-ARRAY JOIN `findings.aspect` AS aspect, `findings.sentiment` AS sentiment, `findings.aspect_rank` AS rank
-WHERE rank > 0
-GROUP BY version, day, source, aspect, sentiment;
-
--- cluster: main category_daily
-CREATE OR REPLACE VIEW category_daily AS
-SELECT
-    version, day, source, category, sentiment,
-    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
-FROM active_figures
-ARRAY JOIN `findings.category` AS category, `findings.sentiment` AS sentiment, `findings.category_rank` AS rank
-WHERE rank > 0
-GROUP BY version, day, source, category, sentiment;
-
--- What readers call each category. A test compares this with internal/text/categories.go.
--- cluster: main categories
-CREATE OR REPLACE VIEW categories AS
-SELECT pair.1 AS category, pair.2 AS label
-FROM (SELECT arrayJoin([
-    ('staff', 'Staff'), ('support', 'Customer support'), ('waiting', 'Waiting times'),
-    ('communication', 'Communication'), ('choice', 'Range and stock'), ('booking', 'Ordering and booking'),
-    ('delivery', 'Delivery'), ('wrong-order', 'Wrong or missing items'), ('packaging', 'Packaging'),
-    ('refunds', 'Returns and refunds'), ('price', 'Price and value'), ('billing', 'Charges and payments'),
-    ('honesty', 'Honesty'), ('privacy', 'Privacy and security'), ('policies', 'Rules and policies'),
-    ('quality', 'Product quality'), ('faults', 'Faults and bugs'), ('speed', 'Speed'),
-    ('effectiveness', 'How well it works'), ('ease-of-use', 'Ease of use'), ('features', 'Features'),
-    ('looks', 'Looks'), ('size', 'Size and fit'), ('comfort', 'Comfort'), ('battery', 'Battery'),
-    ('connectivity', 'Connections'), ('sound', 'Sound'), ('picture', 'Screen and picture'),
-    ('account', 'Account and login'), ('ads', 'Advertising'), ('updates', 'Updates'), ('content', 'Content'),
-    ('food', 'Food and drink'), ('cleanliness', 'Cleanliness'), ('noise', 'Noise'), ('location', 'Location'),
-    ('atmosphere', 'Atmosphere'), ('facilities', 'Rooms and facilities'), ('safety', 'Safety'),
-    ('loyalty', 'Staying or leaving'), ('overall', 'Overall verdict'), ('other', 'Other points')]) AS pair);
-
--- cluster: main product_aspect_monthly
-CREATE OR REPLACE VIEW product_aspect_monthly AS
-SELECT
-    version,
-    addDays(day, 1 - toDayOfMonth(day)) AS month, -- toStartOfMonth would clamp dates before 1970.
-    product, source, aspect, sentiment,
-    count() AS mentions, countIf(rank >= 2) AS reviews, any(refreshed_at) AS refreshed_at
-FROM active_figures
-ARRAY JOIN `findings.aspect` AS aspect, `findings.sentiment` AS sentiment, `findings.aspect_rank` AS rank
-WHERE rank > 0
-GROUP BY version, month, product, source, aspect, sentiment;
-
--- cluster: main coverage_daily
-CREATE OR REPLACE VIEW coverage_daily AS
-SELECT
-    version, day, source,
-    count() AS reviews,
-    countIf(sentences_with_triplet = 0) AS reviews_without_triplet,
-    countIf(status = 'empty') AS reviews_empty,
-    countIf(status = 'failed') AS reviews_failed,
-    countIf(status = 'unsupported_language') AS reviews_unsupported_language,
-    sum(sentence_count) AS sentences,
-    toUInt64(sentences - sum(sentences_with_triplet)) AS sentences_without_triplet,
-    count(stars) AS reviews_rated,
-    sum(ifNull(stars, 0)) AS stars_sum,
-    any(refreshed_at) AS refreshed_at
-FROM active_figures
-GROUP BY version, day, source;

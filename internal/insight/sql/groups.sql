@@ -1,4 +1,4 @@
-WITH assumeNotNull(stars) AS rating, ifNull({{template "in" "now"}}, false) AS recent
+WITH assumeNotNull(stars) AS rating, {{template "in" "now"}} AS recent
 SELECT
     if(place <= @limit, value, '') AS name,
     sum(now_count), sum(now_sum), sum(now_squares), sum(before_count), sum(before_sum), sum(before_squares)

@@ -1,11 +1,14 @@
 {{/* The parts that the other queries are built of. Values never enter a template: they are bound. */}}
 
-{{/* Whether a row lies wholly in the period that is bound under this name. */}}
-{{define "in"}}(day >= toDate32(@{{.}}_from) AND last_day <= toDate32(@{{.}}_to)){{end}}
+{{/* Whether a row lies wholly in the period that is bound under this name. A month is filed under its first day. */}}
+{{define "in"}}
+(filed_day BETWEEN toDate32(@{{.}}_from) AND toDate32(@{{.}}_to)
+    AND (span = 0 OR span = 1 AND filed_day <= addMonths(addDays(toDate32(@{{.}}_to), 1), -1)))
+{{end}}
 
 {{define "filters"}}
 version = @version
-{{if .HasPeriod}} AND filed_day BETWEEN toDate32(@read_from) AND toDate32(@read_to) AND {{template "in" "read"}}{{end}}
+{{if .HasPeriod}} AND {{template "in" "read"}}{{end}}
 {{if .SuspectDays}} AND filed_day IN @suspect_days{{end}}
 {{if .Sources}} AND source IN @sources{{end}}
 {{if .Products}} AND product IN @products{{end}}
@@ -17,13 +20,16 @@ version = @version
 {{if eq .Suspects "without"}} AND suspect_group = ''{{else if eq .Suspects "only"}} AND suspect_group != ''{{end}}
 {{end}}
 
-{{/* The chosen reviews, with the columns of review_figures. Live ones also have those of themed_rows. */}}
+{{/* The chosen reviews, with the columns of review_figures. Live ones also have those of the rows, such as text. */}}
 {{define "figures"}}
 {{if .AddsProblems}}{{template "with_theme_problems" .}} WHERE true{{else}}{{template "stored_figures" .}}{{end}}
 {{end}}
 
 {{define "stored_figures"}}
-{{if .Live}}live_figures WHERE{{else}}review_figures FINAL WHERE since <= @stamp AND until > @stamp AND written >= @floor AND{{end}}
+{{if not .Live}}review_figures FINAL WHERE since <= @stamp AND until > @stamp AND written >= @floor AND
+{{else if eq .By "theme"}}live_figures WHERE
+{{else}}ranked_rows WHERE
+{{end}}
 {{template "filters" .}}
 {{end}}
 
@@ -51,31 +57,6 @@ version = @version
 )
 {{end}}
 
-{{/*
-    A row for each mention, to sum by subject and sentiment. A review that both praises and complains about a subject
-    is in the reviews of each sentiment, but in the distinct_reviews of only one, so those add up to each review once.
-*/}}
-{{define "mention_counts"}}
-(
-    SELECT
-        filed_day, day, last_day, source, product, language, attributes, stars, suspect_group, subject, sentiment, rank,
-        1 AS mentions, rank >= 2 AS reviews, rank = 3 AS distinct_reviews
-    {{if eq .By "problem"}}
-    {{/* Users merge problems, so these cannot be ranked in advance. */}}
-    FROM {{template "rows" .}}
-    ARRAY JOIN
-        subjects AS subject, sentiments AS sentiment,
-        arrayMap((a, b) -> 1 + (a = 1) + (b = 1), arrayEnumerateUniq(subjects), arrayEnumerateUniq(subjects, sentiments)) AS rank
-    {{else}}
-    FROM (SELECT * FROM {{template "figures" .}})
-    ARRAY JOIN
-        {{.SubjectColumn}} AS subject, {{.List}}.sentiment AS sentiment, {{.RankColumn}} AS rank
-        {{if .Confidence}}, {{.List}}.confidence AS confidence{{end}}
-    WHERE rank > 0 {{if .Confidence}} AND confidence >= @confidence{{end}}
-    {{end}}
-)
-{{end}}
-
 {{/* A row for each review, to sum for the totals. */}}
 {{define "volume"}}
 (
@@ -100,7 +81,7 @@ version = @version
 )
 {{end}}
 
-{{/* A Tally of the mention_counts that meet a condition. */}}
+{{/* A Tally of the mentions that meet a condition. */}}
 {{define "tally"}}
 sumIf(distinct_reviews, {{.}}), sumIf(reviews, {{.}} AND sentiment = 'positive'),
 sumIf(reviews, {{.}} AND sentiment = 'neutral'), sumIf(reviews, {{.}} AND sentiment = 'negative'), sumIf(mentions, {{.}})

@@ -1,22 +1,12 @@
--- The subject at place i has bit 2i for a complaint and the next for praise. All others share a place.
-WITH range(toUInt64(length(@named))) AS places, toUInt64(length(@named)) AS others
+-- A mention of a named subject has the feature of its code, and any other has that of the code's last byte.
 SELECT
-    {{if eq .By "aspect"}}
     arrayReduce('groupBitOr', arrayMap(
-        code -> bitShiftLeft(
-            toUInt64(bitAnd(code, 3) > 0),
-            2 * transform(bitShiftRight(code, 8), arrayMap(s -> {{template "key" "s"}}, CAST(@named, 'Array(String)')), places, others)
-                + bitAnd(code, 1)),
-        {{.Confident "findings.aspect_code" ""}})) AS features,
-    {{else}}
-    arrayReduce('groupBitOr', arrayMap(
-        (subject, sentiment) -> bitShiftLeft(
-            toUInt64(sentiment != 'neutral'),
-            2 * transform(subject, CAST(@named, 'Array(String)'), places, others) + (sentiment = 'positive')),
-        subjects, sentiments)) AS features,
-    {{end}}
-    {{if .HasPeriod}}toBool(ifNull({{template "in" "now"}}, false)){{else}}true{{end}} AS recent,
-    toFloat64(count()), sum(assumeNotNull(stars)), sum(assumeNotNull(stars * stars))
-FROM {{template "rows" .}}
-WHERE stars IS NOT NULL {{if .HasPeriod}} AND ({{template "in" "now"}} OR {{template "in" "before"}}){{end}}
-GROUP BY features, recent
+        code -> transform(
+            code, CAST(@codes, 'Array(UInt64)'), CAST(@code_features, 'Array(UInt64)'),
+            CAST(@ending_features, 'Array(UInt64)')[toUInt8(code) + 1]),
+        {{.Codes}})) AS features,
+    {{if .HasPeriod}}toBool({{template "in" "now"}}){{else}}true{{end}} AS recent,
+    toFloat64(count()), sum(assumeNotNull(stars)), sum(assumeNotNull(stars) * assumeNotNull(stars))
+FROM {{template "figures" .}}
+    AND stars IS NOT NULL {{if .HasPeriod}} AND ({{template "in" "now"}} OR {{template "in" "before"}}){{end}}
+GROUP BY features{{if .HasPeriod}}, recent{{end}}

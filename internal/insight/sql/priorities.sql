@@ -1,27 +1,30 @@
 {{/* For each finding, the place of its problem among those that are listed, from 1, or 0. */}}
 {{define "listed"}}
 arrayMap(
-    (g, c) -> transform(g, CAST(@listed_groups, 'Array(UInt64)'), CAST(@listed_places, 'Array(UInt32)'), toUInt32(0)) * (c >= @confidence),
-    findings.group, findings.confidence)
+    (g{{if .Confidence}}, c{{end}}) -> transform(g, CAST(@listed_groups, 'Array(UInt64)'), CAST(@listed_places, 'Array(UInt32)'), toUInt32(0))
+        {{if .Confidence}} * (c >= @confidence){{end}},
+    findings.group{{if .Confidence}}, findings.confidence{{end}})
 {{end}}
 
 {{/* The places of a review's listed problems, each once. */}}
-{{define "has_listed"}}arrayFilter(n -> n > 0, arrayDistinct({{template "listed"}})){{end}}
+{{define "has_listed"}}arrayDistinct(arrayFilter(n -> n > 0, {{template "listed" .}})){{end}}
 
 {{define "problem_spans"}}
-SELECT toUInt32(place), toUInt32(span), count()
+SELECT
+    toUInt32(place),
+    toUInt32(arrayFirstIndex(
+        (first, last) -> ifNull(day >= first AND last_day <= last, false),
+        CAST(@from, 'Array(Date32)'), CAST(@to, 'Array(Date32)'))) AS period,
+    sum(reviews)
 FROM
 (
-    SELECT
-        arrayFirstIndex(
-            (first, last) -> ifNull(day >= first AND last_day <= last, false),
-            CAST(@from, 'Array(Date32)'), CAST(@to, 'Array(Date32)')) AS span,
-        {{template "has_listed"}} AS places
-    FROM {{template "figures" .}}
+    SELECT place, {{template "day_and_last_day"}}, count() AS reviews
+    FROM (SELECT filed_day, span, {{template "has_listed" .}} AS places FROM {{template "figures" .}})
+    ARRAY JOIN places AS place
+    GROUP BY place, filed_day, span
 )
-ARRAY JOIN places AS place
-WHERE span > 0
-GROUP BY place, span
+WHERE period > 0
+GROUP BY place, period
 {{end}}
 
 {{/* For each problem, the products and sources with the highest share of it. Place 0 counts all reviews. */}}
@@ -29,9 +32,14 @@ GROUP BY place, span
 SELECT toUInt32(place), kind, name, reviews, all_reviews
 FROM
 (
-    SELECT place, here.1 AS kind, here.2 AS name, count() AS reviews, max(reviews) OVER (PARTITION BY kind, name) AS all_reviews
-    FROM (SELECT product, source, arrayPushBack({{template "has_listed"}}, 0) AS places FROM {{template "figures" .}})
-    ARRAY JOIN places AS place
+    SELECT place, here.1 AS kind, here.2 AS name, sum(n) AS reviews, max(reviews) OVER (PARTITION BY kind, name) AS all_reviews
+    FROM
+    (
+        SELECT product, source, place, count() AS n
+        FROM (SELECT product, source, arrayPushBack({{template "has_listed" .}}, 0) AS places FROM {{template "figures" .}})
+        ARRAY JOIN places AS place
+        GROUP BY product, source, place
+    )
     ARRAY JOIN [('product', CAST(product, 'String')), ('source', CAST(source, 'String'))] AS here
     GROUP BY place, kind, name
 )
@@ -46,7 +54,7 @@ arrayMap(
     (n, category, sentiment, c) -> toUInt32(if(
         sentiment = 'positive' AND c >= @confidence AND has(CAST(@loved, 'Array(String)'), category),
         @listed + indexOf(CAST(@loved, 'Array(String)'), category), n)),
-    {{template "listed"}}, CAST(findings.category, 'Array(String)'), findings.sentiment, findings.confidence)
+    {{template "listed" .}}, CAST(findings.category, 'Array(String)'), findings.sentiment, findings.confidence)
 {{end}}
 
 {{/* Promising are findings that are sure, typical and recent, in reviews whose sentences are of a quote's length. */}}
@@ -65,7 +73,7 @@ FROM
         (
             SELECT
                 topic, id, day, text_bytes, sentence_count,
-                {{template "quoted"}} AS places, findings.group AS groups, findings.confidence AS confidences
+                {{template "quoted" .}} AS places, findings.group AS groups, findings.confidence AS confidences
             FROM {{template "figures" .}}
         )
     )
@@ -80,6 +88,6 @@ ARRAY JOIN bests AS best
 {{define "quoted_reviews"}}
 SELECT
     topic, id, product, stars, ifNull(toString(day), '') AS date, time_precision, {{.TextColumns}},
-    {{template "quoted"}} AS places
+    {{template "quoted" .}} AS places
 FROM {{template "figures" .}} AND topic IN @topics AND id IN @ids
 {{end}}

@@ -12,11 +12,11 @@ arrayMap(
 {{define "found"}}
 FROM {{template "rows" .}}
 WHERE true
-    {{if and .Search.Subject (eq .By "aspect") (not .Search.Member) (not .Search.Opinion)}}
+    {{if and .Search.Subject (not .Search.Member) (not .Search.Opinion)}}
         AND arrayExists(
-            code -> bitShiftRight(code, 8) = {{template "key" "@subject"}}
+            code -> {{template "key" "code"}} = @subject_key
                 AND (@sentiment = '' OR bitAnd(code, 3) = (@sentiment = 'positive') + 2 * (@sentiment = 'negative')),
-            {{.Confident "findings.aspect_code" ""}})
+            {{.Codes}})
     {{else if .Search.OfMentions}} AND has({{template "hits" .}}, 1){{else if .Search.Sentiment}} AND has(all_sentiments, @sentiment){{end}}
     {{template "has_terms" .}}
     {{if .Search.Group}} AND suspect_group = @suspect_group{{end}}
@@ -38,10 +38,11 @@ SELECT toString(filed_day), count() {{template "found" .}} GROUP BY filed_day OR
 SELECT toUInt64(sum(sentence_count - arrayUniq(triplet_sentences))) {{template "found" .}}
 {{end}}
 
-{{/* Sorting keys alone spares reading every review's text. */}}
+{{/* Sorting keys alone spares reading every review's text. The last column counts all that the days have. */}}
 {{define "keys"}}
 SELECT topic, id,
-    toInt64({{if .WithSizes}}byteSize(attributes, product) + 4 * text_bytes{{else}}0{{end}})
+    toInt64({{if .WithSizes}}byteSize(attributes, product) + 4 * text_bytes{{else}}0{{end}}),
+    {{if .ReadsText}}count() OVER (){{else}}toUInt64(0){{end}}
 {{template "found" .}} AND filed_day BETWEEN toDate32(@oldest) AND toDate32(@newest)
 ORDER BY filed_day DESC, time DESC NULLS LAST, topic, id LIMIT @limit OFFSET @offset
 {{end}}

@@ -9,16 +9,15 @@ LIMIT @limit
 
 {{/* Subjects are kept by their complaints on all sides together, so the choice favours none that stands out. */}}
 {{define "side_complaints"}}
-SELECT subject, of_product, groupArray(side), groupArray(complaints)
+SELECT key, of_product, groupArray(side), groupArray(complaints)
 FROM
 (
-    SELECT subject, if(@by_product, toString(product), '') AS of_product, {{template "side" .}} AS side, count() AS complaints
-    FROM {{template "mention_counts" .}}
-    WHERE sentiment = 'negative' AND reviews AND side IN @sides
-    GROUP BY subject, of_product, side
+    SELECT {{template "key" "code"}} AS key, if(@by_product, toString(product), '') AS of_product, {{template "side" .}} AS side, count() AS complaints
+    {{template "coded" .}} AND {{template "complains" "code"}} AND side IN @sides
+    GROUP BY key, of_product, side
 )
-GROUP BY subject, of_product
-HAVING subject NOT IN @left_out AND sum(complaints) >= 3
-ORDER BY sum(complaints) DESC, subject, of_product
+GROUP BY key, of_product
+HAVING key NOT IN CAST(@left_out_keys, 'Array(UInt64)') AND sum(complaints) >= 3
+ORDER BY sum(complaints) DESC, key, of_product
 LIMIT @limit
 {{end}}

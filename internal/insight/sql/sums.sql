@@ -1,6 +1,6 @@
 {{/*
-    Quicker forms of the parts volume and mention_counts, for queries that need only days and sources. They take
-    the sums of the days that have them, where the filter allows, and the reviews of the other days.
+    A query that needs only days and sources takes the sums of the days that have them, where the filter allows,
+    and the reviews of the other days.
 */}}
 
 {{define "day_and_last_day"}}
@@ -38,60 +38,9 @@ WHERE version = @version {{if .Unsummed}} AND filed_day NOT IN @unsummed{{end}}
 )
 {{end}}
 
-{{/* A mention as one number, as findings.aspect_code of live_figures has it. */}}
-{{define "code"}}
-bitShiftLeft(cityHash64(subject), 8) + toUInt8(4 * rank + (sentiment = 'positive') + 2 * (sentiment = 'negative'))
-{{end}}
-
-{{/* The part of a code that stands for a subject. */}}
-{{define "key"}}bitShiftRight(bitShiftLeft(cityHash64({{.}}), 8), 8){{end}}
-
-{{/* n mentions of one code. Aspects are many and slow to read, so their subject is left empty. */}}
-{{define "coded"}}
-(
-    {{if eq .By "aspect"}}
-    SELECT filed_day, day, last_day, code, '' AS subject, 1 AS n
-    FROM (SELECT * FROM {{template "figures" .}})
-    ARRAY JOIN findings.aspect_code AS code {{if .Confidence}}, findings.confidence AS confidence{{end}}
-    WHERE code > 0 {{if .Confidence}} AND confidence >= @confidence{{end}}
-    {{else if and .UsesSums (or (eq .By "category") (eq .By "theme")) (not .AddsProblems)}}
-    SELECT filed_day, day, last_day, {{template "code"}} AS code, subject, toUInt64(1) AS n
-    FROM {{template "mention_counts" .}}
-    WHERE true {{template "unsummed" .}}
-    UNION ALL
-    SELECT filed_day, {{template "day_and_last_day"}}, {{template "code"}}, subject, n
-    FROM
-    (
-        SELECT version, list, filed_day, m.1 AS span, m.2 AS source, m.3 AS subject, m.4 AS sentiment, m.5 AS rank, m.6 AS n
-        FROM day_sums FINAL
-        ARRAY JOIN mentions AS m
-    )
-    {{template "summed" .}} {{if eq .By "theme"}}'theme'{{else}}'category'{{end}}
-        {{if .HasPeriod}} AND {{template "in" "read"}}{{end}}
-    {{else}}
-    SELECT filed_day, day, last_day, {{template "code"}} AS code, subject, 1 AS n FROM {{template "mention_counts" .}}
-    {{end}}
-)
-{{end}}
-
-{{/* A Tally of the rows of coded that meet a condition. */}}
-{{define "coded_tally"}}
-sumIf(n, {{.}} AND bitAnd(code, 12) = 12), sumIf(n, {{.}} AND bitAnd(code, 11) = 9),
-sumIf(n, {{.}} AND bitAnd(code, 11) = 8), sumIf(n, {{.}} AND bitAnd(code, 11) = 10), sumIf(n, {{.}})
-{{end}}
-
 {{/* The days whose sums do not hold in the query's state. */}}
 {{define "unsummed_days"}}
 SELECT groupArray(toString(filed_day)), toBool(count() < (SELECT count() FROM day_changes FINAL WHERE version = @version))
 FROM day_states
 WHERE version = @version AND (changed > @stamp OR summed < changed OR floor != @floor)
-{{end}}
-
-{{/* The names of some aspects, each of which is mentioned on one of some days. */}}
-{{define "aspect_names"}}
-SELECT bitShiftRight(code, 8) AS key, any(name)
-FROM (SELECT * FROM {{template "figures" .}} AND filed_day IN @days)
-ARRAY JOIN findings.aspect_code AS code, findings.aspect AS name
-WHERE key IN @keys
-GROUP BY key
 {{end}}

@@ -29,7 +29,13 @@
             {{.WithProblemFindings "aspect_start" "aspect_start"}}, {{.WithProblemFindings "aspect_end" "aspect_end"}},
             {{.WithProblemFindings "opinion_start" "phrase_start"}}, {{.WithProblemFindings "opinion_end" "phrase_end"}},
         {{end}}
-        arrayMap((a, b) -> 1 + (a = 1) + (b = 1), nth_of_theme, nth_of_sentiment) AS `mentioned.theme_rank`
+        arrayMap((a, b) -> 1 + (a = 1) + (b = 1), nth_of_theme, nth_of_sentiment) AS `mentioned.theme_rank`,
+        arrayMap(
+            (code, rank) -> code + 4 * rank,
+            arrayConcat(
+                arrayMap(code -> bitAnd(code, bitNot(toUInt64(12))), themed.code),
+                arrayMap(p -> CAST(@place_codes, 'Array(UInt64)')[p], places)),
+            `mentioned.theme_rank`) AS `mentioned.code`
     FROM {{template "stored_figures" .}}
 )
 {{end}}
