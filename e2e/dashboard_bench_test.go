@@ -32,6 +32,15 @@ var timedRequests = []string{
 	"reviews", "reviews?subject=part00009", "reviews?q=froze", "reviews?q=%22it+froze%22", "choices?of=product",
 }
 
+// laterRequests are by the groupings that the build with roll-ups lacks.
+var laterRequests = []string{
+	"problems", "problems?" + timeAndSource, "overview?by=category", "overview?by=problem",
+	"overview?by=problem&product=product+9", "subject/history?by=problem&subject=p9",
+	"subject/details?by=problem&subject=p9", "subject/details?by=category&subject=price",
+	"changes?by=problem", "stars?by=category", "stars?by=problem", "compare?by=problem&across=source",
+	"reviews?by=problem&subject=p9",
+}
+
 // cost is what some work took. The machine's other load shows in the seconds, and hardly in the rest.
 type cost struct {
 	seconds, cpu float64
@@ -116,6 +125,19 @@ func (s *scale) generate(count int, changes ...string) {
 	s.reviews += count
 }
 
+// plantProblems puts the complaints into 3,000 groups and 600 problems, since generated texts have no meaning to go by.
+func (s *scale) plantProblems() {
+	s.exec(`INSERT INTO finding_groups (version, topic, id, finding_keys, group_ids)
+		SELECT version, topic, id, arrayFilter((k, s) -> s = 'negative', findings.key, findings.sentiment),
+			arrayMap(a -> intHash64(1 + cityHash64(a) % 3000),
+				arrayFilter((a, s) -> s = 'negative', findings.aspect, findings.sentiment))
+		FROM corrected_rows WHERE has(findings.sentiment, 'negative')`)
+	s.exec(`INSERT INTO problem_groups (version, id, problem, category, size, vector_sum)
+		SELECT version, intHash64(number + 1), concat('p', toString(number % 600)), 'quality', 1,
+			arrayMap(i -> toFloat32(intHash32(384 * number + i) % 100) - 50, range(384))
+		FROM numbers(3000) CROSS JOIN active_version`)
+}
+
 func (s *scale) rollups() []string {
 	return testenv.Lines(s.b, s.db, "SELECT view FROM system.view_refreshes WHERE database = currentDatabase()")
 }
@@ -130,6 +152,7 @@ func (s *scale) refreshRollups() {
 func (s *scale) measureBuild(program string, requests []string, refresh func()) {
 	if program == binary {
 		s.plantSuspects()
+		s.plantProblems()
 	}
 	s.measure("counting all", refresh)
 	if program == binary { // Quiet months merge by themselves within minutes.
@@ -137,7 +160,7 @@ func (s *scale) measureBuild(program string, requests []string, refresh func()) 
 	}
 	if program == binary && len(requests) > 0 {
 		s.followWeekly()
-		requests = slices.Concat(requests, weeklyRequests)
+		requests = slices.Concat(requests, laterRequests, weeklyRequests)
 	}
 	fmt.Println("MB:", testenv.Lines(s.b, s.db, "SELECT table, round(sum(bytes_on_disk) / 1e6, 1) AS mb "+
 		"FROM system.parts WHERE database = currentDatabase() AND active GROUP BY table HAVING mb > 0"))
@@ -156,6 +179,7 @@ func (s *scale) measureBuild(program string, requests []string, refresh func()) 
 		s.measure("storing 1,000 "+arrivals[0], func() { s.generate(1000, arrivals[1:]...) })
 		s.measure("counting those "+arrivals[0], refresh)
 	}
+	s.measure("storing 100,000", func() { s.generate(100_000) })
 }
 
 func (s *scale) measureRequests(program string, requests []string) {
@@ -169,7 +193,7 @@ func (s *scale) measureRequests(program string, requests []string) {
 		testenv.Check(s.b, err)
 		defer response.Body.Close()
 		if content, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusOK {
-			s.b.Fatalf("%s: %v %s", request, err, content)
+			s.b.Errorf("%s: %v %s", request, err, content)
 		}
 	}
 	fetch("state")

@@ -1,5 +1,5 @@
 -- Reviews of four sentences of 64 characters, with 1.5 triplets on average, over two years.
--- There are 5 sources. The 20,000 aspects and 2,000 products are as uneven as words are.
+-- There are 5 sources and 12 categories. The 20,000 aspects and 2,000 products are as uneven as words are.
 -- Four sources tell of replies, and a third of their reviews have one. One review in eleven has urgent words.
 -- Only the build that BenchmarkFigures compares with reads counts.*.
 INSERT INTO review_rows
@@ -11,6 +11,7 @@ INSERT INTO review_rows
     `counts.aspect`, `counts.sentiment`, `counts.mentions`, replied, replied_at, replied_precision, helpful_votes
 )
 WITH
+    ['quality', 'price', 'delivery', 'staff', 'faults', 'support', 'size', 'looks', 'battery', 'refunds', 'food', 'noise'] AS categories,
     arrayStringConcat(arrayMap(i -> ['we', 'bought', 'it', 'for', 'the', 'kitchen', 'and', 'use', 'daily', 'since', 'May', 'with', 'our', 'old', 'one', 'too'][1 + intHash32(i) % 16], range(4000)), ' ') AS filler,
     arrayMap(i -> intHash64(number * 8 + i), range(8)) AS r,
     arrayMap(i -> concat('part', leftPad(toString(toUInt32(exp(r[i] % 99034 / 10000))), 5, '0')), [1, 2, 3, 4]) AS aspects,
@@ -36,7 +37,8 @@ SELECT
     arrayMap(i -> if(i < 3, 64 * i + 5, 0), found), arrayMap(i -> if(i < 3, 64 * i + 14, 0), found),
     arrayMap(i -> if(sentiments[i + 1] = 'negative', 'poor', 'good'), found),
     arrayMap(i -> 64 * i, found), arrayMap(i -> 64 * i + 4, found),
-    arrayMap(i -> 'opinion', found), arrayMap(i -> sentiments[i + 1], found), arrayMap(i -> 'quality', found),
+    arrayMap(i -> 'opinion', found), arrayMap(i -> sentiments[i + 1], found),
+    arrayMap(i -> categories[1 + cityHash64(aspects[i + 1]) % 12], found),
     arrayMap(i -> if(i < 3, 0.5 + r[i + 1] % 50 / 100, 0.8), found),
     arrayMap(i -> named[i], first_mentions), arrayMap(i -> felt[i], first_mentions),
     arrayMap(i -> arrayCount((a, s) -> a = named[i] AND s = felt[i], named, felt), first_mentions),
