@@ -61,7 +61,7 @@ func (p piece) group(ctx context.Context, changed aggregate.Changed) error {
 	for _, row := range rows {
 		findings, before := findingsOf(row), len(waiting)
 		for i := range findings {
-			if findings[i].group == 0 {
+			if p.needsGroup(findings[i], changed.History) {
 				waiting = append(waiting, &findings[i])
 			}
 		}
@@ -93,6 +93,13 @@ func (p piece) group(ctx context.Context, changed aggregate.Changed) error {
 	return aggregate.SetGroups(ctx, p.db, p.of, reviews)
 }
 
+// needsGroup reports whether a finding has none, or has come back to one that lost its name or was retired while the
+// review was deleted or excluded. In history, a retired group is nearly always one that only made room for others.
+func (p piece) needsGroup(f finding, inHistory bool) bool {
+	g, inUse := p.Groups[f.group]
+	return f.group == 0 || f.Words != "" && (inUse && g.Label.Words == "" || !inUse && !inHistory)
+}
+
 // embed returns the findings' points with their vectors.
 func (p piece) embed(ctx context.Context, findings []*finding) ([]grouping.Point, error) {
 	var wordings []string
@@ -120,7 +127,11 @@ func (p piece) dropLabels(changed map[[2]string][]finding) {
 		findings, isChanged := changed[[2]string{g.Label.Topic, g.Label.ReviewID}]
 		if isChanged && !slices.ContainsFunc(findings, func(f finding) bool { return f.Words == g.Label.Words }) {
 			p.SetLabel(g, grouping.Label{})
-			p.unlabelled = append(p.unlabelled, g)
+			if g.Size == 1 && !slices.ContainsFunc(findings, func(f finding) bool { return f.group == g.ID && f.Words != "" }) {
+				p.Retire(g) // It has no other finding, so the search of all history for one is spared.
+			} else {
+				p.unlabelled = append(p.unlabelled, g)
+			}
 		}
 	}
 }

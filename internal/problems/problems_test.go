@@ -281,6 +281,23 @@ func TestAProblemIsNamedAnewWhenItsReviewChanges(t *testing.T) {
 	}
 }
 
+func TestReviewsThatGoAndComeBackHaveTheirProblemsAndNamesAgain(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	reviews := slices.Concat(scored(t, "fan", fans...), scored(t, "zip", "The zip broke."))
+	w.store(reviews...)
+	for _, r := range reviews {
+		insighttest.Store(t, w.db, w.version.ID, insighttest.Review{ID: r.ID, Says: "Good."})
+	}
+	w.finish(w.step)
+	w.store(reviews...)
+	for prefix, want := range map[string]int{"fan": len(fans), "zip": 1} {
+		if p, got := w.problemOf(prefix); got != want || !strings.Contains(p.Name, prefix) {
+			t.Errorf("%+v has %d of the %d reviews about a %s", p, got, want, prefix)
+		}
+	}
+}
+
 func TestNamesMergesAndLinksCarryOverToAnotherVersionAndBack(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
