@@ -69,7 +69,7 @@ func Build(ctx context.Context, reader insight.Reader, f insight.Filter, dashboa
 	if err != nil {
 		return Digest{}, err
 	}
-	f.Version = state.Version
+	f.Version, f.State = state.Version, cmp.Or(f.State, state.State)
 	p, err := reader.Priorities(ctx, f, insight.Listing{Limit: problemsShown})
 	if err != nil {
 		return Digest{}, err

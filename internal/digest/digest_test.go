@@ -75,3 +75,10 @@ func TestADigestGivesTheFiguresAndKeepsCustomersWordsPlain(t *testing.T) {
 		t.Errorf("without categories, it does not say how to get problems:\n%s", got)
 	}
 }
+
+func TestADigestNamesItsFilters(t *testing.T) {
+	w := writer{filter: insight.Filter{Sources: []string{"shop"}, Languages: []string{"de"}, Suspects: "only"}}
+	if got, want := w.scope(), "All reviews · shop · de · only suspect reviews"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -25,7 +25,7 @@ func (w writer) scope() string {
 	case days.To != "":
 		parts[0] = "Until " + spellDay(string(days.To))
 	}
-	for _, values := range [][]string{f.Products, f.Sources, f.Attributes} {
+	for _, values := range [][]string{f.Products, f.Sources, f.Languages, f.Attributes} {
 		if len(values) > 0 {
 			parts = append(parts, strings.Join(values, ", "))
 		}
@@ -36,7 +36,14 @@ func (w writer) scope() string {
 	if f.Confidence > 0 {
 		parts = append(parts, fmt.Sprint("confidence from ", f.Confidence))
 	}
+	if f.Suspects != "" {
+		parts = append(parts, suspectScopes[f.Suspects])
+	}
 	return strings.Join(parts, " · ")
+}
+
+var suspectScopes = map[string]string{
+	"without": "without suspect reviews", "only": "only suspect reviews", "excluded": "only excluded reviews",
 }
 
 func (w writer) summary() []string {

@@ -19,7 +19,7 @@ export function FixFirst() {
   const { state, version } = useContext(Shared);
   const edits = useProblemEdits();
   const [editing, setEditing] = useState(/** @type {Schemas["Priority"] | null} */ (null));
-  const answer = useRequest("problems", { version, ...filters(), limit: param("limit") || LISTED }, `${state.state} ${state.problem_edits} ${edits.made}`, state.state);
+  const answer = useRequest("problems", { version, ...filters(), limit: param("limit") || LISTED }, `${state.state} ${state.problem_edits} ${state.turns_revision} ${edits.made}`, state.state);
   const { data } = answer;
   if (data && !data.grouped) {
     return html`
