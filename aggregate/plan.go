@@ -91,7 +91,9 @@ func (f Figures) needsRebuilding(ctx context.Context, last state, marks []mark) 
 		if m.Recount {
 			return true, nil
 		}
-		marked += uint64(m.Reviews)
+		if m.News { // A rebuild sends every follower through history again, so their own writing must not start one.
+			marked += uint64(m.Reviews)
+		}
 	}
 	if last.sweeping() || marked <= sweptBacklog*uint64(f.passSize) {
 		return false, nil

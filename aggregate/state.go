@@ -46,6 +46,7 @@ func (f Figures) lastState(ctx context.Context, version string) (state, error) {
 type mark struct {
 	ID      uuid.UUID `ch:"mark"`
 	Recount bool      `ch:"recount"`
+	News    bool      `ch:"news"`
 	Reviews uint32    `ch:"reviews"`
 }
 

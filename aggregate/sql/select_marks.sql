@@ -1,4 +1,4 @@
-SELECT mark, recount, reviews
+SELECT mark, recount, news, reviews
 FROM review_changes FINAL
 WHERE version = @version AND NOT done
 ORDER BY at

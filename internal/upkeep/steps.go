@@ -59,10 +59,10 @@ func steps(t Tools) []Step {
 		{Name: "undo", Do: undoer.Do, Reads: Edits | Reviews, Recounts: true, Close: undoer.Close},
 		{Name: "corrections", Do: inOnePiece(corrections.Apply, t.DB), Reads: Edits, Recounts: true},
 		{Name: "themes", Do: inOnePiece(themes.CatchUp, t.DB), Reads: Edits, Recounts: true},
-		{Name: "problems", Do: grouper.Do, Reads: Figures, Recounts: true, Close: grouper.Close},
 		// A search reads months of a product's counts, so it waits for more than a few reviews to have arrived.
 		{Name: "suspects", Do: suspects.NewFlagger(t.DB).Step, Reads: Figures, LongestRest: 30 * time.Second},
 		{Name: "exclusions", Do: suspects.NewTrust(t.DB).Step, Reads: Suspects | Edits, Recounts: true},
+		{Name: "problems", Do: grouper.Do, Reads: Figures, Recounts: true, Close: grouper.Close},
 		{Name: "urgency", Do: answers.NewWeigher(t.DB).Step, Reads: Figures},
 		{Name: "sums", Do: figures.Sum, Reads: Figures},
 		{Name: "turning-points", Do: turning.NewSearcher(t.DB).Do, Reads: Figures, LongestRest: 10 * time.Minute},

@@ -28,6 +28,8 @@ const (
 	longestSleep = 30 * time.Second
 	// longestPause is how long a step rests once it has failed many times in a row.
 	longestPause = time.Minute
+	// forbiddenPause is how long a step rests that lacks a grant, which may yet be given.
+	forbiddenPause = 5 * time.Minute
 	// pieceTimeout ends a piece of work on a connection that has stalled.
 	pieceTimeout = 10 * time.Minute
 )
@@ -110,7 +112,7 @@ func (l *Loop) wake(changed Input) {
 	}
 }
 
-// repeat runs a step until ctx ends, or until the database turns out to be one that this process may only read.
+// repeat runs a step until ctx ends.
 func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
 	afterFailure := shortestRest
 	var err error
@@ -128,9 +130,11 @@ func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
 		case ctx.Err() != nil:
 			return
 		case store.Forbidden(err):
-			l.log.Warn("leaving a step of the upkeep to the workers, since this database user may not write",
-				zap.String("step", t.Name), zap.Error(err))
-			return
+			if pause != forbiddenPause {
+				l.log.Warn("leaving a step of the upkeep to the workers, since this database user may not write",
+					zap.String("step", t.Name), zap.Error(err))
+			}
+			pause = forbiddenPause
 		case err != nil:
 			l.log.Warn("a step of the upkeep failed", zap.String("step", t.Name), zap.Error(err),
 				zap.Duration("retry_in", afterFailure))
