@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"opine/internal/kafka"
+	"opine/internal/edits"
 	"opine/internal/ops"
 	"opine/internal/record"
 	"opine/internal/source"
@@ -192,6 +193,11 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 		export.Options{Source: "app"},
 	)
 	s.work()
+	for _, id := range testenv.Lines(t, s.db, "SELECT id FROM review_rows FINAL WHERE deleted OR text = 'Secret'") {
+		note := edits.Edit{Area: "notes", Topic: s.topic.Topic(), ReviewID: id}
+		_, err := edits.Append(t.Context(), s.db, note.With("Secret"), nil)
+		testenv.Check(t, err)
+	}
 	active := s.version
 	s.version.ID = "earlier" // It has the same, and does not follow the undo.
 	s.work()
@@ -199,6 +205,7 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 	s.undo(wrong)
 	s.applyUndos(nil)
 	testenv.Check(t, s.db.Exec(t.Context(), "OPTIMIZE TABLE review_rows FINAL"))
+	testenv.Check(t, s.db.Exec(t.Context(), "OPTIMIZE TABLE import_journal FINAL"))
 
 	ids := testenv.Lines(t, s.db, "SELECT id FROM reviews WHERE text LIKE 'Secret%'")
 	if len(ids) != 2 || !slices.Contains(ids, "1001") {
@@ -209,5 +216,6 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 	testenv.Check(t, err)
 	s.expect("SELECT id FROM import_journal WHERE content LIKE '%Secret%'")
 	s.expect("SELECT id FROM review_rows WHERE text LIKE '%Secret%'")
+	s.expect("SELECT review_id FROM edit_log WHERE detail LIKE '%Secret%'")
 	s.expect("SELECT text FROM reviews", "Kept")
 }

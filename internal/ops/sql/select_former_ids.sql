@@ -5,6 +5,13 @@ WITH left_behind AS
     SELECT id FROM review_rows
     WHERE version = @version AND topic = @topic AND deleted
         AND has(@ids, JSONExtractString(history, 'moved_to'))
+),
+-- After a merge, the journal may tell only that a review's message was sent under such an id.
+vacated AS
+(
+    SELECT id FROM review_rows FINAL
+    WHERE version = @version AND topic = @topic AND JSONExtractBool(history, 'void') AND id GLOBAL IN
+        (SELECT id FROM import_journal WHERE version = @version AND topic = @topic AND kind = 'message' AND has(@ids, owner))
 )
 SELECT id, toBool(max(has_text))
 FROM
@@ -19,5 +26,10 @@ FROM
             SELECT kafka_topic, kafka_partition, kafka_offset FROM import_journal FINAL
             WHERE version = @version AND topic = @topic AND has(@ids, owner)
         ))
+    UNION ALL
+    -- A correction holds its sentence.
+    SELECT review_id, true
+    FROM edit_log
+    WHERE topic = @topic AND NOT has(@ids, review_id) AND (review_id GLOBAL IN left_behind OR review_id GLOBAL IN vacated)
 )
 GROUP BY id
