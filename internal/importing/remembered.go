@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"opine/internal/source/export"
 	"opine/internal/source/table"
 	"opine/internal/store"
 )
@@ -58,6 +59,9 @@ func remembered(
 		}
 		if reflect.DeepEqual(r, Reading{}) {
 			break
+		}
+		if slices.ContainsFunc(layoutOf(headers[way]), func(c uint32) bool { return !slices.Contains(one.Report.Layout, c) }) {
+			delete(r.Columns, export.Text) // The new column may hold prose.
 		}
 		return r, one.File, nil
 	}

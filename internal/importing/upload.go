@@ -4,9 +4,12 @@ import (
 	"context"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 
 	"opine/internal/kafka"
 	"opine/internal/record"
@@ -84,6 +87,9 @@ func (u *Upload) read(r *Reading) {
 		} else {
 			a.preview.Reading, a.preview.RememberedFrom, err = remembered(ctx, u.of.db,
 				func(options table.Options) ([]string, error) { return u.header(ctx, options) })
+			if r := &a.preview.Reading; r.Encoding != "" && !strings.HasPrefix(strings.ToLower(r.Encoding), "utf-16") && u.isUTF8() {
+				r.Encoding = "" // Only the last file had been through a spreadsheet.
+			}
 		}
 		if err == nil {
 			a.files, err = u.open(ctx, &a.preview)
@@ -92,6 +98,16 @@ func (u *Upload) read(r *Reading) {
 			a.preview.fail(err)
 		}
 	})
+}
+
+func (u *Upload) isUTF8() bool {
+	content, err := os.Open(u.path)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	_, err = io.Copy(io.Discard, transform.NewReader(content, encoding.UTF8Validator))
+	return err == nil
 }
 
 func (u *Upload) header(ctx context.Context, options table.Options) ([]string, error) {

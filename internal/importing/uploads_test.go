@@ -54,7 +54,8 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 		t.Errorf("with dates in no clear order: %v, and %+v", err, p)
 	}
 	choices := Reading{
-		Columns: map[export.Role][]string{export.Product: {"zz"}}, DateOrder: "dmy", ExportedAt: "2026-05-01",
+		Columns: map[export.Role][]string{export.Product: {"zz"}, export.Text: {"text"}},
+		DateOrder: "dmy", ExportedAt: "2026-05-01", Encoding: "windows-1252",
 	}
 	testenv.Check(t, upload.Read(choices))
 	if p = upload.Preview(
@@ -77,10 +78,15 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 		t.Errorf("the history has %+v", got)
 	}
 
-	const june = header + "d,01/06/2026,Kettle,Leaks"
+	const june = header + "d,01/06/2026,Kettle,Café leaks"
 	if _, p = receive("june.csv", june); p.RememberedFrom != "may.csv" || p.Reading.ExportedAt != "" ||
-		p.Reviews != 1 || p.First[0].Product != "Kettle" || p.First[0].Time != "2026-06-01" {
+		p.Reviews != 1 || p.First[0].Product != "Kettle" || p.First[0].Time != "2026-06-01" ||
+		p.First[0].Text != "Café leaks" {
 		t.Errorf("next month: %+v", p)
+	}
+	const july = "id,date,zz,text,tip\nf,01/07/2026,Kettle,Leaks,Ask for the one with the steel lid."
+	if _, p = receive("july.csv", july); p.RememberedFrom != "may.csv" || p.Doubt == nil {
+		t.Errorf("a new column of prose: %+v", p)
 	}
 	if _, p = receive("other.csv", "id,stars,text\ne,5,Good"); p.RememberedFrom != "" || p.Reviews != 1 {
 		t.Errorf("another layout: %+v", p)

@@ -96,3 +96,12 @@ func TestAWorkbookThatWouldLoseReviewsIsRefused(t *testing.T) {
 		t.Errorf("a sheet that repeats another gave %v", summary(rows))
 	}
 }
+
+func TestProseUnderNoHeaderIsNotLeftOutUnasked(t *testing.T) {
+	const rows = "Date,Stars,Review,\n2025-03-04,4,Quiet room,Ask for a room on the top floor."
+	_, ofText := open(t, "a.csv", rows, Options{})
+	_, ofBook := open(t, "a.xlsx", workbook(t, "Data\n"+strings.Replace(rows, ",\n", "\n", 1)), Options{})
+	if ofText == nil || ofBook == nil || !strings.Contains(ofBook.Error(), "--text-column") {
+		t.Errorf("as CSV: %v. As a workbook: %v", ofText, ofBook)
+	}
+}

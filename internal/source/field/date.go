@@ -77,6 +77,9 @@ func (d Dates) parse(s string) (Date, parts, error) {
 	}
 	var room [16]token
 	tokens := tokenise(room[:0], s)
+	if len(tokens) == 3 && numberedPeriods[tokens[0].text] != 0 {
+		return undated, parts{}, ErrNoDate
+	}
 	for rest, otherWords := tokens, false; len(rest) > 0; {
 		var p parts
 		rest = p.read(rest)

@@ -51,7 +51,7 @@ var spellings = map[string][]string{
 		"3 settimane fa", "3w",
 	},
 	"2025-03-30":           {"Yesterday", "a day ago", "gestern"},
-	"2025-03-31T11:00:00Z": {"an hour ago", "60 mins ago"},
+	"2025-03-31T11:00:00Z": {"an hour ago", "60 mins ago", "1h ago"},
 	"2025-02":              {"a month ago", "last month", "vor einem Monat"},
 	"2024-03":              {"a year ago", "il y a un an", "1y"},
 	"null":                 {"", " ", "N/A", "NaT", "null", "0", "0000-00-00 00:00:00"},
@@ -77,7 +77,7 @@ func TestWhatIsNoDateIsUndatedWithItsCause(t *testing.T) {
 		ErrNoDate: {
 			"soon", "2025", "4", "4.5", "31/02/2025", "13/13/2025", "2025-03-04 25:61", "4 Reviews , 1 Follower",
 			"3 weeks", "1.74108E+12", "2.1.5",
-			"I may order 2 more in 2025", "10:00", "12345678", "2025-13", "March",
+			"I may order 2 more in 2025", "10:00", "12345678", "2025-13", "March", "Q3 2025", "Week 12 2025", "5m ago",
 		},
 		ErrAmbiguous: {"03/04/2025", "3-4-25 10:00"},
 		ErrRelative:  {"3 weeks ago", "today", "Mar 4"},

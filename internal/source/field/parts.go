@@ -22,6 +22,9 @@ var months = numbered(
 		"gru aralık декабря декабрь",
 )
 
+// numberedPeriods are not months, though "Q3 2025" and "Week 12 2025" end as a month does.
+var numberedPeriods = numbered("q t h w wk cw kw week quarter wave")
+
 // fillers may stand between the parts of a date.
 var fillers = numbered("t st nd rd th er º of the at de del um à às a la las alle ore om kl h m г в 年 月 日 년 월 일")
 
@@ -93,9 +96,11 @@ func (p *parts) read(tokens []token) []token {
 		if i+1 < len(tokens) {
 			next = tokens[i+1]
 		}
+		// "ago" is also Spanish for August, and "h" and "m" may stand in a time.
+		isAge := t.text == "ago" && i > 0 && (tokens[i-1].text == "h" || tokens[i-1].text == "m")
 		if t.numeric {
 			i += p.readNumber(t, next)
-		} else if !p.readWord(t, next) {
+		} else if isAge || !p.readWord(t, next) {
 			p.stopped = true
 			return tokens[i+1:]
 		}

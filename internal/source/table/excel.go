@@ -74,7 +74,7 @@ func findSheets(ctx context.Context, book *book, options Options) (sheets []shee
 			return nil, err
 		}
 		if i == named || len(rows) > 0 {
-			sheets = append(sheets, sheet{tab.name, findLayout(rows, options.Names), scan})
+			sheets = append(sheets, sheet{tab.name, widened(findLayout(rows, options.Names)), scan})
 			found = append(found, tab.name)
 		}
 	}
@@ -85,6 +85,16 @@ func findSheets(ctx context.Context, book *book, options Options) (sheets []shee
 		return nil, errors.New("every sheet of it is empty")
 	}
 	return sheets, nil
+}
+
+// widened adds the columns to the right of the last name. A workbook stores no empty cell, so its header lacks them.
+func widened(l layout) layout {
+	width := max(len(l.header), len(l.labels))
+	for _, row := range l.below {
+		width = max(width, len(row.Cells))
+	}
+	l.header = append(l.header, make([]string, width-len(l.header))...)
+	return l
 }
 
 // become makes t read the sheet.
