@@ -27,10 +27,12 @@ type Figures struct {
 	db *store.DB
 	// passSize is about the most reviews that one pass takes.
 	passSize int
+	// quietSeconds is how long a day must have been left alone before it is added up.
+	quietSeconds int
 }
 
 // New returns the figures of a database.
-func New(db *store.DB) Figures { return Figures{db: db, passSize: 50_000} }
+func New(db *store.DB) Figures { return Figures{db: db, passSize: 50_000, quietSeconds: 120} }
 
 // Refresh returns once the active version's figures hold all that was stored before the call.
 func (f Figures) Refresh(ctx context.Context) error {

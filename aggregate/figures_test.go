@@ -152,6 +152,23 @@ func (s *shop) expectExact(what string) {
 		"WHERE word IN ('fan', 'lid')", words)
 }
 
+// expectSums compares the aspects of the days whose sums hold with the findings of those days.
+func (s *shop) expectSums(what string, allSummed bool) {
+	s.Helper()
+	const summed = "filed_day IN (SELECT filed_day FROM day_states " +
+		"WHERE summed >= changed AND floor = (SELECT floor FROM figure_progress))"
+	recounted := "SELECT filed_day, bitShiftRight(bitShiftLeft(cityHash64(aspect), 8), 8), countIf(sentiment = 'negative'), uniqExact(id) FROM counted_figures " +
+		"ARRAY JOIN findings.aspect AS aspect, findings.sentiment AS sentiment WHERE %s GROUP BY filed_day, aspect"
+	condition := summed
+	if allSummed {
+		condition = "true"
+	}
+	s.expect(what+", added up", "SELECT filed_day, bitShiftRight(m.code, 8) AS subject, "+
+		"sumIf(m.n, bitAnd(m.code, 3) = 2), sumIf(m.n, bitAnd(m.code, 12) = 12) FROM day_sums FINAL ARRAY JOIN mentions AS m "+
+		"WHERE list = 'aspect' AND "+summed+" GROUP BY filed_day, subject",
+		testenv.Lines(s, s.db, fmt.Sprintf(recounted, condition)))
+}
+
 // at returns the source of the figures of a state.
 func at(s state) string {
 	return fmt.Sprintf("review_figures FINAL WHERE since <= %d AND until > %[1]d AND written >= %d AND NOT excluded",
@@ -253,8 +270,10 @@ func TestFiguresEqualARecountAfterRandomChangesAndFaults(t *testing.T) {
 		before, account := s.last(), s.account()
 		s.changeAtRandom(rng)
 		fault()
+		s.quietSeconds = []int{-3600, 3600}[round%2] // Every other round leaves its days' sums out of date.
 		s.refresh()
 		s.expectExact(fmt.Sprint("round ", round))
+		s.expectSums(fmt.Sprint("round ", round), round%2 == 0)
 		if s.last().Floor == before.Floor {
 			s.expect(fmt.Sprint("the state before round ", round), figuresOf+at(before), account)
 		}

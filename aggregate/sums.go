@@ -21,7 +21,8 @@ func (f Figures) Sum(ctx context.Context, version store.Version) (more bool, _ e
 	}
 	var days []string
 	err = f.db.QueryRow(ctx, statement("select_quiet_days"), named("version", version.ID, "stamp", last.Stamp,
-		"floor", last.Floor, "at_once", last.afterSweep(), "most", daysAtOnce)...).Scan(&days)
+		"floor", last.Floor, "at_once", last.afterSweep(), "quiet", f.quietSeconds,
+		"most", daysAtOnce)...).Scan(&days)
 	// The volumes go last, since with them a day counts as summed. The standing sums vouch for the suspects' figures.
 	for _, name := range []string{
 		"insert_suspect_figures", "insert_standing_sums", "insert_suspect_blanks",

@@ -44,12 +44,10 @@ version = @version
         {{.Mentions .SubjectColumn}} AS subjects,
         {{if eq .By "theme"}}
             {{.Mentions (print .List ".sentiment")}} AS sentiments,
-            {{.Mentions (print .List ".confidence")}} AS confidences,
             {{.Mentions (print .List ".opinion")}} AS opinions,
             {{.Mentions (print .List ".member")}} AS members
         {{else}}
             {{.Mentions "findings.sentiment"}} AS sentiments,
-            {{.Mentions "findings.confidence"}} AS confidences,
             {{.Mentions "findings.lower_phrase"}} AS opinions,
             {{if or (eq .By "aspect") (eq .By "overall")}}subjects{{else}}{{.Mentions "findings.aspect"}}{{end}} AS members
         {{end}}
@@ -75,8 +73,7 @@ version = @version
         status = 'unsupported_language' AS reviews_unsupported_language,
         {{if .Confidence}}arrayUniq(triplet_sentences){{else}}sentences_with_triplet{{end}} AS with_triplet,
         with_triplet = 0 AS reviews_without_triplet,
-        sentence_count AS sentences,
-        toUInt64(sentence_count - with_triplet) AS sentences_without_triplet
+        sentence_count AS sentences
     FROM {{template "rows" .}}
 )
 {{end}}
