@@ -100,9 +100,6 @@ func (s *scale) fill(program string, reviews int) {
 	var err error
 	s.version, err = s.db.RegisterFirst(s.b.Context(), store.Version{Bundle: "stand-in"}, nil)
 	testenv.Check(s.b, err)
-	if program != binary {
-		s.exec(addReplyColumns)
-	}
 	for _, rollup := range s.rollups() {
 		s.exec("ALTER TABLE " + rollup + " MODIFY REFRESH AFTER 1 DAY")
 	}

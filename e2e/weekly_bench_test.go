@@ -19,11 +19,6 @@ var weeklyRequests = []string{
 	"turning-points", "compare?across=attribute&key=app", "compare/standouts?across=attribute&key=app",
 }
 
-// addReplyColumns lets that build's table take the same rows.
-const addReplyColumns = `ALTER TABLE review_rows
-	ADD COLUMN replied Nullable(Bool) CODEC(ZSTD), ADD COLUMN replied_at Nullable(DateTime64(3, 'UTC')) CODEC(ZSTD),
-	ADD COLUMN replied_precision LowCardinality(String), ADD COLUMN helpful_votes UInt32 CODEC(ZSTD)`
-
 // plantSuspects stores what a search might find: a week of five stars for each product. That is 0.3% of the reviews,
 // as in real ones, and some on every day. The search itself would take the generated texts for copies.
 func (s *scale) plantSuspects() {
