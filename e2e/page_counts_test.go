@@ -36,6 +36,13 @@ func (c pageCount) kind() string {
 	return fmt.Sprint(c.Panel, slices.Sorted(maps.Keys(asked)), asked["sentiment"], asked["holding"], asked["by"])
 }
 
+// search is the same for counts that differ only in their row, their panel or their filters.
+func (c pageCount) search() string {
+	asked := parameters(c.Address)
+	maps.DeleteFunc(asked, func(name string, _ []string) bool { return slices.Contains(filterNames, name) })
+	return pageCount{Address: "?" + asked.Encode()}.kind()
+}
+
 func parameters(address string) url.Values {
 	parsed, _ := url.Parse(address) // The page has encoded it.
 	return parsed.Query()
@@ -63,6 +70,7 @@ func TestEveryCountOpensThatManyReviews(t *testing.T) {
 	// Menus lead to all but the first of these.
 	waiting := []string{"?", "?page=stars&across=product", "?page=stars&across=attribute&key=half"}
 	seen, views, followed := map[string]bool{}, 0, 0
+	read := map[string]bool{}
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		view := parameters(waiting[0])
 		// A page is seen once without filters, and under filters with each grouping and each way of dividing.
@@ -98,6 +106,11 @@ func TestEveryCountOpensThatManyReviews(t *testing.T) {
 					continue
 				}
 				followed++
+				// A page of reviews costs more than their total. Past the last page, only the total comes.
+				if read[c.search()] {
+					c.Question += "&offset=100000"
+				}
+				read[c.search()] = true
 				if listed := listedFor(t, home, c); listed != c.Number {
 					t.Errorf("in %q of ?%s, %d opens %d: %s", c.Panel, view.Encode(), c.Number, listed, c.Address)
 				}
@@ -110,7 +123,7 @@ func TestEveryCountOpensThatManyReviews(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("followed %d counts in %d views", followed, views)
+	t.Logf("followed %d counts of %d searches in %d views", followed, len(read), views)
 	if followed < 100 || views < 20 {
 		t.Error("that is too few, so the page's links are no longer found")
 	}
