@@ -63,10 +63,14 @@ func TestAStepSleepsUntilWhatItReadsChanges(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	var ofEdits, ofBasis atomic.Int32
 	counting := func(calls *atomic.Int32, reads Input) Step {
-		return Step{Reads: reads, LongestRest: time.Millisecond, Do: func(context.Context, store.Version) (bool, error) {
-			calls.Add(1)
-			return false, nil
-		}}
+		return Step{
+			Reads:       reads,
+			LongestRest: time.Millisecond,
+			Do: func(context.Context, store.Version) (bool, error) {
+				calls.Add(1)
+				return false, nil
+			},
+		}
 	}
 	start := time.Now()
 	defer newLoop(Tools{DB: db, Log: zap.NewNop()}, []Step{counting(&ofEdits, Edits), counting(&ofBasis, Basis)}).
