@@ -132,7 +132,7 @@ func (s *scale) plantProblems() {
 	s.exec(`INSERT INTO problem_groups (version, id, problem, category, size, vector_sum)
 		SELECT version, intHash64(number + 1), concat('p', toString(number % 600)), 'quality', 1,
 			arrayMap(i -> toFloat32(intHash32(384 * number + i) % 100) - 50, range(384))
-		FROM numbers(3000) CROSS JOIN active_version`)
+		FROM numbers(3000) AS groups CROSS JOIN active_version`)
 }
 
 func (s *scale) rollups() []string {
