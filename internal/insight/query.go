@@ -71,8 +71,6 @@ type query struct {
 	Live bool
 	// Terms are those of the search's text.
 	Terms []term
-	// SuspectDays spares a question about suspect reviews the days that have none.
-	SuspectDays bool
 	// Unsummed are the days whose reviews must be read, even where the query UsesSums.
 	Unsummed []string
 	// ProblemLayers is how many of them lead to themes' problems.

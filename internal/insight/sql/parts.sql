@@ -9,7 +9,6 @@
 {{define "filters"}}
 version = @version
 {{if .HasPeriod}} AND {{template "in" "read"}}{{end}}
-{{if .SuspectDays}} AND filed_day IN @suspect_days{{end}}
 {{if .Sources}} AND source IN @sources{{end}}
 {{if .Products}} AND product IN @products{{end}}
 {{if .Languages}} AND language IN @languages{{end}}
