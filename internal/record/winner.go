@@ -114,6 +114,11 @@ func (r Row) replace(current Row) Row {
 	if r.Position == current.Position && !current.failed() { // It is the same record, delivered again.
 		h = *current.History
 	}
+	if r.BackfillOf == "" && current.BackfillOf != "" {
+		// A backfill is sent later than it was current, so its times would hold back the live topic's next delete.
+		first := r.firstHistory()
+		h.Rank, h.HeldAt, h.StatedAt, h.Inherited = first.Rank, first.HeldAt, first.StatedAt, false
+	}
 	if !r.Result.Deleted {
 		r.Result.Source, r.Result.Product = h.Source, h.Product
 	}
