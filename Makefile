@@ -52,7 +52,7 @@ FAULTS ?= 200
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
 .PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-oldest test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
-.PHONY: data model-large labels model lexicon build/labelled eval reproduce
+.PHONY: data model-large labels model model-multilingual lexicon build/labelled eval eval-multilingual reproduce
 
 all: build servers
 
@@ -147,8 +147,8 @@ gpu-check: native $(PARTS) $(PARTS_local) $(PARTS_cuda) $(if $(wildcard $(DATA)/
 		$(TOKENIZERS_LICENCES) $(filter-out $(KAFKA),$(PARTS_local)) $(PARTS_cuda)
 
 # Huge pages and a larger kernel cache make training on a CPU faster.
-model model-large reproduce: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
-model model-large reproduce: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
+model model-large model-multilingual reproduce: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2000000000:glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=268435456
+model model-large model-multilingual reproduce: export ONEDNN_PRIMITIVE_CACHE_CAPACITY := 30000
 
 data: $(VENV)/ready
 	$(TRAIN) download --data $(DATA)
@@ -185,12 +185,23 @@ model: $(VENV)/ready
 		--labelled-share 0.24 --asote-share 0.35 --written-share 0.25 --comparatives 2400
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
+LANGUAGE_LABELS := --language-labels train/languages.labels.gz --portuguese-dev train/portuguese-dev.labels.gz
+
+# It starts from the built-in model, whose table it takes over.
+model-multilingual: $(VENV)/ready
+	$(TRAIN) languages --data $(DATA) --english infer/builtin --out infer/multilingual --state build/multilingual.pt \
+		--name bdtf-multilingual-minilm-l10 --labels train/findings.labels.gz $(LANGUAGE_LABELS) \
+		--written train/opine_train/data/written.jsonl.gz --problems train/problems.labels.gz --seed 8 \
+		--epochs 2 --frozen-layers 3 --encoder-rate 2e-4 --head-rate 4e-4 \
+		--labelled-share 0.45 --written-share 0.3 --asote-share 0.15 --languages-share 1.25
+	$(TRAIN) parity --model infer/multilingual infer/testdata/parity-multilingual.jsonl
+
 # The script names its own dependencies.
 lexicon: $(VENV)/ready
 	$(VENV)/bin/uv run --no-project --python $(VENV) train/lexicon.py internal/text/lexicon.txt.gz
 
 build/labelled: $(VENV)/ready
-	$(TRAIN) convert --data $(DATA) --out $@
+	$(TRAIN) convert --data $(DATA) --out $@ $(LANGUAGE_LABELS)
 
 eval: build build/labelled
 	test ! -e build/labelled/findings-english-dev.jsonl || \
@@ -202,6 +213,12 @@ eval: build build/labelled
 	for files in 'memd-*-dev-report' 'dmaste-*-test'; do \
 		bin/opine eval --model '$(MODEL)' build/labelled/$$files.jsonl && echo || exit; \
 	done
+
+eval-multilingual: build build/labelled
+	for files in 'languages-dev-*' portuguese-dev findings-english-dev; do \
+		bin/opine eval --model multilingual build/labelled/$$files.jsonl && echo || exit; \
+	done
+	$(TRAIN) m-absa --data $(DATA) --opine bin/opine --model multilingual
 
 reproduce: $(VENV)/ready
 	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/model.md

@@ -98,7 +98,7 @@ def _parser() -> ArgumentParser:
     c.add_argument("--english", type=Path, required=True, help="the bundle that guides it")
     c.add_argument("--from-bundle", type=Path, help="a multilingual bundle to go on from")
     c.add_argument("--language-labels", type=Path, help="as --labels, in the other languages")
-    c.add_argument("--written-languages", type=Path, help="as --written, in the other languages")
+    c.add_argument("--portuguese-dev", type=Path, help="labels on M-ABSA's dev set, to report on")
     _add_findings_flags(c)
     add_flags(c, LanguagesMix())
 
@@ -114,6 +114,11 @@ def _parser() -> ArgumentParser:
 
     c = command("convert", commands.convert, "write the public data as `opine eval` reads it", data)
     c.add_argument("--out", type=Path, required=True, help="folder for the files")
+    c.add_argument("--language-labels", type=Path, help="as for `languages`")
+    c.add_argument("--portuguese-dev", type=Path, help="as for `languages`")
+
+    c = command("m-absa", commands.m_absa, "compare languages on the same sentences", data, opine)
+    c.add_argument("--model", required=True, help="as for `opine score`")
 
     c = command("parity", commands.parity, "refresh the file that holds Go to Python's output")
     c.add_argument("--model", type=Path, required=True, help="a bundle")

@@ -4,13 +4,14 @@ import json
 import logging
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from . import adapt, papers
 from .bundles.bundle import MANIFEST, Bundle
 from .bundles.parity import describe
-from .data.convert import evaluation_sets
+from .data.convert import evaluation_sets, language_sets
 from .data.download import download, publishers
 from .data.findings_recipe import findings_recipe
 from .data.labels import as_result
@@ -20,6 +21,7 @@ from .data.public import public_recipe
 from .flags import with_flags
 from .network.guide import Guide
 from .opine import Opine
+from .parallel import complaints_noticed
 from .reproduce import reproduce, table, update_table
 from .settings import (
     FINDINGS_SCHEDULE,
@@ -66,7 +68,7 @@ def train_languages(args: Namespace) -> None:
     state, out, name = _destination(args)
     mixes = with_flags(args, FindingsMix()), with_flags(args, LanguagesMix())
     recipe = findings_recipe(data, mixes[0], args.labels, args.written, args.problems)
-    recipe = languages_recipe(recipe, data, mixes[1], args.language_labels, args.written_languages)
+    recipe = languages_recipe(recipe, data, mixes[1], args.language_labels, args.portuguese_dev)
     english = Bundle.open(args.english)
     if args.from_bundle:
         start = Start.from_bundle(Bundle.open(args.from_bundle))
@@ -112,9 +114,14 @@ def download_data(args: Namespace) -> None:
 def convert(args: Namespace) -> None:
     data = _data(args)
     args.out.mkdir(parents=True, exist_ok=True)
-    for name, reviews in evaluation_sets(data):
+    languages = language_sets(data, args.language_labels, args.portuguese_dev)
+    for name, reviews in chain(evaluation_sets(data), languages):
         results = (as_result(review, f"{name}-{i + 1}") for i, review in enumerate(reviews))
         _write_lines(args.out / f"{name}.jsonl", results)
+
+
+def m_absa(args: Namespace) -> None:
+    print(json.dumps(complaints_noticed(Opine.find(args.opine), args.model, _data(args)), indent=1))
 
 
 def parity(args: Namespace) -> None:

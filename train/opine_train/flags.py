@@ -4,9 +4,9 @@ import argparse
 from dataclasses import fields, replace
 from typing import TypeVar
 
-from .settings import FindingsMix, Mix, Schedule, Sizes
+from .settings import FindingsMix, LanguagesMix, Mix, Schedule, Sizes
 
-Settings = TypeVar("Settings", FindingsMix, Mix, Schedule, Sizes)
+Settings = TypeVar("Settings", FindingsMix, LanguagesMix, Mix, Schedule, Sizes)
 
 
 def add_flags(parser: argparse.ArgumentParser, defaults: Settings) -> None:

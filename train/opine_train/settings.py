@@ -99,7 +99,6 @@ class LanguagesMix:
     """What an epoch in several languages holds, beside that on English findings."""
 
     languages_share: float = _setting(1.0, "share of the real sentences in other languages")
-    written_languages_share: float = _setting(1.0, "share of those that --written-languages gives")
 
 
 FINDINGS_SCHEDULE = Schedule(epochs=4, batch_size=32, encoder_rate=2.2e-4, adversarial=0.0)

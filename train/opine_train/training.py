@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from .bundles.bundle import Bundle
@@ -69,7 +70,8 @@ class Start:
         encoder = Encoder.from_pretrained(MULTILINGUAL_ENCODER, model.sizes)
         encoder = in_lower_case(encoder.for_findings(model.sizes))
         encoder = cut_vocabulary(pretrained, encoder, texts, _MULTILINGUAL_PIECES)
-        del pretrained.get_submodule("encoder.layer")[_MULTILINGUAL_LAYERS:]
+        layers = list(pretrained.get_submodule("encoder.layer").children())
+        pretrained.set_submodule("encoder.layer", nn.ModuleList(layers[:_MULTILINGUAL_LAYERS]))
         pretrained.config.num_hidden_layers = _MULTILINGUAL_LAYERS
         pretrained.get_input_embeddings().requires_grad_(False)
         model.encoder, model.embedder = pretrained, None
@@ -99,7 +101,9 @@ class Start:
         if lists := recipe.problems.get("train"):
             pretrained = _pretrained(self.origin.encoder)
             pretrained.set_input_embeddings(self.model.encoder.get_input_embeddings())
-            self.model.carry(train_embedder(pretrained, self.encoder, lists, schedule.seed))
+            self.model.carry(
+                train_embedder(pretrained, self.encoder, lists, schedule.seed, recipe.translations)
+            )
         return self.write(recipe, schedule, out, name)
 
     def write(self, recipe: Recipe, schedule: Schedule, out: Path, name: str) -> dict[str, Any]:

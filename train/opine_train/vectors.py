@@ -17,6 +17,8 @@ from .network.encoding import Encoder
 
 SAME_PROBLEM = 0.5
 """Two groups are one problem if their members' mean cosine is at least this."""
+SAME_PROBLEM_MULTILINGUAL = 0.58
+"""That encoder's vectors lie closer together, and here its groups are as pure as the English ones."""
 
 _EPOCHS = 2
 _RATE = 1e-4
@@ -24,20 +26,32 @@ _BATCH = 96
 _TEMPERATURE = 0.1
 _ANCHOR = 4.0
 """The weight of staying near the pretrained vectors, which know the trades that we have not."""
+_TRANSLATED = 10
+"""So many wordings join each batch with their translations. One epoch then costs about as much as
+two without."""
 
 
 def train_embedder(
-    pretrained: PreTrainedModel, encoder: Encoder, lists: Sequence[Problems], seed: int
+    pretrained: PreTrainedModel,
+    encoder: Encoder,
+    lists: Sequence[Problems],
+    seed: int,
+    translations: Sequence[Sequence[str]] = (),
 ) -> Embedder:
-    """Teach a sentence encoder our problems. A batch is of one list, so its negatives are hard."""
+    """Teach a sentence encoder our problems. A batch is of one list, so its negatives are hard.
+
+    The lists are in English. Each of translations is an English wording and then the same in other
+    languages, whose vectors learn to follow the English one's.
+    """
     torch.manual_seed(seed)
     rng = random.Random(seed)
     pretrained.get_input_embeddings().requires_grad_(False)
     embedder = Embedder(pretrained).eval()
     with torch.no_grad(), mixed_precision("cpu"):
         anchors = [vectors(embedder, encoder, problems.wordings) for problems in lists]
-    batches = []
-    for i in [*range(len(lists))] * _EPOCHS:
+        originals = vectors(embedder, encoder, ["", *(row[0] for row in translations)])[1:]
+    batches, waiting = [], list[int]()
+    for i in [*range(len(lists))] * (1 if translations else _EPOCHS):
         order = rng.sample(range(len(anchors[i])), len(anchors[i]))
         count = math.ceil(len(order) / _BATCH)
         batches += [(i, order[first::count]) for first in range(count)]
@@ -50,10 +64,23 @@ def train_embedder(
             found = vectors(embedder, encoder, [wordings[j] for j in chosen])
         drift = 1 - (found * anchors[i][chosen]).sum(1).mean()
         loss = _contrast(found, torch.tensor(lists[i].labels)[chosen]) + _ANCHOR * drift
+        if translations:
+            waiting = waiting or rng.sample(range(len(translations)), len(translations))
+            rows, waiting = waiting[:_TRANSLATED], waiting[_TRANSLATED:]
+            with mixed_precision("cpu"):
+                found = vectors(embedder, encoder, [w for j in rows for w in translations[j]])
+            loss += _ANCHOR * _apart(found.view(len(rows), -1, found.shape[1]), originals[rows])
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
     return embedder.requires_grad_(False)
+
+
+def _apart(found: Tensor, anchors: Tensor) -> Tensor:
+    """Return how far translations are from their English wording, and that from its anchor."""
+    english, others = found[:, 0], found[:, 1:]
+    drift = 1 - (english * anchors).sum(-1).mean()
+    return drift / 4 + 2 * (1 - (others * english.detach()[:, None]).sum(-1).mean())
 
 
 def _contrast(found: Tensor, labels: Tensor) -> Tensor:

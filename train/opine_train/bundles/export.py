@@ -18,7 +18,7 @@ from ..network.encoding import Encoder
 from ..network.model import BDTF
 from ..network.predict import Predictor
 from ..scores import score
-from ..vectors import SAME_PROBLEM, score_vectors
+from ..vectors import SAME_PROBLEM, SAME_PROBLEM_MULTILINGUAL, score_vectors
 from . import bundle
 from .canaries import make_canaries
 from .decoding import Decoding
@@ -87,7 +87,7 @@ def export(
         "training": origin.training,
         "scores": scores,
         "behaviour": pass_rates(served, decoding.threshold),
-        **_describe_vectors(model, encoder, recipe, folder),
+        **_describe_vectors(model, encoder, recipe, folder, origin),
         "encoder": {"name": origin.encoder, "config": model.encoder.config.to_diff_dict()},
         "weights": {
             name: f"{value.dtype}{list(value.shape)}"
@@ -120,15 +120,17 @@ def _write_graphs(
 
 
 def _describe_vectors(
-    model: BDTF, encoder: Encoder, recipe: Recipe, folder: Path
+    model: BDTF, encoder: Encoder, recipe: Recipe, folder: Path, origin: Origin
 ) -> dict[str, Any]:
     if not model.embedder:
         return {}
     width = model.encoder.config.hidden_size
     layers = model.embedder.encoder.config.num_hidden_layers
-    description: dict[str, Any] = {"width": width, "layers": layers, "same_problem": SAME_PROBLEM}
+    same = SAME_PROBLEM_MULTILINGUAL if len(origin.languages) > 1 else SAME_PROBLEM
+    description: dict[str, Any] = {"width": width, "layers": layers, "same_problem": same}
     if lists := recipe.problems.get("report"):
-        description["scores"] = score_vectors(bundle.load_vectors_graph(folder), encoder, lists)
+        embed = bundle.load_vectors_graph(folder)
+        description["scores"] = score_vectors(embed, encoder, lists, same)
     return {bundle.VECTORS: description}
 
 

@@ -18,33 +18,47 @@ _TUNED_ON = 16
 
 
 def languages_recipe(
-    english: Recipe, data: Path, mix: LanguagesMix, labels: Path | None, written: Path | None
+    english: Recipe, data: Path, mix: LanguagesMix, labels: Path | None, portuguese: Path | None
 ) -> Recipe:
-    train, dev = (_read(data / "findings" / f"languages-{s}.jsonl.gz") for s in ("train", "dev"))
+    train, dev = (read_languages(data, split) for split in ("train", "dev"))
     tune = [s for s in train if int(s.review, 16) % _TUNED_ON == 0]
     if labels:
         train += read_language_labels(labels, data)
     real = unseen(train, dev + tune)
-    sources = [Source("languages", "public reviews, model-labelled", real, mix.languages_share)]
-    if written:
-        sentences = unseen(_read(written), dev + tune)
-        credit = "model-written and model-labelled"
-        sources.append(Source("written languages", credit, sentences, mix.written_languages_share))
-    by_language = defaultdict(list)
+    source = Source("languages", "public reviews, model-labelled", real, mix.languages_share)
+    report = defaultdict(list, {"languages-dev": dev})
     for sentence in dev:
-        by_language[f"languages-dev {sentence.language}"].append(sentence)
+        report[f"languages-dev {sentence.language}"].append(sentence)
+    if portuguese:
+        report["portuguese-dev"] = portuguese_dev(portuguese, data, real)
     return replace(
         english,
-        sources=[*english.sources, *sources],
+        sources=[*english.sources, source],
         tune={"languages": tune, **english.tune},
-        report={"languages-dev": dev, **by_language, **english.report},
+        report={**report, **english.report},
+        translations=read_translations(),
     )
+
+
+def read_languages(data: Path, split: str) -> list[Sentence]:
+    by_source = read_findings(data / "findings" / f"languages-{split}.jsonl.gz")
+    return [sentence for source in by_source.values() for sentence in source]
+
+
+def portuguese_dev(labels: Path, data: Path, trained_on: Iterable[Sentence]) -> list[Sentence]:
+    """Return M-ABSA's labelled dev sentences, without those that its training split repeats."""
+    return unseen(read_language_labels(labels, data, "dev"), trained_on)
+
+
+def read_translations() -> list[list[str]]:
+    """Return wordings in lower case, each in the order of LANGUAGES."""
+    lines = Path(__file__).with_name("translations.txt").read_text(encoding="utf-8").splitlines()
+    return [line.lower().split("|") for line in lines if not line.startswith("#")]
 
 
 def vocabulary_texts(recipe: Recipe, data: Path) -> list[str]:
     """Return the texts whose word pieces must be kept. No dev set's are among them."""
-    judging = [s for dev in recipe.report.values() for s in dev]
-    judged = {s.text for s in judging if s.language != "en"}
+    judged = {s.text for s in recipe.report["languages-dev"] if len(s.text) > 30}
     raw = (review["text"] for review in json_lines(data / "reviews" / "languages.jsonl.gz"))
     parallel = (
         row[language].split("####")[0]
@@ -54,14 +68,6 @@ def vocabulary_texts(recipe: Recipe, data: Path) -> list[str]:
     )
     return [
         *(s.text for source in recipe.sources for s in source.sentences),
-        *_without(raw, {text for text in judged if len(text) > 30}),
+        *(text for text in raw if not any(sentence in text for sentence in judged)),
         *parallel,
     ]
-
-
-def _without(reviews: Iterable[str], sentences: set[str]) -> Iterable[str]:
-    return (text for text in reviews if not any(s in text for s in sentences))
-
-
-def _read(path: Path) -> list[Sentence]:
-    return [s for source in read_findings(path).values() for s in source]

@@ -37,6 +37,8 @@ class Recipe:
     fragment_sources: list[Sentence] = field(default_factory=list)
     problems: dict[str, list[Problems]] = field(default_factory=dict)
     """The lists that teach the vectors, under "train", and that judge them, under "report"."""
+    translations: Sequence[Sequence[str]] = ()
+    """Each an English wording and the same in other languages, which teach the vectors too."""
     wishes: bool = True
     """Whether wishes join the fragments, as complaints. A model of findings calls them requests."""
 

@@ -51,7 +51,8 @@ def cut_vocabulary(
     spec["model"].update(vocab=[pieces[i] for i in kept], unk_id=new_id[spec["model"]["unk_id"]])
     spec["post_processor"] = None
     rows = pretrained.get_input_embeddings().get_parameter("weight")[kept]
-    pretrained.set_input_embeddings(torch.nn.Embedding(*rows.shape, _weight=rows.detach()))
+    embeddings = torch.nn.Embedding(len(kept), rows.shape[1], _weight=rows.detach())
+    pretrained.set_input_embeddings(embeddings)
     pretrained.config.vocab_size = len(kept)
     return Encoder(
         Tokenizer.from_str(json.dumps(spec)),
