@@ -186,14 +186,17 @@ model: $(VENV)/ready
 	$(TRAIN) parity --model infer/builtin infer/testdata/parity.jsonl
 
 LANGUAGE_LABELS := --language-labels train/languages.labels.gz --portuguese-dev train/portuguese-dev.labels.gz
+LANGUAGES = $(TRAIN) languages --data $(DATA) --english infer/builtin --name bdtf-multilingual-minilm-l10 \
+	--labels train/findings.labels.gz --written train/opine_train/data/written.jsonl.gz $(LANGUAGE_LABELS)
 
 # It starts from the built-in model, whose table it takes over.
 model-multilingual: $(VENV)/ready
-	$(TRAIN) languages --data $(DATA) --english infer/builtin --out infer/multilingual --state build/multilingual.pt \
-		--name bdtf-multilingual-minilm-l10 --labels train/findings.labels.gz $(LANGUAGE_LABELS) \
-		--written train/opine_train/data/written.jsonl.gz --problems train/problems.labels.gz --seed 8 \
+	$(LANGUAGES) --out build/languages --problems train/problems.labels.gz --seed 8 \
 		--epochs 2 --frozen-layers 3 --encoder-rate 2e-4 --head-rate 4e-4 \
 		--labelled-share 0.45 --written-share 0.3 --asote-share 0.15 --languages-share 1.25
+	$(LANGUAGES) --out infer/multilingual --state build/multilingual.pt --from-bundle build/languages --seed 9 \
+		--epochs 1 --frozen-layers 5 --encoder-rate 1e-4 --head-rate 5e-4 --warmup-steps 20 \
+		--labelled-share 0.04 --written-share 0.1 --asote-share 0.03 --languages-share 0.6
 	$(TRAIN) parity --model infer/multilingual infer/testdata/parity-multilingual.jsonl
 
 # The script names its own dependencies.

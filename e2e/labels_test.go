@@ -70,7 +70,7 @@ func TestTheBuiltinModelFindsMostComplaintsInRealReviews(t *testing.T) {
 	var report struct {
 		Pooled struct{ Findings eval.FindingScores }
 	}
-	labels := writeLines(t, testenv.LabelledFindings(t))
+	labels := writeLines(t, testenv.LabelledFindings(t, "english"))
 	testenv.Check(t, json.Unmarshal([]byte(start(t, "eval", "--json", labels).exits(t, 0).stdout.String()), &report))
 	s := report.Pooled.Findings
 	if s.Complaints.Labelled < 800 || s.Complaints.Recall < 80 || s.Complaints.F1 < 78.5 ||

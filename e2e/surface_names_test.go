@@ -14,7 +14,7 @@ import (
 
 // addGoNames adds what is exported by the packages that the manual offers to other programs.
 func (s surface) addGoNames(t testing.TB) {
-	public := []string{"opine/infer", "opine/schemas", "opine/schemas/clickhouse"}
+	public := []string{"opine/infer", "opine/infer/multilingual", "opine/schemas", "opine/schemas/clickhouse"}
 	exports := map[string]string{}
 	for line := range strings.Lines(tool(t, testenv.Root(), nil,
 		append([]string{"go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, public...)...)) {

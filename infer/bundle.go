@@ -87,6 +87,9 @@ func (b *Bundle) Name() string { return b.manifest.Name + "@" + b.id }
 // Format is the version of the bundle's layout. A later format tells more about a review.
 func (b *Bundle) Format() int { return b.manifest.Format }
 
+// Languages returns the tags of the languages that it reads, such as "en". With none, it scores any text.
+func (b *Bundle) Languages() []string { return slices.Clone(b.manifest.Languages) }
+
 // Threshold is the least confidence of a finding that the bundle keeps by default.
 func (b *Bundle) Threshold() float64 { return b.manifest.Threshold }
 

@@ -14,6 +14,10 @@ import (
 
 // `make model` writes testdata/parity.jsonl with Python's answers.
 func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
+	checkParity(t, scorerOn(t, cpuPlan), "testdata/parity.jsonl")
+}
+
+func checkParity(t *testing.T, s *Scorer, file string) {
 	type found struct {
 		Aspect, Opinion [2]int
 		Sentiment       schemas.Sentiment
@@ -31,9 +35,8 @@ func TestGoAndPythonAgreeOnTrickySentences(t *testing.T) {
 		Windows    []tokens
 		Candidates []found
 	}
-	s := scorerOn(t, cpuPlan)
 	threshold, compared, identical := s.encoder.manifest.Threshold, 0, 0
-	for _, python := range testenv.JSONLines[line](t, "testdata/parity.jsonl") {
+	for _, python := range testenv.JSONLines[line](t, file) {
 		got := line{Text: python.Text, Words: []string{}, Windows: []tokens{}, Candidates: python.Candidates}
 		for _, word := range text.Words(python.Text) {
 			got.Words = append(got.Words, python.Text[word.Start:word.End])

@@ -63,12 +63,15 @@ func TestAVectorHasLength1AndDependsOnItsTextAlone(t *testing.T) {
 }
 
 func TestGoAndPythonAgreeOnVectors(t *testing.T) {
+	checkParityOfVectors(t, newEmbedder(t), "testdata/parity.jsonl")
+}
+
+func checkParityOfVectors(t *testing.T, e *Embedder, file string) {
 	type line struct {
 		Text   string
 		Vector []float32 // Its first numbers.
 	}
-	e := newEmbedder(t)
-	for _, python := range testenv.JSONLines[line](t, "testdata/parity.jsonl") {
+	for _, python := range testenv.JSONLines[line](t, file) {
 		got, err := e.Vectors(t.Context(), python.Text)
 		testenv.Check(t, err)
 		// CPUs round differently.

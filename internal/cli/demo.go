@@ -163,8 +163,12 @@ func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
 		}
 	}
 	newer, err := versions.NewerBuiltin(ctx, db, active)
-	writeNewerModel(os.Stdout, newer)
-	if newer != "" {
+	// The multilingual model is as new, so one replay is enough.
+	unread := adviseOnUnread(ctx, os.Stdout, db)
+	if !unread {
+		writeNewerModel(os.Stdout, newer)
+	}
+	if unread || newer != "" {
 		fmt.Println("Run that in another terminal, while this demo serves or opine local runs.")
 	}
 	return err

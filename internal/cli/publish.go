@@ -12,6 +12,7 @@ import (
 	"opine/internal/importing"
 	"opine/internal/kafka"
 	"opine/internal/record"
+	"opine/internal/store"
 )
 
 func (a *app) publish() *cobra.Command {
@@ -57,6 +58,7 @@ func (a *app) publish() *cobra.Command {
 				counts["topic"], counts["imports"] = a.Topic, rows.Imports()
 				err = newJSON(os.Stdout).Encode(counts)
 			}
+			a.adviseOnLanguages(cmd.Context(), rows)
 			return errors.Join(err, rows.Finish())
 		},
 	}
@@ -79,15 +81,32 @@ func preview(ctx context.Context, rows *importing.Files, printed bool) error {
 	return errors.Join(err, out.Flush())
 }
 
+// databaseOfTopic returns nil if none is known. The local ClickHouse says nothing of a Kafka that is elsewhere.
+func (a *app) databaseOfTopic() *store.DB {
+	if a.ClickHouse != "" || a.Brokers == "" {
+		if db, err := a.OpenDB(); err == nil {
+			return db
+		}
+	}
+	return nil
+}
+
+// adviseOnLanguages tells of the rows that only the multilingual model would read.
+func (a *app) adviseOnLanguages(ctx context.Context, rows *importing.Files) {
+	db := a.databaseOfTopic()
+	if db != nil {
+		defer db.Close()
+	}
+	if advice := rows.LanguageAdvice(ctx, db); advice != nil {
+		writeUnread(a.stderr, advice.Why, advice.Command)
+	}
+}
+
 // send publishes the files. It lists them in the history at once if there is a database, and needs none.
 func (a *app) send(ctx context.Context, rows *importing.Files, partitions int) error {
 	to := importing.Destination{Progress: func(sent int) { a.stderr.progress("Publishing", int64(sent), rows.Total()) }}
-	// The local ClickHouse says nothing of a Kafka that is elsewhere.
-	if a.ClickHouse != "" || a.Brokers == "" {
-		if db, err := a.OpenDB(); err == nil {
-			defer db.Close()
-			to.DB = db
-		}
+	if to.DB = a.databaseOfTopic(); to.DB != nil {
+		defer to.DB.Close()
 	}
 	client, err := a.OpenKafka(a.Topic)
 	if err != nil {

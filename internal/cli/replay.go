@@ -20,7 +20,8 @@ func (a *app) replay() *cobra.Command {
 			"The same command resumes after a kill, and shares the work when run on more machines.",
 		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n" +
 			"  opine replay --model my-model --promote\n" +
-			"  opine replay --model builtin --promote",
+			"  opine replay --model builtin --promote\n" +
+			"  opine replay --model multilingual --promote",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			switch {

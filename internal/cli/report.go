@@ -55,6 +55,7 @@ func (a *app) report() *cobra.Command {
 			if report.isEmpty() {
 				a.explainEmpty(cmd.Context(), db, scope, grouping)
 			}
+			defer adviseOnUnread(cmd.Context(), a.stderr, db)
 			switch {
 			case asJSON:
 				return newJSON(os.Stdout).Encode(report)

@@ -65,6 +65,9 @@ func (a *app) score() *cobra.Command {
 			if err := a.scoreRows(cmd.Context(), scorer, rows, format, out); err != nil {
 				return err
 			}
+			if !a.InferConfig(a.log).AnyLanguage {
+				writeUnread(a.stderr, rows.UnreadBy(bundle.Languages()), "the same command with --model multilingual")
+			}
 			return rows.Finish()
 		},
 	}

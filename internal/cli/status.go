@@ -62,6 +62,7 @@ func (a *app) status() *cobra.Command {
 			if asJSON {
 				return newJSON(os.Stdout).Encode(report)
 			}
+			defer adviseOnUnread(ctx, os.Stdout, db)
 			return writeStatus(os.Stdout, report)
 		},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"opine/internal/insight"
 	"opine/internal/kafka"
 	"opine/internal/ops"
 	"opine/internal/store"
@@ -30,6 +31,10 @@ type newerModel struct {
 	Name string `json:"newer_model" doc:"The built-in model if it is newer than the active one, and otherwise empty"`
 }
 
+type unreadReviews struct {
+	Why string `json:"why" doc:"A sentence if they are many, and otherwise empty"`
+}
+
 type deadLetter struct {
 	Position   string    `json:"position" doc:"As opine dlq takes it"`
 	ReviewID   string    `json:"review_id"`
@@ -44,6 +49,11 @@ func (a api) pipeline() {
 	route(a, "GET /api/dead-letters", "The active version's first 100 dead letters", a.deadLetters)
 	route(a, "GET /api/newer-model", "Whether opine replay --model builtin --promote would bring a newer model",
 		a.newerModel)
+	route(a, "GET /api/unread", "Whether opine replay --model multilingual --promote would read many more reviews",
+		func(ctx context.Context, _ *struct{}) (unreadReviews, error) {
+			why, err := insight.New(a.db).Unread(ctx, "")
+			return unreadReviews{why}, err
+		})
 	route(a, "GET /api/versions", "The versions, with the progress of replays",
 		func(ctx context.Context, _ *struct{}) ([]versions.Listed, error) {
 			return versions.List(ctx, a.db)

@@ -42,6 +42,8 @@ type Files struct {
 	// unknown counts the ratings and times that could not be read, by cause.
 	unknown  map[string]*remark
 	repeated remark
+	// unread counts the reviews that a model of English would turn away.
+	unread text.Unread
 }
 
 // remark counts the accepted rows that one warning is about, and keeps the first as an example.
@@ -146,6 +148,8 @@ func (f *Files) count(in File, row *export.Row) error {
 	f.accepted++
 	if row.Deleted {
 		f.deletes++
+	} else {
+		f.checkLanguage(row.Review)
 	}
 	if row.Repeated {
 		f.repeated.add(in, row, row.ID)

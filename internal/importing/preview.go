@@ -39,6 +39,8 @@ type FilePreview struct {
 	Chosen  map[export.Role][]string `json:"chosen" doc:"The columns that each role has"`
 	Mapping []MappedField            `json:"mapping" doc:"The same in words, with scales and attributes"`
 	Notes   []string                 `json:"notes" doc:"What was passed over or left unknown"`
+	// Unread is set if the model would turn many of the reviews away, and the multilingual one would not.
+	Unread *Advice `json:"unread,omitempty"`
 
 	First    []PreviewedReview `json:"first"`
 	Reviews  int               `json:"reviews" doc:"The rows that would be sent, deletes included"`
@@ -128,7 +130,7 @@ func (p *FilePreview) fail(err error) {
 
 // read goes through all of a file as sending would, so that every fault shows before anything is sent.
 // It returns the first message.
-func (p *FilePreview) read(ctx context.Context, file File) (first *record.Record, _ error) {
+func (p *FilePreview) read(ctx context.Context, db *store.DB, file File) (first *record.Record, _ error) {
 	p.Format, p.Chosen, p.Notes = file.Format(), file.Chosen(), append(p.Notes, file.Notes()...)
 	p.Columns = columnsOf(file.Columns())
 	for _, choice := range file.Choices() {
@@ -154,7 +156,7 @@ func (p *FilePreview) read(ctx context.Context, file File) (first *record.Record
 		return err
 	})
 	p.Reviews, p.Deletes, p.Rejected = files.accepted, files.deletes, files.rejected
-	p.Notes = append(p.Notes, files.remarks()...)
+	p.Notes, p.Unread = append(p.Notes, files.remarks()...), files.LanguageAdvice(ctx, db)
 	for line := range strings.Lines(faults.String()) {
 		p.Faults = append(p.Faults, text.Printable(strings.TrimPrefix(line, file.Name), 300))
 	}

@@ -139,7 +139,7 @@ func (u *Upload) open(ctx context.Context, p *FilePreview) (_ *Files, err error)
 	var first *record.Record
 	if file.File, err = export.Open(ctx, u.Name, content, options); err == nil {
 		files.Add(file)
-		first, err = p.read(ctx, file)
+		first, err = p.read(ctx, u.of.db, file)
 	}
 	if err == nil {
 		err = checkMapping(ctx, u.of.db, u.of.topic, *first)

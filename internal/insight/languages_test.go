@@ -19,6 +19,7 @@ func TestALanguageThatTheModelDoesNotReadIsNotComparedAsOneWithoutComplaints(t *
 	same(t, "the columns", namesOf(must(r.Compare(t.Context(), Filter{}, across, 10)).Columns),
 		[]string{"de", "en", "es", "fr", "it"})
 	same(t, "what stands out", len(must(r.Standouts(t.Context(), Filter{}, across)).Standouts), 0)
+	same(t, "Swedish is no reason to change the model", must(r.Unread(t.Context(), "")), "")
 	same(t, "the filter finds them",
 		must(r.Reviews(t.Context(), Filter{Languages: []string{"sv"}}, Search{}, 0, 1)).Total, uint64(400))
 }

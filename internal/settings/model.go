@@ -8,27 +8,26 @@ import (
 	"go.uber.org/zap"
 
 	"opine/infer"
+	"opine/infer/multilingual"
 )
-
-// builtinName is what --model calls the built-in bundle.
-const builtinName = "builtin"
 
 // rememberedSentences take about 8 MB.
 const rememberedSentences = 20_000
 
 // ChosenBundle returns the bundle that --model names, or nil if it is not set.
-// A user's own bundle in a folder called builtin comes before the built-in one.
+// A user's own bundle in a folder called builtin or multilingual comes before the one that opine has of that name.
 func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
 	if s.model == "" {
 		return nil, nil
 	}
-	if s.model == builtinName && !holdsBundle(s.model) {
-		return infer.Builtin()
+	embedded := map[string]func() (*infer.Bundle, error){"builtin": infer.Builtin, "multilingual": multilingual.Bundle}
+	if open, known := embedded[s.model]; known && !holdsBundle(s.model) {
+		return open()
 	}
 	bundle, err := infer.OpenBundle(os.DirFS(s.model))
 	if err != nil {
-		return nil, fmt.Errorf("--model %s: %w\nTry: builtin, or the folder of a bundle as opine-train writes it",
-			s.model, err)
+		return nil, fmt.Errorf("--model %s: %w\n"+
+			"Try: builtin, multilingual, or the folder of a bundle as opine-train writes it", s.model, err)
 	}
 	return bundle, nil
 }

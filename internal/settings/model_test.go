@@ -25,7 +25,8 @@ func TestModelBuiltinIsTheBuiltinBundleUnlessAFolderOfThatNameHoldsOne(t *testin
 		}
 	}
 	expect("builtin", builtin.Name())
-	expect("./builtin", "Try: builtin, or the folder")
+	expect("./builtin", "Try: builtin, multilingual, or the folder")
+	expect("multilingual", "bdtf-multilingual")
 
 	testenv.Check(t, os.Mkdir("builtin", 0o700))
 	expect("builtin", builtin.Name())

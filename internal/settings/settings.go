@@ -52,7 +52,7 @@ func (s *Settings) Declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "",
 		"`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
 	flags.StringVar(&s.model, "model", "",
-		"`DIR` of a bundle, or builtin (default: the database's active model, or else the built-in one)")
+		"`DIR` of a bundle, builtin or multilingual (default: the database's active model, or else the built-in one)")
 	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
 	flags.IntVar(&s.parallelBatches, "workers", 0,
 		"batches that the model runs at once (default: one per core, or two on a GPU)")

@@ -210,3 +210,6 @@ func hasCode(err error, codes ...int32) bool {
 	exception, ok := errors.AsType[*clickhouse.Exception](err)
 	return ok && slices.Contains(codes, exception.Code)
 }
+
+// IsMissing reports whether a query failed for want of its database or table, as it does before the first migration.
+func IsMissing(err error) bool { return hasCode(err, unknownDatabase, unknownTable) }

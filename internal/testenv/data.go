@@ -50,8 +50,8 @@ func RealReviews(t testing.TB, n int) []schemas.Review {
 	return reviews[:n]
 }
 
-// LabelledFindings returns the dev set of English findings, as results.
-func LabelledFindings(t testing.TB) (labelled []schemas.Result) {
+// LabelledFindings returns a dev set of findings, "english" or "languages", as results.
+func LabelledFindings(t testing.TB, set string) (labelled []schemas.Result) {
 	t.Helper()
 	type line struct {
 		Text      string
@@ -64,7 +64,7 @@ func LabelledFindings(t testing.TB) (labelled []schemas.Result) {
 		}
 	}
 	span := func(at [2]int) schemas.Span { return schemas.Span{Start: at[0], End: at[1]} }
-	for _, row := range JSONLines[line](t, filepath.Join(Data(t), "findings", "english-dev.jsonl.gz")) {
+	for _, row := range JSONLines[line](t, filepath.Join(Data(t), "findings", set+"-dev.jsonl.gz")) {
 		result := schemas.Result{Review: schemas.Review{Text: row.Text}}
 		for _, at := range row.Sentences {
 			sentence := schemas.NewSentence(at[0], at[1])

@@ -29,7 +29,7 @@ type clues struct {
 	words, endings map[string]clue
 	scripts        []*unicode.RangeTable // Those of the model's languages, besides Latin.
 	accentsForeign bool
-	// abroad are the model's languages that the lexicon has, besides English. Their words are never foreign.
+	// abroad are the model's languages that the lexicon has, besides English. Their words prove nothing against it.
 	abroad []string
 	// inLexicon says that it has all of them.
 	inLexicon bool
@@ -146,7 +146,7 @@ func (c clues) count(sentence string) tally {
 		inRow++
 		t.words, t.phrase = t.words+1, max(t.phrase, inRow)
 		found, weight := c.find(word, initial(sentence[span.End:]))
-		if found.foreign && len(c.abroad) > 0 && isCommonIn(c.abroad, word) { // "cena" is also Polish.
+		if found.foreign && found.sure && len(c.abroad) > 0 && isCommonIn(c.abroad, word) { // "cena" is also Polish.
 			continue
 		}
 		s := &t.own

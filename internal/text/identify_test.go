@@ -129,6 +129,24 @@ func TestTheMultilingualModelReadsAnOriginalAndNotItsTranslation(t *testing.T) {
 	}
 }
 
+func TestOnlyManyUnreadReviewsAreWorthAChangeOfModel(t *testing.T) {
+	var u Unread
+	expect := func(u Unread, want string) {
+		t.Helper()
+		if got, _, _ := strings.Cut(u.Sentence(), ", which"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	u.Add("sv", 8, 8)
+	u.Add("fr", 2, 2)
+	expect(u, "")
+	u.Add("nl", 10, 10)
+	expect(u, "60% of the reviews are in Dutch or French")
+	expect(u.Without([]string{"en", "nl-BE"}), "")
+	u.Add("en", 300, 0)
+	expect(u, "")
+}
+
 // With -v it prints the figures of docs/text.md.
 func TestTheMultilingualModelTurnsOtherLanguagesAway(t *testing.T) {
 	type rate struct{ wrong, of int }

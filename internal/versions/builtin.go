@@ -12,8 +12,28 @@ import (
 	"opine/internal/store"
 )
 
-//go:embed sql/select_bundle_format.sql
-var selectBundleFormat string
+var (
+	//go:embed sql/select_bundle_format.sql
+	selectBundleFormat string
+	//go:embed sql/select_bundle_languages.sql
+	selectBundleLanguages string
+)
+
+// ReplayMultilingual is the command that moves a database to the multilingual model.
+const ReplayMultilingual = "opine replay --model multilingual --promote"
+
+// ActiveLanguages returns the tags of the languages that a database's model reads, or [store.ErrNoVersion].
+func ActiveLanguages(ctx context.Context, db *store.DB) (languages []string, _ error) {
+	active, err := db.ActiveVersion(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = db.QueryRow(ctx, selectBundleLanguages, clickhouse.Named("bundle", active.Bundle)).Scan(&languages)
+	if err != nil {
+		return nil, fmt.Errorf("read the languages of bundle %s: %w", active.Bundle, err)
+	}
+	return languages, nil
+}
 
 // ReleasedBuiltins returns the id of the bundle that each release so far had built in.
 func ReleasedBuiltins() []string {

@@ -18,7 +18,7 @@ from .network.encoding import Encoder
 SAME_PROBLEM = 0.5
 """Two groups are one problem if their members' mean cosine is at least this."""
 SAME_PROBLEM_MULTILINGUAL = 0.58
-"""That encoder's vectors lie closer together, and here its groups are as pure as the English ones."""
+"""That encoder's vectors lie closer together. Here its groups are as pure as the English ones."""
 
 _EPOCHS = 2
 _RATE = 1e-4

@@ -5,6 +5,7 @@ import { currentPage, sections } from "./pages.js";
 import { Navigation } from "./parts/navigation.js";
 import { Failure } from "./parts/panel.js";
 import { Filtered, NoReviews } from "./parts/selection.js";
+import { unreadNotice } from "./parts/unread.js";
 import { keepPlace, startAtTheTop } from "./place.js";
 import { followLink, param, params, to } from "./route.js";
 import { SampleNotice } from "./user.js";
@@ -24,6 +25,10 @@ function App() {
   const subject = useSubject(state, version);
 
   const page = currentPage();
+  // It reads all figures, so it is asked once a minute. Beside an import, it follows at once.
+  const tellsOfUnread = version && ["", "overview", "pipeline", "imports"].includes(page.name) && !param("upload");
+  const asOf = page.name === "imports" ? state?.refreshed_at : state?.refreshed_at?.slice(0, "2026-01-31T12:00".length);
+  const unread = useRequest("unread", tellsOfUnread ? {} : null, `${state?.version} ${asOf}`).data?.why;
   const title = page.title ?? subject.data?.label ?? "";
   const products = page.unfiltered ? "" : params("product").join(", ");
   document.title = [title, products, "opine"].filter(Boolean).join(" · ");
@@ -51,7 +56,8 @@ function App() {
           <button onClick=${() => location.reload()}>Show ${state.version}</button>
         </p>`}
       ${state?.themes_pending && !page.unfiltered && html`<p class="notice" role="status">The themes are being applied to all reviews. Until that is done, pages by theme are slower.</p>`}
-      ${newerModel && ["", "overview", "pipeline"].includes(page.name) && html`
+      ${tellsOfUnread && unread && unreadNotice("unread", unread, "opine replay --model multilingual --promote")}
+      ${newerModel && !unread && ["", "overview", "pipeline"].includes(page.name) && html`
         <p class="notice" id="newer-model">
           These results come from an older model. To score all reviews with the one that is built in now,
           run <code>opine replay --model builtin --promote</code>.

@@ -2,6 +2,7 @@ import { address, send } from "../api.js";
 import { counted, day } from "../format.js";
 import { html, useEffect, useRef, useState } from "../libraries.js";
 import { once } from "../parts/dialog.js";
+import { unreadNotice } from "../parts/unread.js";
 import { choices, controls } from "./choices.js";
 import { sentence, size, withFields } from "./words.js";
 
@@ -105,7 +106,7 @@ const samples = (columns) => html`
   </dl>`;
 
 /** @param {FilePreview} preview */
-function firstReviews({ first, rejected, faults, notes, mapping }) {
+function firstReviews({ first, rejected, faults, notes, mapping, unread }) {
   const unused = mapping.find((line) => line.field === "not used")?.from;
   return html`
     ${rejected > 0 && html`
@@ -114,6 +115,7 @@ function firstReviews({ first, rejected, faults, notes, mapping }) {
         ${faults.map((fault) => html`<p>${sentence(withFields(fault))}</p>`)}
         ${rejected > faults.length && html`<p>And ${counted(rejected - faults.length, "other")}.</p>`}
       </details>`}
+    ${unread && unreadNotice("will-be-unread", unread.why, unread.command)}
     ${notes.map((note) => html`<p class="notice">${sentence(withFields(note))}</p>`)}
     <h3>The first reviews, as opine reads them</h3>
     <ul class="reviews">${first.map(review)}</ul>
