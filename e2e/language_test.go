@@ -44,7 +44,8 @@ sv,Maten var väldigt dålig och personalen otrevlig.
 	s.run(t, "report").says(t, why, "Try: "+replay)
 	start(t, "score", file).exits(t, 0).says(t, why, "--model multilingual")
 	b := newBrowser(t)
-	b.open(dashboardOf(t, s.start(t, "dashboard", "--listen", "0")))
+	home := dashboardOf(t, s.start(t, "dashboard", "--listen", "0"))
+	b.open(home)
 	b.shows("#unread code", replay)
 
 	s.run(t, strings.Fields(replay)[1:]...)
@@ -54,6 +55,8 @@ sv,Maten var väldigt dålig och personalen otrevlig.
 		"['de','en','fr']", "['es']")
 	s.expect(t, "SELECT aspect, aspect_text, category FROM findings WHERE language = 'es'",
 		"habitación|habitaciones|cleanliness")
+	b.open(home + "?page=compare&across=language&by=category")
+	b.shows("#comparison thead bdi", "German", "English", "Spanish", "French")
 	for _, command := range [][]string{{"report"}, {"publish", "--dry-run", file}} {
 		if p := s.run(t, command...); strings.Contains(p.stderr.String(), "multilingual") {
 			t.Errorf("%s still says: %s", command[0], p.stderr.String())

@@ -89,6 +89,7 @@ func TestAReviewHasItsLanguageWhetherOrNotTheModelReadsIt(t *testing.T) {
 		"Bardzo dobry produkt, szybka dostawa, polecam":   "pl",
 		"Yeh app bahut bekar hai, bilkul kaam nahi karta": "hi",
 		"Το δωμάτιο ήταν καθαρό":                          "el",
+		"מלון חדש נקי ומסודר. מתקנים חדשים.":              "he",
 	} {
 		split := Read("", text, allSeven(t))
 		if split.Language != want || split.Unsupported != (want != "" && !ReadByMultilingual(want)) {

@@ -16,6 +16,9 @@ const (
 	maxGuessedBytes = 2 << 10
 )
 
+// canonical spells a language one way: Mandarin is "zh", and Hebrew "he" and not "iw".
+const canonical = language.Macro | language.Deprecated
+
 // Languages tells text in a model's languages from other text. In doubt, text is the model's,
 // since a review that is turned away is lost to every figure. It is safe for concurrent use.
 //
@@ -37,7 +40,7 @@ func NewLanguages(tags []string) (Languages, error) {
 	var codes []string
 	var scripts []*unicode.RangeTable
 	for _, name := range tags {
-		tag, err := language.Macro.Parse(name)
+		tag, err := canonical.Parse(name)
 		if err != nil {
 			return Languages{}, fmt.Errorf("%q is no language tag, such as en or pt-BR", name)
 		}
@@ -72,7 +75,7 @@ func letters(script language.Script) []*unicode.RangeTable {
 
 // code returns the tag that a manifest would give a language of the detector's.
 func code(lang whatlanggo.Lang) string {
-	base, _ := language.Macro.Make(lang.Iso6393()).Base()
+	base, _ := canonical.Make(lang.Iso6393()).Base()
 	return base.String()
 }
 
