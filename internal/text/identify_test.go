@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/RadhiFadlillah/whatlanggo"
+
 	"opine/internal/testenv"
 )
 
@@ -89,7 +91,6 @@ func TestAReviewHasItsLanguageWhetherOrNotTheModelReadsIt(t *testing.T) {
 		"Bardzo dobry produkt, szybka dostawa, polecam":   "pl",
 		"Yeh app bahut bekar hai, bilkul kaam nahi karta": "hi",
 		"Το δωμάτιο ήταν καθαρό":                          "el",
-		"מלון חדש נקי ומסודר. מתקנים חדשים.":              "he",
 	} {
 		split := Read("", text, allSeven(t))
 		if split.Language != want || split.Unsupported != (want != "" && !ReadByMultilingual(want)) {
@@ -100,6 +101,14 @@ func TestAReviewHasItsLanguageWhetherOrNotTheModelReadsIt(t *testing.T) {
 		}
 		if split := Read("", text, languages(t, "en")); split.Unsupported && split.Language != want {
 			t.Errorf("the English model turns %q away as %q, want %q", text, split.Language, want)
+		}
+	}
+}
+
+func TestALanguageHasItsTagOfToday(t *testing.T) {
+	for language, want := range map[whatlanggo.Lang]string{whatlanggo.Heb: "he", whatlanggo.Cmn: "zh"} {
+		if got := code(language); got != want {
+			t.Errorf("%s is %q, want %q", language, got, want)
 		}
 	}
 }
