@@ -30,6 +30,14 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 		return upload, upload.Preview(ctx)
 	}
 
+	manifest := map[string][]byte{"manifest.json": []byte(`{"languages": ["en"]}`)}
+	testenv.Check(t, s.db.SaveBundle(ctx, s.version.Bundle, manifest))
+	french, shown := receive("avis.txt", "Je suis très déçu.\nNous avons trop attendu.\nLa chambre est très propre.\n")
+	if a := shown.Unread; a == nil || !strings.HasPrefix(a.Why, "100% of the reviews are in French") ||
+		!strings.Contains(a.Command, "--model multilingual") {
+		t.Errorf("%s gets the advice %+v", french.Name, a)
+	}
+
 	const header = "id,date,zz,text\n"
 	upload, p := receive(
 		"../may.csv",
