@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"opine/internal/kafka"
 	"opine/internal/edits"
+	"opine/internal/kafka"
 	"opine/internal/ops"
 	"opine/internal/record"
 	"opine/internal/source"

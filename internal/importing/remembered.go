@@ -60,7 +60,10 @@ func remembered(
 		if reflect.DeepEqual(r, Reading{}) {
 			break
 		}
-		if slices.ContainsFunc(layoutOf(headers[way]), func(c uint32) bool { return !slices.Contains(one.Report.Layout, c) }) {
+		if slices.ContainsFunc(
+			layoutOf(headers[way]),
+			func(c uint32) bool { return !slices.Contains(one.Report.Layout, c) },
+		) {
 			delete(r.Columns, export.Text) // The new column may hold prose.
 		}
 		return r, one.File, nil

@@ -87,7 +87,8 @@ func (u *Upload) read(r *Reading) {
 		} else {
 			a.preview.Reading, a.preview.RememberedFrom, err = remembered(ctx, u.of.db,
 				func(options table.Options) ([]string, error) { return u.header(ctx, options) })
-			if r := &a.preview.Reading; r.Encoding != "" && !strings.HasPrefix(strings.ToLower(r.Encoding), "utf-16") && u.isUTF8() {
+			if r := &a.preview.Reading; r.Encoding != "" && !strings.HasPrefix(strings.ToLower(r.Encoding), "utf-16") &&
+				u.isUTF8() {
 				r.Encoding = "" // Only the last file had been through a spreadsheet.
 			}
 		}

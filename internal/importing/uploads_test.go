@@ -62,7 +62,7 @@ func TestAnUploadIsShownCorrectedImportedAndItsChoicesRemembered(t *testing.T) {
 		t.Errorf("with dates in no clear order: %v, and %+v", err, p)
 	}
 	choices := Reading{
-		Columns: map[export.Role][]string{export.Product: {"zz"}, export.Text: {"text"}},
+		Columns:   map[export.Role][]string{export.Product: {"zz"}, export.Text: {"text"}},
 		DateOrder: "dmy", ExportedAt: "2026-05-01", Encoding: "windows-1252",
 	}
 	testenv.Check(t, upload.Read(choices))

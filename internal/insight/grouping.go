@@ -39,7 +39,9 @@ func (q query) counting(problems ...*catalogue.Problem) query {
 	groups, codes, names := []uint64{}, []uint64{}, []string{}
 	for _, p := range problems {
 		groups, names = append(groups, p.Groups...), append(names, slices.Repeat([]string{p.Name}, len(p.Groups))...)
-		codes = append(codes, slices.Repeat([]uint64{subjectKey(ByProblem, p.Name) + sentimentBits(p)}, len(p.Groups))...)
+		codes = append(
+			codes,
+			slices.Repeat([]uint64{subjectKey(ByProblem, p.Name) + sentimentBits(p)}, len(p.Groups))...)
 	}
 	return q.with("groups", groups).with("group_codes", codes).with("group_problems", names)
 }

@@ -127,7 +127,8 @@ func (p piece) dropLabels(changed map[[2]string][]finding) {
 		findings, isChanged := changed[[2]string{g.Label.Topic, g.Label.ReviewID}]
 		if isChanged && !slices.ContainsFunc(findings, func(f finding) bool { return f.Words == g.Label.Words }) {
 			p.SetLabel(g, grouping.Label{})
-			if g.Size == 1 && !slices.ContainsFunc(findings, func(f finding) bool { return f.group == g.ID && f.Words != "" }) {
+			if g.Size == 1 &&
+				!slices.ContainsFunc(findings, func(f finding) bool { return f.group == g.ID && f.Words != "" }) {
 				p.Retire(g) // It has no other finding, so the search of all history for one is spared.
 			} else {
 				p.unlabelled = append(p.unlabelled, g)

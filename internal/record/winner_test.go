@@ -23,7 +23,10 @@ func TestALiveDeleteHoldsWheneverALaterBackfillIsRead(t *testing.T) {
 			settled, _ := known.Settle(r)
 			stored = append(stored, settled)
 		}
-		if winner := slices.MaxFunc(stored, func(a, b Row) int { return a.Order().Cmp(b.Order()) }); !winner.Result.Deleted {
+		if winner := slices.MaxFunc(
+			stored,
+			func(a, b Row) int { return a.Order().Cmp(b.Order()) },
+		); !winner.Result.Deleted {
 			t.Errorf("with the backfill at place %d, %q is left", place, winner.Result.Text)
 		}
 	}

@@ -146,7 +146,8 @@ func TestWhatIsGroupedAndInWhichWords(t *testing.T) {
 		{"Pésima atención.", "atención", "Pésima", "staff", "pésima atención / pésima atención / vague"},
 	} {
 		span := func(words string) schemas.Span {
-			start := utf8.RuneCountInString(c.text[:strings.Index(c.text, words)])
+			before, _, _ := strings.Cut(c.text, words)
+			start := utf8.RuneCountInString(before)
 			return schemas.Span{Text: words, Start: start, End: start + utf8.RuneCountInString(words)}
 		}
 		review := Review{Product: "acme.com", Text: []rune(c.text), Language: text.LanguageOf(c.text)}
