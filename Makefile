@@ -98,7 +98,7 @@ test-race: all kafka
 test-oldest: all kafka $(CHDB_OLDEST)
 	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/importing ./internal/insight ./sink ./aggregate
 
-# Rewrites the list of the public surface, docs/configuration.md and docs/metrics.md.
+# Rewrites the list of the public surface, docs/reference/settings.md and docs/reference/metrics.md.
 reference: all kafka
 	go test -count=1 -v -run 'PublicSurface|ReferencePages|EveryRelease' ./e2e -rewrite
 
@@ -224,7 +224,7 @@ eval-multilingual: build build/labelled
 	$(TRAIN) m-absa --data $(DATA) --opine bin/opine --model multilingual
 
 reproduce: $(VENV)/ready
-	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/model.md
+	$(TRAIN) reproduce --data $(DATA) --results train/papers.json --document docs/background/model.md
 
 clean:
 	rm -rf bin build dist .native $(WEB)/node_modules

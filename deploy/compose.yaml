@@ -1,11 +1,11 @@
-# All of opine on one machine, with every port on loopback. docs/deploy.md says how to start it.
+# All of opine on one machine, with every port on loopback. docs/how-to/deploy.md says how to start it.
 name: opine
 
 x-opine: &opine
   build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
   environment: &settings
     OPINE_BROKERS: kafka:19092
-    OPINE_CLICKHOUSE: clickhouse://opine:${CLICKHOUSE_PASSWORD:?set it in deploy/.env, as docs/deploy.md shows}@clickhouse:9000/opine
+    OPINE_CLICKHOUSE: clickhouse://opine:${CLICKHOUSE_PASSWORD:?set it in deploy/.env, as docs/how-to/deploy.md shows}@clickhouse:9000/opine
   depends_on:
     kafka: {condition: service_healthy}
     clickhouse: {condition: service_healthy}
@@ -42,7 +42,7 @@ services:
     command: [dashboard, --listen, "0.0.0.0:8080"]
     environment:
       <<: *settings
-      OPINE_DASHBOARD_PASSWORD: ${DASHBOARD_PASSWORD:?set it in deploy/.env, as docs/deploy.md shows}
+      OPINE_DASHBOARD_PASSWORD: ${DASHBOARD_PASSWORD:?set it in deploy/.env, as docs/how-to/deploy.md shows}
     ports: ["127.0.0.1:8080:8080"]
 
   kafka:
@@ -80,7 +80,7 @@ services:
     environment:
       CLICKHOUSE_USER: opine
       CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD}
-      GRAFANA_PASSWORD: ${GRAFANA_PASSWORD:?set it in deploy/.env, as docs/deploy.md shows}
+      GRAFANA_PASSWORD: ${GRAFANA_PASSWORD:?set it in deploy/.env, as docs/how-to/deploy.md shows}
     healthcheck:
       test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:8123/ping"]
       interval: 5s

@@ -13,7 +13,7 @@ func TestTheArchitecturePageNamesFilesThatExistEachOnce(t *testing.T) {
 	t.Parallel()
 	named := map[string]bool{}
 	for _, match := range regexp.MustCompile("`([\\w/]+/\\w+\\.(?:go|sql|js))`").
-		FindAllStringSubmatch(repositoryFile(t, "docs/architecture.md"), -1) {
+		FindAllStringSubmatch(repositoryFile(t, "docs/background/architecture.md"), -1) {
 		path := match[1]
 		if _, err := os.Stat(filepath.Join(testenv.Root(), path)); err != nil {
 			t.Error(err)

@@ -40,7 +40,7 @@ func composeServices(t *testing.T) map[string]composeService {
 		compose = []string{"docker-compose"}
 	}
 	var passwords []string
-	for _, name := range regexp.MustCompile(`[A-Z]+_PASSWORD`).FindAllString(repositoryFile(t, "docs/deploy.md"), -1) {
+	for _, name := range regexp.MustCompile(`[A-Z]+_PASSWORD`).FindAllString(repositoryFile(t, "docs/how-to/deploy.md"), -1) {
 		passwords = append(passwords, name+"="+localPassword(t))
 	}
 	var project struct{ Services map[string]composeService }

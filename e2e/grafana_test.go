@@ -70,7 +70,7 @@ func TestGrafanasPanelsAndTheManualsQueriesGiveRows(t *testing.T) {
 	s.expect(t, expanded(panels[1], "*"), "3")
 	s.expect(t, expanded(panels[1], source), "2")
 	for _, example := range regexp.MustCompile("(?s)```sql\n(.*?)```").
-		FindAllStringSubmatch(repositoryFile(t, "docs/sql.md"), -1) {
+		FindAllStringSubmatch(repositoryFile(t, "docs/reference/sql.md"), -1) {
 		if strings.HasPrefix(example[1], "ALTER") {
 			testenv.Check(t, s.db.Exec(t.Context(), example[1]))
 		} else {

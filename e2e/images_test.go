@@ -90,7 +90,7 @@ func TestTheDeploymentNamesThisRelease(t *testing.T) {
 	t.Parallel()
 	want, tag := release(t), regexp.MustCompile(`(?:opine(?:-cuda)?[:-]|newTag: )(\d+\.\d+\.\d+)`)
 	for _, path := range []string{
-		"deploy/Dockerfile", "deploy/kubernetes/settings/kustomization.yaml", "docs/deploy.md", "docs/install.md",
+		"deploy/Dockerfile", "deploy/kubernetes/settings/kustomization.yaml", "docs/how-to/deploy.md", "docs/start/install.md",
 	} {
 		matches := tag.FindAllStringSubmatch(repositoryFile(t, path), -1)
 		if len(matches) == 0 || slices.ContainsFunc(matches, func(match []string) bool { return match[1] != want }) {

@@ -122,7 +122,7 @@ func (all manifests) container(t *testing.T, name string) container {
 			files = all["ConfigMap/"+volume.ConfigMap.Name].Data
 		case volume.Secret != nil:
 			for _, key := range regexp.MustCompile(`--from-file=([\w-]+)`).
-				FindAllStringSubmatch(repositoryFile(t, "docs/deploy.md"), -1) {
+				FindAllStringSubmatch(repositoryFile(t, "docs/how-to/deploy.md"), -1) {
 				files[key[1]] = localPassword(t)
 			}
 		case volume.Claim != nil:

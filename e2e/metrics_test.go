@@ -101,7 +101,7 @@ func TestMetricsCountWhatIsStoredAndHaveAllThatTheAlertsUse(t *testing.T) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	rules, manual := repositoryFile(t, "deploy/prometheus/alerts.yml"), repositoryFile(t, "docs/operations.md")
+	rules, manual := repositoryFile(t, "deploy/prometheus/alerts.yml"), repositoryFile(t, "docs/how-to/operate.md")
 	_, page := endpoints.get(t, "/metrics")
 	for _, name := range regexp.MustCompile(`opine_\w+`).
 		FindAllString(rules+manual+repositoryFile(t, "deploy/grafana/dashboards/pipeline.json"), -1) {

@@ -142,7 +142,7 @@ func TestTheReferencePagesAreCurrent(t *testing.T) {
 	families, worker, _ := metricFamilies(t, newSetup(t))
 	worker.signal(t, os.Interrupt).exits(t, 0)
 	for path, want := range map[string]string{
-		"docs/configuration.md": configurationPage(helpPages(t, "")), "docs/metrics.md": metricsPage(families),
+		"docs/reference/settings.md": configurationPage(helpPages(t, "")), "docs/reference/metrics.md": metricsPage(families),
 	} {
 		if *rewrite {
 			testenv.Check(t, os.WriteFile(filepath.Join(testenv.Root(), path), []byte(want), 0o644))

@@ -28,7 +28,7 @@ type shards [2]*database
 
 func newShards(t *testing.T) (c shards) {
 	users := map[string]string{}
-	for _, line := range slices.Concat(documented(t, "security", grantLine), documented(t, "cluster", grantLine)) {
+	for _, line := range slices.Concat(documented(t, "secure", grantLine), documented(t, "use-a-cluster", grantLine)) {
 		users[line[2]] += "<query>" + line[1] + "</query>"
 	}
 	users["first_release_admin"] = strings.ReplaceAll(users["opine_admin"], ", "+grantsSinceFirstRelease, "")
@@ -111,7 +111,7 @@ func (c shards) onEach(t *testing.T, query string) (answers []string) {
 func (c shards) expectAlike(t *testing.T, one setup, server int) {
 	t.Helper()
 	queries := []string{"SELECT * EXCEPT stored_at FROM dead_letters FINAL"}
-	views, _, _ := strings.Cut(repositoryFile(t, "docs/sql.md"), "## Tables")
+	views, _, _ := strings.Cut(repositoryFile(t, "docs/reference/sql.md"), "## Tables")
 	for _, view := range documented(t, "sql", "^\\| `(\\w+)` \\|") {
 		if strings.Contains(views, view[0]) {
 			columns := "* EXCEPT refreshed_at"

@@ -95,7 +95,7 @@ func (s surface) addRoutes(t testing.TB, command string, address endpoints, path
 
 // addViews adds the columns of those that the manual lists.
 func (s surface) addViews(t testing.TB, in setup) {
-	manual := repositoryFile(t, "docs/sql.md")
+	manual := repositoryFile(t, "docs/reference/sql.md")
 	for _, line := range testenv.Lines(t, in.db,
 		"SELECT table, name, type FROM system.columns WHERE database = currentDatabase() "+
 			"AND table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine = 'View')") {

@@ -14,7 +14,7 @@ type Convention string
 
 // The conventions. A bundle of format 1 knows only SemEval's, and follows it under either.
 const (
-	// Findings are opinions, facts and requests, as docs/findings.md defines them. It is the default.
+	// Findings are opinions, facts and requests, as docs/reference/findings.md defines them. It is the default.
 	Findings Convention = "findings"
 	// SemEval is what the papers measure: only opinions, and only on a part of the product.
 	// "The laptop is terrible" has none.

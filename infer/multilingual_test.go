@@ -75,7 +75,7 @@ func TestTheMultilingualModelReadsAsInPythonAndQuotesAsWritten(t *testing.T) {
 	}
 }
 
-// With -v it prints the figures of docs/model.md.
+// With -v it prints the figures of docs/background/model.md.
 func TestAProblemHasNearVectorsInEveryLanguage(t *testing.T) {
 	e, err := NewEmbedder(multilingualBundle(t))
 	testenv.Check(t, err)

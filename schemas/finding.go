@@ -80,7 +80,7 @@ func (s Sentence) Findings() []Finding {
 	return findings
 }
 
-// Categories returns the categories that opine's models name. docs/findings.md says what each covers.
+// Categories returns the categories that opine's models name. docs/reference/findings.md says what each covers.
 func Categories() []string {
 	return strings.Fields(`staff support waiting communication delivery wrong-order packaging choice booking refunds
 		price billing honesty privacy policies quality faults speed effectiveness ease-of-use features

@@ -1,4 +1,4 @@
-# The workers and the dashboard. docs/deploy.md says what to set first.
+# The workers and the dashboard. docs/how-to/deploy.md says what to set first.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

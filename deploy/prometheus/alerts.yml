@@ -1,4 +1,4 @@
-# Scrape each worker's --listen under the job "opine". docs/operations.md says what to do for each alert.
+# Scrape each worker's --listen under the job "opine". docs/how-to/operate.md says what to do for each alert.
 groups:
   - name: opine
     rules:

@@ -189,7 +189,7 @@ func remedy(err error) string {
 	case errors.Is(err, kafkago.UnsupportedSASLMechanism), errors.Is(err, kafkago.IllegalSASLState):
 		return "set --kafka-sasl to a mechanism that this listener has"
 	case errors.Is(err, kafkago.TopicAuthorizationFailed), errors.Is(err, kafkago.GroupAuthorizationFailed):
-		return "give the login the ACLs that docs/security.md lists"
+		return "give the login the ACLs that docs/how-to/secure.md lists"
 	}
 	return ""
 }

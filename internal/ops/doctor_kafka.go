@@ -13,7 +13,7 @@ import (
 	"opine/internal/store"
 )
 
-const aclFix = "give the login the ACLs that docs/security.md lists"
+const aclFix = "give the login the ACLs that docs/how-to/secure.md lists"
 
 func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
 	if len(d.Read) == 0 ||

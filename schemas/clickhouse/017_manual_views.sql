@@ -1,4 +1,4 @@
--- The views that docs/sql.md shows. They are of the active version.
+-- The views that docs/reference/sql.md shows. They are of the active version.
 
 -- cluster: main active_figures
 CREATE OR REPLACE VIEW active_figures AS

@@ -40,7 +40,7 @@
 //	-- grants: ALTER ADD COLUMN, ALTER ADD INDEX
 //
 // They are checked before anything changes, on the database that holds the rows. Add them to
-// docs/security.md, docs/cluster.md and the changelog too.
+// docs/how-to/secure.md, docs/how-to/use-a-cluster.md and the changelog too.
 package clickhouse
 
 import "embed"

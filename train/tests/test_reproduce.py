@@ -41,4 +41,4 @@ def test_an_experiment_runs_once_and_stands_beside_the_published_figure(toy_argu
 def test_the_model_card_shows_the_recorded_results(builtin):
     root = builtin.parents[1]
     table = reproduce.table(papers.ROWS, root / "train" / "papers.json")
-    assert table in (root / "docs" / "model.md").read_text()
+    assert table in (root / "docs" / "background" / "model.md").read_text()

@@ -1,4 +1,4 @@
-{{/* docs/answers.md has these points in words. Those of a review's own words come from package urgency. */}}
+{{/* docs/how-to/answer-reviews.md has these points in words. Those of a review's own words come from package urgency. */}}
 {{define "for_standing"}}
 (
     if(stars IS NULL, 1.25 * complaining, greatest(0, least(2, (4.5 - assumeNotNull(stars)) / 1.75)))

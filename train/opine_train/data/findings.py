@@ -1,4 +1,4 @@
-"""Reads sentences that are labelled with findings, by the guide in docs/findings.md.
+"""Reads sentences that are labelled with findings, by the guide in docs/reference/findings.md.
 
 A file is gzipped JSON lines, one for each review: its source, its text, its sentences as
 [start, end], and its findings, each with an aspect (a span or null), phrase, kind, sentiment

@@ -12,7 +12,7 @@ CATEGORIES = tuple(
     looks size comfort battery connectivity sound picture account ads updates content food
     cleanliness noise location atmosphere facilities safety loyalty overall other""".split()
 )
-"""docs/findings.md says what each covers."""
+"""docs/reference/findings.md says what each covers."""
 
 Span = tuple[int, int]
 """Code points, end exclusive."""
