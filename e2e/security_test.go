@@ -46,7 +46,7 @@ func accounts(users map[string]string) (xml string) {
 // documented returns the matches of a pattern in a page of the manual, so that what it advises is what is tested.
 func documented(t testing.TB, page, pattern string) [][]string {
 	t.Helper()
-	manual := repositoryFile(t, "docs/how-to/"+page+".md")
+	manual := repositoryFile(t, "docs/"+page+".md")
 	matches := regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(manual, -1)
 	if len(matches) == 0 {
 		t.Fatalf("the manual has nothing like %s", pattern)
@@ -101,7 +101,7 @@ func securedKafka(t *testing.T, authority credential) (plain, withTLS, mutual, w
 		testenv.Check(t, err)
 	}
 	var acls []kafkago.ACLEntry
-	for _, line := range documented(t, "secure",
+	for _, line := range documented(t, "how-to/secure",
 		`--operation (\w+) +--(topic|group) (\S+)( --resource-pattern-type prefixed)?$`) {
 		acl := kafkago.ACLEntry{
 			ResourceName:        line[3],
@@ -207,7 +207,7 @@ func TestClickHouseWorksByTLSWithTheDocumentedGrantsAlone(t *testing.T) {
 	t.Parallel()
 	authority := newAuthority(t)
 	users := map[string]string{"stranger": ""}
-	for _, line := range documented(t, "secure", grantLine) {
+	for _, line := range documented(t, "how-to/secure", grantLine) {
 		users[line[2]] += "<query>" + line[1] + "</query>"
 	}
 	d := newDatabase(t, map[string]string{"users.d/documented.xml": accounts(users)})

@@ -28,7 +28,8 @@ type shards [2]*database
 
 func newShards(t *testing.T) (c shards) {
 	users := map[string]string{}
-	for _, line := range slices.Concat(documented(t, "secure", grantLine), documented(t, "use-a-cluster", grantLine)) {
+	for _, line := range slices.Concat(documented(t, "how-to/secure", grantLine),
+		documented(t, "how-to/use-a-cluster", grantLine)) {
 		users[line[2]] += "<query>" + line[1] + "</query>"
 	}
 	users["first_release_admin"] = strings.ReplaceAll(users["opine_admin"], ", "+grantsSinceFirstRelease, "")
@@ -112,7 +113,7 @@ func (c shards) expectAlike(t *testing.T, one setup, server int) {
 	t.Helper()
 	queries := []string{"SELECT * EXCEPT stored_at FROM dead_letters FINAL"}
 	views, _, _ := strings.Cut(repositoryFile(t, "docs/reference/sql.md"), "## Tables")
-	for _, view := range documented(t, "sql", "^\\| `(\\w+)` \\|") {
+	for _, view := range documented(t, "reference/sql", "^\\| `(\\w+)` \\|") {
 		if strings.Contains(views, view[0]) {
 			columns := "* EXCEPT refreshed_at"
 			if view[1] == "problem_reviews" { // How complaints are grouped depends on the order in which they came.
@@ -121,7 +122,7 @@ func (c shards) expectAlike(t *testing.T, one setup, server int) {
 			queries = append(queries, "SELECT "+columns+" FROM "+view[1])
 		}
 	}
-	for _, sample := range documented(t, "sql", "(?s)^```sql\n(--.*?)ORDER BY") {
+	for _, sample := range documented(t, "reference/sql", "(?s)^```sql\n(--.*?)ORDER BY") {
 		queries = append(queries, strings.Replace(sample[1], "today() - 30", "'2026-06-01'", 1))
 	}
 	for _, query := range queries {
