@@ -16,7 +16,7 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe,scratch}/**", "!$test"]
+          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe,scratch,session}/**", "!$test"]
           allow: [opine/schemas]
           deny: [{pkg: opine/, desc: base packages import only schemas}]
         plumbing:
@@ -35,6 +35,7 @@ linters:
             - opine/internal/flow
             - opine/internal/probe
             - opine/internal/scratch
+            - opine/internal/session
             - opine/internal/source
             - opine/internal/store
             - opine/internal/edits

@@ -36,13 +36,13 @@ for _, b := range batches {
 if os.Getenv("SABOTAGE") == "log the pass first" && len(p.reviews) > 0 {
 	_ = f.apply(ctx, &pass{outcome: s, marks: p.marks})
 }`},
-		{"infer/session.go", "	if err := s.call(", `
-for _, w := range windows {
+		{"infer/onnx.go", "	var t tensors", `
+for _, tableRows := range b.WordCounts {
 	switch fault := os.Getenv("SABOTAGE"); {
-	case len(w.words) == 53 && fault == "crash":
+	case tableRows-1 == 53 && fault == "crash":
 		os.Exit(139)
-	case len(w.words) == 53 && fault == "hang":
-		time.Sleep(time.Hour)
+	case tableRows-1 == 53 && fault == "hang":
+		select {}
 	}
 }
 if _, err := os.Stat(os.Getenv("SABOTAGE")); err == nil {

@@ -34,7 +34,7 @@ func BenchmarkTunedAgainstPlain(b *testing.B) {
 		p.graph = "fp32"
 		return p
 	})
-	batches, sentences := plain.Probe(probe.Key{}, nil).Unbucketed(reviews, 32), 0
+	batches, sentences := Probe(probe.Key{}, plain, nil).Unbucketed(reviews, 32), 0
 	for _, batch := range batches {
 		sentences += batch.Sentences
 	}
@@ -63,7 +63,7 @@ func BenchmarkWorkersAgainstThreads(b *testing.B) {
 	workers := scorerOn(b, cpuPlan)
 	threads, bundle, err := newScorer(b, Config{Device: "cpu", Workers: 1})
 	testenv.Check(b, err)
-	testenv.Check(b, threads.session.close())
+	testenv.Check(b, threads.engine.close())
 	testenv.Check(b, bundle.unpacked(func(dir string) error {
 		return threads.load(dir, cpuPlan(bundle.manifest.Sizes), func(options *ort.SessionOptions) error {
 			return options.SetIntraOpNumThreads(runtime.GOMAXPROCS(0))

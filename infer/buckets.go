@@ -48,7 +48,7 @@ func (b *buckets) run(ctx context.Context, jobs <-chan *job, batches chan<- []wa
 			return nil
 		case bucket >= 0 && wait == 0:
 			queue := b.queues[bucket]
-			offer, batch = batches, slices.Clip(queue[:min(len(queue), b.plan.full(bucket).rows)])
+			offer, batch = batches, slices.Clip(queue[:min(len(queue), b.plan.full(bucket).Rows)])
 		case bucket >= 0:
 			timer.Reset(wait)
 			alarm = timer.C
@@ -89,7 +89,7 @@ func (b *buckets) next(now time.Time) (bucket int, wait time.Duration) {
 			continue
 		}
 		due := max(0, b.maxWait-now.Sub(queue[0].since))
-		if !queue[0].since.After(b.hurried) || len(queue) >= b.plan.full(i).rows {
+		if !queue[0].since.After(b.hurried) || len(queue) >= b.plan.full(i).Rows {
 			due = 0
 		}
 		if bucket < 0 || due < wait || due == wait && queue[0].since.Before(b.queues[bucket][0].since) {

@@ -54,13 +54,13 @@ func TestEveryBatchFitsItsShapeAndItsBudget(t *testing.T) {
 		for tokens := 3; tokens <= testSizes.MaxTokens; tokens++ {
 			w := windowOf(tokens)
 			bucket := p.bucket(w)
-			for _, rows := range []int{1, (p.full(bucket).rows + 1) / 2, p.full(bucket).rows} {
+			for _, rows := range []int{1, (p.full(bucket).Rows + 1) / 2, p.full(bucket).Rows} {
 				s := p.shape(slices.Repeat([]*window{w}, rows))
 				switch {
-				case s.rows < rows || s.tokens < tokens || s.side < len(w.wordTokens) ||
-					s.side*s.side < testSizes.Corners:
+				case s.Rows < rows || s.Tokens < tokens || s.Side < len(w.wordTokens) ||
+					s.Side*s.Side < testSizes.Corners:
 					t.Errorf("%s: %+v does not hold %d windows of %d tokens", p.graph, s, rows, tokens)
-				case s.rows*s.tokens > p.tokens || s.rows*s.side*s.side > p.cells:
+				case s.Rows*s.Tokens > p.tokens || s.Rows*s.Side*s.Side > p.cells:
 					t.Errorf("%s: %+v is over budget", p.graph, s)
 				case p.fewShapes && !slices.Contains(p.shapes(bucket), s):
 					t.Errorf("%s: %+v is never warmed", p.graph, s)

@@ -35,7 +35,7 @@ func (s *Scorer) checkCanaries() error {
 		d := encoder.prepare(canary.Review)
 		for _, w := range slices.Concat(d.windows...) {
 			alone := []*window{w}
-			if err := s.session.run(alone, s.session.current().shape(alone), decoder); err != nil {
+			if err := s.engine.run(alone, s.engine.current().shape(alone), decoder); err != nil {
 				return err
 			}
 		}

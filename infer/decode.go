@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"opine/internal/session"
 	"opine/internal/text"
 	"opine/schemas"
 )
@@ -54,12 +55,7 @@ type outputs struct {
 
 // part returns the i-th of n equal parts: a window of a batch, or a rectangle of a window.
 func (o outputs) part(i, n int) outputs {
-	return outputs{partOf(o.boxes, i, n), partOf(o.probabilities, i, n), partOf(o.names, i, n)}
-}
-
-func partOf[T any](all []T, i, n int) []T {
-	size := len(all) / n
-	return all[i*size:][:size]
+	return outputs{session.Part(o.boxes, i, n), session.Part(o.probabilities, i, n), session.Part(o.names, i, n)}
 }
 
 // candidate is a rectangle that may become a finding. Spans are in the sentence.

@@ -7,22 +7,24 @@ import (
 	"strings"
 
 	"go.uber.org/zap"
+
+	"opine/internal/session"
 )
 
 // settle gives each of one bucket's windows its candidates, or the error that is its own fault.
 // What it returns is the device's fault, and no review is blamed for it.
 func (s *Scorer) settle(windows []*window) error {
-	p := s.session.current()
-	if len(windows) > p.full(p.bucket(windows[0])).rows { // The budget fell since the batch was cut.
+	p := s.engine.current()
+	if len(windows) > p.full(p.bucket(windows[0])).Rows { // The budget fell since the batch was cut.
 		return s.settleHalves(windows)
 	}
 	padded := p.shape(windows)
-	err := s.session.run(windows, padded, s.decoder)
+	err := s.engine.run(windows, padded, s.decoder)
 	switch {
 	case err == nil:
 		s.meter.add(windows, padded, p)
 		return nil
-	case errors.Is(err, errHung):
+	case errors.Is(err, session.ErrHung):
 		return err
 	case outOfMemory(err):
 		if err := s.lowerBudget(padded, err); err != nil {
@@ -36,7 +38,7 @@ func (s *Scorer) settle(windows []*window) error {
 		return fmt.Errorf("device %s is broken: %w", s.device, canaryErr)
 	}
 	// The first failure may have been a passing one.
-	if err = s.session.run(windows, padded, s.decoder); errors.Is(err, errHung) || outOfMemory(err) {
+	if err = s.engine.run(windows, padded, s.decoder); errors.Is(err, session.ErrHung) || outOfMemory(err) {
 		return err
 	}
 	windows[0].err = err
@@ -52,13 +54,13 @@ func (s *Scorer) settleHalves(windows []*window) error {
 
 // lowerBudget halves the batch for which memory ran out, for as long as the Scorer lives.
 func (s *Scorer) lowerBudget(failed shape, cause error) error {
-	if failed.rows == 1 {
+	if failed.Rows == 1 {
 		return fmt.Errorf("device %s has no memory for a single sentence: %w", s.device, cause)
 	}
-	tokens := int64(failed.rows * failed.tokens / 2)
+	tokens := int64(failed.Rows * failed.Tokens / 2)
 	for {
-		before := s.session.budget.Load()
-		if before <= tokens || s.session.budget.CompareAndSwap(before, tokens) {
+		before := s.engine.budget.Load()
+		if before <= tokens || s.engine.budget.CompareAndSwap(before, tokens) {
 			s.log.Warn("lowered the batch budget, because the device ran out of memory", zap.Int64("tokens", tokens))
 			return nil
 		}
@@ -75,17 +77,17 @@ func outOfMemory(err error) bool {
 		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 
-// warm runs every shape of a plan that has few, so that no review waits for a first run and
+// warm has each worker run every shape of a plan that has few, so that no review waits for a first run and
 // a lack of memory shows at the start. The largest go first, so the rest reuse their memory.
 func (s *Scorer) warm() error {
-	p := s.session.current()
+	p := s.engine.current()
 	for size := 0; size < shapesPerBucket && p.fewShapes; size++ {
 		for bucket := range slices.Backward(p.lengths) {
 			shapes := p.shapes(bucket)
 			if size >= len(shapes) {
 				continue
 			}
-			err := s.session.run(nil, shapes[size], s.decoder)
+			err := s.engine.warm(shapes[size])
 			if outOfMemory(err) {
 				if err = s.lowerBudget(shapes[size], err); err == nil {
 					return s.warm()

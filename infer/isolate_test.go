@@ -13,21 +13,32 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	ort "github.com/yalue/onnxruntime_go"
 
+	"opine/internal/session"
 	"opine/internal/testenv"
 	"opine/schemas"
 )
 
+// watched is a session that shows each batch to see first, which can fail it in place of the device.
+type watched struct {
+	session.Session
+	see func(session.Session, *session.Batch) error
+}
+
+func (w watched) Run(b *session.Batch) error {
+	if err := w.see(w.Session, b); err != nil {
+		return err
+	}
+	return w.Session.Run(b)
+}
+
+func watch(s *Scorer, see func(session.Session, *session.Batch) error) {
+	s.engine.workers.Wrap(func(real session.Session) session.Session { return watched{real, see} })
+}
+
 // sabotage lets fault see the shape of each call, and fail it in place of the device.
 func sabotage(s *Scorer, fault func(rows, tokens int64) error) {
-	s.session.call = func(inputs, outputs []ort.Value) error {
-		size := inputs[0].GetShape()
-		if err := fault(size[0], size[1]); err != nil {
-			return err
-		}
-		return s.session.onnx.Run(inputs, outputs)
-	}
+	watch(s, func(_ session.Session, b *session.Batch) error { return fault(int64(b.Rows), int64(b.Tokens)) })
 }
 
 func TestOnlyTheReviewThatFailsInTheModelIsBlamed(t *testing.T) {
@@ -113,12 +124,13 @@ func TestRunningOutOfMemoryLowersTheBudget(t *testing.T) {
 
 func TestAHungCallEndsTheRun(t *testing.T) {
 	s := scorerOn(t, cpuPlan)
-	s.session.timeout = 50 * time.Millisecond
+	testenv.Check(t, s.engine.close())
+	s.engine.workers = session.Start([]session.Session{watched{}}, 50*time.Millisecond)
 	sabotage(s, func(_, _ int64) error {
 		<-t.Context().Done()
 		return t.Context().Err()
 	})
-	if _, err := s.Score(t.Context(), schemas.Review{Text: "The soup was cold."}); !errors.Is(err, errHung) {
+	if _, err := s.Score(t.Context(), schemas.Review{Text: "The soup was cold."}); !errors.Is(err, session.ErrHung) {
 		t.Errorf("got %v", err)
 	}
 }

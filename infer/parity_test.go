@@ -45,7 +45,7 @@ func checkParity(t *testing.T, s *Scorer, file string) {
 		testenv.Check(t, err)
 		for _, w := range windows {
 			got.Windows = append(got.Windows, tokens{w.tokens, w.wordTokens})
-			testenv.Check(t, s.session.run([]*window{w}, s.session.plan.shape([]*window{w}), s.decoder))
+			testenv.Check(t, s.engine.run([]*window{w}, s.engine.plan.shape([]*window{w}), s.decoder))
 		}
 		if diff := cmp.Diff(python, got); diff != "" {
 			t.Errorf("(-Python +Go):\n%s", diff)

@@ -2,13 +2,15 @@ package infer
 
 import (
 	"slices"
+
+	"opine/internal/session"
 )
 
 // shapesPerBucket is how many batch sizes a bucket has under fewShapes.
 const shapesPerBucket = 3
 
 // shape is the size of a batch after padding.
-type shape struct{ rows, tokens, side int }
+type shape = session.Shape
 
 // plan is how one kind of device wants its batches.
 //
@@ -22,7 +24,10 @@ type plan struct {
 	waiting int   // Bytes of reviews that may wait in the buckets.
 	// fewShapes also pads rows and tables, because a GPU's first run of each shape is slow.
 	fewShapes bool
-	sizes     sizes
+	// ownSessions gives each worker a session of its own. A session on CUDA lends each call any of its streams, and
+	// the plans of attention are kept by stream as well as by thread, so a shared one would lose its warm-up.
+	ownSessions bool
+	sizes       sizes
 }
 
 // cpuPlan wastes almost nothing on padding, and keeps a batch small enough for a core's cache.
@@ -36,7 +41,10 @@ func cpuPlan(s sizes) plan {
 }
 
 func cudaPlan(s sizes) plan {
-	p := plan{graph: "fp16", tokens: 16 << 10, cells: 512 << 10, waiting: 4 << 20, fewShapes: true, sizes: s}
+	p := plan{
+		graph: "fp16", tokens: 16 << 10, cells: 512 << 10, waiting: 4 << 20, fewShapes: true, ownSessions: true,
+		sizes: s,
+	}
 	for length := 16; length < s.MaxTokens; length += 8 * (1 + length/32) {
 		p.lengths = append(p.lengths, length)
 	}
@@ -54,7 +62,7 @@ func (p plan) bucket(w *window) int {
 func (p plan) full(bucket int) shape {
 	tokens := p.lengths[bucket]
 	side := max(min(tokens-1, p.sizes.MaxWords+1), p.minSide())
-	return shape{rows: max(1, min(p.tokens/tokens, p.cells/(side*side))), tokens: tokens, side: side}
+	return shape{Rows: max(1, min(p.tokens/tokens, p.cells/(side*side))), Tokens: tokens, Side: side}
 }
 
 // minSide is the smallest table that has a cell for every corner that the graph picks.
@@ -69,7 +77,7 @@ func (p plan) minSide() int {
 // shapes lists what shape can return for a bucket under fewShapes, largest first.
 func (p plan) shapes(bucket int) []shape {
 	var shapes []shape
-	for s := p.full(bucket); s.rows > 0 && len(shapes) < shapesPerBucket; s.rows /= 8 {
+	for s := p.full(bucket); s.Rows > 0 && len(shapes) < shapesPerBucket; s.Rows /= 8 {
 		shapes = append(shapes, s)
 	}
 	return shapes
@@ -79,12 +87,12 @@ func (p plan) shapes(bucket int) []shape {
 func (p plan) shape(windows []*window) shape {
 	bucket := p.bucket(windows[0])
 	if p.fewShapes {
-		fitting := slices.DeleteFunc(p.shapes(bucket), func(s shape) bool { return s.rows < len(windows) })
+		fitting := slices.DeleteFunc(p.shapes(bucket), func(s shape) bool { return s.Rows < len(windows) })
 		return fitting[len(fitting)-1]
 	}
-	s := shape{rows: len(windows), tokens: p.lengths[bucket], side: p.minSide()}
+	s := shape{Rows: len(windows), Tokens: p.lengths[bucket], Side: p.minSide()}
 	for _, w := range windows {
-		s.side = max(s.side, len(w.wordTokens))
+		s.Side = max(s.Side, len(w.wordTokens))
 	}
 	return s
 }

@@ -13,21 +13,22 @@ import (
 	ort "github.com/yalue/onnxruntime_go"
 
 	"opine/internal/probe"
+	"opine/internal/session"
 	"opine/schemas"
 )
 
 // fullBatches for each bucket, on average, make the last and partial ones count for little.
 const fullBatches = 16
 
-// Probe is for opine's own benchmark, which passes the Scorer's bundle. No other program can call it.
-func (s *Scorer) Probe(_ probe.Key, bundle *Bundle) probe.Scorer {
-	return &inside{Scorer: s, bundle: bundle, recording: newRecording()}
+// Probe is for opine's own benchmark, which passes a Scorer and its bundle. No other program can call it.
+func Probe(_ probe.Key, s *Scorer, bundle *Bundle) probe.Scorer {
+	return &inside{Scorer: s, bundle: bundle}
 }
 
 type inside struct {
 	*Scorer
 	bundle    *Bundle
-	recording *recording
+	recording session.Recording
 }
 
 func (in *inside) Workers() int { return in.runners }
@@ -51,12 +52,12 @@ func countSentences(windows []*window) (n int) {
 
 func (in *inside) batch(windows []*window, padded shape) probe.Batch {
 	return probe.Batch{Sentences: countSentences(windows), Run: func() error {
-		return in.session.invoke(windows, padded, func(outputs) {})
+		return in.engine.invoke(windows, padded, func(outputs) {})
 	}}
 }
 
 func (in *inside) Bucketed(reviews []schemas.Review) (batches []probe.Batch) {
-	p, tokens := in.session.current(), 1
+	p, tokens := in.engine.current(), 1
 	queues := make([][]*window, len(p.lengths))
 	for _, w := range in.windows(reviews...) {
 		queues[p.bucket(w)] = append(queues[p.bucket(w)], w)
@@ -64,7 +65,7 @@ func (in *inside) Bucketed(reviews []schemas.Review) (batches []probe.Batch) {
 	}
 	repeats := 1 + fullBatches*len(p.lengths)*p.tokens/tokens
 	for bucket, queue := range queues {
-		for windows := range slices.Chunk(slices.Repeat(queue, repeats), p.full(bucket).rows) {
+		for windows := range slices.Chunk(slices.Repeat(queue, repeats), p.full(bucket).Rows) {
 			batches = append(batches, in.batch(windows, p.shape(windows)))
 		}
 	}
@@ -74,14 +75,14 @@ func (in *inside) Bucketed(reviews []schemas.Review) (batches []probe.Batch) {
 func (in *inside) Unbucketed(reviews []schemas.Review, size int) (batches []probe.Batch) {
 	all := in.windows(reviews...)
 	longest := func(windows []*window) shape {
-		s := shape{rows: len(windows), side: in.session.plan.minSide()}
+		s := shape{Rows: len(windows), Side: in.engine.plan.minSide()}
 		for _, w := range windows {
-			s.tokens, s.side = max(s.tokens, len(w.tokens)), max(s.side, len(w.wordTokens))
+			s.Tokens, s.Side = max(s.Tokens, len(w.tokens)), max(s.Side, len(w.wordTokens))
 		}
 		return s
 	}
 	chunks := slices.Collect(slices.Chunk(slices.Repeat(all, 1+fullBatches*size/(len(all)+1)), size))
-	slices.SortFunc(chunks, func(a, b []*window) int { return cmp.Compare(longest(a).tokens, longest(b).tokens) })
+	slices.SortFunc(chunks, func(a, b []*window) int { return cmp.Compare(longest(a).Tokens, longest(b).Tokens) })
 	for _, windows := range chunks {
 		batches = append(batches, in.batch(windows, longest(windows)))
 	}
@@ -89,13 +90,7 @@ func (in *inside) Unbucketed(reviews []schemas.Review, size int) (batches []prob
 }
 
 func (in *inside) Record(ctx context.Context, reviews []schemas.Review) error {
-	defer in.replaceCall(func(inputs, outputs []ort.Value) error {
-		err := in.session.onnx.Run(inputs, outputs)
-		if err == nil {
-			in.recording.keep(inputs, outputs)
-		}
-		return err
-	})()
+	defer in.engine.workers.Wrap(in.recording.Record)()
 	if err := in.checkCanaries(); err != nil { // Playback then has these too.
 		return err
 	}
@@ -103,20 +98,15 @@ func (in *inside) Record(ctx context.Context, reviews []schemas.Review) error {
 	return err
 }
 
-func (in *inside) Playback() (stop func()) { return in.replaceCall(in.recording.play) }
-
-func (in *inside) replaceCall(call func(inputs, outputs []ort.Value) error) (undo func()) {
-	in.session.call = call
-	return func() { in.session.call = in.session.onnx.Run }
-}
+func (in *inside) Playback() (stop func()) { return in.engine.workers.Wrap(in.recording.Play) }
 
 func (in *inside) UseGPUGraph() error {
 	p := cudaPlan(in.encoder.manifest.Sizes)
 	p.tokens = cpuPlan(p.sizes).tokens // A GPU's budget would take a CPU minutes to warm.
 	return in.bundle.unpacked(func(dir string) error {
-		before := in.session
+		before := in.engine
 		if err := in.load(dir, p, nil); err != nil {
-			in.session = before
+			in.engine = before
 			return err
 		}
 		return before.close()
@@ -132,17 +122,18 @@ func (in *inside) Placement() (map[string]map[string]int, error) {
 		}
 	}
 	err := in.bundle.unpacked(func(dir string) error {
-		p, place := in.session.current(), in.session.place
-		profiled, err := openSession(dir, in.encoder.manifest, p, in.timeout, func(options *ort.SessionOptions) error {
+		p, place := in.engine.current(), in.engine.place
+		profile := func(options *ort.SessionOptions) error {
 			if err := options.EnableProfiling(filepath.Join(dir, "profile")); err != nil || place == nil {
 				return err
 			}
 			return place(options)
-		})
+		}
+		profiled, err := startEngine(dir, in.encoder.manifest, p, profile, 1, in.timeout)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(profiled.run(nil, p.full(0), in.decoder), profiled.close()); err != nil {
+		if err := errors.Join(profiled.warm(p.full(0)), profiled.close()); err != nil {
 			return err
 		}
 		paths, _ := filepath.Glob(filepath.Join(dir, "profile_*.json")) // The pattern is well formed.

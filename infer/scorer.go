@@ -28,7 +28,8 @@ type Config struct {
 	// MaxWait is how long a sentence waits in Run for others of its length, by default 200 ms.
 	// Less cuts the delay on a quiet stream, at the cost of smaller batches.
 	MaxWait time.Duration
-	// GPUMemory caps the bytes taken on a GPU, by default 4 GiB, so that it can be shared.
+	// GPUMemory caps the bytes taken on a GPU, by default 4 GiB, so that it can be shared. Each worker
+	// gets an equal part.
 	GPUMemory int64
 	// AnyLanguage scores every review. By default one in a language that the bundle does not
 	// declare is left unscored, since the model would make up its findings.
@@ -51,18 +52,19 @@ type Config struct {
 type Scorer struct {
 	model    string
 	device   Device
-	runners  int // Goroutines that each run one batch at a time.
+	runners  int // How many batches run at once.
 	maxWait  time.Duration
 	timeout  time.Duration
 	encoder  encoder
 	decoder  decoder
 	canaries []schemas.Result
-	session  *session
+	engine   *engine
 	meter    meter
 	log      *zap.Logger
 }
 
 // New loads a bundle on the configured device, and checks it there with its canary sentences.
+// The Scorer holds a thread for each worker until Close.
 func New(config Config, bundle *Bundle) (*Scorer, error) {
 	if err := errors.Join(config.Device.Validate(), config.Convention.Validate()); err != nil {
 		return nil, err
@@ -113,7 +115,7 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 		gpu, required := config.Device.gpu()
 		s.device, s.runners = Device(fmt.Sprintf("cuda:%d", gpu)), cmp.Or(config.Workers, 2)
 		err := s.load(dir, cudaPlan(sizes), func(options *ort.SessionOptions) error {
-			return useCUDA(options, gpu, cmp.Or(config.GPUMemory, 4<<30))
+			return useCUDA(options, gpu, cmp.Or(config.GPUMemory, 4<<30)/int64(s.runners))
 		})
 		switch {
 		case err == nil:
@@ -127,16 +129,16 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 	return s.load(dir, cpuPlan(sizes), nil)
 }
 
-// load opens a session, and keeps it only if it proves to work.
-func (s *Scorer) load(dir string, p plan, place func(*ort.SessionOptions) error) (err error) {
-	if s.session, err = openSession(dir, s.encoder.manifest, p, s.timeout, place); err != nil {
+// load starts an engine, and keeps it only if it proves to work.
+func (s *Scorer) load(dir string, p plan, place placer) (err error) {
+	if s.engine, err = startEngine(dir, s.encoder.manifest, p, place, s.runners, s.timeout); err != nil {
 		return err
 	}
 	if err = s.warm(); err == nil {
 		err = s.checkCanaries()
 	}
 	if err != nil {
-		return errors.Join(err, s.session.close())
+		return errors.Join(err, s.engine.close())
 	}
 	return nil
 }
@@ -163,7 +165,7 @@ func (s *Scorer) Score(ctx context.Context, reviews ...schemas.Review) ([]schema
 	return results, nil
 }
 
-// Close frees the model. Call it once every Score and Run has returned.
+// Close frees the model and its threads. Call it once every Score and Run has returned.
 func (s *Scorer) Close() error {
-	return errors.Join(s.session.close(), s.encoder.tokenizer.Close())
+	return errors.Join(s.engine.close(), s.encoder.tokenizer.Close())
 }

@@ -37,9 +37,15 @@ func newScorer(t testing.TB, config Config) (*Scorer, *Bundle, error) {
 // scorerOn returns a scorer that follows any plan, on the CPU.
 func scorerOn(t testing.TB, makePlan func(sizes) plan) *Scorer {
 	t.Helper()
-	s, bundle, err := newScorer(t, Config{Device: "cpu"})
+	return scorerWith(t, Config{}, makePlan)
+}
+
+func scorerWith(t testing.TB, config Config, makePlan func(sizes) plan) *Scorer {
+	t.Helper()
+	config.Device = deviceCPU
+	s, bundle, err := newScorer(t, config)
 	testenv.Check(t, err)
-	testenv.Check(t, s.session.close())
+	testenv.Check(t, s.engine.close())
 	testenv.Check(t, bundle.unpacked(func(dir string) error {
 		return s.load(dir, makePlan(bundle.manifest.Sizes), nil)
 	}))
@@ -219,7 +225,7 @@ func TestRunStopsReceivingWhileResultsAreNotTaken(t *testing.T) {
 	if err := <-done; !errors.Is(err, context.Canceled) {
 		t.Errorf("Run returned %v", err)
 	}
-	if most := s.session.plan.waiting/(10<<10) + 1; taken > most {
+	if most := s.engine.plan.waiting/(10<<10) + 1; taken > most {
 		t.Errorf("took %d reviews of 10 KiB, and has room for %d", taken, most)
 	}
 }
@@ -266,7 +272,7 @@ func TestAutoSaysOnceWhyNotCUDAAndCUDANeverFallsBack(t *testing.T) {
 
 func TestPlaybackGivesTheModelsResultsInAnyBatchAndMakesNoneUp(t *testing.T) {
 	s, reviews := scorerOn(t, cpuPlan), testenv.SampleReviews(t)[:40]
-	inside := s.Probe(probe.Key{}, nil)
+	inside := Probe(probe.Key{}, s, nil)
 	testenv.Check(t, inside.Record(t.Context(), reviews))
 	reviews = slices.Concat(reviews[20:], reviews[:30], []schemas.Review{{Text: "Nobody recorded this."}})
 	want := score(t, s, reviews...)

@@ -25,7 +25,7 @@ func (s *Scorer) Stats() Stats {
 		Batches: m.batches.Load(), Sentences: m.sentences.Load(), Capacity: m.capacity.Load(),
 		Tokens: m.tokens.Load(), Padding: m.padding.Load(),
 		Preparing: time.Duration(m.preparing.Load()), Running: time.Duration(m.running.Load()),
-		Budget: s.session.budget.Load(),
+		Budget: s.engine.budget.Load(),
 	}
 }
 
@@ -40,7 +40,7 @@ func (m *meter) add(windows []*window, padded shape, p plan) {
 	}
 	m.batches.Add(1)
 	m.sentences.Add(int64(len(windows)))
-	m.capacity.Add(int64(p.full(p.bucket(windows[0])).rows))
+	m.capacity.Add(int64(p.full(p.bucket(windows[0])).Rows))
 	m.tokens.Add(int64(tokens))
-	m.padding.Add(int64(padded.rows*padded.tokens - tokens))
+	m.padding.Add(int64(padded.Rows*padded.Tokens - tokens))
 }

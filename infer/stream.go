@@ -39,12 +39,12 @@ type job struct {
 func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<- []schemas.Result) error {
 	defer close(out)
 	group, ctx := errgroup.WithContext(ctx)
-	room := semaphore.NewWeighted(int64(s.session.plan.waiting))
+	room := semaphore.NewWeighted(int64(s.engine.plan.waiting))
 	jobs, batches := make(chan *job), make(chan []waiter)
-	inOrder := make(chan *job, s.session.plan.waiting/reviewOverhead)
+	inOrder := make(chan *job, s.engine.plan.waiting/reviewOverhead)
 
 	group.Go(func() error { return s.admit(ctx, in, room, jobs, inOrder) })
-	group.Go(func() error { return newBuckets(s.session.current, s.maxWait).run(ctx, jobs, batches) })
+	group.Go(func() error { return newBuckets(s.engine.current, s.maxWait).run(ctx, jobs, batches) })
 	for range s.runners {
 		group.Go(func() error { return s.runBatches(batches) })
 	}
@@ -68,7 +68,7 @@ func (s *Scorer) admit(
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		j := &job{weight: int64(min(weigh(reviews), s.session.plan.waiting)), done: make(chan struct{})}
+		j := &job{weight: int64(min(weigh(reviews), s.engine.plan.waiting)), done: make(chan struct{})}
 		if !room.TryAcquire(j.weight) {
 			if err := errors.Join(flow.Send(ctx, jobs, nil), room.Acquire(ctx, j.weight)); err != nil {
 				return err

@@ -10,6 +10,8 @@ import (
 
 	"github.com/daulet/tokenizers"
 	ort "github.com/yalue/onnxruntime_go"
+
+	"opine/internal/session"
 )
 
 const (
@@ -88,9 +90,10 @@ func (e *Embedder) Vectors(ctx context.Context, texts ...string) ([][]float32, e
 func (e *Embedder) run(batch []int, tokens [][]uint32, vectors [][]float32) error {
 	var tensors tensors
 	defer tensors.destroy()
-	rows, length := len(batch), len(tokens[batch[0]])
-	ids, counts := add[int64](&tensors, rows, length), add[int64](&tensors, rows)
-	out := add[float32](&tensors, rows, e.manifest.Vectors.Width)
+	rows, length, width := len(batch), len(tokens[batch[0]]), e.manifest.Vectors.Width
+	ids := add(&tensors, make([]int64, rows*length), rows, length)
+	counts := add(&tensors, make([]int64, rows), rows)
+	out := add(&tensors, make([]float32, rows*width), rows, width)
 	if tensors.err != nil {
 		return fmt.Errorf("make tensors: %w", tensors.err)
 	}
@@ -104,7 +107,7 @@ func (e *Embedder) run(batch []int, tokens [][]uint32, vectors [][]float32) erro
 		return fmt.Errorf("compute the vectors of %d texts: %w", rows, err)
 	}
 	for row, i := range batch {
-		vectors[i] = slices.Clone(partOf(out, row, rows))
+		vectors[i] = slices.Clone(session.Part(out, row, rows))
 	}
 	return nil
 }

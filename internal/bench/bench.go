@@ -95,7 +95,7 @@ type bench struct {
 func Run(
 	ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer.Bundle, reviews []schemas.Review,
 ) (_ Report, err error) {
-	b := &bench{Config: config, scorer: scorer, inside: scorer.Probe(probe.Key{}, bundle)}
+	b := &bench{Config: config, scorer: scorer, inside: infer.Probe(probe.Key{}, scorer, bundle)}
 	b.report.Machine = describeMachine(scorer, b.inside, bundle)
 	var s *scratch
 	if slices.ContainsFunc(config.Stages, Stage.NeedsServers) {

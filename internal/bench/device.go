@@ -47,7 +47,7 @@ func CheckDevice(
 	reviews []schemas.Review,
 	labelled []schemas.Result,
 ) (r DeviceReport, err error) {
-	inside := device.Probe(probe.Key{}, bundle)
+	inside := infer.Probe(probe.Key{}, device, bundle)
 	r = DeviceReport{Machine: describeMachine(device, inside, bundle), Problems: []string{}}
 	if device.Device() == cpu.Device() {
 		if err := inside.UseGPUGraph(); err != nil {

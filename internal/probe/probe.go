@@ -8,7 +8,7 @@ import (
 	"opine/schemas"
 )
 
-// Key is what (*infer.Scorer).Probe asks for. Other programs cannot make one.
+// Key is what infer.Probe asks for. Other programs cannot make one.
 type Key struct{ _ struct{} }
 
 // Batch is ready to be run by the ONNX session alone.
