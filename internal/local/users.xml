@@ -1,6 +1,11 @@
 <clickhouse>
     <profiles>
-        <default/>
+        <!-- opine asks many small queries. Compiling their expressions costs more than it saves. -->
+        <default>
+            <compile_expressions>0</compile_expressions>
+            <compile_aggregate_expressions>0</compile_aggregate_expressions>
+            <compile_sort_description>0</compile_sort_description>
+        </default>
         <engine><max_sessions_for_user>1</max_sessions_for_user></engine>
     </profiles>
     <quotas><default/></quotas>

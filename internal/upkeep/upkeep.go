@@ -21,9 +21,11 @@ import (
 const (
 	// A step that has caught up rests restPerWork times as long as that took, so it uses a tenth of the time and
 	// leaves a slow database to the workers and the pages. The rest is within these bounds.
-	restPerWork      = 9
-	shortestRest     = 3 * time.Second
-	usualLongestRest = 15 * time.Second
+	// Five steps wake after every pass of the figures. Each of those rests longer, so that they share a tenth.
+	restPerWork          = 9
+	restPerWorkOnFigures = 49
+	shortestRest         = 3 * time.Second
+	usualLongestRest     = 15 * time.Second
 	// longestSleep wakes a step although nothing has changed, for work that falls due with time alone.
 	longestSleep = 30 * time.Second
 	// longestPause is how long a step rests once it has failed many times in a row.
@@ -149,7 +151,11 @@ func (l *Loop) repeat(ctx context.Context, t *task, pulse *pulse) {
 
 // rest returns how long a step rests that took some time to catch up.
 func (s Step) rest(took time.Duration) time.Duration {
-	return min(max(restPerWork*took, shortestRest), cmp.Or(s.LongestRest, usualLongestRest))
+	rest := restPerWork * took
+	if s.Reads == Figures {
+		rest = restPerWorkOnFigures * took
+	}
+	return min(max(rest, shortestRest), cmp.Or(s.LongestRest, usualLongestRest))
 }
 
 // catchUp runs a step until no more is waiting for the active version, or the pulse knows of none.

@@ -153,6 +153,19 @@ func TestAStepRestsNineTimesAsLongAsItWorkedWithinItsBounds(t *testing.T) {
 	}
 }
 
+func TestTheStepsThatFollowEachPassShareATenthOfTheTime(t *testing.T) {
+	const took = 200 * time.Millisecond
+	var share float64
+	for _, step := range steps(Tools{}) {
+		if step.Reads == Figures {
+			share += float64(took) / float64(took+step.rest(took))
+		}
+	}
+	if share == 0 || share > 0.101 {
+		t.Errorf("they work for %.3f of the time", share)
+	}
+}
+
 // scripted makes steps that note their calls. Each gives its results in turn, with more waiting until the last.
 type scripted struct{ calls []string }
 
