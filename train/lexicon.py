@@ -5,6 +5,8 @@
 
 After a line such as [fr], each line has a word, its frequency, and its singular if the word needs
 one. The frequency is ten times the Zipf value: 30 is once in a million words, and 40 ten times.
+
+The lexicon keeps the terms of its sources. If you change one, mend deploy/dist/lexicon.txt.
 """
 
 import gzip

@@ -13,7 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// `make lexicon` writes it, and train/lexicon.py gives its form.
+// `make lexicon` writes it, and train/lexicon.py gives its form. It is not under opine's licence:
+// deploy/dist/lexicon.txt has its credit and terms.
 //
 //go:embed lexicon.txt.gz
 var lexiconFile []byte
