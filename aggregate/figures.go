@@ -1,5 +1,5 @@
 // Package aggregate keeps the table review_figures up to date, at a cost of what has changed, and tells other
-// steps of the upkeep which reviews those are. Package insight reads the figures, and docs/background/architecture.md has
+// steps of the upkeep which reviews those are. Package insight reads the figures, and docs/background/figures.md has
 // the design. It is a stage of opine's pipeline, and not meant for other programs.
 package aggregate
 

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// This file decides which review a message is about. docs/background/architecture.md gives the rule in words.
+// This file decides which review a message is about. docs/background/identity.md gives the rule in words.
 
 const (
 	// namesakes is how many reviews by one name, of one product at one time, are searched for a source's.

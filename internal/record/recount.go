@@ -11,7 +11,7 @@ import (
 )
 
 // This file undoes imports, by settling again the messages of the journal that are left.
-// docs/background/architecture.md gives the design in words.
+// docs/background/identity.md gives the design in words.
 
 const (
 	// generationsPerUndo leaves room between two undos of one review, for a row that must be corrected again.

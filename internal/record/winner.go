@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// This file decides which of two states of one review wins. docs/background/architecture.md gives the rule in words.
+// This file decides which of two states of one review wins. docs/background/identity.md gives the rule in words.
 
 const (
 	// clockError is how wrong a time can be through its zone alone, in milliseconds.

@@ -1,4 +1,4 @@
--- Imports, and what it takes to undo one. docs/background/architecture.md has the design.
+-- Imports, and what it takes to undo one. docs/background/identity.md has the design.
 -- grants: ALTER ADD COLUMN, ALTER MODIFY COLUMN
 
 -- An undo puts back a row that lost to the import's, so it needs a higher order than its record gives it.

@@ -1,5 +1,5 @@
 -- The figures move from roll-ups, which read all history at each refresh, to a row for each review that is
--- written when the review changes. docs/background/architecture.md has the design.
+-- written when the review changes. docs/background/figures.md has the design.
 -- grants: ALTER ADD INDEX, ALTER MATERIALIZE INDEX
 
 -- cluster: both

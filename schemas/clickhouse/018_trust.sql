@@ -1,4 +1,4 @@
--- Which reviews are suspect or excluded, and which need an answer first. docs/background/architecture.md has the design.
+-- Which reviews are suspect or excluded, and which need an answer first. docs/background/figures.md has the design.
 -- A scope is a hash of a product and a source. A day counts from 1970, and is far below 0 for undated reviews.
 -- `written` is when its writer began to read, in nanoseconds, so that a row from older data loses.
 

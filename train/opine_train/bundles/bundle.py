@@ -1,4 +1,4 @@
-"""Reads a bundle. docs/background/model.md describes the format."""
+"""Reads a bundle. docs/reference/bundles.md describes the format."""
 
 import hashlib
 import json
