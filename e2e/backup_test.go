@@ -21,7 +21,7 @@ func TestTheManualsBackupRestoresEverything(t *testing.T) {
 	testenv.Check(t, err)
 	defer server.Close()
 	blocks := regexp.MustCompile("(?s)```sql\n(.*?)```").
-		FindAllStringSubmatch(repositoryFile(t, "docs/how-to/operate.md"), -1)
+		FindAllStringSubmatch(repositoryFile(t, "docs/how-to/back-up.md"), -1)
 	follow := func(block int) {
 		for statement := range strings.Lines(blocks[block][1]) {
 			testenv.Check(t, server.Exec(t.Context(), statement))

@@ -166,7 +166,7 @@ func TestAnotherModuleScoresTextAsTheManualSays(t *testing.T) {
 	t.Parallel()
 	block := func(language, start string) string {
 		match := regexp.MustCompile("(?s)```" + language + "\n(" + start + ".*?)```").
-			FindStringSubmatch(repositoryFile(t, "docs/start/install.md"))
+			FindStringSubmatch(repositoryFile(t, "docs/reference/go-library.md"))
 		if match == nil {
 			t.Fatalf("the manual has no %s that starts with %q", language, start)
 		}

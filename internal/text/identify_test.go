@@ -31,7 +31,7 @@ func realAbroad(t *testing.T) (reviews []written) {
 	return reviews
 }
 
-// With -v it prints the figures of docs/reference/text.md.
+// With -v it prints the figures of docs/background/benchmarks.md.
 func TestTheLanguageOfRealReviewsIsToldEvenOfShortOnes(t *testing.T) {
 	t.Parallel()
 	reviews, seven, englishAlone := realAbroad(t), allSeven(t), languages(t, "en")
@@ -157,7 +157,7 @@ func TestOnlyManyUnreadReviewsAreWorthAChangeOfModel(t *testing.T) {
 	expect(u, "")
 }
 
-// With -v it prints the figures of docs/reference/text.md.
+// With -v it prints the figures of docs/background/benchmarks.md.
 func TestTheMultilingualModelTurnsOtherLanguagesAway(t *testing.T) {
 	type rate struct{ wrong, of int }
 	var own, short, long rate

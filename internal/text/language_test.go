@@ -38,7 +38,7 @@ func TestOnlyOtherLanguagesAreTurnedAway(t *testing.T) {
 	}
 }
 
-// With -v it prints the figures of docs/reference/text.md.
+// With -v it prints the figures of docs/background/benchmarks.md.
 func TestErrorRatesOnHeldOutReviews(t *testing.T) {
 	type rate struct{ wrong, of int }
 	var english, short, long rate
