@@ -16,13 +16,13 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe,scratch,session}/**", "!$test"]
-          allow: [opine/schemas]
-          deny: [{pkg: opine/, desc: base packages import only schemas}]
+          files: ["**/schemas/**", "**/internal/{text,record,native,flow,probe,scratch,session,manual}/**", "!$test"]
+          allow: [opine/schemas, opine/internal/manual]
+          deny: [{pkg: opine/, desc: base packages import only schemas and manual}]
         plumbing:
           list-mode: lax
           files: ["**/internal/{source,store,kafka}/**", "!$test"]
-          allow: [opine/schemas, opine/internal/text, opine/internal/record, opine/internal/source]
+          allow: [opine/schemas, opine/internal/text, opine/internal/record, opine/internal/source, opine/internal/manual]
           deny: [{pkg: opine/, desc: "source, store and kafka import only base packages"}]
         stages:
           list-mode: lax
@@ -33,6 +33,7 @@ linters:
             - opine/internal/record
             - opine/internal/native
             - opine/internal/flow
+            - opine/internal/manual
             - opine/internal/probe
             - opine/internal/scratch
             - opine/internal/session

@@ -12,6 +12,7 @@ import (
 
 	"opine/internal/flow"
 	"opine/internal/kafka"
+	"opine/internal/manual"
 	"opine/internal/record"
 )
 
@@ -130,9 +131,10 @@ func (f *fetcher) handleOutOfRange(ctx context.Context, c *cursor) error {
 	}
 	extent := extents[c.partition]
 	if c.at.Next > extent.End {
-		return flow.Permanent(fmt.Errorf("%s ends at offset %d, but was stored up to %d: "+
-			"the topic was deleted and created again, or lost records\n"+
-			"Try: a topic of another name, or another database in --clickhouse", c.partition, extent.End, c.at.Next))
+		return flow.Permanent(manual.See(manual.RecordsLost, fmt.Errorf(
+			"%s ends at offset %d, but was stored up to %d: the topic was deleted and created again, or lost records\n"+
+				"Try: a topic of another name, or another database in --clickhouse",
+			c.partition, extent.End, c.at.Next)))
 	}
 	if c.at.Next >= extent.Start {
 		return fmt.Errorf("fetch from %s: %w", c.partition, kafkago.OffsetOutOfRange)

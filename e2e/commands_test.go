@@ -35,7 +35,8 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 	alone("report", "--product", "coat").exits(t, 0).says(t, "Nothing matches")
 	alone("themes", "suggest", "--top", "0").exits(t, 0).says(t, "zip", "fabric")
 	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")
-	alone("report").exits(t, 1).says(t, "opine local is not running")
+	alone("report").exits(t, 1).
+		says(t, "opine local is not running", "\nSee: ", "docs/how-to/troubleshoot.md#no-servers-are-running\n")
 }
 
 // It uses the default database, so it runs alone.

@@ -159,7 +159,7 @@ func TestDoctorSaysHowToMendEachFailure(t *testing.T) {
 		output := startProgram(t, binary, variables, append(s.flags("doctor", "--json"), args...)...).exits(t, code).
 			stdout.String()
 		for _, f := range testenv.JSONLines[ops.CheckResult](t, writeFile(t, output)) {
-			if (f.Outcome == ops.Passed) != (f.Fix == "") || f.Detail == "" {
+			if passed := f.Outcome == ops.Passed; passed != (f.Fix == "") || passed != (f.See == "") || f.Detail == "" {
 				t.Errorf("%+v", f)
 			} else if f.Outcome != ops.Passed {
 				lines = append(lines, f.Outcome+" "+strings.Fields(f.Check)[0])

@@ -13,6 +13,7 @@ import (
 
 	"opine/internal/alerts"
 	"opine/internal/insight"
+	"opine/internal/manual"
 	"opine/internal/settings"
 )
 
@@ -26,10 +27,10 @@ func (a *app) alerts() *cobra.Command {
 	var once bool
 	cmd := &cobra.Command{
 		Use:   "alerts",
-		Short: "Tell a webhook when complaints rise beyond chance",
-		Long: "Compares the last 7, 14 and 30 days with the time before, for each problem and each category, " +
-			"in all products and in each. " +
-			"It posts once per episode, across restarts.\n" +
+		Short: "Post a message to a webhook when complaints rise",
+		Long: "Compares the last 7, 14 and 30 days with the time before them, for each problem and category. It\n" +
+			"checks all products together, and each product alone. A rise that is beyond chance is posted\n" +
+			"once, even if this command is restarted.\n\n" +
 			"Run one process for each webhook.",
 		Example: "  opine alerts --webhook-file slack.txt --dashboard-url https://reviews.example.com/\n" +
 			"  opine alerts --webhook http://localhost:9000/hook --by theme --once",
@@ -68,25 +69,26 @@ func (a *app) alerts() *cobra.Command {
 			if digested {
 				fmt.Println("Posted the digest.")
 			}
-			return errors.Join(err, digestErr)
+			return manual.See(manual.NoAlert, errors.Join(err, digestErr))
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&webhook, "webhook", "", "`URL` to post to")
-	flags.StringVar(&webhookFile, "webhook-file", "", "`FILE` that holds it")
+	flags.StringVar(&webhook, "webhook", "", "`URL` to post the alerts to")
+	flags.StringVar(&webhookFile, "webhook-file", "", "`FILE` that holds the webhook's URL, to keep it secret")
 	flags.StringVar(&format, "webhook-format", "",
-		"json, slack, teams or discord (default: by the webhook's host, and otherwise json)")
+		"json, slack, teams or discord (default: the one that fits the webhook's host, or else json)")
 	flags.StringVar(&dashboardURL, "dashboard-url", "http://127.0.0.1:"+dashboardPort+"/",
 		"`URL` of the dashboard, for links")
-	flags.StringVar(&by, "by", "problem", "problem for problems and categories, category, aspect, "+
-		"or theme for themes and the aspects in none. Without categories, the first two mean aspect")
-	flags.StringVar(&config.Product, "product", "", "only this product")
-	flags.StringVar(&config.Source, "source", "", "only this source")
+	flags.StringVar(&by, "by", "problem",
+		"what to watch: problem (with categories), category, theme (with aspects in no theme) or aspect; a "+
+			"model without categories has aspects in place of the first two")
+	flags.StringVar(&config.Product, "product", "", "count only the reviews of this product")
+	flags.StringVar(&config.Source, "source", "", "count only the reviews from this source")
 	flags.StringVar(
 		&digest,
 		"digest",
 		"",
-		"also post a digest of each past day, week or month: daily, weekly or monthly",
+		"also post a summary of what to fix first: daily, weekly or monthly",
 	)
 	flags.DurationVar(&every, "every", time.Hour, "how often to check")
 	flags.BoolVar(&once, "once", false, "check once and exit")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.uber.org/zap"
 
+	"opine/internal/manual"
 	"opine/internal/settings"
 )
 
@@ -26,6 +28,8 @@ const (
 
 // misuse is an error in how a command was called, as opposed to a failure of its work.
 type misuse struct{ error }
+
+func (m misuse) Unwrap() error { return m.error }
 
 func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
 
@@ -55,6 +59,7 @@ func Main(args []string) int {
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(a.stderr, "Error:", err)
+	defer writeSee(a.stderr, manual.Of(err))
 	_, misused := errors.AsType[misuse](err)
 	_, invalid := errors.AsType[settings.InvalidError](err)
 	if misused || invalid || !a.working {
@@ -64,14 +69,23 @@ func Main(args []string) int {
 	return exitFailure
 }
 
+// writeSee names the place in the manual that helps, if there is one. It follows any "Try:".
+func writeSee(w io.Writer, place manual.Place) {
+	if place != "" {
+		fmt.Fprintln(w, "See:", place.Path())
+	}
+}
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "opine",
-		Short: "Tells what customers praise and complain about",
-		Long: "opine reads reviews from Kafka, finds (aspect, opinion, sentiment) triplets in them, " +
-			"and keeps exact figures in ClickHouse.\n\n" +
-			"Every flag is also a variable (--log-level is OPINE_LOG_LEVEL) and a key of the --config file, " +
-			"in that order of precedence.",
+		Short: "Tells a business what to fix first, in its customers' words",
+		Long: "opine reads customers' reviews, finds what each one praises, complains about or asks for, and\n" +
+			"tells you what to fix first. To try it, run opine demo, or opine demo FILE with your own\n" +
+			"reviews.\n\n" +
+			"Every flag can also be a variable (--log-level is OPINE_LOG_LEVEL) or a key of the --config\n" +
+			"file. A flag beats a variable, and a variable beats the file.\n\n" +
+			"The manual starts at " + manual.Index.Path(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"opine/internal/dashboard"
+	"opine/internal/manual"
 	"opine/internal/ops"
 	"opine/internal/settings"
 	"opine/internal/store"
@@ -33,24 +34,24 @@ type dashboardFlags struct {
 
 func (d *dashboardFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&d.listen, "listen", "",
-		"`ADDRESS` of the dashboard; any but loopback needs a password or a trusted header (default: 127.0.0.1:"+
+		"`ADDRESS` of the dashboard; one that other machines can reach needs a login (default: 127.0.0.1:"+
 			dashboardPort+")")
-	flags.StringVar(&d.Password, "dashboard-password", "", "password that readers log in with, under any name")
-	flags.StringVar(&d.passwordFile, "dashboard-password-file", "", "`FILE` that holds it")
+	flags.StringVar(&d.Password, "dashboard-password", "", "password that readers log in with; any user name will do")
+	flags.StringVar(&d.passwordFile, "dashboard-password-file", "", "`FILE` that holds the --dashboard-password")
 	flags.StringVar(&d.TrustedHeader, "trusted-header", "",
-		"`NAME` of a header that your proxy sets for readers who have logged in there")
+		"`NAME` of the header in which your proxy names the reader whom it has logged in")
 	flags.StringSliceVar(&d.proxies, "trusted-proxies", nil,
-		"`ADDRESSES` or ranges from which that header counts, such as 10.0.0.0/8")
+		"`ADDRESSES` or ranges of the proxies that may set --trusted-header, such as 10.0.0.0/8")
 	flags.StringVar(&d.EditorPassword, "editor-password", "",
-		"password of those who may change anything; everyone else then only reads")
-	flags.StringVar(&d.editorPasswordFile, "editor-password-file", "", "`FILE` that holds it")
+		"password of the editors, who may make changes; everyone else can then only read")
+	flags.StringVar(&d.editorPasswordFile, "editor-password-file", "", "`FILE` that holds the --editor-password")
 	flags.StringSliceVar(&d.Editors, "editors", nil,
-		"`NAMES` in the trusted header of those who may change anything; everyone else then only reads")
+		"`NAMES` of the editors, as --trusted-header gives them; everyone else can then only read")
 	flags.BoolVar(&d.ReadOnly, "read-only", false, "let nobody change anything")
 	flags.BoolVar(&d.AllowImports, "allow-imports", false,
-		"let editors import files and undo imports, also where other machines can reach the dashboard")
+		"let editors import files and undo imports, even if other machines can reach the dashboard")
 	flags.StringSliceVar(&d.hosts, "allowed-hosts", nil,
-		"host `NAMES` that readers use, beside localhost and IP addresses")
+		"host `NAMES` that the dashboard answers to, beside localhost and IP addresses")
 	flags.DurationVar(&d.QueryTimeout, "query-timeout", time.Minute, "how long one request may take")
 }
 
@@ -126,16 +127,17 @@ func (a *app) dashboard() *cobra.Command {
 	var d dashboardFlags
 	cmd := &cobra.Command{
 		Use:   "dashboard",
-		Short: "Serve the web page and its JSON API",
-		Long: "Serves the dashboard until interrupted. It reads ClickHouse, and uses Kafka for the lag and for imports, " +
-			"which go to --topic. /api/openapi.json describes the API.",
+		Short: "Serve the dashboard and its JSON API",
+		Long: "Serves the dashboard until you press Ctrl-C. It reads its figures from ClickHouse. It uses Kafka\n" +
+			"only to show the lag, and to send imported files to --topic. /api/openapi.json describes the\n" +
+			"API.",
 		Example: "  opine dashboard\n" +
 			"  opine dashboard --listen 0.0.0.0:8080 --dashboard-password-file password.txt --allowed-hosts " +
 			"reviews.example.com",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := d.check(&a.Settings); err != nil {
-				return err
+				return manual.See(manual.DashboardLogin, err)
 			}
 			return a.serveDashboard(cmd.Context(), d, cmp.Or(d.listen, dashboardPort))
 		},
@@ -160,7 +162,8 @@ func (a *app) serveDashboard(ctx context.Context, d dashboardFlags, addresses ..
 	}
 	err = server.Run(ctx, listener, func() { fmt.Printf("Dashboard        http://%s/\n", listener.Addr()) })
 	if errors.Is(err, dashboard.ErrOpen) {
-		return misusef("%w: set --dashboard-password, or --trusted-header with --trusted-proxies", err)
+		return manual.See(manual.DashboardLogin,
+			misusef("%w: set --dashboard-password, or --trusted-header with --trusted-proxies", err))
 	}
 	return err
 }

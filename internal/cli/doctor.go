@@ -17,8 +17,9 @@ func (a *app) doctor() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check all that a worker needs, and say how to mend what fails",
-		Long: "Takes the settings of opine run, and changes nothing. " +
-			"It exits with 1 if a check fails, and with 0 after mere warnings.",
+		Long: "Checks the servers, the logins, the topics and the model. Give it the same settings as opine\n" +
+			"run. It changes nothing. It exits with 1 if a check fails, and with 0 if there are only\n" +
+			"warnings.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.PlanWorker(o, cmd.Flags()); err != nil {
@@ -43,6 +44,9 @@ func (a *app) doctor() *cobra.Command {
 				fmt.Printf("%-8s %s: %s\n", f.Outcome, f.Check, printable(f.Detail, 600))
 				if f.Fix != "" {
 					fmt.Printf("%-8s Try: %s\n", "", f.Fix)
+				}
+				if f.See != "" {
+					fmt.Printf("%-8s See: %s\n", "", f.See)
 				}
 			}
 			check := func(name, detail string, err error) {

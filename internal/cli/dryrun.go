@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"opine/internal/manual"
 	"opine/internal/pipeline"
 	"opine/internal/settings"
 	"opine/internal/worker"
@@ -83,8 +84,8 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 			return worker.AdviseTopic(err)
 		}
 		if misread != "" {
-			faults = append(faults, fmt.Errorf("a run would pause on topic %s: %s\nTry: that flag, or --pause-after 0",
-				topic.Name, misread))
+			faults = append(faults, manual.See(manual.Paused, fmt.Errorf(
+				"a run would pause on topic %s: %s\nTry: that flag, or --pause-after 0", topic.Name, misread)))
 		}
 		lines, counts := make([]previewed, len(decoded)), map[string]int{}
 		for j, r := range decoded {
@@ -93,9 +94,10 @@ func (a *app) dryRun(ctx context.Context, o *settings.Worker, limit int, asJSON 
 		}
 		dead := slices.IndexFunc(lines, func(p previewed) bool { return p.Action == actionDeadLetter })
 		if dead >= 0 && counts[actionScore] == 0 {
-			faults = append(faults, fmt.Errorf("no review could be read from the first records of topic %s: %s\n"+
-				"Try: --map text=PATH, or --value-format",
-				topic.Name, printable(lines[dead].Reason, 300)))
+			faults = append(faults, manual.See(manual.ConnectTopic, fmt.Errorf(
+				"no review could be read from the first records of topic %s: %s\n"+
+					"Try: --map text=PATH, or --value-format",
+				topic.Name, printable(lines[dead].Reason, 300))))
 		}
 		if asJSON {
 			for _, line := range lines {

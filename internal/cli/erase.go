@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"opine/aggregate"
+	"opine/internal/manual"
 	"opine/internal/ops"
 	"opine/internal/settings"
 	"opine/internal/source"
@@ -21,10 +22,10 @@ func (a *app) erase() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "erase ID...",
 		Short: "Remove reviews from the disk, for good",
-		Long: "Removes each review of --topic from every version, from the dead letters and from opine's own Kafka, " +
-			"and bars its id from being stored again. This cannot be undone.\n" +
-			"Output topics get a tombstone. Of any other Kafka, it says what remains.\n" +
-			"A dead letter without an id is named by its position, such as reviews-0@17.",
+		Long: "Removes reviews of --topic from ClickHouse, and from the Kafka of opine local or Compose. No\n" +
+			"review with one of these ids can ever be stored again. This cannot be undone.\n\n" +
+			"Each output topic gets a tombstone. If Kafka is your own, the command says which records remain\n" +
+			"there. To erase a dead letter that has no id, name its position, such as reviews-0@17.",
 		Example: "  opine erase r1 r2\n  xargs -d '\\n' opine erase -- < ids.txt",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			ctx := cmd.Context()
@@ -65,13 +66,13 @@ func (a *app) erase() *cobra.Command {
 			if again || done.Topic != "" { // Even after a failure, some may be gone.
 				err = errors.Join(err, aggregate.New(eraser.DB).Refresh(ctx))
 			}
-			return err
+			return manual.See(manual.Erasing, err)
 		},
 	}
 	o.DeclareMapping(cmd.Flags())
 	cmd.Flags().BoolVar(&again, "again", false,
-		"repeat every erasure so far, as after a restore or an interrupted erase")
-	cmd.Flags().BoolVar(&force, "force", false, "also bar the ids under which there is no review")
+		"erase again all that was ever erased; run this after a restore or an interrupted erase")
+	cmd.Flags().BoolVar(&force, "force", false, "go on even if an id has no review, and bar that id too")
 	return cmd
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"opine/internal/importing"
+	"opine/internal/manual"
 	"opine/internal/source/export"
 )
 
@@ -39,10 +40,17 @@ func (a *app) openFiles(cmd *cobra.Command, flags *fileFlags, paths []string, li
 		}
 		if err != nil {
 			files.Close()
-			return nil, err
+			return nil, manual.See(placeOfFileError(err), err)
 		}
 	}
 	return files, nil
+}
+
+func placeOfFileError(err error) manual.Place {
+	if errors.As(err, &export.NoTextError{}) || errors.As(err, &export.AmbiguousError{}) {
+		return manual.FileColumns
+	}
+	return manual.FileRefused
 }
 
 func openFile(

@@ -10,14 +10,16 @@ import (
 	"go.uber.org/zap"
 
 	"opine/internal/local"
+	"opine/internal/manual"
 )
 
 // declareLocal adds the flags that local shares with demo.
 func declareLocal(flags *pflag.FlagSet, config *local.Config) {
 	config.Broker = local.Auto
 	flags.StringVar(&config.Dir, "dir", "", "`DIR` for the local servers' data (default: ~/.local/share/opine/local)")
-	flags.Var(&config.Broker, "local-kafka", "Apache Kafka, or an embedded broker that needs no Java; "+
-		"auto takes the one that made --dir, or else Apache Kafka where it can run")
+	flags.Var(&config.Broker, "local-kafka",
+		"which broker to run; embedded needs no Java, and auto takes the one that made --dir, or else Apache "+
+			"Kafka if it is installed")
 }
 
 func (a *app) local() *cobra.Command {
@@ -26,8 +28,8 @@ func (a *app) local() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "local",
 		Short: "Run Kafka and ClickHouse on this machine",
-		Long: "Runs both servers on loopback until interrupted. " +
-			"Other commands use them unless given --brokers and --clickhouse.",
+		Long: "Runs both servers until you press Ctrl-C. Only this machine can reach them. Other opine commands\n" +
+			"use them, unless you give those --brokers and --clickhouse.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			servers, err := a.startServers(cmd.Context(), config)
@@ -60,7 +62,7 @@ func (a *app) startServers(ctx context.Context, config local.Config) (_ *local.S
 	a.log.Info("starting Kafka and ClickHouse", zap.String("dir", config.Dir))
 	servers, err := a.startPrivately(ctx, config)
 	if err != nil {
-		return nil, err
+		return nil, manual.See(manual.LocalServers, err)
 	}
 	if err := servers.Announce(); err != nil {
 		a.log.Warn("other commands will need --brokers and --clickhouse to find these servers", zap.Error(err))

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"opine/infer"
+	"opine/internal/manual"
 )
 
 // scorerFlags say what a command that needs no servers asks of the model.
@@ -14,9 +15,9 @@ type scorerFlags struct {
 
 func (f *scorerFlags) declare(cmd *cobra.Command) {
 	cmd.Flags().Float64Var(&f.threshold, "threshold", 0,
-		"least confidence of a finding, up to 1 (default: the model's own)")
+		"leave out findings with a lower confidence than this, from 0 to 1 (default: the model's own)")
 	cmd.Flags().StringVar(&f.convention, "convention", string(infer.Findings),
-		"what to look for: findings, or semeval for only the opinions that the papers count")
+		"what to look for: findings, or semeval for only the opinions that research papers count")
 }
 
 func (a *app) openScorer(flags scorerFlags) (*infer.Scorer, *infer.Bundle, error) {
@@ -33,5 +34,5 @@ func (a *app) openScorer(flags scorerFlags) (*infer.Scorer, *infer.Bundle, error
 		return nil, nil, err
 	}
 	scorer, err := infer.New(config, bundle)
-	return scorer, bundle, err
+	return scorer, bundle, manual.See(manual.ModelFails, err)
 }

@@ -21,8 +21,9 @@ func (a *app) status() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the lag, the rate, dead letters and incidents",
-		Long:  "Shows how the active version is doing, in the topics that are named, or else in all that it has read.",
-		Args:  cobra.NoArgs,
+		Long: "Shows whether the workers keep up, and what has gone wrong in the last day. It covers every\n" +
+			"topic that they have read, unless you name some with --topic or in the --config file.",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			if window <= 0 {
@@ -166,6 +167,7 @@ func writeStatus(w io.Writer, s statusReport) error {
 			fmt.Fprintln(table, printable(i.Detail, 400))
 		}
 		fmt.Fprintln(table, "Try:", incident.Remedy())
+		writeSee(table, incident.Place())
 	}
 	writeOlderRules(table, s.OlderRules)
 	writeNewerModel(table, s.NewerModel)

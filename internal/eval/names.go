@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"opine/internal/manual"
 	"opine/schemas"
 )
 
@@ -17,7 +18,7 @@ func readNames(sentiment, kind, category string) (f schemas.Finding, err error) 
 		return f, fmt.Errorf("kind must be opinion, fact or request, not %.40q", kind)
 	}
 	if f.Category != "" && !slices.Contains(schemas.Categories(), f.Category) {
-		return f, fmt.Errorf("%.40q is no category: docs/reference/findings.md lists them", category)
+		return f, fmt.Errorf("%.40q is no category: %s lists them", category, manual.Categories.Path())
 	}
 	if f.Kind == schemas.Request && plainName(sentiment) == "" {
 		sentiment = string(schemas.Neutral)

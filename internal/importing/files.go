@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"opine/internal/manual"
 	"opine/internal/source/export"
 	"opine/internal/text"
 )
@@ -215,9 +216,10 @@ func (f *Files) Finish() error {
 	case f.rejected == 0:
 		return nil
 	case f.accepted == 0:
-		return fmt.Errorf("none of %s could be read%s", text.Counted(f.rejected, "row"), f.rejects.whereabouts())
+		return manual.See(manual.BadRows,
+			fmt.Errorf("none of %s could be read%s", text.Counted(f.rejected, "row"), f.rejects.whereabouts()))
 	default:
-		return fmt.Errorf("%d of %s could not be read, and the rest went through%s",
-			f.rejected, text.Counted(f.accepted+f.rejected, "row"), f.rejects.whereabouts())
+		return manual.See(manual.BadRows, fmt.Errorf("%d of %s could not be read, and the rest went through%s",
+			f.rejected, text.Counted(f.accepted+f.rejected, "row"), f.rejects.whereabouts()))
 	}
 }

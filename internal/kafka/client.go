@@ -12,6 +12,7 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/sasl"
 
+	"opine/internal/manual"
 	"opine/internal/record"
 )
 
@@ -24,7 +25,7 @@ const (
 const DefaultPartitions = 12
 
 // ErrNoTopic means that the cluster answered, and has no such topic.
-var ErrNoTopic = errors.New("the topic does not exist")
+var ErrNoTopic = manual.See(manual.NoTopic, errors.New("the topic does not exist"))
 
 // Cluster says how to reach Kafka.
 type Cluster struct {

@@ -13,6 +13,8 @@ import (
 	"github.com/segmentio/kafka-go/protocol/apiversions"
 	"github.com/segmentio/kafka-go/protocol/metadata"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"opine/internal/manual"
 )
 
 // versionWithID is the first version of a request for metadata whose answer has a topic's id. kafka-go stops at 8.
@@ -43,11 +45,11 @@ func (c *Client) Identity(ctx context.Context) (Identity, error) {
 
 // Replaced is the error for a topic that is not the one that was read under its name.
 func Replaced(topic, was, is string) error {
-	return fmt.Errorf("topic %s was deleted and created again: its id was %s and is %s, "+
-		"so the checkpoints do not hold\n"+
+	return manual.See(manual.RecordsLost, fmt.Errorf("topic %s was deleted and created again: "+
+		"its id was %s and is %s, so the checkpoints do not hold\n"+
 		"Try: a topic of another name, or another database in --clickhouse. "+
 		"If it is a copy with the same offsets, opine run --accept-topic-id=%s",
-		topic, was, is, is)
+		topic, was, is, is))
 }
 
 // Leaders asks a broker which one leads each partition. It gives -1 for a partition that has no leader.

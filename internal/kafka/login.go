@@ -19,6 +19,8 @@ import (
 	"github.com/segmentio/kafka-go/sasl/scram"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"opine/internal/manual"
 )
 
 // Login holds the settings of SASL.
@@ -189,7 +191,7 @@ func remedy(err error) string {
 	case errors.Is(err, kafkago.UnsupportedSASLMechanism), errors.Is(err, kafkago.IllegalSASLState):
 		return "set --kafka-sasl to a mechanism that this listener has"
 	case errors.Is(err, kafkago.TopicAuthorizationFailed), errors.Is(err, kafkago.GroupAuthorizationFailed):
-		return "give the login the ACLs that docs/how-to/secure.md lists"
+		return "give the login the ACLs that opine needs"
 	}
 	return ""
 }
@@ -204,8 +206,12 @@ func (c Cluster) advise(err error) error {
 			advice += ". A login in plain text needs --kafka-tls=false"
 		}
 	}
-	if advice == "" {
-		return err
+	if advice != "" {
+		return manual.See(manual.KafkaLogin, fmt.Errorf("%w\nTry: %s", err, advice))
 	}
-	return fmt.Errorf("%w\nTry: %s", err, advice)
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+		return manual.See(manual.KafkaUnreachable,
+			fmt.Errorf("%w\nTry: check that Kafka runs, and the hosts and ports in --brokers", err))
+	}
+	return err
 }

@@ -3,6 +3,8 @@ package local
 import (
 	"fmt"
 	"syscall"
+
+	"opine/internal/manual"
 )
 
 const (
@@ -18,6 +20,7 @@ func diskIsFull(dir string) bool {
 }
 
 func cannotWrite(who, dir string) error {
-	return fmt.Errorf("%s cannot write to %s, whose disk is full or failing. What was stored is safe\n"+
-		"Try: free some space, and start again", who, dir)
+	return manual.See(manual.FullDisk, fmt.Errorf(
+		"%s cannot write to %s, whose disk is full or failing. What was stored is safe\n"+
+			"Try: free some space, and start again", who, dir))
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"opine/internal/manual"
 )
 
 // Part is the folder of one native part. The Makefile names the same versions.
@@ -41,8 +43,9 @@ func (p Part) Find() (string, error) {
 			return dir, nil
 		}
 	}
-	return "", fmt.Errorf("%s is not in %s\nTry: %s, or set OPINE_NATIVE to the folder that holds it",
-		p, strings.Join(roots, " or "), p.origin())
+	return "", manual.See(manual.MissingLibrary,
+		fmt.Errorf("%s is not in %s\nTry: %s, or set OPINE_NATIVE to the folder that holds it",
+			p, strings.Join(roots, " or "), p.origin()))
 }
 
 func (p Part) origin() string {

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"opine/infer"
 	"opine/internal/kafka"
+	"opine/internal/manual"
 	"opine/internal/native"
 	"opine/internal/source/wire"
 	"opine/internal/store"
@@ -30,6 +32,8 @@ type CheckResult struct {
 	Outcome string `json:"outcome"`
 	Detail  string `json:"detail"`
 	Fix     string `json:"fix,omitempty"`
+	// See is the path of a page of the manual that helps, if the check did not pass.
+	See string `json:"see,omitempty"`
 }
 
 // Doctor checks what a worker would need, and changes nothing. It leaves out what is nil or empty.
@@ -53,6 +57,8 @@ type Doctor struct {
 // warning is the error of a check that does not keep a worker from running.
 type warning struct{ error }
 
+func (w warning) Unwrap() error { return w.error }
+
 func warnf(format string, args ...any) error { return warning{fmt.Errorf(format, args...)} }
 
 // Check reports one check, and whether it left no failure. An error's own "Try:" replaces fix.
@@ -67,6 +73,7 @@ func (d Doctor) Check(ctx context.Context, name, fix string, check func(context.
 		if !advised {
 			result.Fix = fix
 		}
+		result.See = cmp.Or(manual.Of(err), placeOfCheck(name)).Path()
 		result.Outcome = Failed
 		if _, mild := err.(warning); mild { //nolint:errorlint // A warning is never wrapped.
 			result.Outcome = Warned
@@ -74,6 +81,23 @@ func (d Doctor) Check(ctx context.Context, name, fix string, check func(context.
 	}
 	d.Report(result)
 	return result.Outcome != Failed
+}
+
+// placeOfCheck returns where the manual helps with a check whose error names no place of its own.
+func placeOfCheck(name string) manual.Place {
+	subject, _, _ := strings.Cut(name, " ")
+	return cmp.Or(map[string]manual.Place{
+		"ClickHouse": manual.ClickHouseUnreachable,
+		"grants":     manual.ClickHouseLogin,
+		"cluster":    manual.Cluster,
+		"figures":    manual.FiguresBehind,
+		"erasures":   manual.Erasing,
+		"brokers":    manual.KafkaUnreachable,
+		"retention":  manual.RecordsLost,
+		"bundle":     manual.ModelFails,
+		"--model":    manual.ModelFails,
+		"device":     manual.ModelFails,
+	}[subject], manual.Troubleshooting)
 }
 
 // Run makes every check that does not rest on one that failed.

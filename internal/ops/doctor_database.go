@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"opine/aggregate"
+	"opine/internal/manual"
 	"opine/internal/pipeline"
 	"opine/internal/store"
 )
@@ -29,7 +30,7 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 	})
 	if cluster, err := d.DB.Cluster(ctx); err == nil && cluster != "" { // The next check reports an error.
 		d.Check(ctx, "cluster",
-			"check that it runs, that its address in system.clusters is reached from here, and that it has the user",
+			"check that each server runs, can be reached at its address in system.clusters, and has the user",
 			d.checkCluster)
 	}
 	migrated := false
@@ -58,8 +59,8 @@ func (d Doctor) checkDatabase(ctx context.Context) (version store.Version) {
 		incidents, err := d.DB.Ledger(version.ID).Incidents(ctx, pipeline.IncidentPeriod)
 		if len(incidents) > 0 {
 			first := incidents[0]
-			err = warnf("%s: %s (opine status lists all %d)\nTry: %s",
-				first.Partition, first.Type.Summary(), len(incidents), first.Type.Remedy())
+			err = warning{manual.See(first.Type.Place(), fmt.Errorf("%s: %s (opine status lists all %d)\nTry: %s",
+				first.Partition, first.Type.Summary(), len(incidents), first.Type.Remedy()))}
 		}
 		return "none within a day", err
 	})

@@ -9,11 +9,17 @@ import (
 	"time"
 
 	"opine/internal/kafka"
+	"opine/internal/manual"
 	"opine/internal/pipeline"
 	"opine/internal/store"
 )
 
-const aclFix = "give the login the ACLs that docs/how-to/secure.md lists"
+const aclFix = "give the login the ACLs that opine needs"
+
+// lacksACL is the error of a login that may not do something.
+func lacksACL(doing string) error {
+	return manual.See(manual.KafkaLogin, fmt.Errorf("the login may not %s\nTry: %s", doing, aclFix))
+}
 
 func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
 	if len(d.Read) == 0 ||
@@ -42,9 +48,9 @@ func (d Doctor) checkKafka(ctx context.Context, version store.Version) {
 		d.Check(ctx, "topic "+client.Topic(), aclFix, func(ctx context.Context) (string, error) {
 			identity, err := client.Identity(ctx)
 			if errors.Is(err, kafka.ErrNoTopic) {
-				err = warnf("it does not exist\nTry: create it, unless the login may, in which case opine run does")
+				err = warnf("it does not exist\nTry: create it. opine run does so itself, if the login may")
 			} else if err == nil && !identity.MayWrite {
-				err = errors.New("the login may not write to it")
+				err = lacksACL("write to it")
 			}
 			return "the login may write to it", err
 		})
@@ -73,7 +79,7 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 		return "", err
 	}
 	if !identity.MayRead {
-		return "", fmt.Errorf("the login may not read it\nTry: %s", aclFix)
+		return "", lacksACL("read it")
 	}
 	extents, err := client.Extents(ctx)
 	if err != nil {
@@ -97,9 +103,9 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	}
 	for _, lag := range lags {
 		if lag.Next < lag.Start {
-			return "", warnf(
+			return "", warning{manual.See(manual.RecordsLost, fmt.Errorf(
 				"Kafka has removed %d unread records of %s\nTry: start a worker, and publish those reviews again",
-				lag.Start-lag.Next, lag.Partition)
+				lag.Start-lag.Next, lag.Partition))}
 		}
 	}
 	return detail, err
@@ -108,7 +114,7 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 func checkRetention(ctx context.Context, client *kafka.Client) (string, error) {
 	retention, err := client.Retention(ctx)
 	if kafka.Refused(err) {
-		return "", warnf("the login may not read the topic's settings\nTry: %s", aclFix)
+		return "", warning{lacksACL("read the topic's settings")}
 	}
 	if err != nil {
 		return "", err

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"opine/internal/flow"
+	"opine/internal/manual"
 	"opine/internal/record"
 	"opine/internal/store"
 )
@@ -135,7 +136,7 @@ func (p *Pipeline) measureBacklog(ctx context.Context, goals goals) (b backlog, 
 		}
 	}
 	if b.paused != nil {
-		b.paused = fmt.Errorf("%w\nTry: %s", b.paused, record.Paused.Remedy())
+		b.paused = manual.See(record.Paused.Place(), fmt.Errorf("%w\nTry: %s", b.paused, record.Paused.Remedy()))
 	}
 	if !b.waiting {
 		b.waiting, err = p.anyTopicUnknown(ctx)

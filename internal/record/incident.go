@@ -1,5 +1,7 @@
 package record
 
+import "opine/internal/manual"
+
 // IncidentType names what went wrong in a partition.
 type IncidentType string
 
@@ -34,6 +36,16 @@ func (t IncidentType) Remedy() string {
 		Paused: "mend --map and restart, then opine dlq retry; " +
 			"or take the records as they are with --pause-after 0",
 		Rewound: "opine erase --again, for what was erased since the backup",
+	}[t]
+}
+
+// Place is where the manual says more.
+func (t IncidentType) Place() manual.Place {
+	return map[IncidentType]manual.Place{
+		RemovedUnread: manual.RecordsLost,
+		DeletesMissed: manual.RecordsLost,
+		Paused:        manual.Paused,
+		Rewound:       manual.RowsLost,
 	}[t]
 }
 

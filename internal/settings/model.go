@@ -9,6 +9,7 @@ import (
 
 	"opine/infer"
 	"opine/infer/multilingual"
+	"opine/internal/manual"
 )
 
 // rememberedSentences take about 8 MB.
@@ -26,8 +27,8 @@ func (s *Settings) ChosenBundle() (*infer.Bundle, error) {
 	}
 	bundle, err := infer.OpenBundle(os.DirFS(s.model))
 	if err != nil {
-		return nil, fmt.Errorf("--model %s: %w\n"+
-			"Try: builtin, multilingual, or the folder of a bundle as opine-train writes it", s.model, err)
+		return nil, manual.See(manual.ModelFails, fmt.Errorf("--model %s: %w\n"+
+			"Try: builtin, multilingual, or the folder of a bundle as opine-train writes it", s.model, err))
 	}
 	return bundle, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"opine/internal/kafka"
 	"opine/internal/local"
+	"opine/internal/manual"
 	"opine/internal/store"
 )
 
@@ -24,7 +25,7 @@ func findLocal(flag string) (local.Addresses, error) {
 	if err != nil {
 		err = fmt.Errorf("%s is not set, and %w\nTry: start opine local in another terminal, or set %[1]s", flag, err)
 	}
-	return addresses, err
+	return addresses, manual.See(manual.NoServers, err)
 }
 
 // Cluster says how to reach the user's Kafka, or that of the running opine local.
@@ -38,7 +39,7 @@ func (s *Settings) Cluster() (kafka.Cluster, error) {
 	}
 	cluster, err := s.secureCluster(SplitList(s.Brokers))
 	if err != nil {
-		return kafka.Cluster{}, InvalidError{err}
+		return kafka.Cluster{}, InvalidError{manual.See(manual.KafkaLogin, err)}
 	}
 	return cluster, nil
 }
@@ -88,11 +89,11 @@ func (s *Settings) openDSN(dsn string) (*store.DB, error) {
 	password, passwordErr := ReadSecret("--clickhouse-password-file", s.clickHousePasswordFile)
 	certificates, err := s.clickHouseFiles.load("--clickhouse")
 	if err = cmp.Or(passwordErr, err); err != nil {
-		return nil, InvalidError{err}
+		return nil, InvalidError{manual.See(manual.ClickHouseLogin, err)}
 	}
 	db, err := store.Open(store.Config{DSN: dsn, Cluster: s.clickHouseCluster, Password: password, TLS: certificates})
 	if err != nil {
-		return nil, InvalidError{err}
+		return nil, InvalidError{manual.See(manual.ClickHouseLogin, err)}
 	}
 	return db, nil
 }

@@ -20,6 +20,8 @@ var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 // InvalidError is a wrong setting, as opposed to a failure of the work that the setting is for.
 type InvalidError struct{ error }
 
+func (e InvalidError) Unwrap() error { return e.error }
+
 // Settings are those that every command takes. Call Declare, parse the flags, and then call Fill and Check.
 type Settings struct {
 	Brokers    string
@@ -43,24 +45,25 @@ type Settings struct {
 
 // Declare adds the flags that every command takes.
 func (s *Settings) Declare(flags *pflag.FlagSet) {
-	flags.String("config", "", "YAML `FILE` of settings, keyed by flag name")
+	flags.String("config", "", "YAML `FILE` of settings, whose keys are the names of flags")
 	flags.StringVar(&s.Brokers, "brokers", "",
-		"Kafka brokers as `HOST:PORT`, with commas between (default: the running opine local)")
+		"Kafka brokers as `HOST:PORT`, with commas between (default: those of the running opine local)")
 	flags.StringVar(&s.Topic, "topic", "reviews", "Kafka topic of the reviews; run takes several, with commas between")
 	flags.StringVar(&s.ClickHouse, "clickhouse", "",
-		"ClickHouse `DSN`; the database is opine unless it names one (default: the running opine local)")
+		"`URL` of the database, such as clickhouse://user@host:9000/opine (default: that of the running opine local)")
 	flags.StringVar(&s.clickHouseCluster, "clickhouse-cluster", "",
 		"`NAME` of the ClickHouse cluster to spread a new database over; the database remembers it")
 	flags.StringVar(&s.model, "model", "",
-		"`DIR` of a bundle, builtin or multilingual (default: the database's active model, or else the built-in one)")
-	flags.StringVar(&s.device, "device", "auto", "auto, cpu, cuda or cuda:N; cuda never falls back to the CPU")
+		"builtin, multilingual, or a model's `DIR` (default: the database's active model, or else builtin)")
+	flags.StringVar(&s.device, "device", "auto",
+		"where the model runs: cpu, cuda, cuda:N, or auto for a GPU if one works and otherwise the CPU")
 	flags.IntVar(&s.parallelBatches, "workers", 0,
-		"batches that the model runs at once (default: one per core, or two on a GPU)")
-	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "most memory to take on a GPU")
+		"how many batches this process gives the model at once (default: one per core, or two on a GPU)")
+	flags.Int64Var(&s.gpuMiB, "gpu-memory-mib", 4096, "the most memory to take on a GPU, in MiB")
 	flags.BoolVar(&s.anyLanguage, "any-language", false,
-		"also score reviews in languages that the model does not declare")
+		"also score reviews in languages that the model was not made for")
 	flags.DurationVar(&s.modelTimeout, "model-timeout", time.Minute,
-		"how long one batch may take before the device counts as hung")
+		"exit if the model takes longer than this for one batch")
 	flags.StringVar(&s.LogLevel, "log-level", "info", "debug, info, warn or error")
 	s.declareSecurity(flags)
 }

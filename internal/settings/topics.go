@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"opine/internal/manual"
 	"opine/internal/source"
 	"opine/internal/source/wire"
 	"opine/internal/worker"
@@ -34,25 +35,28 @@ func (s topicSettings) lists() map[string]pairs {
 // topicFlags returns the flags of a topic's settings. Those of NAME=VALUE items are read by pairs.merge.
 func topicFlags(s *topicSettings) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("topic", pflag.ContinueOnError)
-	flags.StringSlice("map", nil, "read a field of the review from a path, as `FIELD=PATH`: text=review.body, "+
-		"id=key:review_id, source=fixed:shop")
-	flags.StringSlice("only-if", nil, "skip a record unless `PATH=VALUE[,VALUE]`")
-	flags.StringSlice("skip-if", nil, "skip a record if `PATH=VALUE[,VALUE]`")
+	flags.StringSlice("map", nil,
+		"where a review's field is in a record, as `FIELD=PATH`: text=review.body, id=key:review_id, "+
+			"source=fixed:shop")
+	flags.StringSlice("only-if", nil, "read only the records that match `PATH=VALUE[,VALUE]`, and skip the others")
+	flags.StringSlice("skip-if", nil, "skip the records that match `PATH=VALUE[,VALUE]`")
 	flags.StringSlice(
 		"delete-if",
 		nil,
-		"delete the review if `PATH=VALUE[,VALUE]`; * is any value but null, 0, false or a zero date",
+		"delete a review if its record matches `PATH=VALUE[,VALUE]`; * matches all but null, 0, false and a zero date",
 	)
 	flags.StringVar(&s.Format, "value-format", source.FormatJSON,
-		"json, text or debezium; with --schema-registry, each also reads Avro, Protobuf and JSON Schema")
+		"what records hold: json, text or debezium; for Avro, Protobuf or JSON Schema, add --schema-registry")
 	flags.BoolVar(&s.IDFromKey, "id-from-key", false,
-		"take a record's key as the id of a message without one")
-	flags.StringVar(&s.DateOrder, "date-order", "", "dmy, mdy or ymd, for dates such as 03/04/2026")
+		"use a record's key as the review's id, if the record has no id")
+	flags.StringVar(&s.DateOrder, "date-order", "",
+		"how to read dates such as 03/04/2026: dmy for the day first, mdy for the month first, or ymd")
 	flags.StringVar(&s.Placeholder, "debezium-placeholder", source.DefaultPlaceholder,
-		"the connector's unavailable.value.placeholder")
-	flags.StringVar(&s.backfillOf, "backfill-of", "", "share the ids of this live `TOPIC`, whose records always win")
+		"what Debezium sends in place of an unchanged column: its unavailable.value.placeholder")
+	flags.StringVar(&s.backfillOf, "backfill-of", "",
+		"store these reviews as the older ones of this live `TOPIC`; where both have an id, the live one wins")
 	flags.StringVar(&s.output, "output-topic", "",
-		"`TOPIC` that also gets each result, keyed by id, and a tombstone for each delete")
+		"also send each result to this `TOPIC`, keyed by id, and a tombstone for each delete")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{perTopic: {}} })
 	return flags
 }
@@ -208,7 +212,7 @@ func (s *Settings) planTopic(name string, flags *pflag.FlagSet, registry *wire.R
 		}
 	}
 	topic.Mapping, err = source.NewMapping(t.Settings, registry)
-	return topic, err
+	return topic, manual.See(manual.Mapping, err)
 }
 
 // checkLoops refuses a topic that would be both read and written, or get both results and dead letters.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"opine/internal/manual"
 )
 
 const (
@@ -117,7 +119,7 @@ func (db *DB) locate(ctx context.Context) (l layout, members []member, _ error) 
 	if made {
 		err = l.mustMatch(db.Name(), stored)
 	}
-	return l, members, err
+	return l, members, manual.See(manual.Cluster, err)
 }
 
 func (db *DB) storedLayout(ctx context.Context) (l layout, made bool, _ error) {
@@ -127,7 +129,7 @@ func (db *DB) storedLayout(ctx context.Context) (l layout, made bool, _ error) {
 		made, err = true, json.Unmarshal([]byte(cmp.Or(*comment, "{}")), &l)
 	}
 	if err != nil && !hasCode(err, unknownDatabase) {
-		return l, false, fmt.Errorf("read the layout of database %s: %w", db.Name(), err)
+		return l, false, fmt.Errorf("read the layout of database %s: %w", db.Name(), advise(err))
 	}
 	return l, made, nil
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"opine/internal/manual"
 )
 
 //go:embed sql/select_user.sql
@@ -55,6 +57,7 @@ func (db *DB) checkGrants(ctx context.Context, grants []string) error {
 	if err := server.QueryRow(ctx, selectUser).Scan(&user); err != nil {
 		return fmt.Errorf("read the user's name: %w", err)
 	}
-	return fmt.Errorf("user %s lacks grants\nTry: GRANT %s%s TO %[1]s, or opine migrate as a user who has them",
-		user, strings.Join(missing, ", "), on)
+	return manual.See(manual.ClickHouseLogin, fmt.Errorf(
+		"user %s lacks grants\nTry: GRANT %s%s TO %[1]s, or opine migrate as a user who has them",
+		user, strings.Join(missing, ", "), on))
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
+
+	"opine/internal/manual"
 )
 
 var (
@@ -95,7 +97,7 @@ func (db *DB) Drop(ctx context.Context) error {
 }
 
 // ErrNotMigrated means that a database is missing, or lacks a migration.
-var ErrNotMigrated = errors.New("is not set up")
+var ErrNotMigrated = manual.See(manual.NotMigrated, errors.New("is not set up"))
 
 // CheckMigrated fails unless the database has exactly this program's migrations, and its cluster is as it was.
 func (db *DB) CheckMigrated(ctx context.Context) error {
@@ -126,7 +128,7 @@ func (db *DB) pending(ctx context.Context) ([]migration, error) {
 	var applied []string
 	err := db.QueryRow(ctx, selectMigrations).Scan(&applied)
 	if err != nil && !hasCode(err, unknownDatabase, unknownTable) {
-		return nil, fmt.Errorf("read the migrations of database %s: %w", db.Name(), err)
+		return nil, fmt.Errorf("read the migrations of database %s: %w", db.Name(), advise(err))
 	}
 	known, err := knownMigrations()
 	if err != nil {
@@ -134,8 +136,8 @@ func (db *DB) pending(ctx context.Context) ([]migration, error) {
 	}
 	for _, name := range applied {
 		if !slices.ContainsFunc(known, func(m migration) bool { return m.name == name }) {
-			return nil, fmt.Errorf("database %s has migration %s, which is of a newer opine\nTry: upgrade opine",
-				db.Name(), name)
+			return nil, manual.See(manual.NotMigrated, fmt.Errorf(
+				"database %s has migration %s, which is of a newer opine\nTry: upgrade opine", db.Name(), name))
 		}
 	}
 	return slices.DeleteFunc(known, func(m migration) bool { return slices.Contains(applied, m.name) }), nil

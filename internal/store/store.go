@@ -44,6 +44,7 @@ const (
 	tooFewReplicas      = 285
 	insertUnconfirmed   = 319
 	accessDenied        = 497
+	loginFailed         = 516
 	keeperError         = 999
 )
 
@@ -128,14 +129,7 @@ func (db *DB) Server() (driver.Conn, error) {
 // Reach returns nil if the server answers and accepts the login, even if the database is missing.
 func (db *DB) Reach(ctx context.Context) error {
 	if err := db.Ping(ctx); err != nil && !hasCode(err, unknownDatabase) {
-		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-			err = fmt.Errorf(
-				"%w\nTry: name the server's authority with --clickhouse-ca, and its host as the certificate does", err)
-		} else if alert, ok := errors.AsType[*net.OpError](err); ok && alert.Op == "remote error" {
-			err = fmt.Errorf("%w\nTry: a certificate that the server trusts, in --clickhouse-cert and --clickhouse-key",
-				err)
-		}
-		return fmt.Errorf("reach ClickHouse at %s: %w", strings.Join(db.options.Addr, ","), err)
+		return fmt.Errorf("reach ClickHouse at %s: %w", strings.Join(db.options.Addr, ","), advise(err))
 	}
 	return nil
 }

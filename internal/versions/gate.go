@@ -6,6 +6,7 @@ import (
 
 	"opine/infer"
 	"opine/internal/eval"
+	"opine/internal/manual"
 	"opine/internal/store"
 	"opine/schemas"
 )
@@ -91,5 +92,6 @@ func refuseIfObjected(name, objection string) error {
 	if objection == "" {
 		return nil
 	}
-	return fmt.Errorf("%s was not promoted: %s\nTry: --force, to promote it all the same", name, objection)
+	return manual.See(manual.ChangeModel,
+		fmt.Errorf("%s was not promoted: %s\nTry: --force, to promote it all the same", name, objection))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"opine/infer"
+	"opine/internal/manual"
 	"opine/internal/store"
 )
 
@@ -43,7 +44,7 @@ func (w Work) loadCandidate(ctx context.Context, chosen *infer.Bundle, active st
 func newModel(bundle *infer.Bundle, config infer.Config) (Model, error) {
 	scorer, err := infer.New(config, bundle)
 	if err != nil {
-		return Model{}, err
+		return Model{}, manual.See(manual.ModelFails, err)
 	}
 	return Model{Scorer: scorer, Bundle: bundle}, nil
 }
@@ -60,9 +61,10 @@ func BundleToRun(ctx context.Context, db *store.DB, active store.Version, chosen
 	case active.ID == "" || chosen.ID() == active.Bundle:
 		return chosen, nil
 	}
-	return nil, fmt.Errorf("--model holds %s, but the active version %s of database %s uses bundle %s\n"+
+	return nil, manual.See(manual.ChangeModel, fmt.Errorf("--model holds %s, "+
+		"but the active version %s of database %s uses bundle %s\n"+
 		"Try: leave --model out. To change the model: opine replay --promote, with this --model",
-		chosen.Name(), active.ID, db.Name(), active.Bundle)
+		chosen.Name(), active.ID, db.Name(), active.Bundle))
 }
 
 // BundleOf reads a version's bundle from the database, unless it is the built-in one.

@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"opine/internal/manual"
 	"opine/internal/source"
 	"opine/internal/store"
 	"opine/internal/text"
@@ -82,8 +83,8 @@ func (w Work) pinsWithOwn(ctx context.Context, version string, mayMend bool) (_ 
 }
 
 func otherSettings(version, how string) error {
-	return fmt.Errorf("version %s %w: %s\nTry: the version's settings. "+
-		"To change them for all reviews: opine replay --promote, with the new ones", version, errOtherSettings, how)
+	return manual.See(manual.StoresNothing, fmt.Errorf("version %s %w: %s\nTry: the version's settings. "+
+		"To change them for all reviews: opine replay --promote, with the new ones", version, errOtherSettings, how))
 }
 
 // firstPins returns this process's settings for a version that has pinned none.

@@ -6,14 +6,15 @@ import (
 	"math"
 	"slices"
 
+	"opine/internal/manual"
 	"opine/internal/source/derive"
 )
 
 // MaxRows bounds the memory of a file, since each of its ids is counted.
 const MaxRows = 20_000_000
 
-var errTooManyRows = fmt.Errorf("it has more than the limit of %d million rows\nTry: split it into several files",
-	MaxRows/1_000_000)
+var errTooManyRows = manual.See(manual.FileLimits,
+	fmt.Errorf("it has more than the limit of %d million rows\nTry: split it into several files", MaxRows/1_000_000))
 
 // counter counts keys in about nine bytes each, which is a third of what a map takes.
 type counter struct {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"opine/internal/manual"
 )
 
 // mapping says which columns a review is made of. A role without a column is nil.
@@ -122,7 +124,8 @@ func (c *chooser) find(name string) ([]*column, error) {
 		}
 	}
 	if slices.Contains(found, nil) {
-		return nil, fmt.Errorf("there is no column %q (found: %s)", name, list(c.columns))
+		return nil, manual.See(manual.FileColumns,
+			fmt.Errorf("there is no column %q (found: %s)", name, list(c.columns)))
 	}
 	return found, nil
 }

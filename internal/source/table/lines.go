@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"io"
 	"iter"
+
+	"opine/internal/manual"
 )
 
 // MaxRowBytes stops a file without line breaks from filling memory.
 const MaxRowBytes = 16 << 20
 
 // ErrLongRow is the fault of a line, or of a row of several, that is past MaxRowBytes.
-var ErrLongRow = fmt.Errorf("the row is longer than the limit of %d MiB", MaxRowBytes>>20)
+var ErrLongRow = manual.See(manual.FileLimits,
+	fmt.Errorf("the row is longer than the limit of %d MiB", MaxRowBytes>>20))
 
 // readLine appends the next line to buffer, without its ending. After ErrLongRow, reading can go on.
 func readLine(text *bufio.Reader, buffer []byte) ([]byte, error) {

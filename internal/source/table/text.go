@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"opine/internal/manual"
 )
 
 const (
@@ -65,8 +67,8 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 	case tooLong[separator] && l.familiar == Unfamiliar: // What is lost may be the header.
 		return fmt.Errorf("line 1: %w\nTry: export it again, with a line for each row", ErrLongRow)
 	case len(l.header) > maxWidth:
-		return fmt.Errorf("it has more than the limit of %d columns\n"+
-			"Try: export it again, with a line for each row and only the columns that you need", maxWidth)
+		return manual.See(manual.FileLimits, fmt.Errorf("it has more than the limit of %d columns\n"+
+			"Try: export it again, with a line for each row and only the columns that you need", maxWidth))
 	}
 	t.Format, t.Description = CSV, description
 	if l.familiar == Unfamiliar && l.isSpacedLikeProse(separator) {

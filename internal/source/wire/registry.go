@@ -12,12 +12,14 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/sr"
+
+	"opine/internal/manual"
 )
 
 const registryTimeout = 15 * time.Second
 
 // ErrOutage marks a failure of the registry, which says nothing about the record. Try it again.
-var ErrOutage = errors.New("the schema registry is not serving")
+var ErrOutage = manual.See(manual.SchemaRegistry, errors.New("the schema registry is not serving"))
 
 // ErrRefused marks an outage that is the registry's refusal of the user and password.
 var ErrRefused = errors.New("it refuses the user and password in --schema-registry")
