@@ -118,9 +118,9 @@ func configurationPage(pages []helpPage) string {
 		others = append(others, row(f, strings.Join(names, ", ")))
 	}
 	slices.Sort(others)
-	return "# Configuration\n\nEvery setting is a flag, a variable and a key of the `--config` YAML file, " +
-		"in that order of precedence: " +
-		"`--log-level`, `OPINE_LOG_LEVEL`, `log-level`. " + generatedNote + "\n" +
+	return "# Settings\n\nYou can give each setting as a flag (`--log-level`), a variable (`OPINE_LOG_LEVEL`) " +
+		"or a key of the `--config` YAML file (`log-level`). " +
+		"[Commands](commands.md#settings) says more. " + generatedNote + "\n" +
 		"\n## Commands\n\n| Command | Does |\n|---|---|\n" + strings.Join(commands, "") +
 		"\n## Settings of every command\n\n| Flag | Default | Meaning |\n|---|---|---|\n" + strings.Join(common, "") +
 		"\n## Settings of some commands\n\n| Flag | Default | Meaning | Commands |\n|---|---|---|---|\n" +
@@ -142,7 +142,8 @@ func TestTheReferencePagesAreCurrent(t *testing.T) {
 	families, worker, _ := metricFamilies(t, newSetup(t))
 	worker.signal(t, os.Interrupt).exits(t, 0)
 	for path, want := range map[string]string{
-		"docs/reference/settings.md": configurationPage(helpPages(t, "")), "docs/reference/metrics.md": metricsPage(families),
+		"docs/reference/settings.md": configurationPage(helpPages(t, "")),
+		"docs/reference/metrics.md":  metricsPage(families),
 	} {
 		if *rewrite {
 			testenv.Check(t, os.WriteFile(filepath.Join(testenv.Root(), path), []byte(want), 0o644))

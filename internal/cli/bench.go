@@ -28,10 +28,10 @@ func (a *app) bench() *cobra.Command {
 	config := bench.Config{}
 	cmd := &cobra.Command{
 		Use:   "bench FILE...",
-		Short: "Measure the model and the pipeline on your reviews",
-		Long: "Repeats a random sample of the reviews under fresh ids, " +
-			"in a scratch topic and database that it removes at the end.\n" +
-			"The stages model and unbucketed need no servers.",
+		Short: "Measure how fast this machine scores your reviews",
+		Long: "Scores a random sample of the reviews again and again, under new ids. It works in a topic and a\n" +
+			"database of its own, which it removes at the end. The stages model and unbucketed need no\n" +
+			"servers.",
 		Example: "  opine bench reviews.csv --json\n  opine bench reviews.csv --stages pipeline,delay --max-wait " +
 			"20ms --flush-interval 100ms",
 		Args: cobra.MinimumNArgs(1),
@@ -86,8 +86,9 @@ func (a *app) bench() *cobra.Command {
 	files = declareFileFlags(cmd)
 	flags := cmd.Flags()
 	o.DeclareWaits(flags)
-	flags.Float64Var(&seconds, "seconds", 15, "the least time that each stage runs")
-	flags.StringSliceVar(&stages, "stages", nil, "run only some of model, pipeline, delay, feed and unbucketed")
+	flags.Float64Var(&seconds, "seconds", 15, "run each stage for at least this many seconds")
+	flags.StringSliceVar(&stages, "stages", nil,
+		"run only these stages, out of model, pipeline, delay, feed and unbucketed")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
 }

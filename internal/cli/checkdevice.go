@@ -23,9 +23,9 @@ func (a *app) checkDevice() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check-device FILE...",
 		Short: "Check a GPU's results against the CPU's",
-		Long: "Runs the model's canary sentences on --device, looks for operators that fall back to the host, " +
-			"and compares\n" +
-			"the findings of some reviews with the CPU's. Without a GPU it checks the GPU's graph on the CPU.",
+		Long: "Runs the model's test sentences on --device, and looks for operators that fall back to the CPU.\n" +
+			"It then compares the findings of some reviews with those of the CPU. Without a GPU, it checks\n" +
+			"the GPU's form of the model on the CPU.",
 		Example: "  opine check-device reviews.csv --device cuda --labels labels.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -70,7 +70,7 @@ func (a *app) checkDevice() *cobra.Command {
 	}
 	files = declareFileFlags(cmd)
 	cmd.Flags().StringArrayVar(&labels, "labels", nil,
-		"also compare F1 on this `FILE`, as eval reads it; may be repeated")
+		"also compare the two devices' F1 on the labels in `FILE`; may be repeated")
 	cmd.Flags().IntVar(&most, "reviews", 1000, "how many reviews to compare")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd

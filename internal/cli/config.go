@@ -13,8 +13,8 @@ func (a *app) showConfig() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Check and print the settings in force, with secrets hidden",
-		Long: "Takes the settings of opine run, and prints them as a --config file, each with where it came from. " +
-			"It reaches no server.",
+		Long: "Takes the same settings as opine run, and prints them in the form of a --config file. A comment\n" +
+			"says where each came from. It connects to no server.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.PlanWorker(o, cmd.Flags()); err != nil {

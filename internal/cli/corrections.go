@@ -18,8 +18,8 @@ func (a *app) corrections() *cobra.Command {
 	export := &cobra.Command{
 		Use:   "export",
 		Short: "Print the sentences that users have checked, as labels",
-		Long: "Prints every sentence that was confirmed or corrected on the dashboard, and that its review still has.\n" +
-			"opine eval and opine-train finetune read the output.",
+		Long: "Prints every sentence that was confirmed or corrected on the dashboard, unless the customer has\n" +
+			"since rewritten it. Give the output to opine eval or to opine-train finetune.",
 		Example: "  opine corrections export > labels.jsonl\n  opine eval labels.jsonl --wrong",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -42,7 +42,8 @@ func (a *app) corrections() *cobra.Command {
 			return errors.Join(write(out, labels.Reviews), out.Flush())
 		},
 	}
-	export.Flags().BoolVar(&asCSV, "csv", false, "print a sheet, with a row per finding or sentence without one")
+	export.Flags().BoolVar(&asCSV, "csv", false,
+		"print a spreadsheet, with a row for each finding and for each sentence that has none")
 	cmd := &cobra.Command{
 		Use:   "corrections export",
 		Short: "Use the corrections that were made on the dashboard",

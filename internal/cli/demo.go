@@ -40,10 +40,11 @@ func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Try opine on a made-up sample, or on your reviews",
-		Long: "Starts local servers, publishes the files or the built-in sample, scores them, " +
-			"prints what to fix first and serves the dashboard, where you can import more.\n" +
-			"Your reviews are kept between runs, where opine local keeps them. " +
-			"The sample gets servers of its own, is not kept, and is never mixed with yours.\n\n" + filesHelp,
+		Long: "Starts local servers, scores the reviews in the files, and prints what to fix first. It then\n" +
+			"serves the dashboard, where you can import more. Your reviews are kept for the next run, in\n" +
+			"--dir.\n\n" +
+			"Without a file it shows a made-up sample, which is not kept and never mixed with your reviews.\n\n" +
+			filesHelp,
 		Example: "  opine demo\n  opine demo reviews.csv --no-serve",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx := cmd.Context()

@@ -24,9 +24,9 @@ func (a *app) versionsDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [A] B",
 		Short: "Compare two versions on the same reviews",
-		Long: "Shows the triplets that B gains, loses and flips, the findings of each kind, the coverage,\n" +
-			"the aspects and categories that moved most, how each agrees with the stars, and examples.\n" +
-			"A is the active version unless it is named.",
+		Long: "Shows which findings version B has gained, lost or given another sentiment, compared with A. It\n" +
+			"lists the aspects and categories that changed most, how well each version agrees with the stars,\n" +
+			"and examples. If you name only one version, A is the active one.",
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkComparing(cmd, sample, top); err != nil {

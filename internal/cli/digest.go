@@ -19,8 +19,8 @@ func (a *app) digest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "digest",
 		Short: "Write a summary of what to fix first, to forward",
-		Long: "Writes the dashboard's front page to stdout, as one HTML file that loads nothing, or as Markdown.\n" +
-			"opine alerts --digest posts one on a schedule.",
+		Long: "Prints the dashboard's front page as one HTML file that you can send to anyone, or as Markdown.\n" +
+			"To post one every day, week or month, use opine alerts --digest.",
 		Example: "  opine digest > digest.html\n  opine digest --from 2026-03-01 --to 2026-03-31 --format markdown",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {

@@ -29,11 +29,11 @@ func (a *app) dlq() *cobra.Command {
 	var letters ops.Letters
 	cmd := &cobra.Command{
 		Use:   "dlq list|retry",
-		Short: "List and retry the records that could not be scored",
+		Short: "List and retry dead letters: records that could not be read or scored",
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return misusef("say dlq list or dlq retry") },
 	}
-	cmd.PersistentFlags().StringVar(&letters.Reason, "reason", "", "only those whose reason holds this `TEXT`")
+	cmd.PersistentFlags().StringVar(&letters.Reason, "reason", "", "only the dead letters whose reason has this `TEXT`")
 	cmd.AddCommand(a.dlqList(&letters), a.dlqRetry(&letters))
 	return cmd
 }
@@ -42,7 +42,7 @@ func (a *app) dlqList(letters *ops.Letters) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list [POSITION...]",
-		Short:   "List the dead letters, each once",
+		Short:   "List the dead letters, each with its reason",
 		Example: "  opine dlq list\n  opine dlq list reviews-0@17 --json",
 		Args:    positions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -133,9 +133,9 @@ func (a *app) dlqRetry(letters *ops.Letters) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "retry [POSITION...]",
-		Short: "Read dead letters again, with today's mapping",
-		Long: "Takes the topics and the mapping as opine run does. Workers can keep running.\n" +
-			"A record keeps its place in the topic, so it never overwrites a later edit or delete.",
+		Short: "Read dead letters again, after you have mended the mapping",
+		Long: "Give it the same topics and mapping as opine run. Workers can keep running. A record keeps its\n" +
+			"place in the topic's order, so it never overwrites a later edit or delete.",
 		Example: "  opine dlq retry --map text=body",
 		Args:    positions,
 		RunE: func(cmd *cobra.Command, args []string) error {

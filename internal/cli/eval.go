@@ -17,13 +17,12 @@ func (a *app) eval() *cobra.Command {
 	var model scorerFlags
 	cmd := &cobra.Command{
 		Use:   "eval FILE...",
-		Short: "Score the model on labelled reviews",
-		Long: "Prints precision, recall and F1 for complaints, their categories, praise and requests, " +
-			"where the labels\n" +
-			"have kinds. Then the same for the papers' triplets and their parts, " +
-			"and how well confidence is calibrated.\n" +
-			"A file is a corrected sheet from opine score --csv, or JSON lines written as results are.\n" +
-			"opine-train convert writes the public data in that form.",
+		Short: "Measure how accurate the model is, on labelled reviews",
+		Long: "Compares the model's findings with your labels. If the labels have kinds, it prints precision,\n" +
+			"recall and F1 for complaints, their categories, praise and requests. It also prints the scores\n" +
+			"that research papers use, and how well the model's confidence matches its accuracy.\n\n" +
+			"A file is a sheet from opine score --csv that you have corrected, or JSON lines in the form of\n" +
+			"opine score --json. opine-train convert writes the public data sets in that form.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			labelled, err := files.read(cmd.Context(), paths)

@@ -8,11 +8,11 @@ import (
 	"opine/internal/source/export"
 )
 
-const filesHelp = "A file is CSV, TSV, JSON, JSON lines, .xlsx, Parquet or a review per line, in gzip or not. " +
-	"- is standard input.\n" +
-	"Columns are recognised by their names and what they hold, and the choice is printed. " +
-	"A --*-column flag takes a name, a number from 1, or none.\n" +
-	"A bad row is reported with its line and written to a rejects file, the rest goes through, and the exit code is 1."
+const filesHelp = "A file can be CSV, TSV, JSON, JSON lines, .xlsx, Parquet, or text with a review per line, also\n" +
+	"in gzip. The name - means standard input. opine works out which column is which, and prints its\n" +
+	"choice. To choose yourself, give a flag such as --text-column a name, a number from 1, or none.\n\n" +
+	"A row that cannot be read is reported with its line, and saved in a rejects file. The other rows\n" +
+	"go through, and the exit code is 1."
 
 // fileFlags say how to read files, in every command that takes reviews from them.
 type fileFlags struct {
@@ -27,42 +27,43 @@ func declareFileFlags(cmd *cobra.Command) *fileFlags {
 	flags, o := f.set, &f.reading
 	for role, usage := range map[export.Role]string{
 		export.ID:      "the review's id",
-		export.Text:    "the text; several are joined",
+		export.Text:    "the text; repeat the flag to join several",
 		export.Title:   "the title",
 		export.Rating:  "the rating",
 		export.Time:    "the date or time of writing",
 		export.Updated: "the time of the last edit",
 		export.Product: "the product",
 		export.Source:  "the source",
-		export.Author:  "the author, from which a missing id is derived; it is not stored",
-		export.Link:    "the review's own link, from which a missing id is derived",
+		export.Author:  "the author, used only to make an id for a row without one",
+		export.Link:    "the link to the review, also used to make an id for a row without one",
 
-		export.Reply:     "the business's answer, or a yes or no for one; its words are not stored",
-		export.ReplyTime: "the date or time of the answer",
+		export.Reply:     "the business's reply, or of a yes or no; only whether there is a reply is stored",
+		export.ReplyTime: "the date or time of the reply",
 		export.Votes:     "the helpful votes",
 	} {
 		f.columns[role] = flags.StringArray(string(role)+"-column", nil, "`COLUMN` of "+usage)
 	}
 	flags.StringArrayVar(&o.Keep, "keep", nil,
-		"also keep this `COLUMN` as an attribute; NAME=COLUMN renames it, and '*' keeps all that are not used")
+		"keep this `COLUMN` as an attribute to filter by; NAME=COLUMN renames it, and '*' keeps all unused columns")
 	flags.StringVar(&o.Product, "product", "", "give every review this product")
 	flags.StringVar(&o.Source, "source", "", "give every review this source")
 	flags.StringVar(&o.IDPrefix, "id-prefix", "",
-		"put this before the file's ids, where a file of the same source and product has them for other reviews")
+		"put this before each id in the file, if another file uses the same ids for different reviews")
 	flags.Float64Var(&o.RatingMax, "rating-max", 0,
 		"what ratings are out of (default: decided for each file and source)")
 	flags.StringVar((*string)(&o.DateOrder), "date-order", "",
-		"dmy, mdy or ymd, for dates like 03/04/25 (default: decided for each file)")
+		"how to read dates such as 03/04/25: dmy for the day first, mdy or ymd (default: decided for each file)")
 	flags.StringVar(&o.ExportedAt, "exported-at", "",
-		"`DATE` of the export, or today: its reviews replace older states, and \"3 weeks ago\" counts back from it")
-	flags.StringVar(&o.Zone, "file-time-zone", "UTC", "`ZONE` of the times that name none, such as Europe/Paris")
+		"`DATE` of the export, or today; its rows replace what is older, and \"3 weeks ago\" counts back from it")
+	flags.StringVar(&o.Zone, "file-time-zone", "UTC",
+		"time `ZONE` of the file's times that have none, such as Europe/Paris")
 	flags.StringVar(&o.Encoding, "encoding", "",
-		"encoding of text without a byte order mark, such as windows-1252 (default UTF-8)")
+		"the file's encoding, such as windows-1252; a byte order mark overrides it (default UTF-8)")
 	flags.StringVar((*string)(&o.Format), "file-format", "",
-		"csv, json or text, if a file is taken for another of them")
-	flags.StringVar(&o.Sheet, "sheet", "", "sheet of a workbook (default: all with reviews)")
+		"csv, json or text, if opine takes the file for the wrong one")
+	flags.StringVar(&o.Sheet, "sheet", "", "read only this sheet of a workbook (default: every sheet with reviews)")
 	flags.StringVar(&f.rejects, "rejects", "",
-		"`FILE` for the rows that cannot be read (default: the input's name and .rejects)")
+		"`FILE` for the rows that cannot be read (default: the input's name with .rejects added)")
 	cmd.Flags().AddFlagSet(flags)
 	return f
 }

@@ -15,8 +15,8 @@ func (a *app) imports() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "imports list|undo",
 		Short: "List the files that were imported, and undo one",
-		Long: "Each file that opine publish, opine demo or the dashboard loads is an import. " +
-			"What release 0.1.0 loaded is not listed, and cannot be undone.",
+		Long: "An import is one loading of a file, by opine publish, opine demo or the dashboard. Files that\n" +
+			"were loaded with release 0.1.0 are not listed, and cannot be undone.",
 		Example: "  opine imports list\n  opine imports undo k3m7xq2ab5",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return misusef("say what to do: list or undo") },
@@ -64,8 +64,9 @@ func (a *app) undoImport() *cobra.Command {
 	return &cobra.Command{
 		Use:   "undo ID",
 		Short: "Remove the reviews that an import added, and bring back those that it replaced",
-		Long: "Later edits stay, and erased reviews stay erased. A running worker or dashboard applies the undo " +
-			"at once, and opine run --until-idle completes it. To take it back, import the file again.",
+		Long: "Later edits stay, and erased reviews stay erased. A running worker or dashboard starts on the\n" +
+			"undo within seconds. If neither runs, use opine run --until-idle. To get the reviews back,\n" +
+			"import the file again.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			db, err := a.OpenMigrated(cmd.Context())

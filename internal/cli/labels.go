@@ -16,10 +16,10 @@ func (a *app) labels() *cobra.Command {
 	var files labelFiles
 	cmd := &cobra.Command{
 		Use:   "labels FILE...",
-		Short: "Check labels, and print them as results",
-		Long: "Reads sheets that opine score --csv wrote and a person corrected, " +
-			"names each bad label with its line,\n" +
-			"and prints the labelled sentences as JSON results, with offsets. opine-train reads labels through it.",
+		Short: "Check a sheet of labels, and print it as JSON",
+		Long: "Reads sheets from opine score --csv that you have corrected, and names each bad label with its\n" +
+			"line. It prints the labelled sentences in the form of opine score --json. opine-train reads your\n" +
+			"labels through this command.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			labelled, err := files.read(cmd.Context(), paths)

@@ -13,8 +13,8 @@ func (a *app) migrate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "migrate",
 		Short: "Create or update the database's tables and views",
-		Long: "Applies the migrations that the database lacks, and brings its figures up to date. " +
-			"opine run does the same unless it has --no-migrate.",
+		Long: "Brings the database's tables, views and figures up to date for this release. opine run does the\n" +
+			"same when it starts, unless it has --no-migrate.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			db, err := a.OpenDB()
@@ -37,6 +37,6 @@ func (a *app) migrate() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&zone, "time-zone", "",
-		"set the `ZONE` whose days the views count, such as America/Toronto; a new database has UTC")
+		"count days in this time `ZONE`, such as America/Toronto; a new database has UTC")
 	return cmd
 }

@@ -21,9 +21,10 @@ func (a *app) publish() *cobra.Command {
 	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:   "publish FILE...",
-		Short: "Send reviews to the topic",
-		Long: "Sends review exports to the topic, creating it if need be. " +
-			"A review that was sent before is not counted twice, and an old export undoes no edit or delete.\n\n" + filesHelp,
+		Short: "Import files of reviews, for opine run to score",
+		Long: "Sends the reviews in the files to the Kafka topic, which it creates if need be. It is safe to\n" +
+			"send a file twice: no review is counted twice, and an old export undoes no edit or delete.\n\n" +
+			filesHelp,
 		Example: "  opine publish reviews.csv\n  opine publish reviews.xlsx --text-column Answer --dry-run --json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -63,10 +64,11 @@ func (a *app) publish() *cobra.Command {
 		},
 	}
 	files = declareFileFlags(cmd)
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "read the files and send nothing")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON, or with --dry-run the messages")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show how the files would be read, and send nothing")
+	cmd.Flags().BoolVar(&asJSON, "json", false,
+		"print the counts as JSON; with --dry-run, print each message that would be sent")
 	cmd.Flags().IntVar(&partitions, "partitions", kafka.DefaultPartitions,
-		"partitions of the topic, if it must be created")
+		"how many partitions the topic gets, if it must be created")
 	return cmd
 }
 

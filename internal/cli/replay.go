@@ -15,9 +15,11 @@ func (a *app) replay() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay",
 		Short: "Score all reviews again, into a new version",
-		Long: "Fills a new version with --model, or with the active model after a change of mapping or text rules.\n" +
-			"The active version stays live. It takes the topics and their mapping as opine run does.\n" +
-			"The same command resumes after a kill, and shares the work when run on more machines.",
+		Long: "Scores all reviews with --model, and stores the results as a new version beside the active one.\n" +
+			"Without --model it uses the active model, which is how you apply a new mapping. The dashboard\n" +
+			"keeps showing the active version until you promote the new one.\n\n" +
+			"Give it the same topics and mapping as opine run. If it is stopped, run it again and it goes on.\n" +
+			"Run it on several machines to share the work.",
 		Example: "  opine replay --model my-model --sample 2000 --eval labels.csv\n" +
 			"  opine replay --model my-model --promote\n" +
 			"  opine replay --model builtin --promote\n" +
@@ -54,9 +56,11 @@ func (a *app) replay() *cobra.Command {
 	o.declareEval(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&r.From, "from", "",
-		"topic, or stored for the text in ClickHouse (default: topic while Kafka has all that was read)")
-	flags.BoolVar(&r.Promote, "promote", false, "then make the new version active")
-	flags.IntVar(&sample, "sample", 0, "only compare the models on `N` random stored reviews, and estimate the time")
+		"where to read the reviews: topic for Kafka, or stored for ClickHouse (default: topic, if Kafka still "+
+			"has them all)")
+	flags.BoolVar(&r.Promote, "promote", false, "when done, make the new version the active one")
+	flags.IntVar(&sample, "sample", 0,
+		"store nothing: compare the two models on `N` random reviews, and estimate how long a replay takes")
 	declareTop(cmd, &top)
 	return cmd
 }

@@ -71,20 +71,20 @@ func (a *app) report() *cobra.Command {
 		&by,
 		"by",
 		"aspect",
-		"problem, category or theme, which count reviews, or aspect, which counts mentions",
+		"what to list: problem, category, theme or aspect; aspect counts mentions, and the others count reviews",
 	)
 	flags.IntVar(
 		&scope.Top,
 		"top",
 		defaultTop,
-		"how many problems, or how many complained about and how many praised; 0 for all",
+		"how many rows each list has; 0 for all",
 	)
 	declareScope(flags, &scope)
 	flags.BoolVar(
 		&refresh,
 		"refresh",
 		false,
-		"first count all that is stored, which a running worker does within seconds",
+		"first bring the figures up to date; not needed while a worker runs",
 	)
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	flags.BoolVar(&asCSV, "csv", false, "print a row per problem, category, aspect or theme")

@@ -13,8 +13,8 @@ const noReviewsYet = "no review has been scored yet\nTry: opine publish FILE, an
 
 // declareScope declares the flags that pick the reviews of a report or a digest.
 func declareScope(flags *pflag.FlagSet, scope *insight.Scope) {
-	flags.StringVar(&scope.Product, "product", "", "only this product")
-	flags.StringVar(&scope.Source, "source", "", "only this source")
+	flags.StringVar(&scope.Product, "product", "", "count only the reviews of this product")
+	flags.StringVar(&scope.Source, "source", "", "count only the reviews from this source")
 	flags.StringVar((*string)(&scope.From), "from", "", "only reviews written on or after this `DAY`, as in 2026-03-01")
 	flags.StringVar((*string)(&scope.To), "to", "", "only reviews written on or before this `DAY`")
 }

@@ -16,11 +16,12 @@ func (a *app) run() *cobra.Command {
 	var records int
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Score topics into ClickHouse",
-		Long: "Runs the pipeline. Start more of it, anywhere, to share the partitions.\n" +
-			"--map reads records of any shape, and --dry-run shows the result first. " +
-			"The config file's topics section gives each topic its own mapping.\n" +
-			"SIGINT or SIGTERM stores and commits what was fetched, and a second one exits at once.",
+		Short: "Score the reviews in Kafka, and store the results in ClickHouse",
+		Long: "Starts a worker, which scores reviews as they arrive. To go faster, start more workers on any\n" +
+			"machine, up to one for each partition of the topic.\n\n" +
+			"If your records are not opine's own messages, say with --map where each field is, and check that\n" +
+			"with --dry-run. Under topics in the --config file, each topic can have its own mapping.\n\n" +
+			"On Ctrl-C or SIGTERM it stores what it has fetched, and exits. A second signal ends it at once.",
 		Example: "  opine run --until-idle\n  opine run --brokers kafka:9092 --clickhouse " +
 			"clickhouse://user:password@host:9000/opine\n" +
 			"  opine run --topic events --map id=review.id,text=review.body --only-if type=review --dry-run",

@@ -28,8 +28,9 @@ func (a *app) score() *cobra.Command {
 	var files *fileFlags
 	cmd := &cobra.Command{
 		Use:   "score [FILE...]",
-		Short: "Score reviews without servers",
-		Long: "Scores review exports, standard input or one text, and prints the findings in input order.\n\n" +
+		Short: "Print each review's findings, without servers",
+		Long: "Scores files, standard input or one --text, and prints the findings in the order of the input.\n" +
+			"It stores nothing.\n\n" +
 			filesHelp,
 		Example: "  opine score --text \"Great screen, but the hinge is weak.\"\n  opine score reviews.csv --json\n" +
 			"  opine score reviews.csv --csv --least-sure 200 > labels.csv",
@@ -75,9 +76,9 @@ func (a *app) score() *cobra.Command {
 	cmd.Flags().StringVar(&text, "text", "", "score this text in place of a file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one result per line")
 	cmd.Flags().BoolVar(&asCSV, "csv", false,
-		"print a sheet to correct into labels, with a row per finding or sentence without one")
+		"print a spreadsheet to correct, with a row for each finding and for each sentence that has none")
 	cmd.Flags().IntVar(&leastSure, "least-sure", 0,
-		"put only the `N` sentences that the model is least sure of in the sheet")
+		"with --csv, print only the `N` sentences that the model is least sure of")
 	model.declare(cmd)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd

@@ -33,8 +33,8 @@ func (a *app) themes() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "themes show|set|add|starter|suggest",
 		Short: "Group categories, problems, aspects and phrases into themes",
-		Long: "Themes are applied when reading, so a change covers all history at once. " +
-			"They can also be edited on the dashboard.\n" +
+		Long: "A theme is your own group of findings, such as all that one team answers for. A change to it\n" +
+			"covers all reviews, old and new. You can also edit themes on the dashboard.\n\n" +
 			"The starter sets are " + strings.Join(themes.StarterNames(), ", ") + ".",
 		Example: "  opine themes add hotels\n  opine themes show > themes.yaml\n  opine themes set themes.yaml\n" +
 			"  opine report --by theme",
@@ -75,11 +75,11 @@ func (a *app) onThemes(
 
 func (a *app) addThemes() *cobra.Command {
 	var product string
-	cmd := a.changeThemes("add", "Add themes, and join those of one name",
+	cmd := a.changeThemes("add", "Add themes to those that you have",
 		func(ctx context.Context, db *store.DB, set themes.Set) (themes.Changed, error) {
 			return themes.Add(ctx, db, set.For(insight.Filter{}.Only(product, "").Products), "")
 		})
-	cmd.Flags().StringVar(&product, "product", "", "only this product")
+	cmd.Flags().StringVar(&product, "product", "", "make these themes count only the reviews of this product")
 	return cmd
 }
 

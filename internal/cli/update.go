@@ -28,15 +28,16 @@ func (o *updateOptions) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	o.DeclareReplay(flags)
 	flags.Float64Var(&o.Pipeline.Rate, "rate", 0,
-		"most reviews to score in a second, in this process (default: no limit)")
+		"score at most this many reviews a second in this process (default: no limit)")
 	flags.BoolVar(&o.force, "force", false,
-		"switch even to a version that lacks reviews, finds far fewer triplets, fits the stars worse or scores lower")
+		"switch even if the version lacks reviews, has far fewer findings, agrees less with the stars, or "+
+			"failed --eval")
 	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object")
 }
 
 func (o *updateOptions) declareEval(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&o.evalPaths, "eval", nil,
-		"score both models on the labels in `FILE`, and block the promotion of a worse one")
+		"measure both models on the labels in `FILE`, and refuse to promote the new one if it is worse")
 	o.labels.declare(cmd)
 }
 

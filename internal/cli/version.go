@@ -40,7 +40,7 @@ func (a *app) version() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "version",
-		Short: "Print the build, the native libraries and the built-in model",
+		Short: "Print the release, the native libraries and the built-in model",
 		Long:  "Describes this program. For the models in a database, see opine versions list.",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {

@@ -16,8 +16,8 @@ func (a *app) versions() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "versions list|diff|promote|rollback|drop",
 		Short: "Compare, switch and remove the versions that replays have made",
-		Long: "A version is one model applied to all reviews. The views show the active one.\n" +
-			"Of an id such as v2-1a2b3c4d, v2 is enough.",
+		Long: "A version is the results of one model on all reviews. The dashboard and the SQL views show the\n" +
+			"active one. You can shorten an id such as v2-1a2b3c4d to v2.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return misusef("say versions list, diff, promote, rollback or drop")
@@ -68,10 +68,11 @@ func (a *app) versionsPromote() *cobra.Command {
 	o := newUpdateOptions()
 	cmd := &cobra.Command{
 		Use:   "promote VERSION",
-		Short: "Make a version the one that views show and workers write",
-		Long: "Lets the version catch up, with the topics and mapping of opine run, and switches all views at once.\n" +
-			"It refuses one that has lost reviews, finds far fewer triplets, agrees less with the stars\n" +
-			"or scored lower on --eval, unless --force.",
+		Short: "Make a version the active one",
+		Long: "Scores the reviews that the version still lacks, and then switches the dashboard, the SQL views\n" +
+			"and the workers to it. Give it the same topics and mapping as opine run.\n\n" +
+			"Without --force, it refuses a version that has lost reviews, has far fewer findings, agrees less\n" +
+			"with the stars, or scored lower on --eval.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			gate, err := a.readGate(cmd.Context(), o)
@@ -93,10 +94,10 @@ func (a *app) versionsRollback() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rollback",
 		Short: "Undo the last promotion",
-		Long: "The version before it first catches up, on the topics of opine run and with its own mapping. " +
-			"Where Kafka no longer\n" +
-			"reaches back that far, its model is replayed from the stored text. " +
-			"A second rollback changes nothing: promote goes to any other version.",
+		Long: "Scores the reviews that the previous version lacks, and makes it active again. Give it the same\n" +
+			"topics as opine run. If Kafka no longer has those reviews, it scores all stored reviews with the\n" +
+			"previous model, which takes longer.\n\n" +
+			"A second rollback changes nothing. To switch to any other version, use opine versions promote.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.update(cmd, o, func(ctx context.Context, w versions.Work) (versions.Outcome, error) {
@@ -112,7 +113,7 @@ func (a *app) versionsDrop() *cobra.Command {
 	o := settings.DefaultWorker()
 	cmd := &cobra.Command{
 		Use:   "drop VERSION",
-		Short: "Free a version's rows, bundle and consumer group, for good",
+		Short: "Delete a version's results, model and consumer group, for good",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			db, _, err := a.OpenActive(cmd.Context())

@@ -49,23 +49,26 @@ func NewMonitor() *Monitor {
 		}
 		return vector
 	}
-	m.records = counters("opine_records_total", "Records stored, again if delivered again.", "outcome",
+	m.records = counters("opine_records_total",
+		"Records handled. One that Kafka delivers twice counts twice.", "outcome",
 		string(schemas.Scored), string(schemas.Empty), string(schemas.UnsupportedLanguage), deleted, skipped,
 		deadLetter)
-	m.sentences = counters("opine_sentences_total", "Sentences of scored reviews.", "triplet", "with", "without")
-	m.retries = counters("opine_retries_total", "Failures that are waited out.", "failure")
+	m.sentences = counters("opine_sentences_total",
+		"Sentences of scored reviews, with or without a finding that names an aspect.", "triplet", "with", "without")
+	m.retries = counters("opine_retries_total",
+		"Failures that the worker retries, such as an outage of a server.", "failure")
 	m.stages = counters("opine_stage_seconds_total", "Time spent in decoding and in storing.", "stage", "decode",
 		"store")
 	m.queue = factory.NewGauge(prometheus.GaugeOpts{
-		Name: "opine_queue_bytes", Help: "Records that are decoded and not yet stored.",
+		Name: "opine_queue_bytes", Help: "Size of the records that are decoded and not yet stored.",
 	})
 	m.delay = factory.NewHistogram(prometheus.HistogramOpts{
-		Name: "opine_delay_seconds", Help: "From a record's timestamp until it is stored.",
+		Name: "opine_delay_seconds", Help: "Time from a record's timestamp until it is stored.",
 		Buckets: []float64{0.25, 0.5, 1, 1.5, 2, 3, 5, 10, 30, 60, 300, 3600},
 	})
 	m.confidence = factory.NewHistogram(prometheus.HistogramOpts{
 		Name:    "opine_triplet_confidence",
-		Help:    "Confidence of the triplets stored.",
+		Help:    "Confidence of the stored findings that name an aspect.",
 		Buckets: []float64{0.4, 0.5, 0.6, 0.7, 0.8, 0.9},
 	})
 
@@ -81,13 +84,14 @@ func NewMonitor() *Monitor {
 		name, help string
 		read       func(infer.Stats) float64
 	}{
-		{"batches", "Runs of the model.", func(s infer.Stats) float64 { return float64(s.Batches) }},
-		{"sentences", "Sentences in those runs.", func(s infer.Stats) float64 { return float64(s.Sentences) }},
-		{"capacity_sentences", "Sentences that those runs had room for.", func(s infer.Stats) float64 {
+		{"batches", "Batches that the model has run.", func(s infer.Stats) float64 { return float64(s.Batches) }},
+		{"sentences",
+			"Sentences that the model has scored.", func(s infer.Stats) float64 { return float64(s.Sentences) }},
+		{"capacity_sentences", "Sentences that the model's batches had room for.", func(s infer.Stats) float64 {
 			return float64(s.Capacity)
 		}},
-		{"tokens", "Tokens of those sentences.", func(s infer.Stats) float64 { return float64(s.Tokens) }},
-		{"padding_tokens", "Tokens that only filled batches up.", func(s infer.Stats) float64 {
+		{"tokens", "Tokens that the model has scored.", func(s infer.Stats) float64 { return float64(s.Tokens) }},
+		{"padding_tokens", "Tokens of padding in the model's batches.", func(s infer.Stats) float64 {
 			return float64(s.Padding)
 		}},
 		{"prepare_seconds", "Time spent in cleaning, splitting and tokenising.", func(s infer.Stats) float64 {

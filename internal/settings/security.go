@@ -24,23 +24,23 @@ type security struct {
 
 func (s *security) declareSecurity(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.kafkaTLS, "kafka-tls", false,
-		"reach Kafka by TLS; a certificate flag implies it, "+
-			"and so does any login but SCRAM unless this is set to false")
+		"connect to Kafka by TLS; it is on with any certificate flag, and by default with any login but SCRAM")
 	s.kafkaFiles.declare(flags, "kafka", "Kafka")
 	flags.StringVar(&s.login.Mechanism, "kafka-sasl", "",
-		"plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
+		"how to log in to Kafka: plain, scram-sha-256, scram-sha-512, oauthbearer or aws-msk-iam")
 	flags.StringVar(&s.login.User, "kafka-user", "", "SASL user, or OAuth client id")
 	flags.StringVar(&s.login.Password, "kafka-password", "", "SASL password, or OAuth client secret")
-	flags.StringVar(&s.kafkaPasswordFile, "kafka-password-file", "", "`FILE` that holds it")
+	flags.StringVar(&s.kafkaPasswordFile, "kafka-password-file", "", "`FILE` that holds the --kafka-password")
 	flags.StringVar(&s.login.TokenURL, "kafka-token-url", "", "`URL` that issues OAuth tokens for client credentials")
-	flags.StringVar(&s.scopes, "kafka-token-scope", "", "scopes to ask it for, with commas between")
+	flags.StringVar(&s.scopes, "kafka-token-scope", "",
+		"OAuth scopes to ask --kafka-token-url for, with commas between")
 	flags.StringVar(&s.login.TokenFile, "kafka-token-file", "", "`FILE` of an OAuth token, read for each connection")
 	flags.StringVar(&s.extensions, "kafka-sasl-extensions", "",
 		"`NAME=VALUE` pairs to send with an OAuth token, with commas between")
 	flags.StringVar(&s.login.Region, "kafka-aws-region", "", "`REGION` of an Amazon MSK cluster")
 	s.clickHouseFiles.declare(flags, "clickhouse", "ClickHouse")
 	flags.StringVar(&s.clickHousePasswordFile, "clickhouse-password-file", "",
-		"`FILE` that holds the password of the DSN's user")
+		"`FILE` that holds the password of the user in --clickhouse")
 }
 
 // secureCluster adds the login and the certificates to the brokers.
@@ -73,9 +73,9 @@ type certificateFiles struct{ authority, certificate, key string }
 
 func (c *certificateFiles) declare(flags *pflag.FlagSet, prefix, server string) {
 	flags.StringVar(&c.authority, prefix+"-ca",
-		"", "PEM `FILE` of the authorities to trust for "+server+" (default: the system's)")
-	flags.StringVar(&c.certificate, prefix+"-cert", "", "PEM `FILE` of the certificate to show to "+server)
-	flags.StringVar(&c.key, prefix+"-key", "", "PEM `FILE` of that certificate's key")
+		"", "PEM `FILE` of the certificate authorities to trust for "+server+" (default: the system's)")
+	flags.StringVar(&c.certificate, prefix+"-cert", "", "PEM `FILE` of the client certificate to show to "+server)
+	flags.StringVar(&c.key, prefix+"-key", "", "PEM `FILE` of the key of --"+prefix+"-cert")
 }
 
 // load returns nil if no file is named.

@@ -32,7 +32,7 @@ func (w *Worker) DeclareMapping(flags *pflag.FlagSet) {
 	flags.StringVar(&w.registryURL, "schema-registry", "",
 		"`URL` of a schema registry, with user:password@ if it needs them")
 	flags.StringVar(&w.registryPasswordFile, "schema-registry-password-file", "",
-		"`FILE` that holds the password of that URL's user")
+		"`FILE` that holds the password of the user in --schema-registry")
 }
 
 // DeclareGroup adds the flag that names the consumer group.
@@ -44,9 +44,9 @@ func (w *Worker) DeclareGroup(flags *pflag.FlagSet) {
 // DeclareWaits adds the flags that trade throughput for delay.
 func (w *Worker) DeclareWaits(flags *pflag.FlagSet) {
 	flags.DurationVar(&w.Infer.MaxWait, "max-wait", w.Infer.MaxWait,
-		"how long a sentence waits for others of its length")
+		"how long a sentence may wait to be scored in one batch with others of its length")
 	flags.DurationVar(&w.Pipeline.FlushInterval, "flush-interval", w.Pipeline.FlushInterval,
-		"how long rows wait for others before an insert")
+		"how long results may wait to be stored in one insert with others")
 }
 
 // DeclareReplay adds the flags that a replay shares with a worker.
@@ -55,16 +55,16 @@ func (w *Worker) DeclareReplay(flags *pflag.FlagSet) {
 	w.DeclareMapping(flags)
 	w.DeclareGroup(flags)
 	w.DeclareWaits(flags)
-	flags.Int64Var(&w.queueMiB, "queue-mib", w.queueMiB, "most records to hold between decoding and storing")
+	flags.Int64Var(&w.queueMiB, "queue-mib", w.queueMiB,
+		"how many MiB of records may wait in memory to be scored and stored")
 	flags.IntVar(&p.PauseAfter, "pause-after", p.PauseAfter,
-		"pause a partition when 95% of its last `N` records fail; 0 for never, "+
-			"not even where ratings or dates would be misread")
+		"pause a partition when 95% of its last `N` records fail; 0 never pauses, even for misread ratings or dates")
 	flags.StringSliceVar(&p.AcceptTopicIDs, "accept-topic-id", nil,
-		"go on from the checkpoints in a topic of this `ID`, which is a copy with the same offsets")
+		"go on reading although the topic now has this `ID`, because it is a copy with the same offsets")
 	flags.DurationVar(&p.SessionTimeout, "session-timeout", p.SessionTimeout,
-		"how long the partitions of a killed worker wait for another")
+		"how long after a worker dies its partitions go to other workers")
 	flags.DurationVar(&p.DrainTimeout, "drain-timeout", p.DrainTimeout,
-		"how long a stop waits for fetched records to be stored")
+		"how long a stopping worker may take to store the records that it has fetched")
 	flags.DurationVar(&w.StartTimeout, "start-timeout", w.StartTimeout, "how long to wait for the servers at the start")
 }
 
@@ -72,12 +72,14 @@ func (w *Worker) DeclareReplay(flags *pflag.FlagSet) {
 func (w *Worker) DeclareAll(flags *pflag.FlagSet) {
 	w.DeclareReplay(flags)
 	flags.BoolVar(&w.Pipeline.UntilIdle, "until-idle", false,
-		"exit once the topics are drained and the figures are up to date")
-	flags.BoolVar(&w.NoMigrate, "no-migrate", false, "leave the database's schema as it is, and fail if it is behind")
-	flags.StringVar(&w.DeadLetterTopic, "dead-letter-topic", "", "topic that also gets each dead letter")
+		"exit once all records are stored and the figures are up to date")
+	flags.BoolVar(&w.NoMigrate, "no-migrate", false,
+		"do not create or update the database's tables, and fail if they are out of date")
+	flags.StringVar(&w.DeadLetterTopic, "dead-letter-topic", "",
+		"also send each record that cannot be read or scored to this topic")
 	flags.StringVar(&w.Listen, "listen", "",
-		"serve /metrics, /healthz and /readyz on `ADDR`; :9464 is loopback, and 0.0.0.0:9464 every interface")
-	flags.BoolVar(&w.Profiling, "pprof", false, "also serve /debug/pprof/ there")
+		"serve /metrics, /healthz and /readyz on `ADDR`: :9464 for this machine only, 0.0.0.0:9464 for all")
+	flags.BoolVar(&w.Profiling, "pprof", false, "also serve Go's profiles at /debug/pprof/, on the address of --listen")
 }
 
 // PlanWorker checks a worker's settings, and fills in its topics with their mappings. It reaches no server.
