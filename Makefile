@@ -37,13 +37,21 @@ PYTHON := PYTHONPATH=$(CURDIR)/train $(VENV)/bin/python
 TRAIN := $(PYTHON) -m opine_train
 WEB := internal/dashboard/web
 
+# make test runs every Go package but e2e and SLOW_PACKAGES, and CORE_E2E. make test-rest runs all that those leave
+# out, so a new test needs no entry here.
+SLOW_PACKAGES := /(alerts|local|problems|suspects)$$
+CORE_E2E := ReadmesCommands|ScorePrints|BadRowsAre|MistakesGet|ScoreViewsAndRollups|BadRecordsBecome|WorkersThatStartTogether
+CORE_E2E := $(CORE_E2E)|ExportsInAnyOrder|FromReviewsToWhatToFix|EveryReleaseStored|PublicSurface|ReferencePages|ArchitecturePage
 # The packages that share memory between goroutines are tested under the race detector. Its own
 # memory grows, so the test of native memory runs without it.
-RACED := /(consumer|infer|sink|pipeline|upkeep|versions|ops)$$
+RACED_PACKAGES := /(consumer|infer|sink|pipeline|upkeep|versions|ops)$$
 # Most of versions and ops runs only in commands, so these end-to-end tests get a binary with the race detector.
 RACED_E2E := RacingCommands|ProcessesShareAReplay|DropFreesAll|ARetryUsesTodays|EraseLeavesNothing|DoctorSays
+# How many packages, or end-to-end tests, run at once. One more than the cores is best. With more, each test lasts
+# longer, and its workers and pages poll all that while.
+AT_ONCE ?= 3
 # make lint runs vet.
-GO_TEST := go test -count=1 -vet=off -timeout 80m
+GO_TEST := go test -count=1 -vet=off -timeout 60m
 # The tests that also run on the oldest ClickHouse.
 ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo|AFallIsTold|FromSums|NewInAVersion
 SEED ?= $(shell date +%s)
@@ -51,7 +59,9 @@ FAULTS ?= 200
 # The reviews of the benchmarks.
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
 
-.PHONY: all build native servers kafka cuda demo install uninstall dist reference soak test test-go test-race test-oldest test-python test-margins lint lint-deploy bench bench-sessions bench-dashboard gpu-check clean
+.PHONY: all build native servers kafka cuda demo install uninstall dist reference bench bench-sessions bench-dashboard gpu-check clean
+.PHONY: test test-packages test-race test-core test-rest test-e2e test-python test-oldest test-race-e2e test-slow soak test-margins
+.PHONY: lint lint-go lint-web lint-python lint-deploy tools
 .PHONY: data model-large labels model model-multilingual lexicon build/labelled eval eval-multilingual reproduce
 
 all: build servers
@@ -82,21 +92,35 @@ uninstall:
 dist: native $(PARTS) $(EXTRA_PARTS)
 	@deploy/dist/archives '$(DIST)' '$(PARTS)' $(foreach extra,$(EXTRAS),$(extra) '$(PARTS_$(extra))')
 
-test: test-go test-race test-oldest test-python
+test: test-packages test-race test-core
 
-test-go: all kafka
+test-packages: all kafka
 	@test -d $(DATA) || echo "Tests that need the public data are skipped: there is none in $(DATA)"
-	$(GO_TEST) -parallel 4 -skip '$(RACED_E2E)' $$(go list ./... | grep -vE '$(RACED)')
+	$(GO_TEST) -p $(AT_ONCE) $$(go list ./... | grep -vE '/e2e$$|$(SLOW_PACKAGES)|$(RACED_PACKAGES)')
 
 test-race: all kafka
-	$(GO_TEST) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED)')
-	$(GO_TEST) -run NativeMemory ./infer
+	$(GO_TEST) -p $(AT_ONCE) -race -skip NativeMemory $$(go list ./... | grep -E '$(RACED_PACKAGES)')
+
+test-core: all kafka
+	$(GO_TEST) -parallel $(AT_ONCE) -run '$(CORE_E2E)' ./e2e
+
+# Under make -j2, the others run one by one beside the first, which is the longest.
+test-rest: test-e2e test-python test-oldest test-race-e2e test-slow
+
+test-e2e: all kafka
+	$(GO_TEST) -parallel $(AT_ONCE) -skip '$(CORE_E2E)|$(RACED_E2E)' ./e2e
+
+test-race-e2e: all kafka
 	TEST_RACED_BINARY=1 $(GO_TEST) -run '$(RACED_E2E)' ./e2e
+
+test-slow: all kafka
+	$(GO_TEST) -p 1 $$(go list ./... | grep -E '$(SLOW_PACKAGES)')
+	$(GO_TEST) -run NativeMemory ./infer
 
 # Migrations, writing, the views, upkeep and the dashboard's queries, on the oldest ClickHouse that
 # is supported. It is served without logins, and through HTTP alone.
 test-oldest: all kafka $(CHDB_OLDEST)
-	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/importing ./internal/insight ./sink ./aggregate
+	TEST_OLDEST_CLICKHOUSE=1 $(GO_TEST) -p 1 -run '$(ON_OLDEST)' ./internal/store ./internal/edits ./internal/importing ./internal/insight ./sink ./aggregate
 
 # Rewrites the list of the public surface, docs/reference/settings.md and docs/reference/metrics.md.
 reference: all kafka
@@ -117,20 +141,29 @@ test-margins: build $(VENV)/ready
 		$(PYTHON) -m pytest -q $(patsubst %,tests/test_%.py,adapt findings reproduce shapes training) || exit; \
 	done; done
 
+lint: lint-go lint-python lint-web lint-deploy
+
 # golangci-lint's cache holds paths, so a cache that two checkouts share reports the other's files.
-lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
-lint: native lint-deploy $(GOLANGCI)/bin/golangci-lint $(VENV)/ready $(WEB)/node_modules
+lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
+lint-go: native $(GOLANGCI)/bin/golangci-lint
 	GOGC=400 $(GOLANGCI)/bin/golangci-lint run
-	cd $(WEB) && npm run --silent lint
+
+lint-python: $(VENV)/ready
 	cd train && $(PYTHON) -m ruff check && $(PYTHON) -m ruff format --check && $(PYTHON) -m mypy
 
-lint-deploy: $(ACTIONLINT)/actionlint
+lint-web: $(WEB)/node_modules
+	cd $(WEB) && npm run --silent lint
+
+lint-deploy: $(ACTIONLINT)/bin/actionlint
 	@deploy/native/need lint promtool shellcheck
 	cd deploy/prometheus && promtool check rules alerts.yml && promtool test rules alerts_test.yml
 	promtool check config deploy/compose/prometheus.yml
 	deploy/grafana/check
 	shellcheck --severity warning $$(grep -rl '^#!/usr/bin/env bash' .ci deploy)
-	$(ACTIONLINT)/actionlint .github/workflows/*
+	$(ACTIONLINT)/bin/actionlint .github/workflows/*
+
+# All that make lint and make test-rest would fetch.
+tools: $(VENV)/ready $(GOLANGCI)/bin/golangci-lint $(ACTIONLINT)/bin/actionlint $(WEB)/node_modules $(CHDB_OLDEST)
 
 bench: all $(VENV)/ready
 	@$(TRAIN) bench --opine bin/opine --model infer/builtin $(FILE)
@@ -234,13 +267,14 @@ $(TOKENIZERS) $(RUNTIME) $(RUNTIME_GPU) $(CHDB) $(CHDB_OLDEST) $(KAFKA) $(TOKENI
 
 $(CHDB_LICENCES): | $(CHDB)
 
-# Compiling it takes minutes, so a ready build comes first.
+# Compiling these takes minutes, so a ready build comes first.
 $(GOLANGCI)/bin/golangci-lint:
 	micromamba create --quiet --yes --prefix $(GOLANGCI) --channel conda-forge golangci-lint=2.12.2 2>/dev/null || \
 		GOBIN=$(GOLANGCI)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 
-$(ACTIONLINT)/actionlint:
-	GOBIN=$(ACTIONLINT) go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+$(ACTIONLINT)/bin/actionlint:
+	micromamba create --quiet --yes --prefix $(ACTIONLINT) --channel conda-forge actionlint=1.7.12 2>/dev/null || \
+		GOBIN=$(ACTIONLINT)/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 $(WEB)/node_modules: $(WEB)/package-lock.json
 	cd $(WEB) && npm ci --silent --ignore-scripts
