@@ -20,7 +20,7 @@ def encode(g: Layers, config: PretrainedConfig, module: str, rows: str = "") -> 
     """
     name, epsilon = f"{module}.embeddings", config.layer_norm_eps
     first = g.constant(config.pad_token_id + 1 if config.model_type == "roberta" else 0)
-    length = g.pick(g.op("Shape", "token_ids"), 1, 0)
+    length = g.size("token_ids", 1)
     positions = g.op(
         "Add",
         g.stored(f"{name}.position_embeddings.weight"),
@@ -35,23 +35,19 @@ def encode(g: Layers, config: PretrainedConfig, module: str, rows: str = "") -> 
     attended = g.attended("token_counts", length)
     for i in range(config.num_hidden_layers):
         name = f"{module}.encoder.layer.{i}"
-        y = g.attention(x, attended, f"{name}.attention", config.num_attention_heads)
-        x = g.op("Add", y, x)
+        x = g.attention(x, attended, f"{name}.attention", config.num_attention_heads, epsilon)
         if i == config.num_hidden_layers - 1:
             x = x if g.token_axis else g.op("Transpose", x, perm=[1, 0, 2])
             x = g.take(x, rows) if rows else x  # No other token is looked at again.
-        x = g.norm(x, f"{name}.attention.output.LayerNorm", epsilon)
         y = g.op("Gelu", g.linear(x, f"{name}.intermediate.dense"))
-        y = g.linear(y, f"{name}.output.dense")
-        x = g.norm(g.op("Add", y, x), f"{name}.output.LayerNorm", epsilon)
+        x = g.output(y, x, f"{name}.output", epsilon)
     return x
 
 
 def build_vectors_graph(g: Layers, config: PretrainedConfig) -> onnx.ModelProto:
     """Write the Embedder, step for step as embedder.py computes it."""
     tokens = encode(g, config, "embedder.encoder")
-    length = g.pick(g.op("Shape", "token_ids"), 1, 0)
-    places = g.op("Range", g.constant(0), length, g.constant(1))
+    places = g.op("Range", g.constant(0), g.size("token_ids", 1), g.constant(1))
     real = g.op("Less", places, g.unsqueeze("token_counts", 1, 2))
     total = g.op("MatMul", g.op("Cast", real, to=TensorProto.FLOAT), tokens)
     g.op("LpNormalization", g.op("Flatten", total), axis=1, name="vectors")

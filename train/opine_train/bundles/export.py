@@ -4,7 +4,7 @@ import json
 import random
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from onnx import TensorProto, helper
 from safetensors.numpy import save_file
@@ -23,9 +23,10 @@ from . import bundle
 from .canaries import make_canaries
 from .decoding import Decoding
 from .encoder_graph import build_vectors_graph
+from .fp16 import Fp16
 from .graph import build_graph
 from .int8 import Int8
-from .layers import Layers, Precision
+from .layers import Layers
 from .scales import fix_scales
 from .weights import SCALE, Weights, quantize, restore
 
@@ -106,10 +107,8 @@ def _write_graphs(
     texts = [sentence.text for source in recipe.sources for sentence in source.sentences]
     sample = random.Random(0).sample(texts, min(len(texts), _SCALE_SENTENCES))
     scales = fix_scales(model, encoder, sample)
-    graphs = {
-        name: build_graph(Int8(stored, scales) if name == "int8" else Layers(name, stored), model)
-        for name in get_args(Precision)
-    }
+    forms = {"int8": Int8(stored, scales), "fp16": Fp16(stored), "fp32": Layers(stored)}
+    graphs = {name: build_graph(layers, model) for name, layers in forms.items()}
     if model.embedder:
         graphs[bundle.VECTORS] = build_vectors_graph(
             Int8(stored, scales), model.embedder.encoder.config

@@ -20,8 +20,10 @@ def extract(g: Layers, cells: str, logits: str, side: str, model: BDTF) -> None:
         most = g.op("ReduceMax", kept)
         count = g.op("Min", count, g.op("Mul", most, most))
 
-    boxes, corners, real = _propose(g, scores, corner_cells, count, side, sizes)
-    classes = _classify(g, cells, boxes, side, sizes)
+    corner_cells, corners, real = _propose(g, scores, corner_cells, count, side, sizes)
+    places = (g.unsqueeze(g.op(kind, corner_cells, side), 3) for kind in ("Div", "Mod"))
+    boxes = g.reshape(g.op("Concat", *places, axis=3), 0, 0, 4)
+    classes = _classify(g, cells, corner_cells, boxes, side, sizes)
     valid = g.op("Gather", classes, g.constant(range(INVALID)), axis=2)
     sentiments = g.op("Softmax", valid)
     confidence = _confidence(g, classes, valid, sentiments, corners, boxes, model)
@@ -47,45 +49,44 @@ def _kept_corners(g: Layers, sizes: Sizes) -> str:
 def _propose(
     g: Layers, scores: str, cells: str, count: str, side: str, sizes: Sizes
 ) -> tuple[str, str, str]:
+    """Return the cells and the scores of each rectangle's two corners, and which are real."""
     k = sizes.corners
 
     def paired(x: str) -> tuple[str, str]:
-        """Repeat a value of each S and each E corner, once for every pair of them."""
-        starts = g.op("Gather", g.pick(x, 0, 1), g.constant(np.arange(k * k) // k), axis=1)
-        ends = g.op("Gather", g.pick(x, 1, 1), g.constant(np.arange(k * k) % k), axis=1)
-        return starts, ends
+        """Lay the S corners' values down and the E corners' across, to give every pair of them."""
+        starts, ends = g.split(x, 2, 1)
+        return g.reshape(starts, 0, k, 1), ends
 
-    rows = g.op("Div", cells, side)
-    top, bottom = paired(rows)
-    left, right = paired(g.op("Sub", cells, g.op("Mul", rows, side)))
+    top, bottom = paired(g.op("Div", cells, side))
+    left, right = paired(g.op("Mod", cells, side))
     zero = g.constant(0)
     proper = g.op(
         "And",
         g.op("And", g.op("LessOrEqual", top, bottom), g.op("LessOrEqual", left, right)),
         g.op("Or", g.op("Greater", top, zero), g.op("Equal", bottom, zero)),
     )
-    corners = paired(scores)
-    best, chosen = g.top(g.masked(g.op("Add", *corners), proper), count)
-    return (
-        g.take(g.stack(top, left, bottom, right), chosen),
-        g.take(g.stack(*corners), chosen),
-        g.op("Greater", best, g.constant(MASKED / 2, np.float32)),
-    )
+    joint = g.masked(g.op("Add", *paired(scores)), proper)
+    best, chosen = g.top(g.reshape(joint, 0, -1), count)
+    pairs = g.constant([(start, k + end) for start in range(k) for end in range(k)])
+    at = g.reshape(g.op("Gather", pairs, chosen), 0, -1)
+
+    def of_chosen(x: str) -> str:
+        return g.reshape(g.op("GatherElements", g.reshape(x, 0, -1), at, axis=1), 0, -1, 2)
+
+    real = g.op("Greater", best, g.constant(MASKED / 2, np.float32))
+    return of_chosen(cells), of_chosen(scores), real
 
 
-def _classify(g: Layers, cells: str, boxes: str, side: str, sizes: Sizes) -> str:
-    n = sizes.region_samples
-
-    def samples(axis: int) -> str:
-        first, last = (g.unsqueeze(g.pick(boxes, i, 2), 2) for i in (axis, axis + 2))
-        steps = g.op("Mul", g.op("Sub", last, first), g.constant(range(n)))
-        return g.op("Add", first, g.op("Div", steps, g.constant(n - 1)))
-
-    at = g.op("Add", g.unsqueeze(g.op("Mul", samples(0), side), 3), g.unsqueeze(samples(1), 2))
-    at = g.reshape(at, 0, 0, -1)
-    maximum = g.maximum(cells, g.reshape(at, 0, -1), n * n, sizes.table_width)
-    first, last = (g.take(cells, g.pick(at, i, 2)) for i in (0, n * n - 1))
-    features = g.op("Concat", first, last, g.op("Reshape", maximum, g.op("Shape", last)), axis=2)
+def _classify(g: Layers, cells: str, corner_cells: str, boxes: str, side: str, sizes: Sizes) -> str:
+    n, width = sizes.region_samples, sizes.table_width
+    first, last = g.split(g.unsqueeze(boxes, 3), 2, 2)
+    steps = g.op("Mul", g.op("Sub", last, first), g.constant(range(n)))
+    rows, columns = g.split(g.op("Add", first, g.op("Div", steps, g.constant(n - 1))), 2, 2)
+    at = g.op("Add", g.op("Mul", g.reshape(rows, 0, 0, n, 1), side), columns)
+    maximum = g.maximum(cells, g.reshape(at, 0, -1), n * n, width)
+    corners = g.reshape(g.take(cells, g.reshape(corner_cells, 0, -1)), 0, -1, 2 * width)
+    shape = g.op("Concat", g.op("Shape", corners, end=2), g.constant([width]), axis=0)
+    features = g.widen(g.op("Concat", corners, g.op("Reshape", maximum, shape), axis=2))
     return g.linear_fp32(g.op("Gelu", g.linear_fp32(features, "region")), "classes")
 
 

@@ -11,32 +11,28 @@ from ..network.model import BDTF, INVALID
 from ..settings import Sizes
 from .encoder_graph import encode
 from .extraction import extract
-from .layers import Layers
+from .layers import Grid, Layers
 from .naming import name_findings
 
 
 def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
     config, sizes = model.encoder.config, model.sizes
-    side = g.pick(g.op("Shape", "word_tokens"), 1, 0)
-    index = g.op("Range", g.constant(0), side, g.constant(1))
-    used = g.op("Less", index, g.unsqueeze("word_counts", 1))
-    real = g.op("And", g.unsqueeze(used, 2), g.unsqueeze(used, 1))
-
+    grid = g.grid("word_tokens", "word_counts")
     words = encode(g, config, "encoder", rows="word_tokens")
-    cells = _relations(g, words, index, side, sizes, config.hidden_size)
+    cells = _relations(g, words, grid, sizes, config.hidden_size)
     for i in range(sizes.cnn_blocks):
-        cells = _block(g, cells, g.unsqueeze(real, 3), f"blocks.{i}")
-    cells = g.reshape(g.widen(cells), 0, -1, sizes.table_width)
+        cells = _block(g, cells, grid, f"blocks.{i}")
+    cells = g.reshape(cells, 0, -1, sizes.table_width)
 
-    is_word = g.op("Greater", index, g.constant(0))
-    eligible = g.op("And", real, is_word)
+    is_word = g.op("Greater", grid.index, g.constant(0))
+    eligible = g.op("And", grid.real, is_word)
     if not sizes.overall:
         eligible = g.op("And", eligible, g.unsqueeze(is_word, 1))
     # With the cells on the last axis, the bias and the mask are applied in long runs.
-    logits = g.op("MatMul", cells, g.op("Transpose", g.stored("corners.weight")))
+    logits = g.op("MatMul", g.widen(cells), g.op("Transpose", g.stored("corners.weight")))
     logits = g.op("Transpose", logits, perm=[0, 2, 1])
     logits = g.op("Add", logits, g.unsqueeze(g.stored("corners.bias"), 1))
-    extract(g, cells, g.masked(logits, g.reshape(eligible, 0, 1, -1)), side, model)
+    extract(g, cells, g.masked(logits, g.reshape(eligible, 0, 1, -1)), grid.side, model)
 
     value, integer = helper.make_tensor_value_info, TensorProto.INT64
     outputs = [
@@ -44,7 +40,7 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
         value("probabilities", TensorProto.FLOAT, ["batch", sizes.regions, INVALID + 1]),
     ]
     if model.namer:
-        name_findings(g, words, index)
+        name_findings(g, words, grid)
         outputs.append(value("names", integer, ["batch", sizes.regions, 2]))
     return g.model(
         [
@@ -57,14 +53,14 @@ def build_graph(g: Layers, model: BDTF) -> onnx.ModelProto:
     )
 
 
-def _relations(g: Layers, words: str, index: str, side: str, sizes: Sizes, hidden: int) -> str:
+def _relations(g: Layers, words: str, grid: Grid, sizes: Sizes, hidden: int) -> str:
     cells = g.op(
         "Add",
         g.unsqueeze(g.linear(words, "relations.aspect"), 2),
         g.unsqueeze(g.linear(words, "relations.opinion"), 1),
     )
     if sizes.context:
-        context = _range_maximum(g, g.linear(words, "relations.context"), index, side, sizes)
+        context = _range_maximum(g, g.linear(words, "relations.context"), grid, sizes)
         cells = g.op("Add", cells, context)
     if sizes.tensor_slices:
         tensor = g.linear(_tensor(g, words, sizes, hidden), "relations.tensor_mix")
@@ -85,28 +81,40 @@ def _tensor(g: Layers, words: str, sizes: Sizes, hidden: int) -> str:
     return g.op("Transpose", tensor, perm=[0, 2, 3, 1])
 
 
-def _range_maximum(g: Layers, words: str, index: str, side: str, sizes: Sizes) -> str:
-    last = g.op("Sub", side, g.constant(1))
+def _range_maximum(g: Layers, words: str, grid: Grid, sizes: Sizes) -> str:
+    """Each level holds the maxima of the runs that end at a word, where table.py's start at it.
+
+    So no index depends on the side. Indexes are worked out for the largest table as the graph
+    loads, and a batch takes the part that it needs.
+    """
+    index = g.constant(range(max(sizes.max_words + 1, sizes.min_side)))
+
+    def part(indexes: str, *axes: int) -> str:
+        ends = g.op("Shape", grid.real, start=-len(axes))
+        return g.op("Slice", indexes, g.constant([0] * len(axes)), ends, g.constant(axes))
+
+    steps = g.constant([[2**k] for k in range(sizes.doublings)])
+    behind = part(g.op("Max", g.op("Sub", index, steps), g.constant(0)), 1)
     levels = [words]
-    for k in range(sizes.doublings):
-        ahead = g.op("Min", g.op("Add", index, g.constant(2**k)), last)
-        levels.append(g.op("Max", levels[-1], g.op("Gather", levels[-1], ahead, axis=1)))
-    runs = g.op("Concat", *levels, axis=1)
+    for at in g.split(behind, sizes.doublings, 0):
+        before = g.op("Gather", levels[-1], g.reshape(at, -1), axis=1)
+        levels.append(g.op("Max", levels[-1], before))
+    runs = g.reshape(g.op("Concat", *levels, axis=2), 0, -1, sizes.table_width)
 
     low, high = (g.op(kind, g.unsqueeze(index, 1), index) for kind in ("Min", "Max"))
-    gap = g.op("Sub", high, low)
+    gap = g.op("Min", g.op("Sub", high, low), g.constant(sizes.max_words))
     level = np.array([length.bit_length() - 1 for length in range(1, sizes.max_words + 2)])
-    base = g.op("Mul", g.op("Gather", g.constant(level), gap), side)
-    second = g.op("Sub", high, g.op("Gather", g.constant(2**level - 1), gap))
-    return g.op(
-        "Max", *(g.op("Gather", runs, g.op("Add", base, at), axis=1) for at in (low, second))
-    )
+
+    def ending_at(word: str) -> str:
+        at = g.op("Mul", word, g.constant(len(levels)))
+        at = g.op("Add", at, g.op("Gather", g.constant(level), gap))
+        return g.op("Gather", runs, part(at, 0, 1), axis=1)
+
+    first_end = g.op("Add", low, g.op("Gather", g.constant(2**level - 1), gap))
+    return g.op("Max", ending_at(first_end), ending_at(high))
 
 
-def _block(g: Layers, cells: str, real: str, name: str) -> str:
-    x = g.conv(
-        g.norm(g.linear(cells, f"{name}.first"), f"{name}.first_norm"), real, f"{name}.spread"
-    )
-    x = g.op("Relu", g.norm(x, f"{name}.spread_norm"))
-    x = g.op("Relu", g.norm(g.linear(x, f"{name}.last"), f"{name}.last_norm"))
-    return g.op("Add", cells, x)
+def _block(g: Layers, cells: str, grid: Grid, name: str) -> str:
+    x = g.conv_3x3(g.conv_1x1(cells, f"{name}.first"), grid, f"{name}.spread")
+    x = g.conv_1x1(g.op("Relu", x), f"{name}.last")
+    return g.op("Add", cells, g.op("Relu", x))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from onnx import TensorProto
 
-from .layers import Layers
+from .layers import Grid, Layers
 from .scales import OUTPUT, Scale
 from .weights import SCALE
 
@@ -15,7 +15,7 @@ class Int8(Layers):
     token_axis = 0
 
     def __init__(self, stored: Mapping[str, TensorProto], scales: Mapping[str, Scale]) -> None:
-        super().__init__("int8", stored)
+        super().__init__(stored)
         self._scales = scales
 
     def linear(self, x: str, name: str) -> str:
@@ -31,27 +31,28 @@ class Int8(Layers):
         square = self.op("Mul", length, self.constant([1, 1]))
         return self.op("Expand", penalties, square)
 
-    def attention(self, x: str, attended: str, name: str, heads: int) -> str:
+    def attention(self, x: str, attended: str, name: str, heads: int, epsilon: float) -> str:
         size = self._stored[f"{name}.self.query.weight"].dims[0] // heads
         scale = f"{name}.self.query"
-        x = self._quantize(x, scale)
+        y = self._quantize(x, scale)
         query, key, value = (
-            self.reshape(self._product(x, scale, f"{name}.self.{part}"), 0, 0, heads, size)
+            self.reshape(self._product(y, scale, f"{name}.self.{part}"), 0, 0, heads, size)
             for part in ("query", "key", "value")
         )
         scores = self.op(
             "FusedMatMul", query, key, transBatchA=1, transBatchB=1, transB=1, alpha=size**-0.5
         )
         shares = self.op("Softmax", self.op("Add", scores, attended))
-        name = f"{name}.output.dense"
-        x = self._quantize(self.op("FusedMatMul", shares, value, transBatchB=1), name)
-        x = self.reshape(self.op("Transpose", x, perm=[2, 0, 1, 3]), 0, 0, -1)
-        return self._product(x, name, name)
+        dense = f"{name}.output.dense"
+        y = self._quantize(self.op("FusedMatMul", shares, value, transBatchB=1), dense)
+        y = self.reshape(self.op("Transpose", y, perm=[2, 0, 1, 3]), 0, 0, -1)
+        y = self.op("Add", self._product(y, dense, dense), x)
+        return self.norm(y, f"{name}.output.LayerNorm", epsilon)
 
-    def conv(self, x: str, real: str, name: str) -> str:
+    def conv_3x3(self, cells: str, grid: Grid, name: str) -> str:
         # The scale starts at zero, so rounding to it is the ReLU.
-        ceiling = self.op("Mul", self.op("Cast", real, to=TensorProto.INT64), self.constant(255))
-        x = self.op("Min", self._quantize(x, name), self.op("Cast", ceiling, to=TensorProto.UINT8))
+        ceiling = self.op("Where", grid.real, *(self.constant(n, np.uint8) for n in (255, 0)))
+        x = self.op("Min", self._quantize(cells, name), self.unsqueeze(ceiling, 3))
         step, zero = self._scale(name)
         steps = self.stored(f"{name}.weight{SCALE}")
         bias = self.op("Div", self.stored(f"{name}.bias"), self.op("Mul", steps, step))
@@ -60,7 +61,7 @@ class Int8(Layers):
         output = self._scale(name + OUTPUT)
         inputs = x, step, zero, *weight, *output, bias
         x = self.op("QLinearConv", *inputs, channels_last=1, kernel_shape=[3, 3], pads=[1] * 4)
-        return self.op("DequantizeLinear", x, *output)
+        return self.norm(self.op("DequantizeLinear", x, *output), f"{name}_norm")
 
     def maximum(self, cells: str, at: str, count: int, width: int) -> str:
         picked = self.reshape(self.take(self._quantize(cells, "region"), at), -1, count, width)

@@ -1,6 +1,7 @@
-"""Writes single layers as ONNX nodes, in floating point. int8.py has the CPU's faster forms."""
+"""Writes single layers as ONNX nodes, in fp32. int8.py and fp16.py have each device's own forms."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -12,8 +13,27 @@ from .weights import SCALE
 
 Precision = Literal["int8", "fp16", "fp32"]
 
+EPSILON = 1e-5
+"""That of PyTorch's LayerNorm, and so of the table's."""
+
 _MICROSOFT = "com.microsoft"
-_MICROSOFT_OPS = "Attention FusedMatMul Gelu MatMulIntegerToFloat NhwcMaxPool QLinearConv".split()
+_MICROSOFT_OPS = """
+    Attention FusedMatMul Gelu MatMulIntegerToFloat NhwcMaxPool QLinearConv SkipLayerNormalization
+""".split()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Names the tensors that say how large a batch's tables are."""
+
+    side: str
+    """The number of rows in a table: (1)."""
+    index: str
+    """Counts those rows: (side)."""
+    used: str
+    """The rows that are not padding: (batch, side)."""
+    real: str
+    """The cells that are not padding: (batch, side, side)."""
 
 
 class Layers:
@@ -21,13 +41,15 @@ class Layers:
 
     Weights stay in the shared file, in PyTorch's layout. The casts, scales and transposes
     that follow them are constant, so ONNX Runtime folds them as it loads.
+
+    A tensor's shape is known only on the host. So a number from `size` may bound a Range or a
+    Slice, but a GPU would need a copy of it, in every batch, for any arithmetic with a tensor.
     """
 
     token_axis = 1
     """Of the encoder's tensors. The other of the first two axes counts sentences."""
 
-    def __init__(self, precision: Precision, stored: Mapping[str, TensorProto]) -> None:
-        self.precision = precision
+    def __init__(self, stored: Mapping[str, TensorProto]) -> None:
         self._stored = stored
         self._nodes: list[onnx.NodeProto] = []
         self._initializers: dict[str, TensorProto] = {}
@@ -46,6 +68,12 @@ class Layers:
         self._nodes.append(helper.make_node("TopK", [scores, k], outputs))
         return outputs
 
+    def split(self, x: str, parts: int, axis: int) -> list[str]:
+        """Cut a tensor into equal parts, which keep the axis."""
+        outputs = [f"split_{len(self._nodes)}_{i}" for i in range(parts)]
+        self._nodes.append(helper.make_node("Split", [x], outputs, axis=axis))
+        return outputs
+
     def constant(self, value: Any, dtype: type[np.generic] = np.int64) -> str:
         name = f"constant_{len(self._initializers)}"
         self._initializers[name] = numpy_helper.from_array(np.array(value, dtype), name)
@@ -60,14 +88,26 @@ class Layers:
     def pick(self, x: str, index: int, axis: int) -> str:
         return self.op("Gather", x, self.constant(index), axis=axis)
 
+    def size(self, x: str, axis: int) -> str:
+        """Return the length of an axis, as a number on the host."""
+        return self.pick(self.op("Shape", x), axis, 0)
+
+    def grid(self, word_tokens: str, word_counts: str) -> Grid:
+        size, one = self.size(word_tokens, 1), self.constant(1)
+        index = self.op("Range", self.constant(0), size, one)
+        used = self.op("Less", index, self.unsqueeze(word_counts, 1))
+        real = self.op("And", self.unsqueeze(used, 2), self.unsqueeze(used, 1))
+        # A Range of one number brings that number to the device without a copy.
+        return Grid(self.op("Range", size, self.op("Add", size, one), one), index, used, real)
+
     def take(self, rows: str, indexes: str) -> str:
         """Pick rows (batch, n, width) by indexes (batch, k), each within its own sentence.
 
         It is a plain Gather over the whole batch, which every device has a fast kernel for.
         """
-        shape = self.op("Shape", rows)
-        starts = self.op("Range", self.constant(0), self.pick(shape, 0, 0), self.constant(1))
-        starts = self.unsqueeze(self.op("Mul", starts, self.pick(shape, 1, 0)), 1)
+        n = self.size(rows, 1)
+        starts = self.op("Range", self.constant(0), self.op("Mul", self.size(rows, 0), n), n)
+        starts = self.unsqueeze(starts, 1)
         return self.op("Gather", self.op("Flatten", rows, axis=2), self.op("Add", indexes, starts))
 
     def masked(self, scores: str, keep: str) -> str:
@@ -79,11 +119,11 @@ class Layers:
 
     def narrow(self, x: str) -> str:
         """Cast from fp32 to the graph's floating type."""
-        return self.op("Cast", x, to=TensorProto.FLOAT16) if self.precision == "fp16" else x
+        return x
 
     def widen(self, x: str) -> str:
         """Cast from the graph's floating type to fp32."""
-        return self.op("Cast", x, to=TensorProto.FLOAT) if self.precision == "fp16" else x
+        return x
 
     def stored(self, name: str) -> str:
         self._initializers[name] = self._stored[name]
@@ -97,9 +137,8 @@ class Layers:
             "Mul", self.op("Cast", rows, to=TensorProto.FLOAT), self.unsqueeze(scales, -1)
         )
 
-    def norm(self, x: str, name: str, epsilon: float = 1e-5) -> str:
-        weight, bias = self._float(f"{name}.weight"), self._float(f"{name}.bias")
-        return self.op("LayerNormalization", x, weight, bias, axis=-1, epsilon=epsilon)
+    def norm(self, x: str, name: str, epsilon: float = EPSILON) -> str:
+        return self.op("LayerNormalization", x, *self._norm_weights(name), axis=-1, epsilon=epsilon)
 
     def linear_fp32(self, x: str, name: str) -> str:
         product = self.op("MatMul", x, self.op("Transpose", self.stored(f"{name}.weight")))
@@ -109,25 +148,31 @@ class Layers:
         weight, bias = self._matrix([name])
         return self.op("Add", self.op("MatMul", x, weight), bias)
 
+    def output(self, x: str, residual: str, name: str, epsilon: float) -> str:
+        """The end of each half of an encoder's layer: a linear layer, the residual and a norm."""
+        x = self.op("Add", self.linear(x, f"{name}.dense"), residual)
+        return self.norm(x, f"{name}.LayerNorm", epsilon)
+
     def attended(self, token_counts: str, length: str) -> str:
         """Return what `attention` needs to pass over the padding."""
         return self.op("Cast", token_counts, to=TensorProto.INT32)
 
-    def attention(self, x: str, attended: str, name: str, heads: int) -> str:
-        """Self-attention with its output layer."""
+    def attention(self, x: str, attended: str, name: str, heads: int, epsilon: float) -> str:
+        """Self-attention with its `output`."""
         weight, bias = self._matrix([f"{name}.self.{part}" for part in ("query", "key", "value")])
-        x = self.op("Attention", x, weight, bias, attended, num_heads=heads)
-        return self.linear(x, f"{name}.output.dense")
+        y = self.op("Attention", x, weight, bias, attended, num_heads=heads)
+        return self.output(y, x, f"{name}.output", epsilon)
 
-    def conv(self, x: str, real: str, name: str) -> str:
-        """ReLU, zeros in the padding, and a 3x3 convolution. Channels come last."""
-        x = self.op(
-            "Mul", self.op("Relu", x), self.narrow(self.op("Cast", real, to=TensorProto.FLOAT))
-        )
-        x = self.op("Transpose", x, perm=[0, 3, 1, 2])
+    def conv_1x1(self, cells: str, name: str) -> str:
+        """A linear layer on each cell of the table, and its norm."""
+        return self.norm(self.linear(cells, name), f"{name}_norm")
+
+    def conv_3x3(self, cells: str, grid: Grid, name: str) -> str:
+        """ReLU, zeros in the padding, a 3x3 convolution and its norm. Channels come last."""
+        x = self.op("Transpose", self._rectified(cells, grid), perm=[0, 3, 1, 2])
         weight, bias = self._float(f"{name}.weight"), self._float(f"{name}.bias")
         x = self.op("Conv", x, weight, bias, kernel_shape=[3, 3], pads=[1, 1, 1, 1])
-        return self.op("Transpose", x, perm=[0, 2, 3, 1])
+        return self.norm(self.op("Transpose", x, perm=[0, 2, 3, 1]), f"{name}_norm")
 
     def maximum(self, cells: str, at: str, count: int, width: int) -> str:
         """Return the maximum of each run of count cells that at picks: (runs, width)."""
@@ -141,6 +186,13 @@ class Layers:
         graph = helper.make_graph(self._nodes, "bdtf", inputs, outputs, initializers)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8, producer_name="opine")
+
+    def _norm_weights(self, name: str) -> tuple[str, str]:
+        return self._float(f"{name}.weight"), self._float(f"{name}.bias")
+
+    def _rectified(self, cells: str, grid: Grid) -> str:
+        real = self.narrow(self.op("Cast", grid.real, to=TensorProto.FLOAT))
+        return self.op("Mul", self.op("Relu", cells), self.unsqueeze(real, 3))
 
     def _float(self, name: str) -> str:
         weight = self.stored(name)
