@@ -1,16 +1,8 @@
 package infer
 
-// The compiler finds libtokenizers through the link that `make` leaves in the checkout.
-
-// #cgo LDFLAGS: -L${SRCDIR}/../.native/tokenizers-1.27.0
-import "C"
-
 import (
-	"fmt"
-	"path/filepath"
-	"strings"
-
-	"github.com/daulet/tokenizers"
+	"slices"
+	"sync"
 
 	"opine/internal/text"
 )
@@ -30,23 +22,34 @@ type window struct {
 
 // encoder turns a sentence into the model's input, as train/opine_train/network/encoding.py does.
 type encoder struct {
-	tokenizer *tokenizers.Tokenizer
+	tokenizer *tokenizer
 	manifest  *manifest
 	languages text.Languages
 	semeval   bool // Whether to ask a model of findings for SemEval's convention.
 	recent    *recent
 }
 
+// workspace is the memory in which a sentence is taken apart. It is used again for the next.
+type workspace struct {
+	tokens []token
+	words  []text.Span
+	pieces [][]token // For each word.
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 // windows covers every word of a sentence, with overlapping windows if one is too small.
 func (e encoder) windows(sentence string) ([]*window, error) {
-	words, pieces, err := e.words(sentence)
-	if err != nil {
+	work := workspaces.Get().(*workspace)
+	defer workspaces.Put(work)
+	if err := e.split(sentence, work); err != nil {
 		return nil, err
 	}
-	sizes, special := e.manifest.Sizes, e.manifest.Special
-	lead := []uint32{special.Start}
-	if e.semeval {
-		lead = append(lead, special.SemEval)
+	words, pieces := work.words, work.pieces
+	sizes, special := &e.manifest.Sizes, &e.manifest.Special
+	lead := []uint32{special.Start, special.SemEval}
+	if !e.semeval {
+		lead = lead[:1]
 	}
 	var windows []*window
 	for first := 0; first < len(words); {
@@ -56,7 +59,7 @@ func (e encoder) windows(sentence string) ([]*window, error) {
 			end++
 		}
 		w := &window{
-			words:      words[first:end],
+			words:      slices.Clone(words[first:end]),
 			tokens:     append(make([]uint32, 0, length), lead...),
 			wordTokens: make([]int32, 1, 1+end-first),
 			cutBefore:  first > 0,
@@ -64,7 +67,9 @@ func (e encoder) windows(sentence string) ([]*window, error) {
 		}
 		for _, tokens := range pieces[first:end] {
 			w.wordTokens = append(w.wordTokens, int32(len(w.tokens)))
-			w.tokens = append(w.tokens, tokens...)
+			for _, t := range tokens {
+				w.tokens = append(w.tokens, t.id)
+			}
 		}
 		w.tokens = append(w.tokens, special.End)
 		windows = append(windows, w)
@@ -76,42 +81,24 @@ func (e encoder) windows(sentence string) ([]*window, error) {
 	return windows, nil
 }
 
-// words gives each token to the first word that ends after its start, and drops words with none.
-func (e encoder) words(sentence string) (words []text.Span, pieces [][]uint32, err error) {
-	encoding, err := tokenise(e.tokenizer, sentence)
-	if err != nil {
-		return nil, nil, err
+// split gives each token to the first word that ends after its start, and drops words with none.
+func (e encoder) split(sentence string, into *workspace) (err error) {
+	if into.tokens, err = e.tokenizer.append(into.tokens[:0], sentence); err != nil {
+		return err
 	}
-	all := text.WordsBy(e.manifest.WordRules)(sentence)
-	words, pieces = all[:0], make([][]uint32, 0, len(all))
+	tokens, all := into.tokens, text.WordsBy(e.manifest.WordRules)(into.words[:0], sentence)
+	words, pieces := all[:0], into.pieces[:0]
 	at := 0
 	for _, word := range all {
 		first := at
-		for at < len(encoding.IDs) && int(encoding.Offsets[at][0]) < word.End {
+		for at < len(tokens) && int(tokens[at].start) < word.End {
 			at++
 		}
 		if at > first {
 			words = append(words, word)
-			pieces = append(pieces, encoding.IDs[first:min(at, first+e.manifest.Sizes.MaxWordTokens)])
+			pieces = append(pieces, tokens[first:min(at, first+e.manifest.Sizes.MaxWordTokens)])
 		}
 	}
-	return words, pieces, nil
-}
-
-func loadTokenizer(dir string) (*tokenizers.Tokenizer, error) {
-	tokenizer, err := tokenizers.FromFile(filepath.Join(dir, tokenizerFile))
-	if err != nil {
-		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
-	}
-	return tokenizer, nil
-}
-
-func tokenise(tokenizer *tokenizers.Tokenizer, s string) (tokenizers.Encoding, error) {
-	// The tokenizer takes a C string, which NUL would end.
-	s = strings.ReplaceAll(s, "\x00", " ")
-	encoding, err := tokenizer.EncodeWithOptionsErr(s, false, tokenizers.WithReturnOffsets())
-	if err != nil {
-		return encoding, fmt.Errorf("tokenise a sentence: %w", err)
-	}
-	return encoding, nil
+	into.words, into.pieces = words, pieces
+	return nil
 }

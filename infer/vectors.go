@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/daulet/tokenizers"
 	ort "github.com/yalue/onnxruntime_go"
 
 	"opine/internal/session"
@@ -28,7 +27,7 @@ var ErrNoVectors = errors.New("the bundle gives no vectors")
 // It runs on the CPU, and is safe for concurrent use.
 type Embedder struct {
 	manifest  *manifest
-	tokenizer *tokenizers.Tokenizer
+	tokenizer *tokenizer
 	onnx      *ort.DynamicAdvancedSession
 }
 
@@ -67,12 +66,15 @@ func (e *Embedder) SameProblem() float64 { return e.manifest.Vectors.SameProblem
 func (e *Embedder) Vectors(ctx context.Context, texts ...string) ([][]float32, error) {
 	tokens, byLength := make([][]uint32, len(texts)), map[int][]int{}
 	for i, text := range texts {
-		encoding, err := tokenise(e.tokenizer, strings.ToValidUTF8(text, " "))
+		pieces, err := e.tokenizer.append(nil, strings.ToValidUTF8(text, " "))
 		if err != nil {
 			return nil, err
 		}
-		ids, special := encoding.IDs[:min(len(encoding.IDs), maxVectorTokens-2)], e.manifest.Special
-		tokens[i] = slices.Concat([]uint32{special.Start}, ids, []uint32{special.End})
+		tokens[i] = []uint32{e.manifest.Special.Start}
+		for _, piece := range pieces[:min(len(pieces), maxVectorTokens-2)] {
+			tokens[i] = append(tokens[i], piece.id)
+		}
+		tokens[i] = append(tokens[i], e.manifest.Special.End)
 		byLength[len(tokens[i])] = append(byLength[len(tokens[i])], i)
 	}
 	vectors := make([][]float32, len(texts))

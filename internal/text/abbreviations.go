@@ -7,7 +7,7 @@ import (
 
 // abbreviated reports whether the full stop at word stop belongs to the word before it,
 // in the sentence that starts at word first.
-func (p passage) abbreviated(first, stop int) bool {
+func (p *passage) abbreviated(first, stop int) bool {
 	before, next := stop-1, stop+1
 	switch {
 	case !p.glued(before):
@@ -46,14 +46,14 @@ func (p passage) abbreviated(first, stop int) bool {
 }
 
 // numbersAnItem reports whether word i is a list's number, as in "2. Fast" or "Cons: 1. Slow".
-func (p passage) numbersAnItem(first, i int) bool {
+func (p *passage) numbersAnItem(first, i int) bool {
 	number := p.word(i)
 	return i == first && len(number) <= 2 && unicode.IsDigit(rune(number[len(number)-1])) ||
 		number == "1" && p.word(i-1) == ":"
 }
 
 // endsInitial is abbreviated for a full stop after a single letter.
-func (p passage) endsInitial(stop int) bool {
+func (p *passage) endsInitial(stop int) bool {
 	letter, next := stop-1, stop+1
 	if p.glued(letter-1) && p.isAny(letter-1, "'’`/-&") { // "Joe's.", "A/C."
 		return false
@@ -74,7 +74,7 @@ func (p passage) endsInitial(stop int) bool {
 }
 
 // opens reports whether word i starts a sentence even where a name could stand.
-func (p passage) opens(i int) bool {
+func (p *passage) opens(i int) bool {
 	if p.language != "" {
 		return p.isOpener(i) || p.isAny(i, "¿¡")
 	}
@@ -86,7 +86,7 @@ func (p passage) opens(i int) bool {
 }
 
 // isOpener is the function of that name, in the passage's language.
-func (p passage) isOpener(i int) bool {
+func (p *passage) isOpener(i int) bool {
 	if p.language == "" {
 		return isOpener(p.word(i))
 	}
@@ -94,7 +94,7 @@ func (p passage) isOpener(i int) bool {
 }
 
 // leadsIn is isLeadIn, in the passage's language.
-func (p passage) leadsIn(i int) bool {
+func (p *passage) leadsIn(i int) bool {
 	if p.language == "" {
 		return isLeadIn(p.word(i))
 	}

@@ -28,7 +28,7 @@ var (
 )
 
 // abbreviatedAbroad is abbreviated for a full stop after a word of several letters.
-func (p passage) abbreviatedAbroad(stop int) bool {
+func (p *passage) abbreviatedAbroad(stop int) bool {
 	word, next := strings.ToLower(p.word(stop-1)), stop+1
 	switch {
 	case leadingAbbreviations[word]:
@@ -42,7 +42,7 @@ func (p passage) abbreviatedAbroad(stop int) bool {
 }
 
 // isSpacedAbbreviation reports whether a full stop is either of those in "z. B." or "p.ej.".
-func (p passage) isSpacedAbbreviation(stop int) bool {
+func (p *passage) isSpacedAbbreviation(stop int) bool {
 	around := func(dot int) bool {
 		return p.word(dot) == "." && spacedAbbreviations[strings.ToLower(p.word(dot-1)+"."+p.word(dot+1))]
 	}
@@ -50,7 +50,7 @@ func (p passage) isSpacedAbbreviation(stop int) bool {
 }
 
 // isOrdinal reports whether the number at word i, which a full stop follows, is a German ordinal or a day.
-func (p passage) isOrdinal(i int) bool {
+func (p *passage) isOrdinal(i int) bool {
 	next := i + 2
 	if len(p.word(i)) > 2 || p.opens(next) {
 		return false

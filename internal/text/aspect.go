@@ -13,6 +13,9 @@ import (
 //
 // language is a tag such as "fr". Where it is empty, as for a theme's member, the words must tell it.
 func AspectName(aspect, language string) string {
+	if language == "en" && aspect != "" && isPlainLower(aspect) {
+		return singular(aspect) // Most are one plain word, which has nothing to take off.
+	}
 	spelt := strings.FieldsFunc(norm.NFC.String(strings.Map(plainLower, aspect)), blank)
 	var words []string
 	for _, word := range spelt {

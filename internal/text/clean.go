@@ -4,6 +4,7 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // Only known tags with well-formed attributes count as markup. An HTML parser would swallow
@@ -35,13 +36,15 @@ func compose(title, body string) string {
 }
 
 func clean(s string) string {
-	s = strings.ToValidUTF8(s, "\uFFFD")
+	if !utf8.ValidString(s) {
+		s = strings.ToValidUTF8(s, "\uFFFD")
+	}
 	if strings.Contains(s, "<") {
 		s = dropHidden(s)
 		s = lineTag.ReplaceAllString(s, "\n")
 		s = inlineTag.ReplaceAllString(s, "")
 	}
-	if strings.ContainsAny(s, "&<") {
+	if strings.Contains(s, "<U+") || strings.Contains(s, "&") && strings.Contains(s, ";") {
 		s = entity.ReplaceAllStringFunc(s, unescape)
 	}
 	return s

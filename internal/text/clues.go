@@ -27,6 +27,8 @@ type clue struct{ foreign, sure bool }
 // clues are the words, endings and letters that speak for a model's languages or against them.
 type clues struct {
 	words, endings map[string]clue
+	// lastTwo marks the last two bytes of each ending, which saves looking for one in most words.
+	lastTwo        *[256][256]bool
 	scripts        []*unicode.RangeTable // Those of the model's languages, besides Latin.
 	accentsForeign bool
 	// abroad are the model's languages that the lexicon has, besides English. Their words prove nothing against it.
@@ -37,7 +39,7 @@ type clues struct {
 
 func readClues(codes []string, scripts []*unicode.RangeTable) clues {
 	c := clues{
-		words: map[string]clue{}, endings: map[string]clue{},
+		words: map[string]clue{}, endings: map[string]clue{}, lastTwo: new([256][256]bool),
 		scripts:        scripts,
 		accentsForeign: !slices.ContainsFunc(codes, func(code string) bool { return code != "en" }),
 		inLexicon:      !slices.ContainsFunc(codes, func(code string) bool { return !ReadByMultilingual(code) }),
@@ -56,6 +58,7 @@ func readClues(codes []string, scripts []*unicode.RangeTable) clues {
 			current.sure = false
 		case '-':
 			learn(c.endings, word[1:], current)
+			c.lastTwo[word[len(word)-2]][word[len(word)-1]] = true
 		default:
 			learn(c.words, word, current)
 			// People leave accents out, and a short word is then easily another one.
@@ -133,12 +136,13 @@ func (t *tally) add(u tally) {
 	t.foreign = side{t.foreign.sure + u.foreign.sure, t.foreign.unsure + u.foreign.unsure}
 }
 
-func (c clues) count(sentence string) tally {
+func (c *clues) count(sentence string) tally {
 	var t tally
 	inRow := 0
-	for _, span := range Words(sentence) {
+	for _, span := range words1(make([]Span, 0, 64), sentence) {
 		word := sentence[span.Start:span.End]
-		inLink := span.Start > 0 && strings.IndexByte("./?=&_@#", sentence[span.Start-1]) >= 0
+		inLink := span.Start > 0 && sentence[span.Start-1] != ' ' &&
+			strings.IndexByte("./?=&_@#", sentence[span.Start-1]) >= 0
 		if inLink || !unicode.IsLetter(initial(word)) {
 			inRow = 0
 			continue
@@ -163,9 +167,12 @@ func (c clues) count(sentence string) tally {
 }
 
 // find returns the clue in a word that the character after follows, and for how many words it counts.
-func (c clues) find(word string, after rune) (found clue, weight int) {
-	ascii := utf8.RuneCountInString(word) == len(word)
-	word = strings.ToLower(word)
+func (c *clues) find(word string, after rune) (found clue, weight int) {
+	ascii := true
+	if !isPlainLower(word) {
+		ascii = utf8.RuneCountInString(word) == len(word)
+		word = strings.ToLower(word)
+	}
 	if !ascii {
 		word = norm.NFC.String(strings.ReplaceAll(word, "’", "'"))
 	}
@@ -178,9 +185,11 @@ func (c clues) find(word string, after rune) (found clue, weight int) {
 		return found, 1
 	}
 	const minStem, minEnding, maxEnding = 4, 3, 8
-	for at := max(minStem, len(word)-maxEnding); at <= len(word)-minEnding; at++ {
-		if found, ok := c.endings[word[at:]]; ok {
-			return found, 1
+	if last := len(word) - 1; len(word) >= minStem+minEnding && c.lastTwo[word[last-1]][word[last]] {
+		for at := max(minStem, len(word)-maxEnding); at <= len(word)-minEnding; at++ {
+			if found, ok := c.endings[word[at:]]; ok {
+				return found, 1
+			}
 		}
 	}
 	if ascii {
@@ -189,7 +198,7 @@ func (c clues) find(word string, after rune) (found clue, weight int) {
 	return c.findInLetters(word)
 }
 
-func (c clues) findInLetters(word string) (found clue, weight int) {
+func (c *clues) findInLetters(word string) (found clue, weight int) {
 	var dense, other int
 	foreign := false
 	for _, r := range word {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"io"
+	"unicode/utf8"
 
 	"github.com/andybalholm/crlf"
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +17,9 @@ func NewReader(file io.Reader, decoder transform.Transformer) io.Reader {
 
 // Decode returns a short text as UTF-8. It is that already, unless a byte order mark names another encoding.
 func Decode(content []byte) []byte {
+	if len(content) > 0 && content[0] < utf8.RuneSelf { // No mark starts so.
+		return content
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // What is wrong becomes U+FFFD.
 	return decoded
 }

@@ -1,7 +1,9 @@
 package text
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,8 +18,12 @@ type passage struct {
 	language string
 }
 
-func newPassage(s, language string) passage {
-	p := passage{s: s, words: unglue(s, Words(s))}
+// sparePassages have been released, and keep their memory for the next text.
+var sparePassages = sync.Pool{New: func() any { return new(passage) }}
+
+func newPassage(s, language string) *passage {
+	p := sparePassages.Get().(*passage)
+	p.s, p.words = s, unglue(s, words1(p.words, s))
 	if _, known := grammars[language]; known {
 		p.language = language
 	}
@@ -25,13 +31,28 @@ func newPassage(s, language string) passage {
 	return p
 }
 
+// release ends the use of a passage.
+func (p *passage) release() {
+	*p = passage{words: p.words[:0]}
+	sparePassages.Put(p)
+}
+
 // unglue parts words such as "phoneIt", which an export left where it dropped a line break.
 func unglue(s string, words []Span) []Span {
-	parted := make([]Span, 0, len(words))
-	for _, w := range words {
+	glue := func(w Span) (at int, glued bool) {
 		word := s[w.Start:w.End]
-		if at := strings.IndexFunc(word, unicode.IsUpper); at >= 2 && unicode.IsLower(initial(word)) &&
-			isOpener(word[at:]) {
+		if isPlainLower(word) {
+			return 0, false
+		}
+		at = strings.IndexFunc(word, unicode.IsUpper)
+		return at, at >= 2 && unicode.IsLower(initial(word)) && isOpener(word[at:])
+	}
+	if !slices.ContainsFunc(words, func(w Span) bool { _, glued := glue(w); return glued }) {
+		return words
+	}
+	parted := make([]Span, 0, len(words)+1)
+	for _, w := range words {
+		if at, glued := glue(w); glued {
 			parted = append(parted, Span{w.Start, w.Start + at})
 			w.Start += at
 		}
@@ -48,6 +69,10 @@ func (p *passage) markLinks() {
 			continue
 		}
 		run := p.s[p.words[first].Start:p.words[i].End]
+		if first == i && run[0] != '@' { // One word alone is no link.
+			first++
+			continue
+		}
 		link := strings.Contains(run, "://") || strings.Contains(run, "www.") ||
 			strings.Contains(run, "@") || run[0] == '#' && unicode.IsLetter(initial(run[1:]))
 		for at := i; at >= first; at-- {
@@ -60,46 +85,46 @@ func (p *passage) markLinks() {
 }
 
 // word returns word i, or "" beyond either end.
-func (p passage) word(i int) string {
+func (p *passage) word(i int) string {
 	if i < 0 || i >= len(p.words) {
 		return ""
 	}
 	return p.s[p.words[i].Start:p.words[i].End]
 }
 
-func (p passage) initial(i int) rune { return initial(p.word(i)) }
+func (p *passage) initial(i int) rune { return initial(p.word(i)) }
 
 // gap returns the blanks between word i and the next one.
-func (p passage) gap(i int) string { return p.s[p.words[i].End:p.words[i+1].Start] }
+func (p *passage) gap(i int) string { return p.s[p.words[i].End:p.words[i+1].Start] }
 
 // glued reports whether word i touches the next one.
-func (p passage) glued(i int) bool {
+func (p *passage) glued(i int) bool {
 	return i >= 0 && i+1 < len(p.words) && p.words[i].End == p.words[i+1].Start
 }
 
-func (p passage) isAny(i int, characters string) bool {
+func (p *passage) isAny(i int, characters string) bool {
 	return p.word(i) != "" && strings.ContainsRune(characters, p.initial(i))
 }
 
-func (p passage) isLetter(i int) bool {
+func (p *passage) isLetter(i int) bool {
 	return utf8.RuneCountInString(p.word(i)) == 1 && unicode.IsLetter(p.initial(i))
 }
 
 // capitalAfter reports whether word i has a capital that marks a start. It marks nothing where
 // both it and the earlier word are in capitals throughout.
-func (p passage) capitalAfter(earlier, i int) bool {
+func (p *passage) capitalAfter(earlier, i int) bool {
 	return unicode.IsUpper(p.initial(i)) && (!shouted(p.word(earlier)) || !shouted(p.word(i)))
 }
 
 // isEmoji reports whether word i is an emoji, or the selector that asks for one in colour.
-func (p passage) isEmoji(i int) bool {
+func (p *passage) isEmoji(i int) bool {
 	r := p.initial(i)
 	return p.word(i) == "\ufe0f" || r >= 0x1f300 && r <= 0x1faff ||
 		r >= 0x2600 && r <= 0x27bf && !p.isAny(i, bullets) || r == '⭐'
 }
 
 // smiley returns how many words a face such as ":-)" or an emoji takes from word i on, or 0.
-func (p passage) smiley(i int) int {
+func (p *passage) smiley(i int) int {
 	if p.isEmoji(i) {
 		return 1
 	}

@@ -70,8 +70,8 @@ func Read(title, body string, languages Languages) Split {
 	}
 	for _, parts := range choices {
 		language := languages.of(r.Text, parts)
-		var sentences []Span
-		for _, part := range parts {
+		sentences := sentencesIn(r.Text, parts[0], language)
+		for _, part := range parts[1:] {
 			sentences = append(sentences, sentencesIn(r.Text, part, language)...)
 		}
 		if foreign, ok := languages.check(r.Text, sentences); ok {
@@ -125,7 +125,7 @@ func sentencesIn(s string, part Span, language string) []Span {
 func Spaced(s string) string {
 	var spaced []byte
 	for i, r := range s {
-		if r != ' ' && blank(r) {
+		if (r < ' ' || r > '~') && blank(r) {
 			if spaced == nil {
 				spaced = []byte(s)
 			}

@@ -21,6 +21,7 @@ const (
 // language is a tag such as "de". One without rules of its own gets the English ones.
 func Sentences(s, language string) []Span {
 	p := newPassage(s, language)
+	defer p.release()
 	var sentences []Span
 	first, worded := 0, false
 	for i := 0; i < len(p.words); {
@@ -48,7 +49,10 @@ func Sentences(s, language string) []Span {
 
 // decide takes word i, and if it is a stop or a smiley, the stops, closers and smileys that trail
 // it. It returns the last word taken, and whether the sentence from word first ends there.
-func (p passage) decide(first, i int) (last int, ends bool) {
+func (p *passage) decide(first, i int) (last int, ends bool) {
+	if p.runsOn(i) {
+		return i, false
+	}
 	last = i
 	stop := p.isAny(i, stops) && (p.word(i) != "." || !p.inLink[i] && !p.abbreviated(first, i))
 	smiley := p.smiley(i) > 0
@@ -73,8 +77,15 @@ func (p passage) decide(first, i int) (last int, ends bool) {
 	}
 }
 
+// runsOn is the quick answer for most words: one space parts them from a word in lower case.
+func (p *passage) runsOn(i int) bool {
+	w := p.words[i]
+	return plainInWord[p.s[w.Start]] && w.End+1 < len(p.s) && p.s[w.End] == ' ' &&
+		'a' <= p.s[w.End+1] && p.s[w.End+1] <= 'z'
+}
+
 // trail returns the last of the stops, closers and smileys that run on from word i in its line.
-func (p passage) trail(i int) int {
+func (p *passage) trail(i int) int {
 	last := i + max(p.smiley(i), 1) - 1
 	for last+1 < len(p.words) && !strings.ContainsAny(p.gap(last), lineBreaks) {
 		next := last + 1
@@ -92,7 +103,7 @@ func (p passage) trail(i int) int {
 }
 
 // closes reports whether word i ends a quotation or a bracket.
-func (p passage) closes(i int) bool {
+func (p *passage) closes(i int) bool {
 	switch p.language {
 	case "de": // „So“, and »so«.
 		return p.isAny(i, closers+"“«") && p.glued(i-1)
@@ -103,13 +114,13 @@ func (p passage) closes(i int) bool {
 }
 
 // wrapped reports whether the line break after word i only folds a long line.
-func (p passage) wrapped(i int) bool {
+func (p *passage) wrapped(i int) bool {
 	gap := strings.Trim(p.gap(i), " \t")
 	return (gap == "\n" || gap == "\r\n") && p.leadsIn(i) && unicode.IsLower(p.initial(i+1))
 }
 
 // endsAtStop reports whether a sentence ends with the trail from word stop to word last.
-func (p passage) endsAtStop(stop, last int) bool {
+func (p *passage) endsAtStop(stop, last int) bool {
 	before, next := stop-1, last+1
 	// `good... but slow` and `"Wow!" she said` go on.
 	if p.pauses(last) && unicode.In(p.initial(next), unicode.Upper, unicode.Lower, unicode.Digit) &&
@@ -138,7 +149,7 @@ func (p passage) endsAtStop(stop, last int) bool {
 }
 
 // pauses reports whether a trail that ends with word last ends in an ellipsis or a closer.
-func (p passage) pauses(last int) bool {
+func (p *passage) pauses(last int) bool {
 	if p.isAny(last, closers) || p.closes(last) {
 		return p.smiley(last-1) != 2 && p.smiley(last-2) != 3
 	}
@@ -146,7 +157,7 @@ func (p passage) pauses(last int) bool {
 }
 
 // endsUnmarked reports whether the sentence from word first ends with word i, which is no stop.
-func (p passage) endsUnmarked(first, i int) bool {
+func (p *passage) endsUnmarked(first, i int) bool {
 	next := p.word(i + 1)
 	switch {
 	case !unicode.IsUpper(initial(next)) || !alphanumeric(p.initial(i)) || p.leadsIn(i):

@@ -10,10 +10,11 @@ import (
 type Span struct{ Start, End int }
 
 // WordsBy returns the splitting that a bundle's manifest names as its word rules, or nil for an unknown name.
+// It appends the words of s.
 //
 // A model was trained on its words, so the function behind a name never changes, and stays for as long as
 // stored bundles must load. A better splitting gets the next name.
-func WordsBy(rules string) func(string) []Span {
+func WordsBy(rules string) func(words []Span, s string) []Span {
 	if rules == "opine-words-1" {
 		return words1
 	}
@@ -21,13 +22,24 @@ func WordsBy(rules string) func(string) []Span {
 }
 
 // Words splits s by the newest rules, for everything but a model's input.
-func Words(s string) []Span { return words1(s) }
+func Words(s string) []Span { return words1(make([]Span, 0, len(s)/4+1), s) }
 
 // words1 splits s as train/opine_train/network/words.py does. A word is a run of letters, marks and
 // digits, with a closing "n't" if it has one, or a run of one other visible character.
-func words1(s string) []Span {
-	words := make([]Span, 0, len(s)/5+1)
+func words1(words []Span, s string) []Span {
 	for at := 0; at < len(s); {
+		// Most words are in ASCII and end at a space.
+		plainEnd := at
+		for plainEnd < len(s) && plainInWord[s[plainEnd]] {
+			plainEnd++
+		}
+		if plainEnd < len(s) && s[plainEnd] == ' ' {
+			if plainEnd > at {
+				words = append(words, Span{at, plainEnd})
+			}
+			at = plainEnd + 1
+			continue
+		}
 		first, size := utf8.DecodeRuneInString(s[at:])
 		end := at + size
 		switch {
@@ -69,7 +81,28 @@ func skip(s string, at int, matches func(rune) bool) int {
 }
 
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return plainInWord[r]
+	}
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
+}
+
+// plainInWord marks the bytes that are an ASCII letter or digit.
+var plainInWord = func() (marked [256]bool) {
+	for r := range rune(utf8.RuneSelf) {
+		marked[r] = alphanumeric(r)
+	}
+	return marked
+}()
+
+// isPlainLower reports whether s has nothing but the letters a to z.
+func isPlainLower(s string) bool {
+	for i := range len(s) {
+		if s[i] < 'a' || s[i] > 'z' {
+			return false
+		}
+	}
+	return true
 }
 
 func blank(r rune) bool {

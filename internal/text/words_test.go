@@ -12,7 +12,7 @@ func TestReleasedWordRulesNeverChange(t *testing.T) {
 		"opine-words-1": "It|WASN’T|great|...|isn't|it|'|s|4|.|5|/|5|!!|?|Cafe\u0301|wi|-|fi|😀😀|don|'|ts|日本語|½|_|x",
 	} {
 		var words []string
-		for _, word := range WordsBy(rules)(s) {
+		for _, word := range WordsBy(rules)(nil, s) {
 			words = append(words, s[word.Start:word.End])
 		}
 		if got := strings.Join(words, "|"); got != want {
