@@ -67,7 +67,7 @@ type candidate struct {
 	confidence     float64
 }
 
-func (c candidate) hasAspect() bool { return c.aspect != text.Span{} }
+func (c *candidate) hasAspect() bool { return c.aspect != text.Span{} }
 
 // decoder turns the graph's outputs into findings, as train/opine_train/network/predict.py does.
 type decoder struct {
@@ -90,23 +90,26 @@ func newDecoder(m *manifest, convention Convention, threshold float64) decoder {
 }
 
 // candidates reads one window's rectangles.
-func (d decoder) candidates(w *window, out outputs) (found []candidate) {
+func (d decoder) candidates(w *window, out outputs) []candidate {
+	found := make([]candidate, 0, 64) // Most often enough, and then only the copy at the end is allocated.
 	floor := d.threshold
 	if d.pooling != nil {
 		floor = pooledFloor
 	}
 	last, count := int64(len(w.words)), len(out.boxes)/boxSize
 	for i := range count {
-		rectangle := out.part(i, count)
-		box, classes := rectangle.boxes, rectangle.probabilities
+		classes := out.probabilities[i*classCount:][:classCount]
 		confidence := 1 - float64(classes[invalidClass])
+		if sure := confidence >= floor; !sure { // Also for NaN.
+			continue
+		}
+		box, names := out.boxes[i*boxSize:][:boxSize], session.Part(out.names, i, count)
 		top, left, bottom, right := box[0], box[1], box[2], box[3]
 		inTable := 0 <= top && top <= bottom && bottom <= last && 1 <= left && left <= right && right <= last
 		// A span at a cut may be part of a longer one, which the neighbouring window sees whole.
 		atCut := w.cutBefore && (top == 1 || left == 1) || w.cutAfter && (bottom == last || right == last)
-		sure := confidence >= floor // False for NaN too.
-		runOn := len(rectangle.names) > 0 && right-left >= longestPhrase
-		if !sure || !inTable || atCut || runOn {
+		runOn := len(names) > 0 && right-left >= longestPhrase
+		if !inTable || atCut || runOn {
 			continue
 		}
 		best := slices.Index(classes, slices.Max(classes[:invalidClass]))
@@ -122,9 +125,9 @@ func (d decoder) candidates(w *window, out outputs) (found []candidate) {
 		if top > 0 {
 			c.aspect = text.Span{Start: w.words[top-1].Start, End: w.words[bottom-1].End}
 		}
-		found = append(found, d.named(c, rectangle.names))
+		found = append(found, d.named(c, names))
 	}
-	return found
+	return slices.Clone(found)
 }
 
 // named gives a candidate its kind and category. A request is neutral, and a fact never is.
@@ -149,23 +152,35 @@ func (d decoder) named(c candidate, names []int64) candidate {
 
 // findings chooses among the candidates of a sentence's windows, and returns them in reading order.
 func (d decoder) findings(windows []*window) (kept []candidate) {
-	var all []candidate
+	all := make([]*candidate, 0, 64)
 	for _, w := range windows {
-		all = append(all, w.found...)
+		for i := range w.found {
+			all = append(all, &w.found[i])
+		}
 	}
-	for stretch := range stretches(all) {
+	slices.SortStableFunc(all, func(a, b *candidate) int { return a.phrase.Start - b.phrase.Start })
+	for len(all) > 0 {
+		var stretch []*candidate
+		stretch, all = firstStretch(all)
 		switch {
 		case d.pooling != nil:
 			// What two windows both found must count once.
-			kept = append(kept, d.pooling.pool(surest(stretch, coincide), d.threshold)...)
+			kept = d.pooling.pool(kept, surest(stretch, coincide), d.threshold)
 		case d.argmax:
-			kept = append(kept, surest(stretch, coincide)...)
+			kept = appendCopies(kept, surest(stretch, coincide))
 		default:
-			kept = append(kept, surest(stretch, rivals)...)
+			kept = appendCopies(kept, surest(stretch, rivals))
 		}
 	}
 	slices.SortFunc(kept, func(a, b candidate) int {
 		return cmp.Or(a.aspect.Start-b.aspect.Start, a.phrase.Start-b.phrase.Start)
 	})
+	return kept
+}
+
+func appendCopies(kept []candidate, more []*candidate) []candidate {
+	for _, c := range more {
+		kept = append(kept, *c)
+	}
 	return kept
 }

@@ -30,6 +30,12 @@ type job struct {
 	done    chan struct{} // Closed when none are left.
 }
 
+// outcome is what a job gave, and its weight.
+type outcome struct {
+	results []schemas.Result
+	weight  int64
+}
+
 // Run scores each slice of reviews from in, and sends its results to out in the same order.
 // Sentences of many slices share batches. While enough reviews are waiting it stops
 // receiving, so memory is bounded.
@@ -42,13 +48,15 @@ func (s *Scorer) Run(ctx context.Context, in <-chan []schemas.Review, out chan<-
 	room := semaphore.NewWeighted(int64(s.engine.plan.waiting))
 	jobs, batches := make(chan *job), make(chan []waiter)
 	inOrder := make(chan *job, s.engine.plan.waiting/reviewOverhead)
+	outcomes := make(chan outcome, cap(inOrder))
 
 	group.Go(func() error { return s.admit(ctx, in, room, jobs, inOrder) })
 	group.Go(func() error { return newBuckets(s.engine.current, s.maxWait).run(ctx, jobs, batches) })
 	for range s.runners {
 		group.Go(func() error { return s.runBatches(batches) })
 	}
-	group.Go(func() error { return s.deliver(ctx, inOrder, room, out) })
+	group.Go(func() error { return s.finish(ctx, inOrder, outcomes) })
+	group.Go(func() error { return deliver(ctx, outcomes, room, out) })
 	return group.Wait()
 }
 
@@ -142,9 +150,9 @@ func (s *Scorer) runBatches(batches <-chan []waiter) error {
 	return nil
 }
 
-func (s *Scorer) deliver(
-	ctx context.Context, inOrder <-chan *job, room *semaphore.Weighted, out chan<- []schemas.Result,
-) error {
+// finish builds results also while their reader is busy, as it is during an insert.
+func (s *Scorer) finish(ctx context.Context, inOrder <-chan *job, outcomes chan<- outcome) error {
+	defer close(outcomes)
 	for j := range inOrder {
 		select {
 		case <-j.done:
@@ -155,10 +163,19 @@ func (s *Scorer) deliver(
 		for i, d := range j.drafts {
 			results[i] = d.finish(s.model, s.decoder)
 		}
-		if err := flow.Send(ctx, out, results); err != nil {
+		outcomes <- outcome{results, j.weight} // It has a place for as many as there is room for.
+	}
+	return nil
+}
+
+func deliver(
+	ctx context.Context, outcomes <-chan outcome, room *semaphore.Weighted, out chan<- []schemas.Result,
+) error {
+	for o := range outcomes {
+		if err := flow.Send(ctx, out, o.results); err != nil {
 			return err
 		}
-		room.Release(j.weight)
+		room.Release(o.weight)
 	}
 	return nil
 }
