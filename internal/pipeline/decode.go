@@ -38,19 +38,27 @@ func newDecoder(topics []Topic, stored lookUpStates, took func(time.Duration), l
 
 // decode fills in a batch's rows and dead letters. It waits out an outage of the schema registry or of ClickHouse.
 func (d *decoder) decode(ctx context.Context, batch *record.Batch) error {
+	return d.decodeRest(ctx, batch, nil, time.Now())
+}
+
+// alreadyRead has the review of each of a batch's records, in their order, or nil for one that is yet to be read.
+type alreadyRead []*source.Message
+
+// decodeRest is decode for a batch of which some records may have been read, from the time began on.
+func (d *decoder) decodeRest(ctx context.Context, batch *record.Batch, known alreadyRead, began time.Time) error {
 	if len(batch.Records) == 0 {
 		return nil
 	}
-	began := time.Now()
 	defer func() { d.took(time.Since(began)) }()
 	var all []Decoded
 	err := flow.Retry(ctx, d.log, "cannot decode records", func() (err error) {
-		all, err = d.read(ctx, *batch)
+		all, err = d.read(ctx, *batch, known)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	batch.Rows = slices.Grow(batch.Rows, len(all))
 	for _, decoded := range all {
 		row := decoded.row()
 		if decoded.hasRow() {
@@ -73,11 +81,17 @@ func (d *decoder) decode(ctx context.Context, batch *record.Batch) error {
 }
 
 // read applies the mapping to each record. Its error is an outage, after which it can be called again.
-func (d *decoder) read(ctx context.Context, batch record.Batch) ([]Decoded, error) {
+func (d *decoder) read(ctx context.Context, batch record.Batch, known alreadyRead) ([]Decoded, error) {
 	topic := d.topics[batch.Partition.Topic]
 	all := make([]Decoded, len(batch.Records))
 	for i, r := range batch.Records {
-		message, err := topic.Mapping.Read(ctx, r)
+		var message source.Message
+		var err error
+		if i < len(known) && known[i] != nil {
+			message = *known[i]
+		} else {
+			message, err = topic.Mapping.Read(ctx, r)
+		}
 		if errors.Is(err, wire.ErrOutage) {
 			return nil, fmt.Errorf("read record %s: %w", r.Name(), err)
 		}

@@ -61,7 +61,8 @@ func Misread(ctx context.Context, topic Topic, previewed []Decoded) (reason stri
 		byPartition[decoded.Record.Partition] = append(byPartition[decoded.Record.Partition], decoded.Record)
 	}
 	for _, partition := range slices.SortedFunc(maps.Keys(byPartition), record.Partition.Compare) {
-		if _, reason, err = h.firstMisread(ctx, byPartition[partition]); reason != "" || err != nil {
+		records := byPartition[partition]
+		if _, reason, err = h.firstMisread(ctx, records, make(alreadyRead, len(records))); reason != "" || err != nil {
 			break
 		}
 	}
@@ -69,21 +70,22 @@ func Misread(ctx context.Context, topic Topic, previewed []Decoded) (reason stri
 }
 
 // cutBeforeMisread ends a batch that is not decoded yet before its first record that would be misread, and says
-// why. That is "" if there is none. It waits out an outage.
-func (h *habits) cutBeforeMisread(ctx context.Context, batch *record.Batch) (reason string, _ error) {
+// why. That is "" if there is none. It waits out an outage. It also returns the reviews that it has read on the way.
+func (h *habits) cutBeforeMisread(ctx context.Context, batch *record.Batch) (read alreadyRead, reason string, _ error) {
 	if len(batch.Records) == 0 {
-		return "", nil
+		return nil, "", nil
 	}
+	read = make(alreadyRead, len(batch.Records))
 	var offset int64
 	err := flow.Retry(ctx, h.log, "cannot decode records", func() (err error) {
-		offset, reason, err = h.firstMisread(ctx, batch.Records)
+		offset, reason, err = h.firstMisread(ctx, batch.Records, read)
 		if errors.Is(err, kafka.ErrNoTopic) { // The consumer reports that, once this batch is out of its way.
 			return nil
 		}
 		return err
 	})
 	if err != nil || reason == "" {
-		return "", err
+		return read, "", err
 	}
 	kept := slices.IndexFunc(batch.Records, func(r record.Record) bool { return r.Offset == offset })
 	batch.Records, batch.Checkpoint = batch.Records[:kept], record.Checkpoint{
@@ -93,24 +95,26 @@ func (h *habits) cutBeforeMisread(ctx context.Context, batch *record.Batch) (rea
 	if kept > 0 {
 		batch.Checkpoint.Watermark = batch.Records[kept-1].Watermark
 	}
-	return reason, nil
+	return read[:kept], reason, nil
 }
 
-// firstMisread takes records of one partition, in order.
-func (h *habits) firstMisread(ctx context.Context, records []record.Record) (offset int64, reason string, _ error) {
+// firstMisread takes records of one partition, in order, and fills in read, which has a place for each.
+func (h *habits) firstMisread(
+	ctx context.Context, records []record.Record, read alreadyRead,
+) (offset int64, reason string, _ error) {
 	partition := records[0].Partition
 	topic := h.topics[partition.Topic]
-	var clues []source.Clue
-	for _, r := range records {
-		clue, isReview, err := topic.Mapping.Clue(ctx, r)
+	clues := make([]source.Clue, 0, len(records))
+	for i, r := range records {
+		clue, review, err := topic.Mapping.Clue(ctx, r)
 		if err != nil {
 			return 0, "", err
 		}
-		if isReview {
-			clues = append(clues, clue)
+		if review != nil {
+			clues, read[i] = append(clues, clue), review
 		}
 	}
-	if clues == nil {
+	if len(clues) == 0 {
 		return 0, "", nil
 	}
 
@@ -171,11 +175,11 @@ func (h *habits) extendOpening(ctx context.Context, topic Topic, partition recor
 		if err != nil {
 			return err
 		}
-		clue, isReview, err := topic.Mapping.Clue(ctx, r)
+		clue, review, err := topic.Mapping.Clue(ctx, r)
 		if err != nil {
 			return err
 		}
-		if isReview {
+		if review != nil {
 			o.clues = append(o.clues, clue)
 		}
 		if o.next, o.bytes = r.Offset+1, o.bytes+r.Size(); o.complete() {
@@ -204,11 +208,11 @@ func judgeByNeighbours(
 		if err != nil {
 			return 0, "", err
 		}
-		clue, isReview, err := topic.Mapping.Clue(ctx, r)
+		clue, review, err := topic.Mapping.Clue(ctx, r)
 		if err != nil {
 			return 0, "", err
 		}
-		if isReview {
+		if review != nil {
 			around = append(around, clue)
 		}
 	}

@@ -57,7 +57,7 @@ func TestWhereAPartitionPausesDependsOnNoBatchOrRestart(t *testing.T) {
 			batch := record.Batch{Partition: partition, Records: records[next:end]}
 			batch.Checkpoint.Next = int64(end)
 			var err error
-			reason, err = h.cutBeforeMisread(t.Context(), &batch)
+			_, reason, err = h.cutBeforeMisread(t.Context(), &batch)
 			testenv.Check(t, err)
 			if next += len(batch.Records); int64(next) != batch.Checkpoint.Next {
 				t.Fatalf("the records end at %d, and the checkpoint at %d", next, batch.Checkpoint.Next)

@@ -22,7 +22,7 @@ func Preview(ctx context.Context, topic Topic, limit int) ([]Decoded, error) {
 	d := newDecoder([]Topic{topic}, nothingStored, func(time.Duration) {}, zap.NewNop())
 	var all []Decoded
 	for _, batch := range batches {
-		decoded, err := d.read(ctx, batch)
+		decoded, err := d.read(ctx, batch, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func TestARecordThatWasNotReadWholeIsADeadLetterAndAnOutageNamesItsRecord(t *tes
 
 	server.FailWith.Store(http.StatusInternalServerError)
 	batch.Records = []record.Record{{Position: at, Value: []byte{0, 0, 0, 0, 9}}}
-	if _, err := d.read(t.Context(), batch); err == nil || !strings.Contains(err.Error(), "t-0@7: get schema 9") {
+	if _, err := d.read(t.Context(), batch, nil); err == nil || !strings.Contains(err.Error(), "t-0@7: get schema 9") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -14,7 +14,8 @@ import (
 func awaitsScoring(row record.Row) bool { return row.Result.Status == "" }
 
 // unscoredReviews returns the reviews of a batch that must go through the model, in the order of their rows.
-func unscoredReviews(batch record.Batch) (reviews []schemas.Review) {
+func unscoredReviews(batch record.Batch) []schemas.Review {
+	reviews := make([]schemas.Review, 0, len(batch.Rows))
 	for _, row := range batch.Rows {
 		if awaitsScoring(row) {
 			reviews = append(reviews, row.Result.Review)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -74,9 +75,11 @@ func (p *Pipeline) decodeBatch(
 		return batch, err
 	}
 
+	began := time.Now()
 	var misread string
+	var read alreadyRead
 	if p.config.PauseAfter > 0 {
-		if misread, err = habits.cutBeforeMisread(ctx, &batch); err != nil {
+		if read, misread, err = habits.cutBeforeMisread(ctx, &batch); err != nil {
 			return batch, err
 		}
 	}
@@ -84,7 +87,7 @@ func (p *Pipeline) decodeBatch(
 	if suspect {
 		err = crashes.isolate(ctx, &batch)
 	} else {
-		err = p.decoder.decode(ctx, &batch)
+		err = p.decoder.decodeRest(ctx, &batch, read, began)
 	}
 	if err != nil {
 		return batch, err

@@ -39,23 +39,23 @@ func (c Clue) Doubtful() bool {
 	return c.rating.fault != "" || c.time.fault != "" || c.passedOver != "" || len(c.fits) > 1
 }
 
-// Clue reports false for a record that gives no review. Its error is an outage.
-func (m *Mapping) Clue(ctx context.Context, r record.Record) (c Clue, isReview bool, err error) {
+// Clue also returns the review as [Mapping.Read] would, or nil for a record that gives none. Its error is an outage.
+func (m *Mapping) Clue(ctx context.Context, r record.Record) (c Clue, review *Message, err error) {
 	// Clues are taken from records whose turn has not come. One that crashes the reader must do so in its
 	// turn, when the cause can be found.
 	defer func() { _ = recover() }()
 	e := &event{ctx: ctx, mapping: m, record: r}
 	message, err := e.message()
 	if errors.Is(err, wire.ErrOutage) {
-		return c, false, err
+		return c, nil, err
 	}
 	if err != nil || message.Skipped || message.Deleted {
-		return c, false, nil
+		return c, nil, nil
 	}
 	c = Clue{Offset: r.Offset, id: message.ID, source: message.Source}
 	e.noteRating(&c)
 	e.noteTime(&c)
-	return c, true, nil
+	return c, &message, nil
 }
 
 func (e *event) noteRating(c *Clue) {
@@ -87,6 +87,9 @@ func (e *event) noteTime(c *Clue) {
 		return
 	}
 	c.time = newReading(at, err)
+	if spelt, _ := value.(string); isISO(spelt) {
+		return
+	}
 	dayFirst, _ := e.date(value, at, field.DayFirst)
 	monthFirst, _ := e.date(value, at, field.MonthFirst)
 	if dayFirst.At.Equal(monthFirst.At) || e.mapping.dateOrder == field.YearFirst {
@@ -101,6 +104,16 @@ func (e *event) noteTime(c *Clue) {
 			}
 		}
 	}
+}
+
+// isISO is true of the commonest dates that need no order, and saves reading them in each.
+func isISO(spelt string) bool {
+	layout := time.RFC3339
+	if len(spelt) <= len(time.DateOnly) {
+		layout = time.DateOnly[:max(len(spelt), len("2006-01"))]
+	}
+	_, err := time.Parse(layout, spelt)
+	return err == nil
 }
 
 const (

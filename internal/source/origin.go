@@ -55,8 +55,12 @@ func (e *event) identify(m *Message) error {
 
 // readOrigin reads the header of `opine publish`. One that it did not write is passed over.
 func (e *event) readOrigin(m *Message) {
+	header := e.header(record.OriginHeader)
+	if header == nil {
+		return
+	}
 	var origin record.Origin
-	if json.Unmarshal(e.header(record.OriginHeader), &origin) != nil || len(origin.Aliases) > mostAliases ||
+	if json.Unmarshal(header, &origin) != nil || len(origin.Aliases) > mostAliases ||
 		slices.ContainsFunc(origin.Aliases, func(id string) bool { return id == "" || len(id) > maxIDBytes }) ||
 		len(origin.Misread) > mostAliases ||
 		slices.ContainsFunc(origin.Misread, func(r record.Reading) bool { return len(r.ID) > maxIDBytes }) {
@@ -213,7 +217,11 @@ func authorRank(steps []string) int {
 var separators = strings.NewReplacer("_", "", "-", "", " ", "", ".", "")
 
 func plainName(steps ...string) string {
-	return separators.Replace(strings.ToLower(strings.Join(steps, "")))
+	name := strings.Join(steps, "")
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return name
+	}
+	return separators.Replace(strings.ToLower(name))
 }
 
 // eachLeaf visits a tree's single values in the order of their names. Of a list it visits the first item.

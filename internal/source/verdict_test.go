@@ -62,8 +62,8 @@ func TestATopicIsMisreadOnlyWhereSeveralReviewsAgree(t *testing.T) {
 		var clues []Clue
 		for i, fields := range c.fields {
 			r := newRecord("", fmt.Sprintf(`{"id": "%d", "text": "a", %s}`, i, fields))
-			clue, isReview, err := m.Clue(t.Context(), r)
-			if err != nil || !isReview {
+			clue, review, err := m.Clue(t.Context(), r)
+			if err != nil || review == nil {
 				t.Fatalf("%s gave no clue: %v", r.Value, err)
 			}
 			clues = append(clues, clue)
