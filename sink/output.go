@@ -26,6 +26,9 @@ const (
 // Call it before the rows are inserted. Then every stored row has been published, so a row is left
 // out only in favour of one that the topic has.
 func (w *Writer) publish(ctx context.Context, batches []record.Batch) error {
+	if len(w.config.OutputTopics) == 0 {
+		return nil
+	}
 	rows := rowsOf(batches)
 	var reviews []record.ReviewKey
 	for _, row := range rows {

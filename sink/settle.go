@@ -15,9 +15,10 @@ import (
 // settle decides, for each row of the batches, which review it is a state of and whether it wins. Every earlier
 // record of this worker is stored by now, so ClickHouse has all that they must be judged against.
 func (w *Writer) settle(ctx context.Context, batches []record.Batch) error {
-	var rows []record.Row
-	for _, p := range unsettled(batches) {
-		rows = append(rows, *p.row)
+	places := unsettled(batches)
+	rows := make([]record.Row, len(places))
+	for i, p := range places {
+		rows[i] = *p.row
 	}
 	var known *record.Known
 	if err := flow.Retry(ctx, w.log, "cannot store results", func() (err error) {
@@ -29,7 +30,7 @@ func (w *Writer) settle(ctx context.Context, batches []record.Batch) error {
 		return err
 	}
 
-	places := unsettled(batches)
+	places = unsettled(batches) // Rows may have been dropped.
 	slices.SortStableFunc(places, func(a, b place) int { return a.row.Compare(b.row.Position) })
 	outdated := 0
 	for _, p := range places {

@@ -180,7 +180,12 @@ func (w *Writer) insertRows(ctx context.Context, batches []record.Batch) error {
 	return w.db.InsertRows(ctx, w.config.Version.ID, rowsOf(batches))
 }
 
-func rowsOf(batches []record.Batch) (rows []record.Row) {
+func rowsOf(batches []record.Batch) []record.Row {
+	count := 0
+	for _, b := range batches {
+		count += len(b.Rows) + len(b.Implied)
+	}
+	rows := make([]record.Row, 0, count)
 	for _, b := range batches {
 		rows = append(append(rows, b.Rows...), b.Implied...)
 	}

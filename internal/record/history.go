@@ -59,7 +59,7 @@ type History struct {
 
 // Words is a hash of what a customer can edit: the title, the text as it was sent, and the rating. It is never 0.
 func Words(r schemas.Review) uint32 {
-	var words []byte
+	words := make([]byte, 0, len(r.Title)+len(r.Text)+32)
 	for _, text := range []string{r.Title, r.Text} {
 		for word := range strings.FieldsSeq(text) { // A spreadsheet changes spaces and line ends.
 			words = append(append(words, word...), ' ')

@@ -10,7 +10,7 @@ import (
 )
 
 // rowColumns is a row of review_rows, as it is both written and read. To store something new, add its
-// column in a migration, a field here, and a line to each of encodeRow and decode.
+// column in a migration, a field here, and a line to each of encode and decode.
 type rowColumns struct {
 	Version string `ch:"version"`
 	Topic   string `ch:"topic"`
@@ -51,16 +51,18 @@ type rowColumns struct {
 	TextColumns
 }
 
-func encodeRow(version string, row record.Row) *rowColumns {
+// encode replaces the columns' content with a row's.
+func (c *rowColumns) encode(version string, row record.Row) {
 	r := row.Result
-	c := &rowColumns{
+	c.TextColumns.encode(r.Text, r.Sentences)
+	*c = rowColumns{
 		Version: version, Topic: row.ReviewKey().Topic, ID: r.ID,
 		KafkaTopic: row.Partition.Topic, KafkaPartition: row.Partition.ID, KafkaOffset: row.Offset,
 		Watermark: row.Watermark, ReceivedAt: row.ReceivedAt, Deleted: r.Deleted, Erased: row.Erased,
 		Generation: row.Generation,
 		Product:    r.Product, Source: r.Source, Rating: r.Rating, RatingMax: r.Scale(),
 		TimePrecision: string(r.Time.Precision), Attributes: r.Attributes, Title: r.Title, ChangeColumns: row.Columns,
-		Status: string(r.Status), Language: r.Language, TextColumns: encodeText(r.Text, r.Sentences),
+		Status: string(r.Status), Language: r.Language, TextColumns: c.TextColumns,
 		Replied: r.Replied, HelpfulVotes: uint32(r.HelpfulVotes), Link: r.Link,
 	}
 	if !r.RepliedAt.At.IsZero() {
@@ -73,7 +75,6 @@ func encodeRow(version string, row record.Row) *rowColumns {
 	if row.Body != r.Text {
 		c.Body = new(row.Body)
 	}
-	return c
 }
 
 // decode returns the row that was encoded, less the model's name and a failure's reason, which a row does not hold.

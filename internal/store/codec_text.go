@@ -1,6 +1,9 @@
 package store
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
@@ -32,9 +35,23 @@ type TextColumns struct {
 // gave for rows of release 0.1.0. It is for one goroutine.
 func Lowerer() cases.Caser { return cases.Lower(language.Und) }
 
-func encodeText(text string, sentences []schemas.Sentence) TextColumns {
-	c := TextColumns{Text: text}
-	lower := Lowerer()
+// lowerPhrase is quick for ASCII, in which the two ways agree.
+func lowerPhrase(phrase string) string {
+	if !strings.ContainsFunc(phrase, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(phrase)
+	}
+	return Lowerer().String(phrase)
+}
+
+// encode replaces the columns' content. It keeps their memory, which saves most of the garbage of an insert.
+func (c *TextColumns) encode(text string, sentences []schemas.Sentence) {
+	*c = TextColumns{
+		Text: text, SentenceStarts: c.SentenceStarts[:0], SentenceEnds: c.SentenceEnds[:0],
+		InSentence: c.InSentence[:0], Aspects: c.Aspects[:0], AspectStarts: c.AspectStarts[:0],
+		AspectEnds: c.AspectEnds[:0], LowerPhrases: c.LowerPhrases[:0], PhraseStarts: c.PhraseStarts[:0],
+		PhraseEnds: c.PhraseEnds[:0], Kinds: c.Kinds[:0], Sentiments: c.Sentiments[:0], Categories: c.Categories[:0],
+		Confidences: c.Confidences[:0],
+	}
 	for i, s := range sentences {
 		c.SentenceStarts = append(c.SentenceStarts, uint32(s.Start))
 		c.SentenceEnds = append(c.SentenceEnds, uint32(s.End))
@@ -43,7 +60,7 @@ func encodeText(text string, sentences []schemas.Sentence) TextColumns {
 			c.Aspects = append(c.Aspects, f.Aspect.Name)
 			c.AspectStarts = append(c.AspectStarts, uint32(f.Aspect.Start))
 			c.AspectEnds = append(c.AspectEnds, uint32(f.Aspect.End))
-			c.LowerPhrases = append(c.LowerPhrases, lower.String(f.Phrase.Text))
+			c.LowerPhrases = append(c.LowerPhrases, lowerPhrase(f.Phrase.Text))
 			c.PhraseStarts = append(c.PhraseStarts, uint32(f.Phrase.Start))
 			c.PhraseEnds = append(c.PhraseEnds, uint32(f.Phrase.End))
 			c.Kinds = append(c.Kinds, string(f.Kind))
@@ -52,7 +69,6 @@ func encodeText(text string, sentences []schemas.Sentence) TextColumns {
 			c.Confidences = append(c.Confidences, f.Confidence)
 		}
 	}
-	return c
 }
 
 // Sentences returns them with their findings, as in the result that was stored.

@@ -100,9 +100,11 @@ func Reviews(keys []Key) []record.ReviewKey {
 // InsertRows stores rows in a version. After an error they may or may not be stored, and sending them
 // again does no harm.
 func (db *DB) InsertRows(ctx context.Context, version string, rows []record.Row) error {
+	var columns rowColumns
 	err := db.insert(ctx, fmt.Sprintf(insertRows, ColumnsOf[rowColumns]()), len(rows),
 		func(batch driver.Batch, i int) error {
-			return batch.AppendStruct(encodeRow(version, rows[i]))
+			columns.encode(version, rows[i])
+			return batch.AppendStruct(&columns)
 		})
 	if err != nil {
 		return fmt.Errorf("insert %d reviews: %w", len(rows), err)

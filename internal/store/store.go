@@ -106,6 +106,8 @@ func Open(config Config) (*DB, error) {
 	if options.Compression == nil {
 		options.Compression = &clickhouse.Compression{Method: clickhouse.CompressionLZ4}
 	}
+	// Each connection keeps two buffers as large as they ever got, and the driver would let them reach 10 MB.
+	options.MaxCompressionBuffer = cmp.Or(options.MaxCompressionBuffer, 1<<20)
 	if options.DialTimeout == 0 {
 		options.DialTimeout = 10 * time.Second
 	}
