@@ -65,6 +65,9 @@ func TestBenchOfTheModelNeedsNoServersAndRefusesWhatItCannotMeasure(t *testing.T
 		return startProgram(t, binary, nowhere, append([]string{"bench", "--seconds", "0.1"}, args...)...)
 	}
 	bench(file, "--stages", "Model,unbucketed").exits(t, 0).says(t, "Repeated 1 sentence of 1 review", "times model")
+	three := writeFile(t, strings.Repeat(`{"text": "Great screen."}`+"\n", 3))
+	bench(three, "--stages", "model", "--sample", "2").exits(t, 0).says(t, "Repeated 2 sentences of 2 reviews")
+	bench(file, "--backlog", "-1").exits(t, 2).says(t, "--backlog")
 	bench(file).exits(t, 1).says(t, "opine local")
 	bench(file, "--stages", "gpu").exits(t, 2).says(t, "unbucketed")
 	bench(file, "--seconds", "NaN").exits(t, 2).says(t, "--seconds")

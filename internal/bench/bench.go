@@ -40,11 +40,18 @@ func (s Stage) NeedsServers() bool { return s != Model && s != Unbucketed }
 // arrivalBatch is the size of a batch without buckets.
 const arrivalBatch = 32
 
+// shortestWarmUp is enough for a first guess at the speed.
+const shortestWarmUp = time.Second
+
 // Config holds a benchmark's settings.
 type Config struct {
 	Stages []Stage
 	// Duration is the least that each stage runs.
 	Duration time.Duration
+	// Sample is how many reviews the stages repeat. With 0, it is as many as the model scores in Duration.
+	Sample int
+	// Backlog is how many reviews the stages Pipeline and Feed take. With 0, it is enough to last Duration.
+	Backlog int
 	// Topic and DB must not exist yet, and are removed at the end. They may be nil if no stage needs servers.
 	Topic      *kafka.Client
 	DB         *store.DB
@@ -91,7 +98,7 @@ type bench struct {
 	report Report
 }
 
-// Run measures a scorer of a bundle on as many of the reviews, from the first on, as it scores in one stage's time.
+// Run measures a scorer of a bundle on a sample of the reviews, which it takes from the first on.
 func Run(
 	ctx context.Context, config Config, scorer *infer.Scorer, bundle *infer.Bundle, reviews []schemas.Review,
 ) (_ Report, err error) {
@@ -137,30 +144,36 @@ func Run(
 	return b.report, err
 }
 
-// warmUp takes the sample, and records the model's outputs for it.
+// warmUp takes the sample, and records the model's outputs for it. Only Feed needs those of a whole sample.
 func (b *bench) warmUp(ctx context.Context, reviews []schemas.Review) error {
 	b.Log.Info("warming up")
+	if b.Sample > 0 {
+		reviews = reviews[:min(b.Sample, len(reviews))]
+	}
 	var took time.Duration
-	for size := 16; len(reviews) > 0 &&
-		(took < b.Duration || b.report.Sample.Sentences == 0); size = min(2*size, max(16, len(b.reviews)/4)) {
+	scored, recordsAll := 0, b.Sample == 0 || slices.Contains(b.Stages, Feed)
+	wantsMore := func() bool { return b.Sample > 0 || took < b.Duration || b.report.Sample.Sentences == 0 }
+	for size := 16; len(reviews) > 0 && wantsMore(); size = min(2*size, max(16, len(b.reviews)/4)) {
 		some := reviews[:min(size, len(reviews))]
 		reviews = reviews[len(some):]
-		began := time.Now()
-		if err := b.inside.Record(ctx, some); err != nil {
-			return err
-		}
-		took += time.Since(began)
 		for _, review := range some {
 			n := b.inside.Sentences(review)
 			b.reviews, b.sentences = append(b.reviews, review), append(b.sentences, n)
 			b.report.Sample.Reviews++
 			b.report.Sample.Sentences += n
 		}
+		if recordsAll || took < shortestWarmUp || scored == 0 {
+			began := time.Now()
+			if err := b.inside.Record(ctx, some); err != nil {
+				return err
+			}
+			took, scored = took+time.Since(began), b.report.Sample.Sentences
+		}
 	}
 	if b.report.Sample.Sentences == 0 {
 		return errors.New("the reviews hold no sentence that the model reads")
 	}
-	b.speed = float64(b.report.Sample.Sentences) / took.Seconds()
+	b.speed = float64(scored) / took.Seconds()
 	return nil
 }
 

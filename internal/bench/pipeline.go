@@ -49,10 +49,14 @@ func (s *scratch) feed(ctx context.Context) error {
 	return err
 }
 
-// longLap returns the first lap that lasts a stage's time, starting from a guess at the speed.
+// longLap returns a lap of the backlog that was asked for. Without one, it returns the first lap that lasts a stage's
+// time, starting from a guess at the speed.
 func (s *scratch) longLap(ctx context.Context, speed float64) (lap, error) {
+	if s.Backlog > 0 {
+		return s.lap(ctx, load{reviews: s.Backlog})
+	}
 	for {
-		l, err := s.lap(ctx, margin*speed*s.Duration.Seconds())
+		l, err := s.lap(ctx, ofSentences(margin*speed*s.Duration.Seconds()))
 		if err != nil || l.took >= s.Duration {
 			return l, err
 		}
@@ -60,8 +64,8 @@ func (s *scratch) longLap(ctx context.Context, speed float64) (lap, error) {
 	}
 }
 
-func (s *scratch) lap(ctx context.Context, sentences float64) (l lap, err error) {
-	if l.load, err = s.publish(ctx, sentences); err != nil {
+func (s *scratch) lap(ctx context.Context, backlog load) (l lap, err error) {
+	if l.load, err = s.publish(ctx, backlog); err != nil {
 		return l, err
 	}
 	var began time.Time
@@ -94,7 +98,7 @@ func (s *scratch) lap(ctx context.Context, sentences float64) (l lap, err error)
 func (s *scratch) delay(ctx context.Context) error {
 	var delays []float64
 	var stored atomic.Int64
-	first, err := s.publish(ctx, 1) // Once this is stored, the worker has started.
+	first, err := s.publish(ctx, load{sentences: 1}) // Once this is stored, the worker has started.
 	if err != nil {
 		return err
 	}
@@ -114,7 +118,8 @@ func (s *scratch) delay(ctx context.Context) error {
 		err := await(ctx, first.reviews)
 		for began := time.Now(); err == nil && (sent.reviews == 0 || time.Since(began) < s.Duration); {
 			var more load
-			if more, err = s.publish(ctx, s.speed/2*time.Since(began).Seconds()-float64(sent.sentences)); err == nil {
+			due := ofSentences(s.speed/2*time.Since(began).Seconds() - float64(sent.sentences))
+			if more, err = s.publish(ctx, due); err == nil {
 				sent = load{sent.reviews + more.reviews, sent.sentences + more.sentences}
 				err = flow.Sleep(ctx, tick)
 			}

@@ -1,11 +1,13 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"go.uber.org/zap"
@@ -61,11 +63,17 @@ func (s *scratch) remove(ctx context.Context) error {
 // load is an amount of work.
 type load struct{ reviews, sentences int }
 
-// publish repeats the sample under fresh ids, until it has sent at least some sentences.
-func (s *scratch) publish(ctx context.Context, sentences float64) (sent load, _ error) {
-	for float64(sent.sentences) < sentences {
+func ofSentences(n float64) load { return load{sentences: int(math.Ceil(n))} }
+
+func (l load) covers(other load) bool {
+	return l.reviews >= other.reviews && l.sentences >= other.sentences
+}
+
+// publish repeats the sample under fresh ids, until it has sent at least some load.
+func (s *scratch) publish(ctx context.Context, least load) (sent load, _ error) {
+	for !sent.covers(least) {
 		var records []record.Record
-		for size := 0; size < kafka.ProduceBytes && float64(sent.sentences) < sentences; s.published++ {
+		for size := 0; size < kafka.ProduceBytes && !sent.covers(least); s.published++ {
 			i := s.published % len(s.reviews)
 			review := s.reviews[i]
 			review.ID = rand.Text()
@@ -87,14 +95,22 @@ func (s *scratch) publish(ctx context.Context, sentences float64) (sent load, _ 
 func (s *scratch) work(
 	ctx context.Context, fetched, stored func(record.Batch), task func(context.Context) error,
 ) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	config, failure := s.Pipeline, error(nil)
 	config.Fetched, config.Stored = fetched, func(batch record.Batch) {
 		if len(batch.DeadLetters) > 0 {
 			failure = fmt.Errorf("a review could not be scored: %s", batch.DeadLetters[0].Reason)
 		}
+		for _, incident := range batch.Incidents {
+			if incident.Type == record.Paused { // The backlog would never end.
+				failure = fmt.Errorf("a worker would pause at these reviews: %s", incident.Detail)
+				stop()
+			}
+		}
 		stored(batch)
 	}
 	err := pipeline.New(config, s.DB, s.scorer,
 		s.Log.WithOptions(zap.IncreaseLevel(max(zap.WarnLevel, s.Log.Level())))).RunDuring(ctx, task)
-	return errors.Join(err, failure)
+	return cmp.Or(failure, err)
 }

@@ -40,6 +40,8 @@ func (a *app) bench() *cobra.Command {
 				return misusef("--seconds must be above 0 and at most %v", longestStage.Seconds())
 			} else if min(o.Infer.MaxWait, o.Pipeline.FlushInterval) < time.Millisecond {
 				return misusef("--max-wait and --flush-interval must be at least 1ms")
+			} else if config.Sample < 0 || config.Sample > sampleLimit || config.Backlog < 0 {
+				return misusef("--sample must be between 0 and %d, and --backlog cannot be negative", sampleLimit)
 			} else if config.Stages, err = parseStages(stages); err != nil {
 				return err
 			}
@@ -70,7 +72,6 @@ func (a *app) bench() *cobra.Command {
 				return err
 			}
 			defer scorer.Close()
-			o.Pipeline.PauseAfter = 0
 			config.Duration, config.Pipeline = time.Duration(seconds*float64(time.Second)), o.Pipeline
 			config.Partitions, config.Log = kafka.DefaultPartitions, a.log
 			report, err := bench.Run(cmd.Context(), config, scorer, bundle, reviews)
@@ -87,6 +88,10 @@ func (a *app) bench() *cobra.Command {
 	flags := cmd.Flags()
 	o.DeclareWaits(flags)
 	flags.Float64Var(&seconds, "seconds", 15, "run each stage for at least this many seconds")
+	flags.IntVar(&config.Sample, "sample", 0,
+		"repeat a sample of `N` reviews (default: as many as the model scores in --seconds)")
+	flags.IntVar(&config.Backlog, "backlog", 0,
+		"give pipeline and feed a backlog of `N` reviews (default: enough to last --seconds)")
 	flags.StringSliceVar(&stages, "stages", nil,
 		"run only these stages, out of model, pipeline, delay, feed and unbucketed")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
