@@ -21,7 +21,7 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 	private := []string{"XDG_DATA_HOME=" + t.TempDir()} // No opine local is running there.
 	alone := func(args ...string) *process { return startProgram(t, binary, private, args...) }
 	first := writeFile(t, `{"text": "The zip is awful."}`+"\n"+`{"text": "The zip is awful."}`)
-	alone("demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 without a triplet")
+	alone("demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 with no aspect")
 
 	sample := alone("demo", "--no-serve").exits(t, 0)
 	sample.says(t, "FIX FIRST", "never arrived", "Rising", "ASKED FOR", "PRAISED", "279 reviews,", "made up")
@@ -92,7 +92,7 @@ func TestBadRowsAreReportedAndTheRestGoesThrough(t *testing.T) {
 		`{"id": "a", "text": "Nice case."}`+"\n\n"+`{"id": "b"}`+"\n"+`{"id": "c", "text": "", "time": "soon"}`)
 	s := newSetup(t)
 	s.start(t, "publish", file).exits(t, 1).
-		says(t, `line 3: the message has no "text"`, "Published 2 reviews", "left unknown in 1 review")
+		says(t, `line 3: the message has no "text"`, "Sent 2 reviews", "left unknown in 1 review")
 	want := `{"id":"a","text":"Nice case.","time":null}` + "\n" + `{"id":"c","text":"","time":null}` + "\n"
 	if got := start(t, "publish", file, "--dry-run", "--json").exits(t, 1).stdout.String(); got != want {
 		t.Errorf("a dry run printed:\n%s", got)

@@ -65,7 +65,7 @@ func TestEveryRowIsPublishedOrInTheRejectsFile(t *testing.T) {
 		"id,text\na,Good\nb,Too, many",
 	)
 	said, _ := piped.CombinedOutput()
-	if left, _ := os.ReadDir(temporary); len(left) > 0 || !strings.Contains(string(said), "Published 1 review") ||
+	if left, _ := os.ReadDir(temporary); len(left) > 0 || !strings.Contains(string(said), "Sent 1 review") ||
 		!strings.Contains(string(said), "Try: --rejects FILE") {
 		t.Errorf("from a pipe it left %v, and said %s", left, said)
 	}

@@ -19,7 +19,7 @@ func TestAnotherLanguageIsStoredAndCountedAsSuch(t *testing.T) {
 	s.expect(t, "SELECT language, status, text, sentence_count FROM reviews",
 		"en|scored|The zip is awful.|1", "es|unsupported_language|El hotel es terrible y muy caro.|0")
 	s.expect(t, "SELECT sum(reviews), sum(reviews_unsupported_language), sum(sentences) FROM coverage_daily", "2|1|1")
-	s.run(t, "report").says(t, "2 reviews, 1 without a triplet (1 in an unsupported language).")
+	s.run(t, "report").says(t, "2 reviews, 1 with no aspect (1 in an unsupported language).")
 
 	const spanish = "El hotel es muy caro."
 	start(t, "score", "--json", "--text", spanish).exits(t, 0).says(t, `"status":"unsupported_language"`)

@@ -17,7 +17,7 @@ func TestACorrectionOnThePageReachesTheFiguresAndTheLabels(t *testing.T) {
 
 	b.asPhone()
 	b.open(s.home + "?page=check")
-	b.shows(".doubt .why", "It has few stars, and no complaint was found")
+	b.shows(".doubt .why", "It has one or two stars, and no complaint was found")
 	b.shows("#stars tbody th", "All products", "Shop")
 	b.click(".doubt .add")
 	for _, word := range []string{".phrase button:nth-child(7)", ".phrase button:nth-child(6)", ".subject button:nth-child(5)"} {

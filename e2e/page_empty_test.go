@@ -35,7 +35,7 @@ func TestAnEmptyPageGivesTheRealReason(t *testing.T) {
 		{"page=stars&source=rated&from=2026-01-01", ".selection", "These reviews have no dates"},
 		{"page=stars&source=rated", "#shift", "None of these reviews has a date"},
 		{"page=stars&source=undated", "#effects", "None of these reviews has a rating"},
-		{"page=stars&source=days&stars=5", ".selection", "None of the 32 reviews passes them all"},
+		{"page=stars&source=days&stars=5", ".selection", "None of the 32 reviews passes all the filters"},
 		{"page=changes&by=theme", ".selection", "There are no themes yet"},
 		{"page=changes&from=2026-04-01&to=2026-04-30", ".selection", "No reviews in this period"},
 		{"page=reviews&from=2026-03-05&to=2026-03-20", ".selection", "21 reviews with no date, and 7 reviews dated only by"},

@@ -28,7 +28,7 @@ func TestATurningPointIsShownBecomesAnEventAndLeadsToItsVersion(t *testing.T) {
 	// The dashboard finds it by itself, and an open page follows.
 	b.open(s.home + "?page=changes&by=aspect")
 	b.shows("#turns li > p:first-child", "▼"+markup+": f"+fall+".")
-	b.shows("#rises .turn-within", "▼The periods meet at a turning point. "+markup+": f"+fall+".")
+	b.shows("#rises .turn-within", "▼The later period starts at a turning point. "+markup+": f"+fall+".")
 	b.click("#turns button")
 	b.shows("#events li b", "Fell from 5.0 to 1.0 stars")
 	b.click("#events [aria-label^=Edit]")

@@ -45,7 +45,7 @@ func TestScoreViewsAndRollupsAgreeThroughEditsAndDeletes(t *testing.T) {
 			ID: "long", Text: strings.Repeat("we sat there and ", 60) + "the waiter was rude", Time: undated,
 		})
 	file := writeLines(t, reviews)
-	s.run(t, "publish", file).says(t, "Published 222 reviews")
+	s.run(t, "publish", file).says(t, "Sent 222 reviews")
 	s.run(t, "run", "--until-idle")
 	s.expectScored(t, reviews)
 

@@ -27,7 +27,7 @@ func TestEditingThemesLosesNothingAndChangesOnlyWhatWasMeant(t *testing.T) {
 		slices.Concat(said(3, "Bad soup."), said(2, "Bad tea."), said(1, "No lift."))...)
 	home := dashboardOf(t, s.start(t, "dashboard", "--listen", "0"))
 	b.open(home + "?page=themes")
-	b.shows("#themes .empty", "There are no themes yet. A starter set is the quickest way to some.")
+	b.shows("#themes .empty", "There are no themes yet. A starter set is the quickest way to begin.")
 	names := func(want ...string) {
 		t.Helper()
 		testenv.Eventually(t, fmt.Sprint("the themes are ", want), func() bool {

@@ -69,7 +69,7 @@ func TestASampleAndADiffShowWhatChangesAndOnlyAReplayStores(t *testing.T) {
 		says(t, "9 flipped", "Left out: 2 reviews", "waiter: rude (negative", "waiter: rude (positive")
 	s.start(t, "versions", "diff", "v9").exits(t, 1).says(t, `no version "v9"`)
 
-	s.start(t, "versions", "promote", "v3").exits(t, 1).says(t, "far fewer triplets", "0 against 10")
+	s.start(t, "versions", "promote", "v3").exits(t, 1).says(t, "far fewer aspects", "0 mentions against 10")
 	s.run(t, "versions", "promote", "v3", "--force")
 	s.expect(t, "SELECT (SELECT count() FROM reviews), count() FROM triplets", "12|0")
 }

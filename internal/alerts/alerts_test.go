@@ -164,7 +164,7 @@ func TestANewProductAndASlowRiseAreEachPostedOnce(t *testing.T) {
 	h.expect(t, "at first", 2)
 	for _, want := range []string{
 		"rose in new: 23 of 40 reviews (57.5%) in the last 7 days, against 1 of 41 reviews (2.4%) in other products.",
-		"12 of 205 reviews (5.9%) in the last 30 days, against 0 of 656 reviews (0.0%) in the 120 before.",
+		"12 of 205 reviews (5.9%) in the last 30 days, against 0 of 656 reviews (0.0%) in the 120 days before.",
 	} {
 		var got alert
 		testenv.Check(t, json.Unmarshal(<-h.posts, &got))

@@ -69,7 +69,7 @@ func (w *Watcher) alert(c check, e episode, rise stats.Rise, examples []insight.
 	link := *w.config.Dashboard
 	link.RawQuery = query.Encode()
 	a.Link = link.String()
-	against := fmt.Sprintf("%s in the %d before", a.Before, before.Days())
+	against := fmt.Sprintf("%s in the %d days before", a.Before, before.Days())
 	if rise.Elsewhere != nil {
 		against = fmt.Sprintf("%s in other products", counted{now, *rise.Elsewhere})
 	}

@@ -94,15 +94,16 @@ func writeComparison(w io.Writer, c *versions.Comparison) error {
 		{"opinions", c.A.Opinions, c.B.Opinions},
 		{"facts", c.A.Facts, c.B.Facts},
 		{"requests", c.A.Requests, c.B.Requests},
-		{"triplets", c.A.Triplets, c.B.Triplets},
+		{"mentions of aspects", c.A.Triplets, c.B.Triplets},
 		{"overall opinions", c.A.OverallOpinions, c.B.OverallOpinions},
-		{"reviews without a triplet", c.A.ReviewsWithoutTriplet, c.B.ReviewsWithoutTriplet},
+		{"reviews with no aspect", c.A.ReviewsWithoutTriplet, c.B.ReviewsWithoutTriplet},
 		{"sentences", c.A.Sentences, c.B.Sentences},
-		{"sentences without a triplet", c.A.SentencesWithoutTriplet, c.B.SentencesWithoutTriplet},
+		{"sentences with no aspect", c.A.SentencesWithoutTriplet, c.B.SentencesWithoutTriplet},
 	} {
 		fmt.Fprintf(table, "%s\t%14d\t%14d\t%+8d\n", row.name, row.a, row.b, row.b-row.a)
 	}
-	fmt.Fprintf(table, "\nTriplets: %d kept, %d gained, %d lost, %d flipped.\n", c.Kept, c.Gained, c.Lost, c.Flipped)
+	fmt.Fprintf(table, "\nMentions of aspects: %d kept, %d gained, %d lost, %d flipped.\n",
+		c.Kept, c.Gained, c.Lost, c.Flipped)
 	if c.LeftOut > 0 {
 		fmt.Fprintf(table, "Left out: %s that %s lacks or has in another state.\n", counted(c.LeftOut, "review"), b)
 	}
@@ -159,5 +160,5 @@ func spellTriplets(triplets []schemas.Triplet) string {
 		spelt = append(spelt, fmt.Sprintf("%s: %s (%s)",
 			printable(t.Aspect.Text, 40), printable(t.Opinion.Text, 40), printable(label, 60)))
 	}
-	return cmp.Or(strings.Join(spelt, "; "), "no triplet")
+	return cmp.Or(strings.Join(spelt, "; "), "no aspect")
 }

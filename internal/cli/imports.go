@@ -78,7 +78,7 @@ func (a *app) undoImport() *cobra.Command {
 			switch {
 			case errors.Is(err, importing.ErrUnknown):
 				return fmt.Errorf("%w\nTry: opine imports list. "+
-					"An import that was published without ClickHouse shows once a worker has begun to read it", err)
+					"An import that was made without ClickHouse is listed once a worker has begun to read it", err)
 			case err != nil:
 				return err
 			case one.Undone:

@@ -24,7 +24,7 @@ func TestUsersTextStaysTextInReports(t *testing.T) {
 PRAISED                   POSITIVE  NEUTRAL  NEGATIVE
 a [2J b                          2        0         0
 
-Figures count mentions, as of 1970-01-01 00:00:00 UTC.
+An aspect is the thing spoken of, and each mention of one counts. As of 1970-01-01 00:00:00 UTC.
 `
 	if err := aspectReport(summary).write(&table, 1); err != nil || table.String() != want {
 		t.Errorf("%v\n%s", err, &table)

@@ -39,9 +39,9 @@ func (a *app) publish() *cobra.Command {
 			if err := rows.CheckIDs(); err != nil {
 				return err
 			}
-			summary := "Published %s to topic %s.\n"
+			summary := "Sent %s to topic %s.\n"
 			if dryRun {
-				summary = "Would publish %s to topic %s.\n"
+				summary = "Would send %s to topic %s.\n"
 				err = preview(cmd.Context(), rows, asJSON)
 			} else {
 				err = a.send(cmd.Context(), rows, partitions)
@@ -106,7 +106,7 @@ func (a *app) adviseOnLanguages(ctx context.Context, rows *importing.Files) {
 
 // send publishes the files. It lists them in the history at once if there is a database, and needs none.
 func (a *app) send(ctx context.Context, rows *importing.Files, partitions int) error {
-	to := importing.Destination{Progress: func(sent int) { a.stderr.progress("Publishing", int64(sent), rows.Total()) }}
+	to := importing.Destination{Progress: func(sent int) { a.stderr.progress("Sending", int64(sent), rows.Total()) }}
 	if to.DB = a.databaseOfTopic(); to.DB != nil {
 		defer to.DB.Close()
 	}

@@ -147,7 +147,7 @@ func (s aspectReport) write(w io.Writer, top int) error {
 	table := newTable(w)
 	writeSides(table, s.Aspects, top)
 	if c := s.Coverage; c != nil {
-		fmt.Fprintf(table, "%s, %d without a triplet", counted(c.Reviews, "review"), c.ReviewsWithoutTriplet)
+		fmt.Fprintf(table, "%s, %d with no aspect", counted(c.Reviews, "review"), c.ReviewsWithoutTriplet)
 		var unscored []string
 		if c.ReviewsUnsupportedLanguage > 0 {
 			unscored = append(unscored, fmt.Sprintf("%d in an unsupported language", c.ReviewsUnsupportedLanguage))
@@ -158,9 +158,10 @@ func (s aspectReport) write(w io.Writer, top int) error {
 		if len(unscored) > 0 {
 			fmt.Fprintf(table, " (%s)", strings.Join(unscored, ", "))
 		}
-		fmt.Fprintf(table, ". %s, %d without a triplet.\n", counted(c.Sentences, "sentence"), c.SentencesWithoutTriplet)
+		fmt.Fprintf(table, ". %s, %d with no aspect.\n", counted(c.Sentences, "sentence"), c.SentencesWithoutTriplet)
 	}
-	fmt.Fprintf(table, "Figures count mentions, as of %s UTC.\n", s.RefreshedAt.UTC().Format(time.DateTime))
+	fmt.Fprintf(table, "An aspect is the thing spoken of, and each mention of one counts. As of %s UTC.\n",
+		s.RefreshedAt.UTC().Format(time.DateTime))
 	return table.Flush()
 }
 

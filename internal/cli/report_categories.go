@@ -61,7 +61,7 @@ func (r categoryReport) write(w io.Writer, top int) error {
 	}
 	table := newTable(w)
 	writeSides(table, r.lines(), top)
-	fmt.Fprintf(table, "Figures count reviews, each once for a category, as of %s UTC.\n",
+	fmt.Fprintf(table, "A review counts once in each category that it mentions. As of %s UTC.\n",
 		r.RefreshedAt.UTC().Format(time.DateTime))
 	return table.Flush()
 }

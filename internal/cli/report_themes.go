@@ -57,9 +57,9 @@ func (r themeReport) isEmpty() bool { return len(r.Themes) == 0 }
 func (r themeReport) write(w io.Writer, top int) error {
 	table := newTable(w)
 	writeSides(table, r.lines(), top)
-	fmt.Fprint(table, "Figures count reviews, each once for a theme")
+	fmt.Fprint(table, "A review counts once in each theme that it mentions")
 	if r.RefreshedAt != nil {
-		fmt.Fprintf(table, ", as of %s UTC or later", r.RefreshedAt.UTC().Format(time.DateTime))
+		fmt.Fprintf(table, ". As of %s UTC or later", r.RefreshedAt.UTC().Format(time.DateTime))
 	}
 	fmt.Fprintln(table, ".")
 	return table.Flush()

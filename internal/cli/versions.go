@@ -47,7 +47,7 @@ func (a *app) versionsList() *cobra.Command {
 				return newJSON(os.Stdout).Encode(list)
 			}
 			table := newTable(os.Stdout)
-			fmt.Fprintln(table, "VERSION\tSTATE\tPROGRESS\t  REVIEWS\t TRIPLETS\t       SIZE\tCREATED\tMODEL")
+			fmt.Fprintln(table, "VERSION\tSTATE\tPROGRESS\t  REVIEWS\t MENTIONS\t       SIZE\tCREATED\tMODEL")
 			for _, v := range list {
 				size := "unknown"
 				if v.Bytes != nil {

@@ -149,8 +149,8 @@ func Describe(p insight.Priorities, f insight.Filter, dashboard *url.URL) Digest
 	}
 	d.Sections = slices.DeleteFunc([]Section{requests, loved}, func(s Section) bool { return len(s.Items) == 0 })
 	d.Method = "A model finds and groups the complaints, and names each problem in one customer's words. " +
-		"The order weighs how many reviews have a problem, how specific it is, the stars that go with it, and its trend. " +
-		"A review can have several problems, and stars show association, not cause."
+		"A problem ranks higher if more reviews have it, if it is specific, if it costs stars and if it is rising. " +
+		"A review can have several problems. Stars show what goes together with a problem, and do not prove the cause."
 	return d
 }
 

@@ -50,7 +50,8 @@ func TestADigestGivesTheFiguresAndKeepsCustomersWordsPlain(t *testing.T) {
 		for _, want := range []string{
 			"5 Jan to 31 Mar 2026", "1,200 reviews", "No parcel", "120 reviews (10%)",
 			"Rising: 30% of reviews (1 Mar to 31 Mar 2026), up from 5.0%.",
-			"Costs 1.3 stars in each review that has it, and 0.15 off the mean.", "25% of its reviews, against 2.5% elsewhere",
+			"Costs 1.3 stars in each review that has it, and lowers the mean rating by 0.15.",
+			"25% of its reviews, against 2.5% elsewhere",
 		} {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s lacks %q:\n%s", format, want, got)

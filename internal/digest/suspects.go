@@ -14,12 +14,13 @@ func (d *Digest) NoteSuspects(ctx context.Context, reader insight.Reader, f insi
 	}
 	sway, err := reader.Sway(ctx, f, "")
 	if s := sway.Chosen; s != nil {
-		d.Summary = append(d.Summary, fmt.Sprintf("%d of these %s %s suspect, and counted but not quoted.%s",
+		d.Summary = append(d.Summary, fmt.Sprintf(
+			"%d of these %s %s suspect. Suspect reviews count in the figures, but are not quoted.%s",
 			s.Suspect(), reviews(s.With.Reviews), isOrAre(s.Suspect()), moved(*s)))
 	}
 	for _, p := range sway.Periods {
 		if sway.Chosen == nil || p.From < f.From {
-			d.Summary = append(d.Summary, fmt.Sprintf("In %s, which is compared, %s %s suspect.%s",
+			d.Summary = append(d.Summary, fmt.Sprintf("In the compared period %s, %s %s suspect.%s",
 				spellPeriod(p.Period), reviews(p.Suspect()), isOrAre(p.Suspect()), moved(p.Swayed)))
 		}
 	}

@@ -24,7 +24,7 @@ func turningPoints(
 		switch {
 		case !slices.ContainsFunc(shown, same):
 		case slices.ContainsFunc(within, same) && p.Day != periods.Now.From:
-			lines = append(lines, "A turning point within those periods. "+p.Text)
+			lines = append(lines, "A turning point falls within those periods. "+p.Text)
 		default:
 			lines = append(lines, "A turning point. "+p.Text)
 		}

@@ -55,7 +55,7 @@ func (w writer) summary() []string {
 	if v.Rated > 0 {
 		size += fmt.Sprintf(", with a mean of %.2f stars", v.StarsSum/float64(v.Rated))
 	}
-	lines := []string{fmt.Sprintf("%s. %s have a complaint, and %s praise.", size,
+	lines := []string{fmt.Sprintf("%s. %s have a complaint, and %s have praise.", size,
 		percent(v.Complaining, v.Reviews), percent(v.Praising, v.Reviews))}
 	if w.compares() {
 		now, before := w.Now.Volume, w.Before.Volume
@@ -99,7 +99,7 @@ func (w writer) facts(p insight.Priority) (facts []string) {
 	if p.Cost != nil {
 		cost := fmt.Sprintf("Costs %s in each review that has it", spellStars(-p.Cost.PerReview.Stars))
 		if onMean := -p.Cost.OnMean.Stars; onMean >= 0.005 {
-			cost += fmt.Sprintf(", and %.2f off the mean", onMean)
+			cost += fmt.Sprintf(", and lowers the mean rating by %.2f", onMean)
 		}
 		facts = append(facts, cost+".")
 	}

@@ -90,7 +90,7 @@ func (f *Files) send(ctx context.Context, in File, to Destination) error {
 		err := to.Topic.Produce(ctx, batch)
 		if partly, ok := errors.AsType[kafka.PartlySentError](err); ok {
 			f.sent += partly.Sent
-			err = fmt.Errorf("%w\nTry: check Kafka and its disk, and publish again. No review counts twice", err)
+			err = fmt.Errorf("%w\nTry: check Kafka and its disk, and import again. No review counts twice", err)
 		} else if err == nil {
 			f.sent += len(batch)
 		}

@@ -31,8 +31,8 @@ func (t IncidentType) Summary() string {
 // Remedy says what an operator can do.
 func (t IncidentType) Remedy() string {
 	return map[IncidentType]string{
-		RemovedUnread: "publish those reviews again from their source, and lengthen the topic's retention",
-		DeletesMissed: "publish the deletes of that time again, and lengthen the topic's delete.retention.ms",
+		RemovedUnread: "send those reviews again from their source, and lengthen the topic's retention",
+		DeletesMissed: "send the deletes of that time again, and lengthen the topic's delete.retention.ms",
 		Paused: "mend --map and restart, then opine dlq retry; " +
 			"or take the records as they are with --pause-after 0",
 		Rewound: "opine erase --again, for what was erased since the backup",

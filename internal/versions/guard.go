@@ -50,7 +50,7 @@ func (w Work) checkComplete(ctx context.Context, active, version string, action 
 			version, errIncomplete, active, lost, outdated, example)
 	}
 	if action == store.Promote && has*100 < had*leastTripletPercent && had-has > fewTriplets {
-		return fmt.Errorf("version %s finds far fewer triplets than %s: %d against %d, in the same reviews\n"+
+		return fmt.Errorf("version %s finds far fewer aspects than %s: %d mentions against %d, in the same reviews\n"+
 			"Try: opine versions diff %[2]s %[1]s, and --force to promote it all the same", version, active, has, had)
 	}
 	if action == store.Promote {

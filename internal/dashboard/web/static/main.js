@@ -52,7 +52,7 @@ function App() {
       ${answer.error && html`<${Failure} answer=${answer} />`}
       ${state && state.version !== version && html`
         <p class="notice" role="status">
-          Another version of the results is active now. This page keeps to ${version}.
+          Another version of the results is active now. This page still shows ${version}.
           <button onClick=${() => location.reload()}>Show ${state.version}</button>
         </p>`}
       ${state?.themes_pending && !page.unfiltered && html`<p class="notice" role="status">The themes are being applied to all reviews. Until that is done, pages by theme are slower.</p>`}

@@ -71,7 +71,7 @@ export function controls(preview, reading, choose) {
     source: typed("source", "source", { placeholder: "Such as Trustpilot" }),
     "date-order": listed("date-order", "date_order", [["", "Automatic"], ["dmy", "Day first"], ["mdy", "Month first"], ["ymd", "Year first"]]),
     "rating-max": typed("rating-max", "rating_max", { type: "number", min: 1, step: "any", placeholder: "Automatic" }),
-    "exported-at": typed("exported-at", "exported_at", { type: "date", min: "1970-01-01" }, "Its reviews then replace older states, and “3 weeks ago” counts back from it."),
+    "exported-at": typed("exported-at", "exported_at", { type: "date", min: "1970-01-01" }, "Dates such as “3 weeks ago” count back from this day. The file's reviews also replace copies from before it."),
     ...Object.fromEntries(roles.map((entry) => [`${entry[0]}-column`, role(entry)])),
     keep: field(CHOICES.keep, html`
       <div class="chips">

@@ -27,7 +27,7 @@ function Rises() {
     show: (changes) => html`
       ${turnsWithin(changes)}
       ${withRises(changes, (periods) => html`
-        <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. A rise that shows in a shorter or longer time has its own dates.</p>
+        <p class="quiet">${period(periods.now)}, against ${period(periods.before)}. Where a rise shows only over a shorter or longer time, its own dates are given.</p>
         ${listOf(changes, periods)}`)}`,
   });
 }
@@ -68,7 +68,7 @@ function listOf({ rises, falls, tested }, periods) {
     ${[...rises, ...falls].map(article)}
     <div class="foot">
       <p class="quiet">
-        Fisher's exact test on the share of all reviews, allowing for ${counted(tested, "test")}. Where nothing has changed, this list is empty at least 19 times in 20. ${FEW_NOTE}
+        A change is listed only if chance is unlikely to explain it (Fisher's exact test, corrected for ${counted(tested, "test")}). If nothing has changed, this list is empty at least 19 times in 20. ${FEW_NOTE}
       </p>
       ${exportButton("Changes", () => [...rises, ...falls].map((r) => ({
         kind: r.kind, subject: r.subject, product: r.product, from: r.periods.now.from, to: r.periods.now.to, complaints: r.now.reviews, all_reviews: r.now.of,

@@ -9,7 +9,7 @@ import { table } from "../parts/table.js";
 const LEAST_TO_TRAIN = 20;
 
 const REASONS = {
-  missed: "It has few stars, and no complaint was found",
+  missed: "It has one or two stars, and no complaint was found",
   unlikely: "It has five stars, and a complaint was found",
   unsure: "The model is unsure",
 };
@@ -70,11 +70,11 @@ function marking({ checked, changed, complaints, praise, requests, categories })
         { title: "Score (F1)", class: "number", cell: (row) => row.f1.toFixed(0) },
       ],
       record: ({ name, labelled, found, right, f1 }) => ({ of: name, checked: labelled, found, right, f1 }),
-      foot: "People mostly check the doubtful sentences, so the model does better on the rest.",
+      foot: "The score runs from 0 to 100. People mostly check the doubtful sentences, so the model does better on the rest.",
     })}
     <p>
       ${checked < LEAST_TO_TRAIN ? `With ${LEAST_TO_TRAIN} checked sentences you can train a model on them, and about 200 are better.` : "You can train a model on these sentences."}
-      ${" "}The replay names the new version.
+      ${" "}opine replay prints the name to put in place of NEW_VERSION.
     </p>
     <pre class="commands" tabindex="0">${COMMANDS}</pre>`;
 }
@@ -90,14 +90,14 @@ function agreement(versions) {
   const columns = [
     { title: "Product", cell: (row) => html`<bdi>${row.product || "All products"}</bdi>` },
     { title: "Version", cell: (row) => html`<span title=${row.version.model}>${row.version.id}${row.version.active && " (active)"}</span>` },
-    { title: "Five stars: agree", class: "number", cell: (row) => share(row.happy_agreeing, row.happy) },
-    { title: "Five stars: complain", class: "number", cell: (row) => share(row.happy_complaining, row.happy) },
-    { title: "One or two: agree", class: "number", cell: (row) => share(row.unhappy_agreeing, row.unhappy) },
+    { title: "Five stars, mostly praise", class: "number", cell: (row) => share(row.happy_agreeing, row.happy) },
+    { title: "Five stars, with a complaint", class: "number", cell: (row) => share(row.happy_complaining, row.happy) },
+    { title: "One or two stars, mostly complaints", class: "number", cell: (row) => share(row.unhappy_agreeing, row.unhappy) },
   ];
   return table({
     name: "Agreement with the stars", rows, columns,
     record: ({ version, ...figures }) => ({ version: version.id, ...figures }),
-    foot: "A five-star review agrees if the model finds more praise than complaints in it, and one with one or two stars if it finds more complaints. Corrections are left out. A clear fall blocks a new version's promotion.",
+    foot: "A good model finds mostly praise in five-star reviews, and mostly complaints in those with one or two stars. These figures leave out your corrections. opine refuses to switch to a new version that does clearly worse here.",
   });
 }
 

@@ -69,7 +69,7 @@ function SideBySide({ sides, tools }) {
         ],
         foot: html`
           ${lines.length === limit && limit < MOST_LISTED && html`<a href=${changed({ limit: Math.min(MOST_LISTED, 10 * limit) })}>Show more</a>. `}
-          ${by === "problem" ? "Each cell has the share of its column's reviews, and their number." : `Each cell has the net, then the negative and the positive reviews. ${NET_NOTE}`} ${FEW_NOTE}`,
+          ${by === "problem" ? "Each cell shows the share of that column's reviews that have the problem, and then their number." : `Each cell shows the net, then the number of reviews that complain, then the number that praise. ${NET_NOTE}`} ${FEW_NOTE}`,
         record: (line) => Object.fromEntries([
           [by, line.name],
           ...columns.flatMap((column, i) => Object.entries(tallyRecord(line.tallies[i])).map(([name, n]) => [`${column.name}: ${name}`, n])),

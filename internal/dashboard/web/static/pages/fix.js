@@ -56,15 +56,15 @@ function problems(p, edit, edits) {
     <p class="quiet">
       In ${figure(volume.reviews, {}, counted(volume.reviews, "review"))}${volume.rated > 0 && `, with a mean of ${meanStars(volume)} stars`}.
       ${now && !!before?.volume.reviews && html` Trends compare <a href=${to("reviews", during(before))}>${period(before)}</a> with <a href=${to("reviews", during(now))}>${period(now)}</a>.`}
-      ${p.turning_points.length > 0 && (p.turning_points.some((point) => point.day === now?.from) ? " They meet at a turning point." : " A turning point lies within them.")}
+      ${p.turning_points.length > 0 && (p.turning_points.some((point) => point.day === now?.from) ? " The later period starts at a turning point." : " A turning point falls within these periods.")}
     </p>
     ${p.problems.length ? html`<ol class="problems">${p.problems.map((problem) => problemCard(problem, p, edit))}</ol>`
-      : nothing(volume.complaining ? "No problem yet. Complaints are grouped within seconds of being scored, unless they only give an overall verdict." : "Nobody complains in these reviews.")}
+      : nothing(volume.complaining ? "No problem yet. Complaints are grouped within seconds of being scored. A general verdict, such as “terrible”, joins no problem." : "Nobody complains in these reviews.")}
     ${hiddenProblems(p.hidden, edits)}
     <p class="quiet">
       ${more && html`<a href=${changed({ limit: Math.min(MOST_LISTED, 3 * p.problems.length) })}>Show more of ${count(p.problem_count)}</a>. `}
-      Each problem is named in one customer's words. The order weighs how many reviews have it, how specific it is, its stars and its trend,
-      and moves down what is much like a problem above. Stars show association, not cause.
+      Each problem is named in one customer's words. A problem ranks higher if more reviews have it, if it is specific, if it costs stars and if it is rising.
+      It ranks lower if a very similar problem is above it. Stars show what goes together with a problem, and do not prove the cause.
     </p>`;
 }
 

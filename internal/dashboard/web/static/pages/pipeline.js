@@ -78,13 +78,13 @@ const incidents = (s) => table({
 
 /** @param {Schemas["Listed"][]} rows */
 const versions = (rows) => table({
-  name: "Versions", rows, record: (v) => ({ ...v, objection: v.objection }), foot: html`A version is one model applied to all reviews. <code>opine replay</code> makes another.`,
+  name: "Versions", rows, record: (v) => ({ ...v, objection: v.objection }), foot: html`A version is one model's results for all reviews. <code>opine replay</code> makes another.`,
   columns: [
     { title: "Version", cell: (v) => v.id },
     { title: "State", cell: (v) => html`${v.active ? html`<b>${v.state}</b>` : v.state}${v.objection && `: ${v.objection}`}` },
     { title: "Progress", class: "number", cell: (v) => html`<progress max="100" value=${v.progress} aria-label="Progress" /> ${v.progress}%` },
     { title: "Reviews", class: "number", cell: (v) => count(v.reviews) },
-    { title: "Triplets", class: "number", cell: (v) => count(v.triplets) },
+    { title: "Mentions of aspects", class: "number", cell: (v) => count(v.triplets) },
     { title: "Model", cell: (v) => v.model },
     { title: "Created", cell: (v) => moment(v.created_at) },
   ],

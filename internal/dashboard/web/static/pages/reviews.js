@@ -10,7 +10,7 @@ import { change, param, params, picked } from "../route.js";
 /** @type {[string, string][]} */
 const HOLDINGS = [
   ["", "All reviews"], ["triplet", "With an aspect"], ["no_triplet", "With no aspect"],
-  ["sentence_without_triplet", "With a sentence that has none"], ["overall", "With an overall opinion"], ...Object.entries(UNSCORED),
+  ["sentence_without_triplet", "With a sentence that names no aspect"], ["overall", "With an overall opinion"], ...Object.entries(UNSCORED),
 ];
 
 /** @type {[string, string][]} */
@@ -35,7 +35,7 @@ export function Reviews() {
       ${menu("Sentiment", param("sentiment"), SENTIMENTS, (sentiment) => change({ sentiment }))}
       <p class="chips">
         ${param("subject") && chip(by, !param("by") ? param("subject") : subject.data?.label ?? "…", { subject: null, member: null })}
-        ${params("except").length > 0 && chip(by, "any but the largest", { except: null })}
+        ${params("except").length > 0 && chip(by, "any but the most mentioned", { except: null })}
         ${param("member") && chip(by === "theme" ? "member" : "aspect", memberLabel(param("member")), { member: null })}
         ${param("opinion") && chip("phrase", param("opinion"), { opinion: null })}
         ${param("group") && chip("only", "a group of suspect reviews", { group: null })}

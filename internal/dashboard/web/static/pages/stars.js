@@ -11,8 +11,10 @@ import { change, changed, during, param, picked, withAttribute } from "../route.
 /** @typedef {Schemas["Estimate"]} Estimate */
 
 const LISTED = 10;
-const INTERVAL_NOTE = `Lines are 95% intervals. A grey one includes zero, so it may be chance. ${FEW_NOTE}`;
-const PARTS_NOTE = `Lines are intervals that, 19 times in 20, all hold together. A grey one includes zero, so it may be chance. ${FEW_NOTE}`;
+const INTERVAL_NOTE = `The true effect probably lies within the interval (95%). An effect is grey if its interval includes zero, so it may be chance. ${FEW_NOTE}`;
+const PARTS_NOTE = `The true figure probably lies within the interval. A figure is grey if its interval includes zero, so it may be chance. If nothing has changed, all are grey 19 times in 20. ${FEW_NOTE}`;
+const HOW_OPINIONS_COUNT = "A row lowers the mean when a larger share of reviews complains about it, or a smaller share praises it.";
+const HOW_VALUES_COUNT = "A row lowers the mean when its own rating falls more than is typical, or when its share of the reviews shifts: a badly rated one grows, or a well rated one shrinks.";
 
 export function Stars() {
   const [by, across] = [useGrouping(), param("across")];
@@ -23,13 +25,13 @@ export function Stars() {
   /** @type {[string, string][]} */
   const ways = [["", `By ${GROUPINGS[by]?.toLowerCase()}`], ["product", "By product"], ["source", "By source"], ["attribute", "By attribute"]];
   return html`
-    <p class="notice">These figures are associations. They say what goes with a low rating, and do not prove what caused it.</p>
+    <p class="notice">These figures show what goes together with a low rating. They do not prove what caused it.</p>
     ${panel({ id: "effects", title: "Effect on the mean rating", tools: html`<${GroupingTabs} />`, answer: useAnswer("stars", { by }), show: (s) => effects(s, by) })}
     ${panel({
       id: "shift", title: "What accounts for the change in rating", answer: shift,
       show: (s) => (unknownKey ? nothing(html`No review has an attribute called “<bdi>${param("key")}</bdi>”.`) : html`${turnsWithin(s)}${parts(s, by, across)}`),
       tools: html`
-        ${menu("Divide", across, ways, (across) => change({ across, key: null }))}
+        ${menu("Divide the change", across, ways, (across) => change({ across, key: null }))}
         ${across === "attribute" && html`<${Chooser} of="key" label="Attribute's name" take=${(/** @type {string} */ key) => change({ key })} />`}
         <span class="days">
           Against ${dayField("before_from", "Earlier period from", param("before_from") || shift.data?.before?.from)}–${dayField("before_to", "Earlier period to", param("before_to") || shift.data?.before?.to)}
@@ -59,19 +61,19 @@ function estimateColumns(title, rows, of) {
 
 /** @param {Schemas["Stars"]} stars @param {string} by */
 function effects({ rated, mean, effects: all, named: except }, by) {
-  if (!all.length) return nothing(rated ? (by === "theme" ? "Too few rated reviews mention a theme to tell." : "Too few rated reviews share an opinion to tell.") : "None of these reviews has a rating.");
+  if (!all.length) return nothing(rated ? (by === "theme" ? "Too few rated reviews mention a theme, so no effect can be measured." : "Too few rated reviews say the same thing, so no effect can be measured.") : "None of these reviews has a rating.");
   const rows = param("all") === "effects" || all.length <= LISTED + 5 ? all : [...all.slice(0, LISTED), ...all.slice(-5)];
   return html`
     <p>
       ${figure(rated, { rated: true }, counted(rated, "rated review"))} give a mean of <b>${mean.toFixed(2)}</b> stars.
-      Each effect is adjusted for the others.
+      “Per review” is how many stars a review gains or loses when it has that opinion, all else being equal.
     </p>
     ${table({
       name: "Effects", rows: outcomesLast(by, rows, (e) => e.subject),
       columns: [
         { title: "Opinion", cell: (e) => html`${e.sentiment === "negative" ? (by === "problem" && e.subject ? "" : "Complaints about") : "Praise for"} ${e.subject ? subjectLink(by, e.subject, { subject: e.id }) : "anything else"}` },
         { title: "Reviews", class: "number", cell: (e) => html`${figure(e.reviews, { by, rated: true, sentiment: e.sentiment, ...(e.subject ? { subject: e.id } : { except }) })}${few(e.reviews)}` },
-        { title: "Stars in each", class: "number", cell: (e) => html`<span title=${`${signed(e.per_review.low, 2)} to ${signed(e.per_review.high, 2)}`}>${signed(e.per_review.stars, 2)}</span>` },
+        { title: "Per review", class: "number", cell: (e) => html`<span title=${`${signed(e.per_review.low, 2)} to ${signed(e.per_review.high, 2)}`}>${signed(e.per_review.stars, 2)}</span>` },
         ...estimateColumns("On the mean", rows, (e) => e.on_mean),
       ],
       foot: html`${rows !== all && html`<a href=${changed({ all: "effects" })}>Show all ${all.length}</a>. `}${INTERVAL_NOTE}`,
@@ -87,7 +89,7 @@ function parts({ now, before, change: moved, parts: all, named: except, unexplai
   if (across === "attribute" && !param("key")) return nothing("Name an attribute, such as the app's version.");
   if (!now || !before) return nothing("None of these reviews has a date, so there is no change to account for.");
   if (!now.volume.rated) return nothing(`None of the reviews of ${period(now)} has a rating.`);
-  if (!moved) return nothing(`There is no rated review in ${period(before)} to set ${period(now)} against. Choose another earlier period here.`);
+  if (!moved) return nothing(`There is no rated review in ${period(before)} to compare ${period(now)} with. Choose another earlier period above.`);
   const rows = param("all") === "parts" ? all : all.slice(0, LISTED);
   const mean = (/** @type {Schemas["Stretch"]} */ s) => html`${figure(s.volume.rated, { rated: true, ...during(s) }, html`<b>${meanStars(s.volume)}</b>`)}${few(s.volume.rated)} in ${period(s)}`;
   const pair = (/** @type {string} */ title, /** @type {(p: Schemas["Part"], side: Schemas["Side"], when: Params) => Children} */ show) => ({
@@ -113,7 +115,7 @@ function parts({ now, before, change: moved, parts: all, named: except, unexplai
         { title: param("key") || (across ? across[0].toUpperCase() + across.slice(1) : GROUPINGS[by]), cell: (p) => (!p.name ? "All others" : across ? html`<bdi>${p.name}</bdi>` : subjectLink(by, p.name, { subject: p.id })) },
         ...sides, ...estimateColumns("Accounts for", rows, (p) => p),
       ],
-      foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${PARTS_NOTE}`,
+      foot: html`${rows.length < all.length && html`<a href=${changed({ all: "parts" })}>Show all ${all.length}</a>. `}${across ? HOW_VALUES_COUNT : HOW_OPINIONS_COUNT} ${PARTS_NOTE}`,
       record: (p) => ({ name: p.name || "(others)", stars: p.stars, low: p.low, high: p.high, whole_change: moved.stars, unexplained }),
     })}`;
 }

@@ -16,7 +16,7 @@ const MOST_PROBLEMS = 200;
 export function Subject() {
   const [{ subject }, by] = [useContext(Shared), useGrouping()];
   if (subject.error && !subject.data) return html`<${Failure} answer=${subject} />`;
-  if (!subject.data) return html`<p class="loading" role="status" aria-busy=${!!param("subject")}>${param("subject") ? "Loading…" : "The address names no subject."}</p>`;
+  if (!subject.data) return html`<p class="loading" role="status" aria-busy=${!!param("subject")}>${param("subject") ? "Loading…" : "This link does not say which category, problem, theme or aspect to show."}</p>`;
   if (subject.data.known) return html`<${Known} by=${by} title=${subject.data} />`;
   return html`
     <section class="panel empty">
@@ -35,7 +35,7 @@ function Known({ by, title }) {
   const list = (/** @type {string} */ heading, /** @type {string} */ column, /** @type {string} */ key, /** @type {(d: Schemas["Details"]) => Row[]} */ pick, note = "") =>
     panel({ title: heading, answer: details, show: (d) => named(heading, column, key, pick(d), search, note) });
   const products = (/** @type {string} */ heading, /** @type {(d: Schemas["Details"]) => Row[]} */ pick) =>
-    list(heading, "Product", "product", pick, "Ranked with allowance for few reviews.");
+    list(heading, "Product", "product", pick, "A product with few reviews is ranked nearer to the middle.");
   const sentiments = { "": "All", negative: "Negative", neutral: "Neutral or request", positive: "Positive" };
   return html`
     ${title.covers && html`<p class="quiet">A category. ${title.covers}.</p>`}
@@ -78,7 +78,7 @@ function tiles({ tally, volume }, search) {
   return html`
     <div class="tiles">
       ${share("Reviews that mention it", tally.reviews)}${share("Praise it", tally.positive, "positive")}${share("Complain about it", tally.negative, "negative")}
-      ${tile("Net", tally.reviews ? signed(net(tally) ?? 0) : "–", "per 100 that mention it")}
+      ${tile("Net", tally.reviews ? signed(net(tally) ?? 0) : "–", "praise minus complaints, from −100 to +100")}
     </div>`;
 }
 

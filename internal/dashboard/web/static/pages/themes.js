@@ -52,9 +52,9 @@ export function Themes() {
   const addStarter = (/** @type {string} */ name, /** @type {string[]} */ products) => save("themes/starters", { name, products }, `Added the set for ${name}.`);
   return html`
     <p class="quiet">
-      A theme is your own group of what customers say, such as all that one team answers for. It holds${" "}
+      A theme is your own group of what customers say, such as everything that one team is responsible for. It holds${" "}
       ${state.categories && "whole categories, single problems, "}aspects such as “waiter”, or phrases such as “keeps crashing”. Each change is saved at once and covers all history.${" "}
-      Pages by theme are slower until it has been applied to all reviews.
+      Pages by theme are slower until the change has been applied to all reviews.
     </p>
     ${!state.categories && html`<${NoCategories} />`}
     <div class="outcome" role="status">
@@ -73,7 +73,7 @@ export function Themes() {
           ${state.categories && html`<button class="example" onClick=${once(() => ask({ list: "problems" }))}>From an example…</button>`}
           <button onClick=${once(() => ask({ starters: true }))}>Starter set…</button>`,
         show: (set) => html`
-          ${!themes.length && nothing(`There are no themes yet. ${user.may_edit ? "A starter set is the quickest way to some." : "An editor can add some."}`)}
+          ${!themes.length && nothing(`There are no themes yet. ${user.may_edit ? "A starter set is the quickest way to begin." : "An editor can add some."}`)}
           ${shown.map(card)}
           <${Hidden} hidden=${set.hidden} edit=${edit} />`,
       })}

@@ -49,7 +49,7 @@ export function netFigure(tally, search) {
   return value === null ? "–" : html`${figure(tally.reviews, search, html`<b class=${tone(value)}>${signed(value)}</b>`)}${few(tally.reviews)}`;
 }
 
-export const NET_NOTE = "Net is positive less negative reviews, per 100 that mention it.";
+export const NET_NOTE = "Net runs from −100, if every review that mentions it complains, to +100, if every one praises it.";
 
 /**
  * The columns that any list of tallies has.

@@ -20,7 +20,7 @@ export function Found({ search, tools }) {
     id: "found", title: answer.data ? heading(answer.data) : "Reviews", tools, answer,
     show: ({ total, reviews }) => total === 0 ? nothing(search.q ? "No review has all these words. A word that ends in * also finds longer ones." : "No review matches.") : html`
       <p class="quiet">
-        The latest first. Marked are <mark class="positive">praise</mark>, <mark class="negative">complaints</mark>,${" "}
+        The latest come first. Colours mark <mark class="positive">praise</mark>, <mark class="negative">complaints</mark>,${" "}
         <mark class="request">requests</mark> and <mark class="neutral">neutral opinions</mark>, with their <b class="aspect">aspects</b>.
       </p>
       ${reviewList(reviews)}

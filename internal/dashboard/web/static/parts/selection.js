@@ -78,5 +78,5 @@ function whyEmpty(selection) {
   if (params("stars").length && !stored?.rated) {
     return reason("These reviews have no ratings", html`<p>So the stars filter leaves out all of them.</p>`, "Show any stars", changed({ stars: null }));
   }
-  return reason("No review matches these filters", !unknown.length && html`<p>None of the ${counted(stored?.reviews ?? 0, "review")} passes them all.</p>`, "Clear filters", unfiltered());
+  return reason("No review matches these filters", !unknown.length && html`<p>None of the ${counted(stored?.reviews ?? 0, "review")} passes all the filters.</p>`, "Clear filters", unfiltered());
 }

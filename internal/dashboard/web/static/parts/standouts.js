@@ -28,7 +28,7 @@ export function Standouts({ sides: { across, key, label, search } }) {
       ${versions && products > 1 && html`<p class="notice">The columns mix the versions of ${count(products)} products. Choose one product above to see its own.</p>`}
       ${standouts.length
         ? html`<ul class="standouts">${listed.map(line)}</ul>`
-        : html`<p class="quiet">No complaint ${versions ? "is new in a version" : "stands out on one side"}, beyond chance.</p>`}
+        : html`<p class="quiet">No complaint ${versions ? "is clearly new in a version" : "is clearly more frequent in one column"}.</p>`}
       ${listed.length < standouts.length && html`<p class="quiet"><a href=${changed({ all: "standouts" })}>Show all ${standouts.length}</a></p>`}`;
   };
   return html`${answer.error && html`<${Failure} answer=${answer} />`}${kept(answer, show, html`<p class="quiet" aria-busy="true">Looking for what stands out…</p>`)}`;

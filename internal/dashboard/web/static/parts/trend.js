@@ -36,10 +36,10 @@ function Charts({ trend, plots }) {
     <div class="charts">${plots.map((plot, i) => html`<${Figure} trend=${trend} plot=${plot} marks=${marks[i]} />`)}</div>
     ${marksList(marks.flat())}
     <p class="quiet">
-      By ${trend.step}.${trend.points.some((p) => p.partial) && ` A pale or dashed ${trend.step} is unfinished, or cut by the range.`}
-      ${plots.some((plot) => plot.type === "line") && " A band is a 95% interval."}
-      ${trend.points.some((p) => p.volume.reviews < POOLED_REVIEWS) && ` Where a ${trend.step} has under ${POOLED_REVIEWS} reviews, a line takes in its neighbours, and a faint dot shows the ${trend.step} alone.`}
-      ${trend.left_out > 0 && ` Not drawn: ${counted(trend.left_out, "review")} with no date, a future one, or only a month.`}
+      By ${trend.step}.${trend.points.some((p) => p.partial) && ` A pale or dashed ${trend.step} is not over yet, or lies partly outside the chosen time.`}
+      ${plots.some((plot) => plot.type === "line") && " The band around a line is where the true figure probably lies (a 95% interval)."}
+      ${trend.points.some((p) => p.volume.reviews < POOLED_REVIEWS) && ` Where a ${trend.step} has under ${POOLED_REVIEWS} reviews, the line averages it with the ${trend.step}s around it, and a faint dot shows the ${trend.step} alone.`}
+      ${trend.left_out > 0 && ` Not drawn: ${counted(trend.left_out, "review")} with no date, a date in the future, or only a month for a date.`}
     </p>
     <details>
       <summary>As a table</summary>

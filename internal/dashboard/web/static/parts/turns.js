@@ -72,13 +72,13 @@ export function TurningPoints({ save }) {
   return panel({
     id: "turns", title: "Turning points", answer: useTurningPoints(),
     show: ({ turning_points: all }) => {
-      if (!all.length) return nothing(`No rating or share of complaints has changed and stayed changed${param("from") || param("to") ? " in this time" : ""}, beyond chance.`);
+      if (!all.length) return nothing(`No rating or share of complaints shows a clear and lasting change${param("from") || param("to") ? " in this time" : ""}.`);
       const points = param("all") === "turns" ? all : all.some((p) => p.headline) ? headlines(all, LISTED) : all.slice(0, LISTED);
       return html`
         <${List} points=${points} save=${save} />
         <p class="quiet">
           ${points.length < all.length && html`<a href=${changed({ all: "turns" })}>Show all ${all.length}</a>. `}
-          They are found in all of each product's reviews, over all its history.
+          A turning point is a day after which a figure stayed higher or lower. opine looks for them in each product's whole history.
         </p>`;
     },
   });
@@ -107,7 +107,7 @@ export function LatestTurns({ within: [straddled] = [] }) {
 export function turnsWithin({ now, turning_points: points }) {
   return points.map((point) => html`
     <p class="quiet turn-within">
-      ${turnSign(point)}${point.day === now?.from ? "The periods meet at a turning point. " : "A turning point lies within these periods. "}
+      ${turnSign(point)}${point.day === now?.from ? "The later period starts at a turning point. " : "A turning point falls within these periods. "}
       ${turnWords(point)}. ${point.caveat} ${point.day !== now?.from && html`<a href=${levelsOf(point)}>Before and after</a>`}
     </p>`);
 }

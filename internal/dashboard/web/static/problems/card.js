@@ -69,7 +69,7 @@ function sparkline(p, spans) {
 function cost({ cost: effect }) {
   if (!effect) return fact("Stars", html`<span class="quiet">No clear cost</span>`, "");
   const onMean = -effect.on_mean.stars >= 0.005 && `${signed(effect.on_mean.stars, 2)} on the mean`;
-  return fact("Stars", html`<a class="figure" href=${to("stars", { by: "problem" })}><b>${signed(effect.per_review.stars, 1)}</b> a review</a>`, onMean);
+  return fact("Stars", html`<a class="figure" href=${to("stars", { by: "problem" })}><b>${signed(effect.per_review.stars, 1)}</b> per review</a>`, onMean);
 }
 
 /** @param {Priority} p @param {Schemas["WorstPlace"]} place */

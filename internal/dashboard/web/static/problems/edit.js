@@ -55,7 +55,7 @@ export function EditProblem({ problem, edits, close }) {
     if (why) setRefusal(why);
     else close();
   };
-  const rename = (/** @type {string} */ name) => apply({ action: "rename", name }, name.trim() ? `Renamed to “${name.trim()}”.` : "It has a customer's words for a name again.");
+  const rename = (/** @type {string} */ name) => apply({ action: "rename", name }, name.trim() ? `Renamed to “${name.trim()}”.` : "It is named in a customer's words again.");
   return html`
     <${Dialog} title=${html`Edit “<bdi>${problem.name}</bdi>”`} close=${close}>
       <div class="edit-problem">
@@ -69,14 +69,14 @@ export function EditProblem({ problem, edits, close }) {
         <h3>Merge another into it</h3>
         <input type="search" aria-label="Find a problem" placeholder="Find by name. The most similar are listed" onInput=${(/** @type {{target: HTMLInputElement}} */ e) => setSought(e.target.value)} />
         ${others.error && html`<p class="notice error" role="alert">${others.error}</p>`}
-        ${others.data?.length === 0 && html`<p class="quiet">No other is found.</p>`}
+        ${others.data?.length === 0 && html`<p class="quiet">No other problem was found.</p>`}
         ${choices((others.data ?? []).map((o) => ({ ...o, note: categoryLabel(o.category) })), "Merge",
           (o) => apply({ action: "merge", problem: o.id, into: problem.id }, `Merged “${o.name}” into “${problem.name}”.`))}
         ${problem.merged.length > 0 && html`
           <h3>Merged into it</h3>
           ${choices(problem.merged, "Separate", (o) => apply({ action: "separate", problem: o.id }, `Separated “${o.name}”.`))}`}
         <h3>Hide</h3>
-        <p class="quiet">It leaves lists, digests and alerts, for everyone. Its findings still count in their categories.</p>
+        <p class="quiet">A hidden problem is left out of lists, digests and alerts, for everyone. Its findings still count in their categories.</p>
         <p><button onClick=${once(() => apply({ action: "hide" }, `Hid “${problem.name}”.`))}>Hide</button></p>
       </div>
     <//>`;

@@ -30,7 +30,7 @@ export function Answers() {
         show: ({ total, reviews }) => total === 0 ? nothing(handled ? "None of these reviews is marked as handled." : "None of these reviews waits for an answer.") : html`
           <p class="quiet">
             The most urgent first, by safety, money, threats to sue or to leave, stars, helpful votes and age. Suspect reviews are left out.
-            ${unknown > 0 && ` ${counted(unknown, "review")} came with no word of a reply, and may have one.`}
+            ${unknown > 0 && ` For ${counted(unknown, "review")}, the source does not say whether you have already replied.`}
           </p>
           <ol class="urgent" start=${offset + 1}>${reviews.map((urgent) => item(urgent, handled))}</ol>
           <div class="foot">${paging(offset, reviews.length, total, PAGE) || html`<span />`}${exportButton("Answer first", () => reviews.map(record))}</div>`,
@@ -97,7 +97,7 @@ function byStars({ all, stars }, trusted) {
       ${!!trusted?.reviews && trusted.reviews < all.reviews && ` Without the ${count(all.reviews - trusted.reviews)} that are suspect, it is ${percent(trusted.answered, trusted.reviews)}.`}
     </p>
     ${table({
-      name: "Answered by stars", rows: stars, foot: "Time is the median, to an answer.",
+      name: "Answered by stars", rows: stars, foot: "Time is the median wait for an answer.",
       columns: [{ title: "Stars", cell: (s) => (s.stars ? `${s.stars} ★` : "Unrated") }, ...COLUMNS],
       record: (s) => ({ stars: s.stars || null, ...figures(s) }),
     })}`;
@@ -108,7 +108,7 @@ function byWeek({ weeks }) {
   const silent = weeks.slice(weeks.findLastIndex((w) => w.answered > 0) + 1);
   const since = silent.reduce((sum, w) => sum + w.reviews, 0);
   const list = (/** @type {typeof weeks} */ rows) => table({
-    name: "Answered by week", rows: rows.toReversed(), foot: "By the week of the review.",
+    name: "Answered by week", rows: rows.toReversed(), foot: "By the week in which the review was written.",
     columns: [{ title: "Week of", cell: (w) => html`<span title=${period(w)}>${day(w.from)}</span>` }, ...COLUMNS],
     record: (w) => ({ from: w.from, to: w.to, ...figures(w) }),
   });

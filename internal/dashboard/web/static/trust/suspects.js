@@ -19,7 +19,7 @@ export function Suspects() {
     tools: !!answer.data?.excluded && html`<a class="button" href=${to("reviews", { suspects: "excluded" })}>${counted(answer.data.excluded, "excluded review")}</a>`,
     show: ({ groups, total }) => html`
       <p class="quiet">
-        A group is suspect if it came in a burst with ratings unlike the product's own, if its reviews are near-copies, or if they share a rare quirk.
+        Reviews are suspect if they came in a burst with ratings that are unusual for the product, if they are near-copies, or if they share a rare quirk, such as the same odd last character.
         That is no proof, so read them. They count until an editor excludes them, but are never quoted.
       </p>
       ${total === 0 && nothing("None of these reviews is suspect.")}

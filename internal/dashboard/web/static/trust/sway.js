@@ -52,7 +52,7 @@ export function Sway({ page }) {
         ${data.chosen && overall(data.chosen, data.products)}
         ${subjects.length > 0 && html` They add ${listed(subjects)}.`}
         ${!["suspects", "reviews"].includes(page) && data.periods.map((p) =>
-          ` Of the periods that are compared, ${period(p)} has ${counted(suspect(p), "suspect review")}${stars(p) ? `, which move it ${stars(p)}` : ""}.`)}
+          ` One of the compared periods, ${period(p)}, has ${counted(suspect(p), "suspect review")}${stars(p) ? `, which move its mean ${stars(p)}` : ""}.`)}
       </p>
       ${page !== "suspects" && html`
         <p class="ways">
