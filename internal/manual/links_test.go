@@ -113,6 +113,12 @@ func deadEnds(t *testing.T, tree fs.FS) (found []string) {
 	return slices.Compact(found)
 }
 
+func TestEveryLinkAndEveryPlaceThatCodeNamesExists(t *testing.T) {
+	for _, deadEnd := range deadEnds(t, repository) {
+		t.Errorf("%s, which does not exist", deadEnd)
+	}
+}
+
 func TestTheCheckOfLinksFindsMissingFilesAndHeadings(t *testing.T) {
 	const folder = "docs" + "/" // In one piece, these made-up paths would fail the test above.
 	tree := fstest.MapFS{
