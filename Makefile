@@ -41,7 +41,7 @@ WEB := internal/dashboard/web
 # out, so a new test needs no entry here.
 SLOW_PACKAGES := /(alerts|local|problems|suspects)$$
 CORE_E2E := ReadmesCommands|ScorePrints|BadRowsAre|MistakesGet|ScoreViewsAndRollups|BadRecordsBecome|WorkersThatStartTogether
-CORE_E2E := $(CORE_E2E)|ExportsInAnyOrder|FromReviewsToWhatToFix|EveryReleaseStored|PublicSurface|ReferencePages|ArchitecturePage
+CORE_E2E := $(CORE_E2E)|ExportsInAnyOrder|FromReviewsToWhatToFix|EveryReleaseStored|PublicSurface|ReferencePages
 # The packages that share memory between goroutines are tested under the race detector. Its own
 # memory grows, so the test of native memory runs without it.
 RACED_PACKAGES := /(consumer|infer|sink|pipeline|upkeep|versions|ops)$$
