@@ -1,9 +1,12 @@
 package corrections
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
+
+	"github.com/google/uuid"
 
 	"opine/internal/edits"
 	"opine/internal/record"
@@ -19,7 +22,7 @@ var (
 	insertSentences string
 )
 
-// Apply is the step of upkeep that passes new corrections and undos on to the figures. Each sentence's row
+// Apply is the step of upkeep that passes new corrections, undos and moves on to the figures. Each sentence's row
 // carries the number of the last entry that went into it, so a process that runs late changes nothing.
 func Apply(ctx context.Context, db *store.DB) error {
 	var place uint64
@@ -29,18 +32,20 @@ func Apply(ctx context.Context, db *store.DB) error {
 	if last, err := edits.Revision(ctx, db, area); err != nil || last <= place {
 		return err
 	}
-	entries, err := edits.Since(ctx, db, edits.Filter{Area: area}, 0)
+	entries, err := edits.Entries(ctx, db, area)
 	if err != nil {
 		return err
 	}
-	latest, reached := map[sentenceKey]uint64{}, place
+	latest, reached := touchedAfter(place, entries)
 	var reviews []record.ReviewKey
-	for _, e := range entries {
-		if e.Sequence > place {
-			latest[keyOf(e)], reached, reviews = e.Sequence, e.Sequence, append(reviews, keyOf(e).review)
-		}
+	for key := range latest {
+		reviews = append(reviews, key.review)
 	}
-	sentences, err := addUp(edits.StandingAmong(entries))
+	standing, err := edits.Standing(ctx, db, edits.Filter{Area: area})
+	if err != nil {
+		return err
+	}
+	sentences, err := addUp(standing)
 	if err != nil {
 		return err
 	}
@@ -61,40 +66,42 @@ func Apply(ctx context.Context, db *store.DB) error {
 	return db.Insert(ctx, insertPlace, [][]any{{"", area, reached}})
 }
 
+// touchedAfter returns the last entry past a place in the log for each sentence that has one, and the last of all.
+// An entry touches its edit's sentence under every id that the review has had.
+func touchedAfter(place uint64, entries []edits.Edit) (latest map[sentenceKey]uint64, reached uint64) {
+	latest, reached = map[sentenceKey]uint64{}, place
+	keys := map[uuid.UUID][]sentenceKey{}
+	for _, e := range entries {
+		edit := cmp.Or(e.RefersTo, e.ID)
+		if len(e.Reviews) > 0 {
+			keys[edit] = append(keys[edit], keyOf(e))
+		}
+		if e.Sequence > place {
+			reached = e.Sequence
+			for _, key := range keys[edit] {
+				latest[key] = e.Sequence
+			}
+		}
+	}
+	return latest, reached
+}
+
 // findingColumns are those of insert_sentences.sql.
 func findingColumns(s checked) []any {
 	var aspects, phrases, kinds, sentiments, categories []string
 	var aspectStarts, aspectEnds, phraseStarts, phraseEnds []uint32
 	var confidences []float64
-	for _, f := range asSentence(s.text, s.points, 0).Findings() {
+	for _, f := range asSentence(s.text, s.points, s.names, 0).Findings() {
 		aspects, phrases = append(aspects, f.Aspect.Name), append(phrases, store.Lowerer().String(f.Phrase.Text))
-		aspectStarts, aspectEnds = append(
-			aspectStarts,
-			uint32(f.Aspect.Start),
-		), append(
-			aspectEnds,
-			uint32(f.Aspect.End),
-		)
-		phraseStarts, phraseEnds = append(
-			phraseStarts,
-			uint32(f.Phrase.Start),
-		), append(
-			phraseEnds,
-			uint32(f.Phrase.End),
-		)
+		aspectStarts = append(aspectStarts, uint32(f.Aspect.Start))
+		aspectEnds = append(aspectEnds, uint32(f.Aspect.End))
+		phraseStarts = append(phraseStarts, uint32(f.Phrase.Start))
+		phraseEnds = append(phraseEnds, uint32(f.Phrase.End))
 		kinds, sentiments = append(kinds, string(f.Kind)), append(sentiments, string(f.Sentiment))
 		categories, confidences = append(categories, f.Category), append(confidences, f.Confidence)
 	}
 	return []any{
-		aspects,
-		aspectStarts,
-		aspectEnds,
-		phrases,
-		phraseStarts,
-		phraseEnds,
-		kinds,
-		sentiments,
-		categories,
-		confidences,
+		aspects, aspectStarts, aspectEnds, phrases, phraseStarts, phraseEnds,
+		kinds, sentiments, categories, confidences,
 	}
 }

@@ -38,12 +38,15 @@ func Correct(ctx context.Context, db *store.DB, c Correction, author string) (uu
 		if c.Finding, err = newPoint(c.Finding, sentence); err != nil {
 			return uuid.Nil, err
 		}
+		sentence.nameAspect(c.Finding.Aspect)
 	}
 	if err := checkNames(c.Finding); err != nil {
 		return uuid.Nil, err
 	}
-	e := edits.Edit{Author: author, Area: area, Action: c.Action, Target: c.Sentence, Topic: c.Topic, ReviewID: c.ID}
-	e, err = edits.Append(ctx, db, e.With(operation{sentence.Text, sentence.start, c.Finding}), func() error {
+	e := edits.Edit{Author: author, Area: area, Action: c.Action, Target: c.Sentence}
+	e.Reviews = []edits.Review{sentence.review}
+	e = e.With(operation{sentence.Text, sentence.start, c.Finding, sentence.names})
+	e, err = edits.Append(ctx, db, e, func() error {
 		now, err := c.target(ctx, db)
 		if err == nil && (c.Action == change || c.Action == remove) &&
 			!slices.ContainsFunc(now.Findings, c.Finding.samePlace) {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -64,6 +65,7 @@ type operation struct {
 	Sentence string            `json:"sentence"`
 	Start    []SentenceFinding `json:"start"`
 	Point    SentenceFinding   `json:"point"`
+	Names    aspectNames       `json:"names"`
 }
 
 // sentenceKey names a review's sentence.
@@ -73,7 +75,7 @@ type sentenceKey struct {
 }
 
 func keyOf(e edits.Edit) sentenceKey {
-	return sentenceKey{record.ReviewKey{Topic: e.Topic, ID: e.ReviewID}, e.Target}
+	return sentenceKey{e.Reviews[0].Key(), e.Target}
 }
 
 func hashOf(sentence string) string {
@@ -85,6 +87,7 @@ func hashOf(sentence string) string {
 type checked struct {
 	text          string
 	start, points []SentenceFinding
+	names         aspectNames
 	lastEdit      uuid.UUID
 }
 
@@ -98,8 +101,9 @@ func addUp(standing []edits.Edit) (map[sentenceKey]checked, error) {
 		}
 		s, known := sentences[keyOf(e)]
 		if !known {
-			s = checked{text: op.Sentence, start: op.Start, points: op.Start}
+			s = checked{text: op.Sentence, start: op.Start, points: op.Start, names: aspectNames{}}
 		}
+		maps.Copy(s.names, op.Names)
 		s.points, s.lastEdit = applied(s.points, e.Action, op.Point), e.ID
 		sentences[keyOf(e)] = s
 	}

@@ -12,12 +12,14 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/google/uuid"
 
+	"opine/internal/answers"
 	"opine/internal/edits"
 	"opine/internal/insight"
 	"opine/internal/insight/insighttest"
 	"opine/internal/ops"
 	"opine/internal/record"
 	"opine/internal/store"
+	"opine/internal/suspects"
 	"opine/internal/testenv"
 	"opine/schemas"
 )
@@ -173,6 +175,69 @@ func TestACorrectionFollowsItsSentenceUntilThatIsRewrittenOrErased(t *testing.T)
 	w.expect()
 }
 
+func TestACorrectionKeepsTheNamesOfAspectsAndNamesANewOneInTheReviewsLanguage(t *testing.T) {
+	const says = "Top camere, great service, top pizze." // By itself it is taken for English.
+	rooms := at(says, "camere")
+	scored := schemas.NewSentence(0, len(says))
+	scored.Add(schemas.Finding{
+		Aspect: schemas.Aspect{Span: schemas.Span{Text: "camere", Start: rooms.Start, End: rooms.End}, Name: "camera"},
+		Phrase: schemas.Span{Text: "Top", End: 3}, Kind: schemas.Opinion, Sentiment: schemas.Positive, Confidence: 1,
+	})
+	w := newWorld(t, insighttest.Review{ID: "a", Says: says, Language: "it", Sentences: []schemas.Sentence{scored}})
+	const kept = "a|camera|Top|opinion|positive|"
+	confirming := w.correct("a", says, confirm, SentenceFinding{})
+	w.expect(kept)
+	w.correct("a", says, add,
+		SentenceFinding{Aspect: at(says, "pizze"), Phrase: at(says, "top"), Sentiment: schemas.Positive})
+	w.undo(confirming)
+	w.expect(kept, "a|pizza|top|opinion|positive|")
+
+	labels, err := ReadLabels(t.Context(), w.db)
+	testenv.Check(t, err)
+	if got := labels.Reviews[0].Sentences[0].Triplets; got[0].Aspect.Name != "camera" || got[1].Aspect.Name != "pizza" {
+		t.Errorf("the labels are %+v", got)
+	}
+}
+
+// move stores a review under another id, and leaves a marker, as a worker does for a file that comes with --source.
+func (w *world) move(from string, to insighttest.Review) {
+	marker := record.ReviewKey{Topic: "reviews", ID: from}.EmptyRow().DeleteOf(from)
+	marker.Watermark = time.Now().Add(time.Second).UnixMilli()
+	marker.History = &record.History{Rank: marker.Watermark, MovedTo: to.ID}
+	testenv.Check(w.t, w.db.InsertRows(w.t.Context(), w.version.ID, []record.Row{marker}))
+	w.store(to)
+}
+
+func TestEditsCountInTheirOrderUnderAReviewsNewIDUntilItIsErased(t *testing.T) {
+	ctx := t.Context()
+	w := newWorld(t, insighttest.Review{ID: "a", Says: zip}, insighttest.Review{ID: "b", Says: "Bad lid."})
+	w.correct("a", zip, change, named(onZip, "", schemas.Positive, "price"))
+	_, handleErr := answers.Handle(ctx, w.db, answers.Handling{Topic: "reviews", ID: "a", Handled: true}, "")
+	exclusion, err := suspects.Exclude(ctx, w.db, suspects.Exclusion{Topic: "reviews", ID: "b", Excluded: true}, "")
+	testenv.Check(t, errors.Join(err, handleErr, Apply(ctx, w.db)))
+
+	w.move("a", insighttest.Review{ID: "a2", Says: zip})
+	w.move("b", insighttest.Review{ID: "b2", Says: "Bad lid."})
+	w.correct("a2", zip, change, named(onZip, "", "", "quality")) // The upkeep has yet to move the first.
+	insighttest.Finish(t, w.version, edits.NewMover(w.db).Step, suspects.NewTrust(w.db).Step)
+	w.expect("a2|zip|Bad|opinion|positive|quality")
+	got := testenv.Lines(t, w.db, "SELECT review_id FROM standing_edits WHERE area = 'answers' UNION ALL "+
+		"SELECT id FROM sentence_corrections FINAL WHERE NOT undone")
+	if !slices.Equal(got, []string{"a2", "a2"}) {
+		t.Errorf("the handled and the corrected review are %q", got)
+	}
+
+	w.undo(exclusion.ID)
+	insighttest.Finish(t, w.version, suspects.NewTrust(w.db).Step)
+	_, err = ops.Eraser{DB: w.db, Active: w.version, Patience: time.Minute}.Erase(ctx, "reviews", []string{"a2"}, false)
+	testenv.Check(t, err)
+	w.expect("b2|lid|Bad|opinion|negative|")
+	if left := testenv.Lines(t, w.db, "SELECT area FROM edit_log WHERE area IN ('corrections', 'answers') "+
+		"UNION ALL SELECT id FROM sentence_corrections"); len(left) > 0 {
+		t.Errorf("erasing left %q", left)
+	}
+}
+
 func TestACorrectionThatDoesNotFitIsRefused(t *testing.T) {
 	long := strings.Repeat("very ", 20) + "odd."
 	w := newWorld(t, insighttest.Review{ID: "a", Says: zip + " " + long})
@@ -210,7 +275,7 @@ func TestTheQueueOffersEachKindOfDoubtUntilItIsChecked(t *testing.T) {
 		insighttest.Review{ID: "mute", Stars: 1, Status: schemas.Empty})
 	expect := func(want ...string) {
 		t.Helper()
-		queue, err := Queue(t.Context(), w.db, "", 10)
+		queue, err := Queue(t.Context(), w.db, 10)
 		testenv.Check(t, err)
 		var got []string
 		for _, d := range queue {

@@ -25,9 +25,31 @@ func pointsOf(s schemas.Sentence) []SentenceFinding {
 	return points
 }
 
+// aspectNames has the name that an aspect is counted under, by its words as the sentence spells them. The name depends
+// on the language of the whole review, so it cannot be worked out again from the sentence.
+type aspectNames map[string]string
+
+// namesIn returns the names that the model gave.
+func namesIn(s schemas.Sentence) aspectNames {
+	names := aspectNames{}
+	for _, f := range s.Findings() {
+		if f.HasAspect() {
+			names[f.Aspect.Text] = f.Aspect.Name
+		}
+	}
+	return names
+}
+
+// nameAspect gives a name to an aspect that a user has selected, unless it has one.
+func (s OpenSentence) nameAspect(aspect insight.Range) {
+	if spelt := string([]rune(s.Text)[aspect.Start:aspect.End]); spelt != "" && s.names[spelt] == "" {
+		s.names[spelt] = text.AspectName(spelt, text.LanguageWithin(s.Text, s.reviewLanguage))
+	}
+}
+
 // asSentence spells points out as findings, for a sentence that begins at some offset of its review.
 // A person has checked them, so they are certain.
-func asSentence(sentence string, points []SentenceFinding, start int) schemas.Sentence {
+func asSentence(sentence string, points []SentenceFinding, names aspectNames, start int) schemas.Sentence {
 	characters := []rune(sentence)
 	span := func(r insight.Range) schemas.Span {
 		return schemas.Span{Text: string(characters[r.Start:r.End]), Start: start + r.Start, End: start + r.End}
@@ -39,7 +61,7 @@ func asSentence(sentence string, points []SentenceFinding, start int) schemas.Se
 		}
 		if p.Aspect.End > 0 {
 			aspect := span(p.Aspect)
-			f.Aspect = schemas.Aspect{Span: aspect, Name: text.AspectName(aspect.Text, text.LanguageOf(sentence))}
+			f.Aspect = schemas.Aspect{Span: aspect, Name: names[aspect.Text]}
 		}
 		s.Add(f)
 	}

@@ -54,8 +54,8 @@ func (l *Labels) add(r OpenReview) {
 		}
 		start := utf8.RuneCountInString(label.Text)
 		label.Text += s.Text
-		label.Sentences = append(label.Sentences, asSentence(s.Text, s.Findings, start))
-		answer.Sentences = append(answer.Sentences, asSentence(s.Text, pointsOf(s.scored), start))
+		label.Sentences = append(label.Sentences, asSentence(s.Text, s.Findings, s.names, start))
+		answer.Sentences = append(answer.Sentences, asSentence(s.Text, pointsOf(s.scored), s.names, start))
 		if s.Changed {
 			l.changed++
 		}

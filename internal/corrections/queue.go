@@ -38,16 +38,16 @@ type Doubt struct {
 	Review    OpenReview `json:"review"`
 }
 
-// Queue returns reviews in which nothing has been checked yet, of one product or of all. The reasons take turns,
-// so that the labels do not all lean one way.
-func Queue(ctx context.Context, db *store.DB, product string, most int) ([]Doubt, error) {
+// Queue returns reviews in which nothing has been checked yet. The reasons take turns, so that the labels do
+// not all lean one way.
+func Queue(ctx context.Context, db *store.DB, most int) ([]Doubt, error) {
 	version, err := db.ActiveVersion(ctx)
 	if err != nil {
 		return nil, err
 	}
 	byReason := map[string][]record.ReviewKey{}
 	args := []any{
-		clickhouse.Named("version", version.ID), clickhouse.Named("product", product),
+		clickhouse.Named("version", version.ID),
 		clickhouse.Named("unsure", unsure), clickhouse.Named("latest", latestReviews), clickhouse.Named("each", most),
 	}
 	if err := db.Each(ctx, selectDoubtful, args, func(rows driver.Rows) error {

@@ -2,6 +2,7 @@ package corrections
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -32,6 +33,11 @@ type OpenSentence struct {
 	Changed  bool              `json:"changed" doc:"Its findings are not those that the user began with"`
 	LastEdit uuid.UUID         `json:"last_edit" doc:"The latest change to it that stands, if it is checked"`
 
+	// review is what an edit says of its review.
+	review         edits.Review
+	reviewLanguage string
+	// names has those of the model's aspects, and of any that users have added.
+	names aspectNames
 	// start is what the first user to check it began with, or else the model's findings.
 	start []SentenceFinding
 	// scored is the model's own answer.
@@ -40,7 +46,7 @@ type OpenSentence struct {
 
 // Open returns a review of the active version, with its corrections as of this moment.
 func Open(ctx context.Context, db *store.DB, review record.ReviewKey) (OpenReview, error) {
-	standing, err := edits.Standing(ctx, db, edits.Filter{Area: area, Topic: review.Topic, ReviewID: review.ID})
+	standing, err := edits.Standing(ctx, db, edits.Filter{Area: area, Review: review})
 	if err != nil {
 		return OpenReview{}, err
 	}
@@ -82,7 +88,7 @@ func openAll(
 }
 
 func opened(row record.Row, sentences map[sentenceKey]checked) OpenReview {
-	key, result := row.ReviewKey(), row.Result
+	key, result, review := row.ReviewKey(), row.Result, edits.ReviewOf(row)
 	r := OpenReview{Topic: key.Topic, ID: key.ID, Product: result.Product, Sentences: []OpenSentence{}}
 	if result.Rating != nil {
 		r.Stars = new(*result.Rating * 5 / result.Scale())
@@ -95,10 +101,11 @@ func opened(row record.Row, sentences map[sentenceKey]checked) OpenReview {
 		}
 		seen[text] = true
 		s := OpenSentence{Hash: hashOf(text), Text: text, Words: wordsOf(text), scored: scored, start: pointsOf(scored)}
-		s.Findings = s.start
+		s.review, s.reviewLanguage, s.Findings, s.names = review, result.Language, s.start, namesIn(scored)
 		if c, known := sentences[sentenceKey{key, s.Hash}]; known {
 			s.start, s.Findings, s.LastEdit = c.start, append([]SentenceFinding{}, c.points...), c.lastEdit
 			s.Checked, s.Changed = true, !slices.Equal(c.start, c.points)
+			maps.Copy(s.names, c.names)
 		}
 		r.Sentences = append(r.Sentences, s)
 	}

@@ -23,10 +23,9 @@ func (a api) corrections() {
 		})
 	route(a, "GET /api/corrections/queue", "The reviews that are most worth checking",
 		func(ctx context.Context, in *struct {
-			Product string `query:"product"`
-			Limit   int    `query:"limit" minimum:"1" maximum:"60" default:"6"`
+			Limit int `query:"limit" minimum:"1" maximum:"60" default:"6"`
 		}) ([]corrections.Doubt, error) {
-			return corrections.Queue(ctx, a.db, in.Product, in.Limit)
+			return corrections.Queue(ctx, a.db, in.Limit)
 		})
 	route(a, "GET /api/corrections/score", "How the active model does on the checked sentences",
 		func(ctx context.Context, _ *struct{}) (corrections.ModelScore, error) {

@@ -3,7 +3,9 @@ package edits
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -28,7 +30,7 @@ func Append(ctx context.Context, db *store.DB, e Edit, check func() error) (Edit
 		if err != nil {
 			return e, err
 		}
-		stored, err := Since(ctx, db, Filter{id: e.ID}, 0)
+		stored, err := entries(ctx, db, "", e.ID)
 		if err != nil {
 			return e, err
 		}
@@ -52,16 +54,6 @@ func Append(ctx context.Context, db *store.DB, e Edit, check func() error) (Edit
 
 // Undo takes an edit back, and returns it. An edit that is undone already stays so.
 func Undo(ctx context.Context, db *store.DB, id uuid.UUID, author string) (Edit, error) {
-	return turn(ctx, db, id, author, ActionUndo)
-}
-
-// Redo puts an undone edit back in its old place among the others, and returns it.
-func Redo(ctx context.Context, db *store.DB, id uuid.UUID, author string) (Edit, error) {
-	return turn(ctx, db, id, author, ActionRedo)
-}
-
-// turn appends an undo or a redo until the edit is as that action leaves it.
-func turn(ctx context.Context, db *store.DB, id uuid.UUID, author, action string) (Edit, error) {
 	if id == uuid.Nil {
 		return Edit{}, ErrUnknown
 	}
@@ -70,23 +62,22 @@ func turn(ctx context.Context, db *store.DB, id uuid.UUID, author, action string
 		if err != nil {
 			return Edit{}, err
 		}
-		entries, err := Since(ctx, db, Filter{id: id}, 0)
+		stored, err := entries(ctx, db, "", id)
 		if err != nil {
 			return Edit{}, err
 		}
-		if len(entries) == 0 || entries[0].refersToAnother() {
+		if len(stored) == 0 || stored[0].RefersTo != uuid.Nil {
 			return Edit{}, ErrUnknown
 		}
-		e, undone := entries[0], entries[len(entries)-1].Action == ActionUndo
-		if undone == (action == ActionUndo) {
+		e := stored[0]
+		if slices.ContainsFunc(stored, func(entry Edit) bool { return entry.Action == actionUndo }) {
 			return e, nil
 		}
 		if e.Lasting {
 			return e, Invalid("it cannot be undone")
 		}
 		err = offer(ctx, db, last+1, Edit{
-			ID: uuid.New(), Author: author, Area: e.Area, Action: action, Target: e.Target, Topic: e.Topic,
-			ReviewID: e.ReviewID, RefersTo: id,
+			ID: uuid.New(), Author: author, Area: e.Area, Action: actionUndo, Target: e.Target, RefersTo: id,
 		})
 		if err != nil {
 			return e, err
@@ -101,12 +92,24 @@ func KeepNumbering(ctx context.Context, db *store.DB) error {
 	return err
 }
 
-// offer inserts an entry, which is void if another with its number was committed first.
-func offer(ctx context.Context, db *store.DB, sequence uint64, e Edit) error {
-	err := db.Insert(ctx, insertEntry, [][]any{{
-		sequence, e.ID, e.Author, e.Area, e.Action, e.Target, e.Topic, e.ReviewID, e.Detail, e.Lasting, e.RefersTo,
-	}})
-	if err != nil {
+// offer inserts entries, numbered from first on. Each is void if another with its number was committed first.
+func offer(ctx context.Context, db *store.DB, first uint64, offered ...Edit) error {
+	rows := make([][]any, len(offered))
+	for i, e := range offered {
+		var reviews []byte
+		var only Review
+		if len(e.Reviews) > 0 {
+			reviews, _ = json.Marshal(e.Reviews) // They hold only strings and numbers.
+		}
+		if len(e.Reviews) == 1 {
+			only = e.Reviews[0]
+		}
+		rows[i] = []any{
+			first + uint64(i), e.ID, e.Author, e.Area, e.Action, e.Target, string(reviews), only.Topic, only.ID,
+			e.Detail, e.Lasting, e.RefersTo,
+		}
+	}
+	if err := db.Insert(ctx, insertEntry, rows); err != nil {
 		return fmt.Errorf("add to the log of edits: %w", err)
 	}
 	return nil

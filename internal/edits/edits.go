@@ -15,11 +15,11 @@ import (
 	"github.com/google/uuid"
 )
 
-// The actions that the log writes itself. Their entries have the area, the target and the review of the edit that
-// they refer to.
+// The actions that the log writes itself. Their entries have the area and the target of the edit that they refer to.
 const (
-	ActionUndo = "undo"
-	ActionRedo = "redo"
+	actionUndo = "undo"
+	// actionMove says which reviews an edit is about from now on. See [Mover].
+	actionMove = "move"
 )
 
 var (
@@ -53,13 +53,13 @@ type Edit struct {
 	// Area is what is edited, such as "themes", Action what is done, such as "rename", and Target the id of the
 	// thing that it is done to.
 	Area, Action, Target string
-	// Topic and ReviewID are set if the edit is about one review. Erasing that review removes the edit.
-	Topic, ReviewID string
+	// Reviews are those that the edit is about. If that is one, erasing it removes the edit.
+	Reviews []Review
 	// Detail is JSON. See [Edit.With] and [Edit.Decode].
 	Detail string
 	// Lasting marks an edit that cannot be undone.
 	Lasting bool
-	// RefersTo is the edit that an undo or a redo is about.
+	// RefersTo is the edit that an undo or a move is about.
 	RefersTo uuid.UUID
 }
 
@@ -80,5 +80,3 @@ func (e Edit) Decode(into any) error {
 	}
 	return nil
 }
-
-func (e Edit) refersToAnother() bool { return e.Action == ActionUndo || e.Action == ActionRedo }

@@ -18,17 +18,13 @@ var servers testenv.Servers
 
 func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
 
-// targets returns those of the edits that stand, and checks that the view has the same.
+// targets returns those of the edits that stand.
 func targets(t *testing.T, db *store.DB, area string) (got []string) {
 	t.Helper()
 	standing, err := Standing(t.Context(), db, Filter{Area: area})
 	testenv.Check(t, err)
 	for _, e := range standing {
 		got = append(got, e.Target)
-	}
-	inView := testenv.Lines(t, db, "SELECT target FROM standing_edits WHERE area = '"+area+"'")
-	if !slices.Equal(slices.Sorted(slices.Values(got)), inView) {
-		t.Errorf("Standing gives %q, and the view %q", got, inView)
 	}
 	return got
 }
@@ -69,7 +65,7 @@ func TestEditsMadeAtOnceAreAllKeptAndEachWasChecked(t *testing.T) {
 	}
 }
 
-func TestAnUndoTakesBackOneEditAndCanBeRepeatedOrRedone(t *testing.T) {
+func TestAnUndoTakesBackOneEditAndCanBeRepeated(t *testing.T) {
 	db, _ := servers.Migrated(t)
 	ctx, made := t.Context(), map[string]Edit{}
 	const odd = `it's \ @area ? $1 é`
@@ -85,22 +81,15 @@ func TestAnUndoTakesBackOneEditAndCanBeRepeatedOrRedone(t *testing.T) {
 	if got := targets(t, db, "things"); !slices.Equal(got, []string{odd, "c"}) {
 		t.Errorf("after the undo: %q", got)
 	}
-	later, err := Since(ctx, db, Filter{Area: "things"}, made["c"].Sequence)
-	if err != nil || len(later) != 1 || later[0].Action != ActionUndo || later[0].Target != "a" {
-		t.Errorf("since the last edit: %+v, %v", later, err)
-	}
-	_, err = Redo(ctx, db, made["a"].ID, "kim")
-	testenv.Check(t, err)
-	if got := targets(t, db, "things"); !slices.Equal(got, []string{"a", odd, "c"}) {
-		t.Errorf("after the redo: %q", got)
-	}
-
+	log, err := Entries(ctx, db, "things")
 	var detail []string
-	if one, err := Standing(ctx, db, Filter{Target: odd}); err != nil || len(one) != 1 ||
-		one[0].Decode(&detail) != nil || detail[0] != odd {
-		t.Errorf("by target: %+v, %v", one, err)
+	if err != nil || len(log) != 4 || log[3].RefersTo != made["a"].ID || log[1].Decode(&detail) != nil ||
+		detail[0] != odd {
+		t.Fatalf("the log has %+v, %v", log, err)
 	}
-	for id, want := range map[uuid.UUID]error{made["c"].ID: ErrInvalid, uuid.New(): ErrUnknown, uuid.Nil: ErrUnknown} {
+	for id, want := range map[uuid.UUID]error{
+		made["c"].ID: ErrInvalid, uuid.New(): ErrUnknown, uuid.Nil: ErrUnknown, log[3].ID: ErrUnknown,
+	} {
 		if _, err := Undo(ctx, db, id, ""); !errors.Is(err, want) {
 			t.Errorf("undoing %s: %v, want %v", id, err, want)
 		}

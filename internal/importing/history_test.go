@@ -192,9 +192,11 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 		"id,date,text\n1001,2026-02-01,Secret\n1002,2026-02-01,Kept",
 		export.Options{Source: "app"},
 	)
+	s.publish(s.db, "kiosk.csv", "text\nSecret of the kiosk", export.Options{})
+	mislabelled := s.publish(s.db, "kiosk.csv", "text\nSecret of the kiosk", export.Options{Source: "shop"})
 	s.work()
-	for _, id := range testenv.Lines(t, s.db, "SELECT id FROM review_rows FINAL WHERE deleted OR text = 'Secret'") {
-		note := edits.Edit{Area: "notes", Topic: s.topic.Topic(), ReviewID: id}
+	for _, id := range testenv.Lines(t, s.db, "SELECT id FROM review_rows FINAL WHERE deleted OR text LIKE 'Secret%'") {
+		note := edits.Edit{Area: "notes", Reviews: []edits.Review{{Topic: s.topic.Topic(), ID: id}}}
 		_, err := edits.Append(t.Context(), s.db, note.With("Secret"), nil)
 		testenv.Check(t, err)
 	}
@@ -203,12 +205,13 @@ func TestErasingClearsTheJournalAlsoOfIDsThatAnUndoOrAFileHasMoved(t *testing.T)
 	s.work()
 	s.version = active
 	s.undo(wrong)
+	s.undo(mislabelled)
 	s.applyUndos(nil)
 	testenv.Check(t, s.db.Exec(t.Context(), "OPTIMIZE TABLE review_rows FINAL"))
 	testenv.Check(t, s.db.Exec(t.Context(), "OPTIMIZE TABLE import_journal FINAL"))
 
 	ids := testenv.Lines(t, s.db, "SELECT id FROM reviews WHERE text LIKE 'Secret%'")
-	if len(ids) != 2 || !slices.Contains(ids, "1001") {
+	if len(ids) != 3 || !slices.Contains(ids, "1001") {
 		t.Fatalf("the reviews to erase are %q", ids)
 	}
 	eraser := ops.Eraser{DB: s.db, Active: active, Patience: 2 * time.Minute}

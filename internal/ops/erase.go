@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"opine/internal/edits"
 	"opine/internal/kafka"
 	"opine/internal/record"
 	"opine/internal/source"
@@ -40,6 +41,9 @@ type Erased struct {
 
 // Erase removes reviews, and bars their ids for good. Unless forced, it changes nothing if one id is unknown.
 func (e Eraser) Erase(ctx context.Context, topic string, ids []string, force bool) (Erased, error) {
+	if err := edits.NewMover(e.DB).Finish(ctx); err != nil {
+		return Erased{}, fmt.Errorf("find the reviews' edits: %w", err)
+	}
 	named := sortedOnce(ids)
 	stored, err := findRemains(ctx, e.DB, topic, named)
 	if err != nil {

@@ -26,7 +26,7 @@ type Exclusion struct {
 // Exclude adds an exclusion to the log. That of a group names the reviews that the group has now, so that what an
 // editor decided never changes by itself.
 func Exclude(ctx context.Context, db *store.DB, x Exclusion, author string) (edits.Edit, error) {
-	e := edits.Edit{Author: author, Area: Area, Action: "include", Target: x.Group, Topic: x.Topic, ReviewID: x.ID}
+	e := edits.Edit{Author: author, Area: Area, Action: "include", Target: x.Group}
 	if x.Excluded {
 		e.Action = "exclude"
 	}
@@ -36,11 +36,11 @@ func Exclude(ctx context.Context, db *store.DB, x Exclusion, author string) (edi
 	if x.Group == "" {
 		return edits.AppendAbout(ctx, db, e, record.ReviewKey{Topic: x.Topic, ID: x.ID})
 	}
-	var reviews [][2]string
+	var reviews []record.ReviewKey
 	args := []any{clickhouse.Named("group", x.Group)}
 	if err := db.Each(ctx, statement("select_members"), args, func(rows driver.Rows) error {
-		var review [2]string
-		err := rows.Scan(&review[0], &review[1])
+		var review record.ReviewKey
+		err := rows.Scan(&review.Topic, &review.ID)
 		reviews = append(reviews, review)
 		return err
 	}); err != nil {
@@ -49,5 +49,5 @@ func Exclude(ctx context.Context, db *store.DB, x Exclusion, author string) (edi
 	if len(reviews) == 0 {
 		return e, edits.Conflict("there is no such group of suspect reviews now. Load the page again")
 	}
-	return edits.Append(ctx, db, e.With(map[string]any{"reviews": reviews}), nil)
+	return edits.AppendAbout(ctx, db, e, reviews...)
 }

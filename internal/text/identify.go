@@ -147,12 +147,25 @@ func (l Languages) ofEach(s string, sentences []Span, review string) []string {
 		return languages
 	}
 	for i := range sentences {
-		sums := weigh(sample(s, sentences[i:i+1]))
-		if own := sums.best(l.tags); own != "" && (review == "" || sums.of(own)-sums.of(review) >= plainLead) {
-			languages[i] = own
-		}
+		languages[i] = weigh(sample(s, sentences[i:i+1])).within(review, l.tags)
 	}
 	return languages
+}
+
+// LanguageWithin returns the language of a sentence, in a review whose language has some tag or is not known.
+func LanguageWithin(sentence, review string) string {
+	if review != "" && !ReadByMultilingual(review) {
+		return review
+	}
+	return weigh(sample(sentence, []Span{{0, len(sentence)}})).within(review, lexiconLanguages[:])
+}
+
+// within returns the review's language, unless one of some others is far likelier.
+func (sums likelihoods) within(review string, among []string) string {
+	if own := sums.best(among); own != "" && (review == "" || sums.of(own)-sums.of(review) >= plainLead) {
+		return own
+	}
+	return review
 }
 
 // surelyReads reports whether s is in a language of the model's other than English, and not only in doubt.

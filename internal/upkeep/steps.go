@@ -10,6 +10,7 @@ import (
 	"opine/infer"
 	"opine/internal/answers"
 	"opine/internal/corrections"
+	"opine/internal/edits"
 	"opine/internal/insight/themes"
 	"opine/internal/insight/turning"
 	"opine/internal/kafka"
@@ -57,6 +58,7 @@ func steps(t Tools) []Step {
 		// A stored review is in the totals within ten seconds.
 		{Name: "figures", Do: figures.Step, Reads: Reviews | Basis, LongestRest: 4 * time.Second},
 		{Name: "undo", Do: undoer.Do, Reads: Edits | Reviews, Recounts: true, Close: undoer.Close},
+		{Name: "moves", Do: edits.NewMover(t.DB).Step, Reads: Reviews},
 		{Name: "corrections", Do: inOnePiece(corrections.Apply, t.DB), Reads: Edits, Recounts: true},
 		{Name: "themes", Do: inOnePiece(themes.CatchUp, t.DB), Reads: Edits, Recounts: true},
 		// A search reads months of a product's counts, so it waits for more than a few reviews to have arrived.

@@ -113,11 +113,7 @@ CREATE OR REPLACE VIEW excluded_reviews AS
 SELECT review.1 AS topic, review.2 AS review_id
 FROM
 (
-    SELECT
-        sequence, action,
-        arrayJoin(if(
-            review_id != '', [(toString(topic), review_id)],
-            JSONExtract(detail, 'reviews', 'Array(Tuple(String, String))'))) AS review
+    SELECT sequence, action, arrayJoin(JSONExtract(reviews, 'Array(Tuple(topic String, id String))')) AS review
     FROM standing_edits
     WHERE area = 'exclusions'
 )

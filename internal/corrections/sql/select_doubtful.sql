@@ -12,7 +12,6 @@ FROM
             '') AS reason
     FROM counted_figures
     WHERE version = @version AND status = 'scored' AND sentence_count > 0 AND suspect_group = ''
-        AND (@product = '' OR product = @product)
         AND (topic, id) NOT IN (SELECT topic, review_id FROM standing_edits WHERE area = 'corrections')
     ORDER BY filed_day DESC
     LIMIT @latest

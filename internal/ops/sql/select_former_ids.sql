@@ -12,7 +12,7 @@ WITH
         SELECT kafka_topic, kafka_partition, kafka_offset FROM import_journal FINAL
         WHERE version = @version AND topic = @topic AND has(@ids, owner)
     ),
-    -- The ids that an undo has emptied, and that those records once led to.
+    -- The ids that an undo has emptied, and that those records once led to, or that the reviews' edits have left.
     vacated AS
     (
         SELECT id FROM review_rows FINAL
@@ -20,6 +20,10 @@ WITH
         (
             SELECT id FROM import_journal
             WHERE version = @version AND topic = @topic AND (kafka_topic, kafka_partition, kafka_offset) GLOBAL IN own_records
+            UNION ALL
+            SELECT review_id FROM edit_log
+            WHERE if(empty(refers_to), id, refers_to) GLOBAL IN
+                (SELECT refers_to FROM edit_log WHERE topic = @topic AND has(@ids, review_id))
         )
     )
 SELECT id, toBool(max(has_text))
