@@ -132,16 +132,16 @@ func (w *Writer) winners(
 
 // erasures returns a row for each of some reviews that is erased, since a new version has none yet.
 //
-// An erased review no longer shows that another with its id is a different one. So a replay also gets a
+// An erased review does not always show that another with its id is a different one. So a replay also gets a
 // placeholder for each review of the active version that could be taken for an erased one.
 func (w *Writer) erasures(ctx context.Context, reviews []record.ReviewKey, rows []record.Row) ([]record.Row, error) {
-	erased, err := w.db.Erased(ctx, reviews)
-	if err != nil || len(erased) == 0 {
+	found, err := w.db.Erasures(ctx, reviews)
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	var found []record.Row
-	for review := range erased {
-		found = append(found, review.EmptyRow().Erasure())
+	erased := map[record.ReviewKey]bool{}
+	for _, row := range found {
+		erased[row.ReviewKey()] = true
 	}
 	var near []record.ReviewKey
 	for _, row := range rows {

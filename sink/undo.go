@@ -137,14 +137,11 @@ func (u *Undoer) recount(ctx context.Context, reviews []record.ReviewKey) error 
 			return err
 		}
 		// Erasing bars an id before it removes its entries, so a review whose entries are gone is among these.
-		erased, err := u.w.db.Erased(ctx, wanted)
+		erased, err := u.w.db.Erasures(ctx, wanted)
 		if err != nil {
 			return err
 		}
-		for review := range erased {
-			rows = append(rows, review.EmptyRow().Erasure())
-		}
-		journal.Add(rows, entries)
+		journal.Add(append(rows, erased...), entries)
 	}
 	// They are read again, or this could take back what another process has done for a later undo.
 	undos, err := u.w.db.Undos(ctx)

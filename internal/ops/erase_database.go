@@ -20,8 +20,6 @@ import (
 const queryBytes = 64 << 20
 
 var (
-	//go:embed sql/insert_erasures.sql
-	insertErasures string
 	//go:embed sql/insert_markers.sql
 	insertMarkers string
 	//go:embed sql/select_old_parts.sql
@@ -45,7 +43,7 @@ func (e Eraser) eraseStored(ctx context.Context, topic string, ids []string) err
 		clickhouse.Named("topic", topic), clickhouse.Named("ids", ids),
 		clickhouse.Named("undated", string(schemas.Undated)),
 	}
-	if err := e.DB.Exec(ctx, insertErasures, args...); err != nil {
+	if err := e.DB.Bar(ctx, e.Active, reviewKeys(topic, ids)); err != nil {
 		return err
 	}
 	// A worker may be about to insert one of the reviews, so erasing ends only when a later search finds nothing.

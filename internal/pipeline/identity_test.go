@@ -19,6 +19,8 @@ type step struct {
 	file    string
 	options export.Options
 	records []string
+	// wrong marks a file whose import is undone.
+	wrong bool
 }
 
 func file(content string) step { return step{file: content} }
@@ -428,5 +430,50 @@ func TestAnErasedReviewReturnsUnderNoOtherIDAndTakesNoOtherWithIt(t *testing.T) 
 	got := testenv.Lines(t, db, "SELECT text FROM current_rows WHERE version = 'replay'")
 	if want := strings.Fields("B C D F Great! Great!"); !slices.Equal(got, want) {
 		t.Errorf("a replay has %q, want %q", got, want)
+	}
+}
+
+func TestAnErasedIDIsBarredToAllButAReviewThatIsPlainlyAnother(t *testing.T) {
+	db, version := servers.Migrated(t)
+	l := &topicLog{name: "reviews", now: time.Date(2026, 6, 1, 9, 0, 0, 0, time.UTC)}
+	publish := func(steps ...step) {
+		before := len(l.records)
+		for _, s := range steps {
+			for _, r := range exported(t, s.file, s.options) {
+				l.add(r)
+			}
+		}
+		deliver(t, db, version, []*topicLog{l}, l.records[before:])
+	}
+	const twoTexts, long = "id,text,note\n75,Of one column,Of the other", "AbFvOqk7cXw2Lr9z"
+	publish(file(shopFile), file(strings.Replace(shopFile, ",B", ",B2", 1)), fileFrom("shop", twoTexts),
+		file(dated+"71,2026-01-05,G\n93,2026-01-06,H"),
+		fileFrom("shop", dated+"17,2026-01-05,J\n"+long+",2026-01-05,K"))
+	var erased []record.ReviewKey
+	for _, id := range strings.Fields("1001 1002 1003 17 71 75 93 forced " + long) {
+		erased = append(erased, record.ReviewKey{Topic: "reviews", ID: id})
+	}
+	for range 2 { // As with erase --again.
+		testenv.Check(t, db.Bar(t.Context(), version, erased))
+		testenv.Check(t, db.Exec(t.Context(),
+			"INSERT INTO review_rows (version, topic, id, kafka_topic, deleted, erased) "+
+				"SELECT ?, topic, id, topic, true, true FROM erasures", version.ID))
+	}
+
+	publish(
+		file(shopFile), fileFrom("shop", dated+"1001,2026-03-01,Edited"),
+		fileFrom("store", dated+"1002,2026-06-01,B\n"+long+",2026-06-01,Edited"),
+		fileFrom("app", dated+"17,2026-01-05,L"),
+		step{file: twoTexts, options: export.Options{
+			Source: "store", Columns: map[export.Role][]string{export.Text: {"note"}},
+		}},
+		file(dated+"71,2026-02-05,Perhaps edited\n93,2026-01-06,H"), fileFrom("app", dated+"93,2026-02-06,I"),
+		fileFrom("app", dated+"forced,2026-02-06,Unknown"), file(appFile))
+	deliver(t, db, store.Version{ID: "replay"}, []*topicLog{l}, l.records)
+	for _, id := range []string{version.ID, "replay"} {
+		got := testenv.Lines(t, db, "SELECT id, text FROM current_rows WHERE version = '"+id+"'")
+		if want := strings.Fields("1001@app|D 1002@app|E 1003@app|F 17@app|L 93@app|I"); !slices.Equal(got, want) {
+			t.Errorf("%s has %q, want %q", id, got, want)
+		}
 	}
 }

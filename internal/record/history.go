@@ -55,6 +55,9 @@ type History struct {
 	Journalled bool `json:"journalled,omitempty"`
 	// Void is set on a deleted row that takes the place of one whose import was undone. Its id is free.
 	Void bool `json:"void,omitempty"`
+
+	// Erased is all that is known of an erased review. It is kept with the erasure, and not in the row.
+	Erased Likeness `json:"-"`
 }
 
 // Words is a hash of what a customer can edit: the title, the text as it was sent, and the rating. It is never 0.

@@ -48,7 +48,7 @@ func (k *Known) idFor(r Row) string {
 		candidates = append(candidates, k.follow(r, id))
 	}
 	holder, taken := k.good(r, own)
-	if !holder.Erased { // An erased review matches anything, so it comes last.
+	if !holder.Erased { // An erased review matches nearly anything, so it comes last.
 		candidates = append(candidates, own)
 	}
 	for _, matches := range []func(string) bool{hasWords, hasSource, isSame} {
@@ -70,7 +70,7 @@ func (k *Known) idFor(r Row) string {
 			return id
 		}
 	}
-	if !taken || holder.Erased {
+	if !taken || holder.Erased && isSame(own) {
 		return own
 	}
 	for _, id := range r.namesakeIDs() {
@@ -103,7 +103,9 @@ func (k *Known) follow(r Row, id string) string {
 func (r Row) isAnother(h History, current Row) bool {
 	was := current.History
 	switch {
-	case current.Erased, h.File != 0 && h.File == was.File && h.Row == was.Row: // Only the flags have changed.
+	case current.Erased:
+		return r.isAnotherThanErased(h, was.Erased)
+	case h.File != 0 && h.File == was.File && h.Row == was.Row: // Only the flags have changed.
 		return false
 	case r.Origin.IDKind == AuthorID || r.Result.Deleted:
 		return differ(h.Source, was.Source)
@@ -120,6 +122,21 @@ func (r Row) isAnother(h History, current Row) bool {
 		return differ(h.Day, was.Day) && !was.had(h.Words) && !r.mayMoveDay(h, *was)
 	}
 	return false
+}
+
+// isAnotherThanErased asks for more than tells stored reviews apart, since an erased one must not come back: also a
+// short id, another source or product, and words that the erased review never had.
+func (r Row) isAnotherThanErased(h History, was Likeness) bool {
+	for _, earlier := range r.Origin.Misread {
+		h.Replaced = append(h.Replaced, earlier.Words)
+	}
+	sameLabels := strings.EqualFold(h.Source, was.Source) && strings.EqualFold(h.Product, was.Product)
+	if !IsShortID(r.Result.ID) || sameLabels || was.mayShareWords(h.likeness()) {
+		return false
+	}
+	return r.isAnother(h, Row{
+		History: &History{Source: was.Source, Product: was.Product, Day: was.Day, File: was.File, Row: was.Row},
+	})
 }
 
 // mayMoveDay reports whether anything says that a message and a stored state of another day are one review's.

@@ -1,5 +1,7 @@
 package record
 
+import "regexp"
+
 // OriginHeader is the Kafka header in which `opine publish` sends an [Origin], as JSON.
 const OriginHeader = "opine-origin"
 
@@ -17,6 +19,11 @@ const (
 	// A namesake on another site has it too.
 	AuthorID IDKind = "author"
 )
+
+var shortID = regexp.MustCompile(`^(.{1,7}|([A-Z]?[a-z]*|[A-Z]+)[-_# ]?0*\d{1,7})$`)
+
+// IsShortID reports whether many systems give an id out, such as 1001 or REV-000123, unlike a UUID or a store's id.
+func IsShortID(id string) bool { return shortID.MatchString(id) }
 
 // Origin is what is known of a message beside its fields. The zero value is a topic's message with an id.
 // Times are in milliseconds.

@@ -20,8 +20,6 @@ var (
 	selectOrders string
 	//go:embed sql/select_earlier.sql
 	selectEarlier string
-	//go:embed sql/select_erased.sql
-	selectErased string
 )
 
 // Orders returns the [record.Row.Order] of the winning row of each review that a version has, deleted or not.
@@ -48,17 +46,6 @@ func (db *DB) Earlier(
 		err := rows.Scan(&review.Topic, &review.ID, row.Order, &generation, &row.Columns, &row.Title, &row.Body)
 		row.Order = record.WithoutGeneration(row.Order, generation)
 		found[review] = row
-		return err
-	})
-}
-
-// Erased returns those of the reviews that are erased.
-func (db *DB) Erased(ctx context.Context, reviews []record.ReviewKey) (map[record.ReviewKey]bool, error) {
-	erased := map[record.ReviewKey]bool{}
-	return erased, db.eachReview(ctx, selectErased, "", reviews, func(rows driver.Rows) error {
-		var review record.ReviewKey
-		err := rows.Scan(&review.Topic, &review.ID)
-		erased[review] = true
 		return err
 	})
 }

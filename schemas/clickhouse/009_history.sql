@@ -7,3 +7,8 @@
 ALTER TABLE review_rows
     ADD COLUMN IF NOT EXISTS history String COMMENT 'JSON of record.History, with no text' CODEC(ZSTD),
     ADD COLUMN IF NOT EXISTS key_hash UInt64 COMMENT 'Of the record''s key, for a review without an id' CODEC(ZSTD);
+
+-- An erased id is barred, except to a review that is plainly another.
+-- cluster: shards erasures
+ALTER TABLE erasures
+    ADD COLUMN IF NOT EXISTS likeness String COMMENT 'JSON of record.Likeness, or empty if the review was not stored';

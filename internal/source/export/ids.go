@@ -1,7 +1,6 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -9,9 +8,6 @@ import (
 	"opine/internal/source/derive"
 	"opine/internal/source/field"
 )
-
-// shortID matches the ids that many systems give out, such as 1001 or REV-000123, and no UUID or store's id.
-var shortID = regexp.MustCompile(`^(.{1,7}|([A-Z]?[a-z]*|[A-Z]+)[-_# ]?0*\d{1,7})$`)
 
 // clues are what a row's id is derived from, besides its review.
 type clues struct {
@@ -74,7 +70,7 @@ func (f *File) identifyAsRead(ids *identifier, row *Row, c clues) {
 		row.Repeated, row.Origin.IDKind = n > 1, record.FileID
 		// In opine's own messages an id means an edit, unless they have no label at all.
 		own := (f.mapping.own || f.live != nil) && row.Source+row.Product != ""
-		if !c.TimeMoves && !own && f.options.IDPrefix == "" && shortID.MatchString(row.ID) {
+		if !c.TimeMoves && !own && f.options.IDPrefix == "" && record.IsShortID(row.ID) {
 			row.Origin.IDKind = record.ShortID
 		}
 		return

@@ -1,1 +1,1 @@
-SELECT topic, id FROM erasures WHERE (topic, id) IN (SELECT topic, id FROM wanted)
+SELECT topic, id, likeness FROM erasures WHERE (topic, id) IN (SELECT topic, id FROM wanted)

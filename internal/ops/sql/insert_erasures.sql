@@ -1,1 +1,0 @@
-INSERT INTO erasures (topic, id) SELECT @topic, arrayJoin(@ids)

@@ -1,0 +1,1 @@
+INSERT INTO erasures (topic, id, likeness)
