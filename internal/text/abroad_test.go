@@ -62,3 +62,24 @@ func TestAnAspectIsNamedInItsLanguageAndSoIsAThemesMember(t *testing.T) {
 		}
 	}
 }
+
+func TestAnElidedArticleIsNoPartOfAnAspectUnlessTheReviewIsEnglish(t *testing.T) {
+	for marked, want := range map[string]string{
+		"|L'hôtel| est sale.":                       "hôtel",
+		"Une chambre |d’hôtel| très sale.":          "hôtel",
+		"J'adore |l'application|.":                  "application",
+		"|L'app| super":                             "app", // Its language cannot be told.
+		"|L'hotel| ok":                              "hotel",
+		"La posizione |dell'albergo| è ottima.":     "albergo",
+		"Siamo stati bene |nell’appartamento|.":     "appartamento",
+		"Non tornerò mai più in |quest'albergo|.":   "albergo",
+		"|L'Oreal| is great, and I would buy more.": "l'oreal",
+		"We were served by |D'Angelo| all night.":   "d'angelo",
+	} {
+		aspect := strings.Split(marked, "|")[1]
+		language := Read("", strings.ReplaceAll(marked, "|", ""), allSeven(t)).Languages[0]
+		if got, member := AspectName(aspect, language), AspectName(aspect, ""); got != want || member != want {
+			t.Errorf("%q is named %q in %q, and %q as a member, want %q", marked, got, language, member, want)
+		}
+	}
+}

@@ -56,6 +56,9 @@ func (g grammar) withoutArticles(name string) string {
 // A name must be given back as it is, since users pick a theme's members from the names that they see. So of the
 // languages that come into question, one that changes nothing goes first.
 func languageOfName(name string) string {
+	if language := languageOfElision(name); language != "" {
+		return language
+	}
 	var candidates []string
 	for place, language := range lexiconLanguages {
 		votes := 0
@@ -86,6 +89,23 @@ func languageOfName(name string) string {
 		}
 	}
 	return candidates[0]
+}
+
+// languageOfElision returns the language in which a name starts with an elided article and a common word, or nothing.
+// So "l'app" is not English, although "app" is. "l'oreal" has no such word, and "d'angelo" is likelier a surname.
+func languageOfElision(name string) (language string) {
+	end := strings.Index(name, "'") + 1
+	article, words := name[:end], Words(name[end:])
+	if article == "d'" || len(words) == 0 {
+		return ""
+	}
+	found, most := loadLexicon().words[listed(name[end:][words[0].Start:words[0].End])], uint8(0)
+	for place, tag := range lexiconLanguages {
+		if grammars[tag].articles[article] && found[place] > most {
+			language, most = tag, found[place]
+		}
+	}
+	return language
 }
 
 // belongsTo reports whether a word is a language's, and not English. An article is not, for the sake of "las vegas".

@@ -29,13 +29,13 @@ var grammars = map[string]grammar{
 		openers: setOf(`Pero Muy Hay Nos Además También Lo Es Todo`),
 	},
 	"fr": {
-		articles: setOf(`le la les l' un une des du mon ma mes notre nos votre vos leur leurs ce cet cette ces`),
+		articles: setOf(`le la les l' d' un une des du mon ma mes notre nos votre vos leur leurs ce cet cette ces`),
 		links:    setOf(`de d du des à a au aux en pour avec sans sur dans par et ou`),
 		openers:  setOf(`Je Nous Il Ils Elle Mais Très Bref Merci Cela Ce`),
 	},
 	"it": {
 		articles: setOf(`il lo la l' i gli le un un' uno una mio mia miei mie nostro nostra nostri nostre questo questa
-			questi queste`),
+			questi queste quest' quell' d' dell' all' dall' nell' sull' coll'`),
 		links: setOf(`di d da del dell dello della dei degli delle dal dalla a al all allo alla ai agli alle in nel nell
 			nella con per su sul sulla e o`),
 		openers: setOf(`Ho Abbiamo Ma Non Molto Sono Grazie Purtroppo Tutto`),
