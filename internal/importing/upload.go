@@ -4,12 +4,9 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/transform"
 
 	"opine/internal/kafka"
 	"opine/internal/record"
@@ -87,8 +84,7 @@ func (u *Upload) read(r *Reading) {
 		} else {
 			a.preview.Reading, a.preview.RememberedFrom, err = remembered(ctx, u.of.db,
 				func(options table.Options) ([]string, error) { return u.header(ctx, options) })
-			if r := &a.preview.Reading; r.Encoding != "" && !strings.HasPrefix(strings.ToLower(r.Encoding), "utf-16") &&
-				u.isUTF8() {
+			if r := &a.preview.Reading; r.Encoding != "" && !u.needsEncoding(ctx) {
 				r.Encoding = "" // Only the last file had been through a spreadsheet.
 			}
 		}
@@ -101,14 +97,13 @@ func (u *Upload) read(r *Reading) {
 	})
 }
 
-func (u *Upload) isUTF8() bool {
+func (u *Upload) needsEncoding(ctx context.Context) bool {
 	content, err := os.Open(u.path)
 	if err != nil {
-		return false
+		return true
 	}
 	defer content.Close()
-	_, err = io.Copy(io.Discard, transform.NewReader(content, encoding.UTF8Validator))
-	return err == nil
+	return table.NeedsEncoding(ctx, u.Name, content)
 }
 
 func (u *Upload) header(ctx context.Context, options table.Options) ([]string, error) {

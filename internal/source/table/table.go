@@ -192,6 +192,21 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 	}
 }
 
+// NeedsEncoding reports whether some of a file cannot be read unless its encoding is named.
+func NeedsEncoding(ctx context.Context, name string, file io.Reader) bool {
+	t, err := Open(ctx, name, file, Options{})
+	if err != nil {
+		return true
+	}
+	defer t.Close()
+	for row, err := range t.Rows() {
+		if err != nil || errors.Is(row.Err, ErrEncoding) {
+			return true
+		}
+	}
+	return false
+}
+
 // Close removes the temporary files.
 func (t *Table) Close() error {
 	var errs []error

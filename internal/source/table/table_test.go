@@ -243,3 +243,17 @@ func TestAPipeLeavesNoFileBehindAndReadingCanBeInterrupted(t *testing.T) {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
 }
+
+func TestOnlyTextThatIsNotUTF8AndHasNoMarkNeedsItsEncodingNamed(t *testing.T) {
+	const content = "id,text\n1,Fine\n2,Café leaks\n"
+	windows, _ := charmap.Windows1252.NewEncoder().String(content)
+	marked, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
+	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("id,text\n1,Fine\n")
+	for file, want := range map[string]bool{
+		content: false, gzipOf(t, content): false, marked: false, windows: true, gzipOf(t, windows): true, unmarked: true,
+	} {
+		if got := NeedsEncoding(t.Context(), "a.csv", strings.NewReader(file)); got != want {
+			t.Errorf("%q: %v", file, got)
+		}
+	}
+}
