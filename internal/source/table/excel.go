@@ -41,6 +41,9 @@ func (t *Table) openExcel(ctx context.Context, c content, options Options) error
 			best = s
 		}
 	}
+	if best.fault != nil { // Another sheet may well have such a header, over its totals.
+		return fmt.Errorf("sheet %q: %w", best.name, best.fault)
+	}
 	for _, s := range sheets {
 		if s.name == best.name {
 			continue

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,10 @@ const headRows = 60
 // layout is where a sheet's or a CSV file's header is.
 type layout struct {
 	header, labels []string
+	// second is a row under the header that only describes the columns again. It is passed over.
+	second Row
+	// fault is set if no one row names the columns.
+	fault error
 	// line is the header's, or 0 if the file has none. Rows start after lastLine.
 	line, lastLine int
 	raw            []byte
@@ -70,6 +75,8 @@ func findLayout(rows []Row, names func(string) Familiarity) layout {
 	if extra := surveyRows(l.header, rows[at+1:]); extra > 0 {
 		l.labels = trimmed(rows[at+1].Cells)
 		at += extra
+	} else if l.takeTwoRows(rows, at, names) {
+		at++
 	}
 	l.lastLine, l.below = rows[at].Line+bytes.Count(rows[at].Raw, []byte("\n")), rows[at+1:]
 	return l
@@ -130,7 +137,10 @@ func (l layout) apply(t *Table) error {
 		return fmt.Errorf("line %d: %w", l.line, ErrEncoding)
 	}
 	t.Header, t.Labels, t.Headless = l.header, l.labels, l.line == 0
-	if l.line > 1 {
+	if l.second.Cells != nil {
+		t.Description += fmt.Sprintf(", header on lines %d to %d", l.line, l.lastLine)
+		t.Former = cmp.Or(t.Former, t.startingWith(l.second))
+	} else if l.line > 1 {
 		t.Description += fmt.Sprintf(", header on line %d", l.line)
 	}
 	return nil
@@ -138,9 +148,10 @@ func (l layout) apply(t *Table) error {
 
 // holdsRow reports whether cells are neither blank nor the header again, as in files joined by cat.
 func (l layout) holdsRow(cells []string) bool {
-	repeated := l.line > 0 && len(cells) > 1 && slices.EqualFunc(cells, l.header, func(cell, name string) bool {
-		return nameIn(cell) == name
-	})
+	repeats := func(names []string) bool {
+		return slices.EqualFunc(cells, names, func(cell, name string) bool { return nameIn(cell) == nameIn(name) })
+	}
+	repeated := l.line > 0 && len(cells) > 1 && (repeats(l.header) || repeats(l.second.Cells))
 	return !repeated && slices.ContainsFunc(cells, notBlank)
 }
 

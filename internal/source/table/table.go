@@ -71,7 +71,7 @@ type Table struct {
 	Others []*Table
 	// Former is the file as release 0.1.0 read it, or nil if that is the same. It took the list of rows by its name,
 	// and of a list within a row only the first item. Of a parent it took only the fields before the rows. Unknown
-	// names with a space after each comma it took for plain text.
+	// names with a space after each comma it took for plain text, and a header's second row for a review.
 	Former *Table
 
 	scan    func(yield func(Row) bool) error

@@ -250,7 +250,8 @@ func TestOnlyTextThatIsNotUTF8AndHasNoMarkNeedsItsEncodingNamed(t *testing.T) {
 	marked, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
 	unmarked, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("id,text\n1,Fine\n")
 	for file, want := range map[string]bool{
-		content: false, gzipOf(t, content): false, marked: false, windows: true, gzipOf(t, windows): true, unmarked: true,
+		content: false, gzipOf(t, content): false, marked: false,
+		windows: true, gzipOf(t, windows): true, unmarked: true,
 	} {
 		if got := NeedsEncoding(t.Context(), "a.csv", strings.NewReader(file)); got != want {
 			t.Errorf("%q: %v", file, got)

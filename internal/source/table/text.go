@@ -99,7 +99,7 @@ func (t *Table) openText(text content, head []byte, options Options, expectCSV b
 		})
 		return cmp.Or(err, runsOn)
 	}
-	return l.apply(t)
+	return cmp.Or(l.apply(t), l.fault)
 }
 
 func (t *Table) openLines(text content) {
