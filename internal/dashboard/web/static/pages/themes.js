@@ -22,7 +22,7 @@ const SUGGESTED = 6;
 
 export function Themes() {
   const { state, version } = useContext(Shared);
-  const { answer, outcome, dismiss, save, edit, undo } = useThemes();
+  const { answer, outcome, save, edit, undo } = useThemes();
   const loose = useRequest("themes/suggestions", { version }, answer.data?.revision);
   const [asking, ask] = useState(/** @type {Asking} */ ({}));
   const themes = answer.data?.themes ?? [];
@@ -57,14 +57,7 @@ export function Themes() {
       Pages by theme are slower until the change has been applied to all reviews.
     </p>
     ${!state.categories && html`<${NoCategories} />`}
-    <div class="outcome" role="status">
-      ${(outcome.error || outcome.done) && html`
-        <p class=${outcome.error ? "notice error" : "notice"}>
-          <bdi>${outcome.error ?? outcome.done}</bdi>
-          ${outcome.edit && html`<button onClick=${once(() => undo(outcome.edit ?? ""))}>Undo</button>`}
-          <button class="plain" aria-label="Dismiss" onClick=${dismiss}>×</button>
-        </p>`}
-    </div>
+    ${outcome}
     <div class="beside">
       ${panel({
         id: "themes", title: "Your themes", answer,

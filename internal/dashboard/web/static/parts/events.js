@@ -4,6 +4,7 @@ import { day } from "../format.js";
 import { html, useContext, useEffect, useState } from "../libraries.js";
 import { changed, param, params, to } from "../route.js";
 import { user } from "../user.js";
+import { outcomeNotice } from "./outcome.js";
 import { nothing, panel } from "./panel.js";
 
 /** @typedef {Schemas["Event"]} Marked */
@@ -26,23 +27,17 @@ export function useEvents() {
 
 /** A way to change events, and the notice that tells how it went and offers to undo it. @returns {[Save, Children]} */
 export function useSaving() {
-  const [outcome, setOutcome] = useState(/** @type {{done?: string, edit?: string, error?: string}} */ ({}));
+  const [last, setLast] = useState(/** @type {import("./outcome.js").Told} */ ({}));
   /** @type {Save} */
   const save = async (method, path, body, done) => {
-    const result = await send(method, path, /** @type {object} */ (body)).then(({ edit }) => ({ done, edit: path === "edits/undo" ? undefined : edit }), (error) => ({ error: error.message }));
-    setOutcome(result);
+    const told = await send(method, path, /** @type {object} */ (body)).then(
+      ({ edit }) => ({ text: done, undo: path === "edits/undo" ? undefined : () => save("POST", "edits/undo", { edit }, "Undone.") }),
+      (error) => ({ text: error.message, failed: true }));
+    setLast(told);
     dispatchEvent(new Event(CHANGED));
-    return !("error" in result);
+    return !("failed" in told);
   };
-  const { done, edit, error } = outcome;
-  return [save, html`
-    <div class="outcome" role="status">
-      ${(done || error) && html`
-        <p class=${error ? "notice error" : "notice"}>
-          ${error ?? done}${edit && html`<button onClick=${() => save("POST", "edits/undo", { edit }, "Undone.")}>Undo</button>`}
-          <button class="plain" aria-label="Close" onClick=${() => setOutcome({})}>×</button>
-        </p>`}
-    </div>`];
+  return [save, outcomeNotice(last, () => setLast({}))];
 }
 
 /** The address that compares the time before a day with the time from it on. @param {{day: string, product: string}} at @param {Params} more */

@@ -3,6 +3,7 @@ import { send, Shared, useRequest } from "../api.js";
 import { categoryLabel } from "../categories.js";
 import { html, useContext, useRef, useState } from "../libraries.js";
 import { Dialog, once } from "../parts/dialog.js";
+import { outcomeNotice } from "../parts/outcome.js";
 import { submitted } from "../parts/panel.js";
 
 /**
@@ -13,7 +14,7 @@ import { submitted } from "../parts/panel.js";
 /** @returns {Edits} */
 export function useProblemEdits() {
   const [made, setMade] = useState(0);
-  const [last, setLast] = useState(/** @type {{text?: string, edit?: string, failed?: boolean}} */ ({}));
+  const [last, setLast] = useState(/** @type {import("../parts/outcome.js").Told} */ ({}));
   const busy = useRef(false);
   /** @type {(path: string, body: object, done: string) => Promise<string | undefined>} */
   const post = async (path, body, done) => {
@@ -21,7 +22,7 @@ export function useProblemEdits() {
     busy.current = true;
     try {
       const { edit } = await send("POST", path, body);
-      setLast({ text: done, edit: path === "edits/undo" ? undefined : edit });
+      setLast({ text: done, undo: path === "edits/undo" ? undefined : () => post("edits/undo", { edit }, "Undone.") });
       setMade((n) => n + 1);
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
@@ -31,15 +32,7 @@ export function useProblemEdits() {
       busy.current = false;
     }
   };
-  const outcome = html`
-    <div class="outcome" role="status">
-      ${last.text && html`
-        <p class=${last.failed ? "notice error" : "notice"}>
-          <bdi>${last.text}</bdi>
-          ${last.edit && html`<button onClick=${once(() => post("edits/undo", { edit: last.edit }, "Undone."))}>Undo</button>`}
-          <button class="plain" aria-label="Dismiss" onClick=${() => setLast({})}>×</button>
-        </p>`}
-    </div>`;
+  const outcome = outcomeNotice(last, () => setLast({}));
   return { apply: (operation, done) => post("problems/edits", operation, done), made, outcome };
 }
 

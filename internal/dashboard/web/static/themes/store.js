@@ -1,5 +1,6 @@
 import { send, Shared, useRequest } from "../api.js";
 import { useContext, useRef, useState } from "../libraries.js";
+import { outcomeNotice } from "../parts/outcome.js";
 
 /** @typedef {Required<Schemas["Theme"]>} Theme */
 /** @typedef {{revision: number, themes: Theme[], hidden: string[]}} ThemeSet */
@@ -17,10 +18,13 @@ export function useThemes() {
   };
   keep(answer.data);
 
-  const [outcome, setOutcome] = useState(/** @type {Result & {done?: string}} */ ({}));
-  const inTurn = (/** @type {() => Promise<Result>} */ act, /** @type {string} */ done) => (kept.queue = kept.queue.then(async () => {
+  const [last, setLast] = useState(/** @type {import("../parts/outcome.js").Told} */ ({}));
+  /** @type {(act: () => Promise<Result>, done: string) => Promise<Result>} */
+  const inTurn = (act, done) => (kept.queue = kept.queue.then(async () => {
+    /** @type {Result} */
     const result = await act().catch((error) => ({ error: error.message }));
-    setOutcome({ ...result, done });
+    const { edit: made, error } = result;
+    setLast({ text: error ?? done, failed: Boolean(error), undo: made ? () => undo(made) : undefined });
     poll();
     return result;
   }));
@@ -36,5 +40,5 @@ export function useThemes() {
     setUndos((n) => n + 1);
     return {};
   }, "Undone.");
-  return { answer: { ...answer, data: kept.set }, outcome, dismiss: () => setOutcome({}), save, edit, undo };
+  return { answer: { ...answer, data: kept.set }, outcome: outcomeNotice(last, () => setLast({})), save, edit, undo };
 }

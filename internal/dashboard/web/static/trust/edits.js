@@ -1,9 +1,9 @@
 // Excluding reviews and marking them as handled. A review's card can be on any page, so the last change is kept here.
 import { send } from "../api.js";
-import { html, useEffect, useState } from "../libraries.js";
-import { once } from "../parts/dialog.js";
+import { useEffect, useState } from "../libraries.js";
+import { outcomeNotice } from "../parts/outcome.js";
 
-/** @type {{text?: string, undo?: () => void, failed?: boolean}} */
+/** @type {import("../parts/outcome.js").Told} */
 let last = {};
 let [made, busy] = [0, false];
 const changes = new EventTarget();
@@ -48,13 +48,5 @@ export function useEdits() {
 export function Outcome() {
   useEdits();
   useEffect(() => () => tell({}), []);
-  return html`
-    <div class="outcome" role="status">
-      ${last.text && html`
-        <p class=${last.failed ? "notice error" : "notice"}>
-          ${last.text}
-          ${last.undo && html`<button onClick=${once(last.undo)}>Undo</button>`}
-          <button class="plain" aria-label="Dismiss" onClick=${() => tell({})}>×</button>
-        </p>`}
-    </div>`;
+  return outcomeNotice(last, () => tell({}));
 }
