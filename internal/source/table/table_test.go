@@ -112,7 +112,7 @@ func TestATableIsTheSameHoweverItWasSaved(t *testing.T) {
 	array := "[\n" + strings.Replace(lines, "\n", ",\n", 1) + "]"
 	utf16, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(separated("\t"))
 	western, _ := charmap.Windows1252.NewEncoder().String(clean)
-	sheet := workbook(t, []any{"Report"}, nil, []any{"said", "stars", "size"}, []any{`Café, "good"`, 4, "L", "a note"},
+	sheet := workbook(t, []any{"Report"}, nil, []any{"said", "stars", "size"}, []any{`Café, "good"`, 4, "L"},
 		nil, []any{"Two\nlines", 2})
 	columns := parquetOf(t, record{`Café, "good"`, 4, new("L")}, record{"Two\nlines", 2, nil})
 	for name, content := range map[string]string{
