@@ -126,8 +126,11 @@ def _parser() -> ArgumentParser:
 
     c = command("bench", commands.bench, "measure opine beside pipelines in Python", opine)
     c.add_argument("--model", type=Path, required=True, help="a bundle")
-    c.add_argument("--reviews", type=int, default=1000, help="how many (default: %(default)s)")
-    c.add_argument("--seconds", type=float, default=15, help="as for `opine bench`")
+    c.add_argument("--reviews", type=int, default=500, help="how many (default: %(default)s)")
+    c.add_argument("--seconds", type=float, default=10, help="as for `opine bench`")
+    c.add_argument("--rounds", type=int, default=3, help="of each close comparison (default: 3)")
+    c.add_argument("--backlog", type=int, default=15000, help="reviews for feed (default: 15000)")
+    c.add_argument("--release", metavar="PROGRAM", help="an earlier opine, to compare feed with")
     c.add_argument("file", type=Path, help="reviews, as `opine publish` reads them")
     return parser
 

@@ -131,14 +131,16 @@ def parity(args: Namespace) -> None:
 
 
 def bench(args: Namespace) -> None:
-    if args.reviews < 1:
-        raise ValueError("--reviews must be at least 1")
+    if min(args.reviews, args.rounds, args.backlog) < 1:
+        raise ValueError("--reviews, --rounds and --backlog must be at least 1")
     try:
-        from .peers.compare import compare
+        from .peers.compare import Plan, compare
     except ModuleNotFoundError as error:
         raise ValueError(f"{error}\nTry: pip install './train[peers]'") from error
     opine, bundle = Opine.find(args.opine), Bundle.open(args.model)
-    print(json.dumps(compare(opine, bundle, args.file, args.reviews, args.seconds), indent=1))
+    release = Opine.find(args.release) if args.release else None
+    plan = Plan(args.reviews, args.seconds, args.rounds, args.backlog)
+    print(json.dumps(compare(opine, release, bundle, args.file, plan), indent=1))
 
 
 def _print_scores(manifest: dict[str, Any], out: Path) -> None:

@@ -1,7 +1,7 @@
 """Runs a network over sentences and decodes its rectangles. infer/decode.go is the twin."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -21,7 +21,7 @@ FLOOR = 0.05
 POOLED_FLOOR = 0.01
 """Rectangles less sure than this add nothing to a pool."""
 
-_LONGEST_PHRASE = 16
+LONGEST_PHRASE = 16
 """In words and punctuation marks. Labels have at most eight words, so more is a run-on."""
 
 
@@ -41,18 +41,9 @@ class Predictor:
         Filtering them by a higher threshold gives what that would, but for some overall opinions.
         SemEval's convention asks for exact boundaries, so its rectangles are not pooled.
         """
-        pooling, argmax = None if semeval else self.pooling, self.encoder.sizes.argmax
-        found: list[list[Finding]] = [[] for _ in texts]
-        floor = POOLED_FLOOR if pooling else threshold
-        for owner, finding, classes in self.rectangles(texts, floor, semeval):
-            if not argmax or max(classes) > classes[INVALID]:
-                found[owner].append(finding)
-        if not pooling:
-            return [surest(findings, overlapping=argmax) for findings in found]
-        # What two windows both found must count once.
-        pooled = (pooling.pool(surest(each, overlapping=True)) for each in found)
-        kept = ([f for f in findings if f.confidence >= threshold] for findings in pooled)
-        return [sorted(findings, key=lambda f: -f.confidence) for findings in kept]
+        pooling = None if semeval else self.pooling
+        rectangles = self.rectangles(texts, POOLED_FLOOR if pooling else threshold, semeval)
+        return choose(rectangles, len(texts), threshold, pooling, self.encoder.sizes.argmax)
 
     def answer(self, labelled: Sequence[Sentence], threshold: float = FLOOR) -> list[list[Finding]]:
         """Predict in the convention of the labels, which all share one."""
@@ -70,13 +61,41 @@ class Predictor:
                 out = self.network(Inputs.pad([windows[i] for i in batch], encoder, self.device))
             sure = 1 - out.values[..., INVALID] > floor
             if out.names is not None:
-                sure &= out.boxes[..., 3] - out.boxes[..., 1] < _LONGEST_PHRASE
+                sure &= out.boxes[..., 3] - out.boxes[..., 1] < LONGEST_PHRASE
             rows, boxes = sure.nonzero()[:, 0].tolist(), out.boxes[sure].tolist()
             names = [None] * len(rows) if out.names is None else out.names[sure].tolist()
             for i, values in enumerate(out.values[sure].tolist()):
                 owner, window = owned[batch[rows[i]]]
-                if finding := _finding(window, boxes[i], values):
-                    yield owner, _named(finding, names[i], semeval), values
+                if finding := read_rectangle(window, boxes[i], values, names[i], semeval):
+                    yield owner, finding, values
+
+
+def choose(
+    rectangles: Iterable[tuple[int, Finding, list[float]]],
+    texts: int,
+    threshold: float,
+    pooling: Pooling | None,
+    argmax: bool,
+) -> list[list[Finding]]:
+    """Return the findings of each of some texts, from what Predictor.rectangles yields."""
+    found: list[list[Finding]] = [[] for _ in range(texts)]
+    for owner, finding, classes in rectangles:
+        if not argmax or max(classes) > classes[INVALID]:
+            found[owner].append(finding)
+    if not pooling:
+        return [surest(findings, overlapping=argmax) for findings in found]
+    # What two windows both found must count once.
+    pooled = (pooling.pool(surest(each, overlapping=True)) for each in found)
+    kept = ([f for f in findings if f.confidence >= threshold] for findings in pooled)
+    return [sorted(findings, key=lambda f: -f.confidence) for findings in kept]
+
+
+def read_rectangle(
+    window: Window, box: list[int], classes: list[float], names: list[int] | None, semeval: bool
+) -> Finding | None:
+    """Return the finding that one rectangle of a window's table stands for, if any."""
+    finding = _finding(window, box, classes)
+    return finding and _named(finding, names, semeval)
 
 
 def _finding(window: Window, box: list[int], classes: list[float]) -> Finding | None:

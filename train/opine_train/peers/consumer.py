@@ -4,21 +4,22 @@ import json
 import re
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import clickhouse_connect
-from clickhouse_connect.driver import Client
-from confluent_kafka import Consumer, Producer
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient
 from confluent_kafka.cimpl import NewTopic
 
 from ..bundles.bundle import Bundle
+from ..data.labels import Finding
 from ..network.predict import Predictor
 
 BATCH = 32
+PARTITIONS = 12
 _POLL = 500
 """Reviews in one round, which is also as far as sorting by length can look."""
 _TABLE = """CREATE TABLE {}.findings (review String, sentence UInt32, aspect String, opinion String,
@@ -30,6 +31,8 @@ class Lap:
     reviews: float
     seconds: float
     cpu_seconds: float
+    graph_cpu_seconds: float = 0.0
+    """The part of those that ONNX Runtime took, where that was measured."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def sentences_of(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Peer:
-    predict: Predictor
+    predict: Callable[[Sequence[str], float], list[list[Finding]]]
     threshold: float
     by_length: bool
 
@@ -68,42 +71,63 @@ class Peer:
         return rows
 
     def run(self, servers: Servers, reviews: Sequence[dict[str, Any]]) -> Lap:
-        """Time a backlog from the first record fetched to the last one stored and committed."""
-        with _scratch(servers, reviews) as (consumer, database, name):
+        """Time a backlog of some reviews, in this process."""
+        with backlog(servers, reviews) as name:
+            return self.consume(servers, name, range(PARTITIONS))
+
+    def consume(
+        self,
+        servers: Servers,
+        name: str,
+        partitions: Sequence[int],
+        ready: Callable[[], object] = lambda: None,
+    ) -> Lap:
+        """Time some partitions, from the first record fetched to the last stored and committed.
+
+        ready is called once it is connected.
+        """
+        database = clickhouse_connect.get_client(dsn=servers.clickhouse_http)
+        settings = {"group.id": name, "enable.auto.commit": False}
+        consumer = Consumer({"bootstrap.servers": servers.brokers, **settings})
+        try:
+            own = [TopicPartition(name, partition, OFFSET_BEGINNING) for partition in partitions]
+            count = sum(consumer.get_watermark_offsets(partition)[1] for partition in own)
+            ready()
+            consumer.assign(own)
             done, began = 0, None
-            while done < len(reviews):
-                if not (messages := consumer.consume(min(_POLL, len(reviews) - done), 10)):
+            while done < count:
+                if not (messages := consumer.consume(min(_POLL, count - done), 10)):
                     continue
                 began = began or (time.monotonic(), time.process_time())
+                if error := next((m.error() for m in messages if m.error()), None):
+                    raise KafkaException(error)
                 rows = self.rows([json.loads(m.value() or b"") for m in messages])
                 database.insert("findings", rows, database=name)
                 consumer.commit(asynchronous=False)
                 done += len(messages)
-            assert began
+            if not began:
+                return Lap(0, 0, 0)
             return Lap(done, time.monotonic() - began[0], time.process_time() - began[1])
+        finally:
+            consumer.close()
 
 
 @contextmanager
-def _scratch(
-    servers: Servers, reviews: Sequence[dict[str, Any]]
-) -> Iterator[tuple[Consumer, Client, str]]:
+def backlog(servers: Servers, reviews: Sequence[dict[str, Any]]) -> Iterator[str]:
+    """Give the name of a scratch topic that holds the reviews, and of a database for findings."""
     name, kafka = f"opine_peer_{uuid.uuid4().hex[:8]}", {"bootstrap.servers": servers.brokers}
     admin = AdminClient({**kafka})
     database = clickhouse_connect.get_client(dsn=servers.clickhouse_http)
-    admin.create_topics([NewTopic(name, 12, 1)])[name].result()
-    consumer = Consumer(
-        {**kafka, "group.id": name, "auto.offset.reset": "earliest", "enable.auto.commit": False}
-    )
+    admin.create_topics([NewTopic(name, PARTITIONS, 1)])[name].result()
     try:
         database.command(f"CREATE DATABASE {name}")
         database.command(_TABLE.format(name))
         producer = Producer({**kafka})
-        for review in reviews:
-            producer.produce(name, json.dumps(review), review["id"])
+        # Dealt out by length, so that no process gets more text than another.
+        for i, review in enumerate(sorted(reviews, key=lambda r: len(r["text"]))):
+            producer.produce(name, json.dumps(review), review["id"], partition=i % PARTITIONS)
         producer.flush()
-        consumer.subscribe([name])
-        yield consumer, database, name
+        yield name
     finally:
-        consumer.close()
         database.command(f"DROP DATABASE IF EXISTS {name} SYNC")
         admin.delete_topics([name])[name].result()
