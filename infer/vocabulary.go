@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"opine/internal/text"
 )
 
 // longestPlainWord is in bytes. Longer ones are left to the library.
@@ -75,21 +77,21 @@ func lowerInto(room []byte, word string) []byte {
 const continuation = "##"
 
 // wordPieces is BERT's vocabulary. Each punctuation mark is a word, and a word is cut into the longest pieces first.
-type wordPieces struct{ first, later map[string]uint32 }
+type wordPieces struct{ first, later text.WordMap[uint32] }
 
-func readWordPieces(list gjson.Result) wordPieces {
-	v := wordPieces{map[string]uint32{}, map[string]uint32{}}
+func readWordPieces(list gjson.Result) *wordPieces {
+	v := &wordPieces{}
 	for piece, id := range list.ForEach {
 		if rest, continues := strings.CutPrefix(piece.Str, continuation); continues {
-			v.later[rest] = uint32(id.Num)
+			v.later.Set(rest, uint32(id.Num))
 		} else {
-			v.first[piece.Str] = uint32(id.Num)
+			v.first.Set(piece.Str, uint32(id.Num))
 		}
 	}
 	return v
 }
 
-func (v wordPieces) append(tokens []token, word string, offset int) ([]token, bool) {
+func (v *wordPieces) append(tokens []token, word string, offset int) ([]token, bool) {
 	var room [longestPlainWord]byte
 	lower := lowerInto(room[:0], word)
 	alphanumeric := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
@@ -98,10 +100,10 @@ func (v wordPieces) append(tokens []token, word string, offset int) ([]token, bo
 		for alphanumeric(lower[at]) && runEnd < len(lower) && alphanumeric(lower[runEnd]) {
 			runEnd++
 		}
-		for pieces, end := v.first, runEnd; at < runEnd; {
-			if id, found := pieces[string(lower[at:end])]; found {
+		for pieces, end := &v.first, runEnd; at < runEnd; {
+			if id, found := pieces.Get(string(lower[at:end])); found {
 				tokens = append(tokens, token{id, int32(offset + at)})
-				pieces, at, end = v.later, end, runEnd
+				pieces, at, end = &v.later, end, runEnd
 			} else if end--; end == at {
 				return nil, false
 			}

@@ -26,7 +26,7 @@ type clue struct{ foreign, sure bool }
 
 // clues are the words, endings and letters that speak for a model's languages or against them.
 type clues struct {
-	words, endings map[string]clue
+	words, endings WordMap[clue]
 	// lastTwo marks the last two bytes of each ending, which saves looking for one in most words.
 	lastTwo        *[256][256]bool
 	scripts        []*unicode.RangeTable // Those of the model's languages, besides Latin.
@@ -39,7 +39,7 @@ type clues struct {
 
 func readClues(codes []string, scripts []*unicode.RangeTable) clues {
 	c := clues{
-		words: map[string]clue{}, endings: map[string]clue{}, lastTwo: new([256][256]bool),
+		lastTwo:        new([256][256]bool),
 		scripts:        scripts,
 		accentsForeign: !slices.ContainsFunc(codes, func(code string) bool { return code != "en" }),
 		inLexicon:      !slices.ContainsFunc(codes, func(code string) bool { return !ReadByMultilingual(code) }),
@@ -57,13 +57,13 @@ func readClues(codes []string, scripts []*unicode.RangeTable) clues {
 		case '~':
 			current.sure = false
 		case '-':
-			learn(c.endings, word[1:], current)
+			learn(&c.endings, word[1:], current)
 			c.lastTwo[word[len(word)-2]][word[len(word)-1]] = true
 		default:
-			learn(c.words, word, current)
+			learn(&c.words, word, current)
 			// People leave accents out, and a short word is then easily another one.
 			if bare := withoutAccents(word); bare != word {
-				learn(c.words, bare, clue{current.foreign, current.sure && len(bare) > 4})
+				learn(&c.words, bare, clue{current.foreign, current.sure && len(bare) > 4})
 			}
 		}
 	}
@@ -83,9 +83,9 @@ func clueWords(yield func(string) bool) {
 }
 
 // learn gives a word that languages share to the model's, and otherwise keeps its surest reading.
-func learn(known map[string]clue, word string, c clue) {
-	if old, ok := known[word]; !ok || old.foreign && !c.foreign || old.foreign == c.foreign && c.sure {
-		known[word] = c
+func learn(known *WordMap[clue], word string, c clue) {
+	if old, ok := known.Get(word); !ok || old.foreign && !c.foreign || old.foreign == c.foreign && c.sure {
+		known.Set(word, c)
 	}
 }
 
@@ -177,17 +177,17 @@ func (c *clues) find(word string, after rune) (found clue, weight int) {
 		word = norm.NFC.String(strings.ReplaceAll(word, "’", "'"))
 	}
 	if len(word) <= 2 && (after == '\'' || after == '’') {
-		if found, ok := c.words[word+"'"]; ok { // "j'aime"
+		if found, ok := c.words.Get(word + "'"); ok { // "j'aime"
 			return found, 1
 		}
 	}
-	if found, ok := c.words[word]; ok {
+	if found, ok := c.words.Get(word); ok {
 		return found, 1
 	}
 	const minStem, minEnding, maxEnding = 4, 3, 8
 	if last := len(word) - 1; len(word) >= minStem+minEnding && c.lastTwo[word[last-1]][word[last]] {
 		for at := max(minStem, len(word)-maxEnding); at <= len(word)-minEnding; at++ {
-			if found, ok := c.endings[word[at:]]; ok {
+			if found, ok := c.endings.Get(word[at:]); ok {
 				return found, 1
 			}
 		}
