@@ -37,16 +37,21 @@ func startEngine(dir string, m *manifest, p plan, place placer, workers int, tim
 			sessions = slices.Repeat(sessions, workers)
 		}
 	}
-	e := &engine{workers: session.Start(sessions, timeout), plan: p, manifest: m, place: place}
-	e.budget.Store(int64(p.tokens))
-	e.spare.New = func() any { return &session.Batch{} }
-	return e, nil
+	return newEngine(session.Start(sessions, timeout), m, p, place), nil
 }
 
-// current returns the plan with today's budget.
+func newEngine(workers *session.Workers, m *manifest, p plan, place placer) *engine {
+	e := &engine{workers: workers, plan: p, manifest: m, place: place}
+	e.budget.Store(int64(p.tokens))
+	e.spare.New = func() any { return &session.Batch{} }
+	return e
+}
+
+// current returns the plan with today's budget. Cells fall in step with tokens, since tables take most of the memory.
 func (e *engine) current() plan {
 	p := e.plan
 	p.tokens = int(e.budget.Load())
+	p.cells = p.cells * p.tokens / e.plan.tokens
 	return p
 }
 

@@ -32,7 +32,8 @@ func TestAfterWarmUpNoThreadMeetsANewShape(t *testing.T) {
 		met[meeting{syscall.Gettid(), real, b.Shape}], threads[syscall.Gettid()], sessions[real] = true, true, true
 		return nil
 	})
-	testenv.Check(t, s.warm())
+	_, err := s.warm()
+	testenv.Check(t, err)
 	shapes := 0
 	for bucket := range s.engine.plan.lengths {
 		shapes += len(s.engine.plan.shapes(bucket))

@@ -77,9 +77,32 @@ func outOfMemory(err error) bool {
 		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 
+// fit starts an engine and warms it, with batches as large as the device's memory allows.
+//
+// Each smaller budget gets a new engine. A session on CUDA keeps all the memory that it ever took, in pieces that
+// cannot be joined, so one that has run out would also fail on batches that fit.
+func (s *Scorer) fit(p plan, start func(plan) (*engine, error)) (err error) {
+	for {
+		if s.engine, err = start(p); err != nil {
+			return err
+		}
+		failed, err := s.warm()
+		if err == nil {
+			return nil
+		}
+		if outOfMemory(err) {
+			err = s.lowerBudget(failed, err)
+		}
+		p = s.engine.current()
+		if err := errors.Join(err, s.engine.close()); err != nil {
+			return err
+		}
+	}
+}
+
 // warm has each worker run every shape of a plan that has few, so that no review waits for a first run and
 // a lack of memory shows at the start. The largest go first, so the rest reuse their memory.
-func (s *Scorer) warm() error {
+func (s *Scorer) warm() (failed shape, _ error) {
 	p := s.engine.current()
 	for size := 0; size < shapesPerBucket && p.fewShapes; size++ {
 		for bucket := range slices.Backward(p.lengths) {
@@ -87,16 +110,10 @@ func (s *Scorer) warm() error {
 			if size >= len(shapes) {
 				continue
 			}
-			err := s.engine.warm(shapes[size])
-			if outOfMemory(err) {
-				if err = s.lowerBudget(shapes[size], err); err == nil {
-					return s.warm()
-				}
-			}
-			if err != nil {
-				return err
+			if err := s.engine.warm(shapes[size]); err != nil {
+				return shapes[size], err
 			}
 		}
 	}
-	return nil
+	return shape{}, nil
 }

@@ -108,7 +108,6 @@ func TestRunningOutOfMemoryLowersTheBudget(t *testing.T) {
 			}
 			return nil
 		})
-		testenv.Check(t, s.warm())
 		if diff := cmp.Diff(want, score(t, s, reviews...)); diff != "" || s.Stats().Budget >= 2*fits ||
 			refused.Load() > 20 {
 			t.Errorf("%s: the budget is %d after %d refusals (-want +got):\n%s",
@@ -119,6 +118,40 @@ func TestRunningOutOfMemoryLowersTheBudget(t *testing.T) {
 			!strings.Contains(err.Error(), "no memory for a single sentence") {
 			t.Errorf("%s: without any memory: %v", name, err)
 		}
+	}
+}
+
+// hoarder stands for a session on CUDA, which keeps its memory: once it has run out, nothing fits any more.
+type hoarder struct {
+	cells int
+	full  bool
+}
+
+func (h *hoarder) Run(b *session.Batch) error {
+	if h.full = h.full || b.Rows*b.Side*b.Side > h.cells; h.full {
+		return errors.New("Available memory of 0 is smaller than requested bytes")
+	}
+	return nil
+}
+
+func (*hoarder) Close() error { return nil }
+
+func TestTheStartHalvesBatchesOnlyUntilTheyFit(t *testing.T) {
+	s := scorerOn(t, cpuPlan)
+	testenv.Check(t, s.engine.close())
+	m := s.encoder.manifest
+	whole := cudaPlan(m.Sizes)
+	fit := func(cells int) error {
+		return s.fit(whole, func(p plan) (*engine, error) {
+			return newEngine(session.Start([]session.Session{&hoarder{cells: cells}}, time.Minute), m, p, nil), nil
+		})
+	}
+	if err := fit(1); err == nil || !strings.Contains(err.Error(), "no memory for a single sentence") {
+		t.Errorf("without any memory: %v", err)
+	}
+	testenv.Check(t, fit(whole.cells/3))
+	if budget := int(s.Stats().Budget); budget < whole.tokens/5 || budget > whole.tokens/4 {
+		t.Errorf("with a third of the memory, the budget fell from %d to %d, want a quarter", whole.tokens, budget)
 	}
 }
 

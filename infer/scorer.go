@@ -130,14 +130,14 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 }
 
 // load starts an engine, and keeps it only if it proves to work.
-func (s *Scorer) load(dir string, p plan, place placer) (err error) {
-	if s.engine, err = startEngine(dir, s.encoder.manifest, p, place, s.runners, s.timeout); err != nil {
+func (s *Scorer) load(dir string, p plan, place placer) error {
+	err := s.fit(p, func(p plan) (*engine, error) {
+		return startEngine(dir, s.encoder.manifest, p, place, s.runners, s.timeout)
+	})
+	if err != nil {
 		return err
 	}
-	if err = s.warm(); err == nil {
-		err = s.checkCanaries()
-	}
-	if err != nil {
+	if err := s.checkCanaries(); err != nil {
 		return errors.Join(err, s.engine.close())
 	}
 	return nil
