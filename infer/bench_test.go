@@ -1,7 +1,9 @@
 package infer
 
 import (
+	"fmt"
 	"runtime"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -10,6 +12,7 @@ import (
 
 	"opine/internal/probe"
 	"opine/internal/testenv"
+	"opine/schemas"
 )
 
 func cpuTime(b *testing.B, work func()) float64 {
@@ -78,4 +81,39 @@ func BenchmarkWorkersAgainstThreads(b *testing.B) {
 		}
 	}
 	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "ratio")
+}
+
+// BenchmarkRememberingAgainstNot reports how much faster a scorer is with a full memory of recent sentences, and the
+// share of sentences that it spares the model. It does so for reviews that all differ, and for the same reviews again
+// with one more sentence each.
+func BenchmarkRememberingAgainstNot(b *testing.B) {
+	const fresh, earlier = 400, 4000 // The earlier reviews have more sentences than are remembered.
+	reviews := testenv.RealReviews(b, fresh+earlier)
+	edited := slices.Clone(reviews[:fresh])
+	for i := range edited {
+		edited[i].Text += fmt.Sprintf("\nUpdate: it is now day %d, and the shop has still not answered my email.", i)
+	}
+	plain := scorerOn(b, cpuPlan)
+	for b.Loop() {
+		remembering := scorerWith(b, Config{Remember: 20_000}, cpuPlan)
+		for _, review := range reviews[fresh:] { // Their findings do not matter here, so the model is left out.
+			remembering.encoder.prepare(review).finish("", remembering.decoder)
+		}
+		compare := func(name string, reviews []schemas.Review) {
+			var seconds, sentences [2]float64
+			scorers, order := []*Scorer{remembering, plain}, []int{0, 1}
+			for some := range slices.Chunk(reviews, 20) { // Short turns even out a machine's drift.
+				for _, i := range order {
+					before := scorers[i].Stats().Sentences
+					seconds[i] += cpuTime(b, func() { score(b, scorers[i], some...) })
+					sentences[i] += float64(scorers[i].Stats().Sentences - before)
+				}
+				slices.Reverse(order)
+			}
+			b.ReportMetric(seconds[1]/seconds[0], name+"-ratio")
+			b.ReportMetric(1-sentences[0]/sentences[1], name+"-spared")
+		}
+		compare("new", reviews[:fresh])
+		compare("edited", edited)
+	}
 }

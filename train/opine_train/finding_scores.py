@@ -1,4 +1,7 @@
-"""Scores of findings, as docs/background/model.md defines them. internal/eval/findings.go is the twin."""
+"""Scores of findings, as docs/background/model.md defines them.
+
+internal/eval/findings.go is the twin.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
