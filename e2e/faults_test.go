@@ -25,6 +25,10 @@ type fault struct {
 	inject func(*storm)
 }
 
+func (f fault) replays() bool {
+	return strings.Contains(f.name, "replay") || strings.Contains(f.name, "rollback")
+}
+
 func faults() []fault {
 	return append(brokerFaults(), []fault{
 		{"a worker is killed", func(s *storm) { s.stopWorker(syscall.SIGKILL); s.startWorker() }},
@@ -216,7 +220,8 @@ func (s *storm) killOnce(after string, args ...string) *process {
 	_, _ = first.Process.Kill(), first.Wait() // It may have ended by itself.
 	s.load.rng = rand.New(rand.NewPCG(s.rng.Uint64(), 1))
 	defer func() { s.load.rng = s.rng }()
-	return s.load.until(s.t, s.command(args...))
+	// Five inserts a second gave the kill more to hit. They would only slow this run down.
+	return s.load.until(s.t, s.command(append(args, "--flush-interval", "1s")...))
 }
 
 // restore puts back the server's folder as it was a few seconds, or one restore, earlier.

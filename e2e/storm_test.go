@@ -112,15 +112,21 @@ func (s *storm) awaitProgress() {
 	s.loadUntil("more is stored", func() bool { return stored(s.t) > before })
 }
 
-// blow injects n faults, each kind as often as any other, and then lets the workers catch up.
+// A fault that changes the model replays every record so far, which takes minutes. If each round had those, 200
+// faults would take over three hours.
+const roundsPerReplay = 5
+
+// blow injects n faults, in rounds that have each kind once, and then lets the workers catch up.
 func (s *storm) blow(kinds []fault, n int) {
-	var order []int
-	for i := range n {
-		if len(order) == 0 {
-			order = s.rng.Perm(len(kinds))
+	var order []fault
+	for round := 0; len(order) < n; round++ {
+		for _, i := range s.rng.Perm(len(kinds)) {
+			if round%roundsPerReplay == 0 || !kinds[i].replays() {
+				order = append(order, kinds[i])
+			}
 		}
-		next := kinds[order[0]]
-		order = order[1:]
+	}
+	for i, next := range order[:n] {
 		s.awaitProgress()
 		s.load.send(s.t, 100)
 		time.Sleep(time.Duration(s.rng.IntN(500)) * time.Millisecond)
