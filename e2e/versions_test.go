@@ -181,6 +181,23 @@ func TestDropFreesAllOfAVersionButASharedBundle(t *testing.T) {
 	}
 }
 
+// A worker that runs through a restore stores a last batch for a version that the log no longer has. On a compacted
+// topic, that batch can rank above the later edits that the restored version then reads.
+func TestAReplayDoesNotStartWithRowsThatOutlivedARestore(t *testing.T) {
+	t.Parallel()
+	s := scoredSetup(t)
+	testenv.Check(t, s.db.Exec(t.Context(), "INSERT INTO review_rows SELECT * REPLACE ("+
+		"replaceOne(version, 'v1', 'v2') AS version, watermark + 86400000 AS watermark, NULL AS as_of) "+
+		"FROM review_rows WHERE id = 'r4'"))
+	s.produce(t, `{"id": "r4", "text": "The screen broke."}`)
+	s.run(t, "run", "--until-idle")
+	s.run(t, "replay", "--from", "stored", "--promote")
+	s.expect(t, "SELECT text FROM reviews WHERE id = 'r4'", "The screen broke.")
+	s.expectStates(t, "v1 previous", "v2 dropping", "v3 active")
+	s.run(t, "run", "--until-idle")
+	s.expectStates(t, "v1 previous", "v3 active")
+}
+
 func TestRacingCommandsEndWithOneWholeActiveVersion(t *testing.T) {
 	t.Parallel()
 	s := scoredSetup(t)

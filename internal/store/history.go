@@ -62,7 +62,7 @@ func (h *History) apply(e Entry) {
 		h.database = e.id.String()[:8]
 	}
 	e.database = h.database
-	if e.Action == Register {
+	if e.Action == Register || e.Action == Drop && h.Find(e.ID) == nil { // For the second, see [DB.Forgotten].
 		h.Versions = append(h.Versions, &State{Entry: e})
 	}
 	v := h.Find(e.ID)

@@ -18,6 +18,8 @@ var (
 	insertEntry string
 	//go:embed sql/select_partition_ids.sql
 	selectPartitionIDs string
+	//go:embed sql/select_version_by_number.sql
+	selectVersionByNumber string
 )
 
 // ErrNoVersion means that nothing has run on the database yet.
@@ -114,6 +116,16 @@ func (db *DB) offer(ctx context.Context, sequence uint64, e Entry) error {
 	return db.Insert(ctx, insertEntry, [][]any{
 		{sequence, uuid.New(), string(e.Action), e.ID, e.Bundle, e.Model, e.FilledFrom, e.MappingHash, e.Objection},
 	})
+}
+
+// Forgotten returns the id of a version that has rows under the log's next number, or "". A restore takes the
+// later versions out of the log, and workers that were running then store one more batch for theirs. A new version
+// must not start with those rows, so append a Drop of that id, which uses the number up.
+func (db *DB) Forgotten(ctx context.Context, h History) (id string, _ error) {
+	if err := db.QueryRow(ctx, selectVersionByNumber, clickhouse.Named("prefix", h.NextID(""))).Scan(&id); err != nil {
+		return "", fmt.Errorf("look for rows of a version that is not in the log: %w", err)
+	}
+	return id, nil
 }
 
 // Free removes all that a version has stored.

@@ -46,7 +46,8 @@ func (w Work) checkComplete(ctx context.Context, active, version string, action 
 	if lost+outdated > 0 {
 		return fmt.Errorf("version %s %w: of the reviews in %s it has lost %d, "+
 			"and has missed an edit or delete of %d, such as %q\n"+
-			"Try: opine replay --from stored, or --force if a changed mapping is meant to do that",
+			"Try: opine versions drop %[1]s and then opine replay --from stored, "+
+			"or --force if a changed mapping is meant to do that",
 			version, errIncomplete, active, lost, outdated, example)
 	}
 	if action == store.Promote && has*100 < had*leastTripletPercent && had-has > fewTriplets {

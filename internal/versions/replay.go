@@ -106,6 +106,9 @@ func (w Work) beginOrResume(
 			}
 			w.Log.Warn("starting anew, and leaving an earlier replay to be dropped", zap.Error(err))
 		}
+		if id, err := w.DB.Forgotten(ctx, h); err != nil || id != "" {
+			return &store.Entry{Action: store.Drop, Version: store.Version{ID: id}}, err
+		}
 		filledFrom, err := w.chooseFilledFrom(ctx, active, from)
 		if err == nil { // The files go first, so that no entry names a bundle that is not whole.
 			err = w.saveBundle(ctx, bundle)

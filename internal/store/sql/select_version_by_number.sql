@@ -1,0 +1,1 @@
+SELECT toString(any(version)) FROM review_rows WHERE startsWith(version, @prefix)
