@@ -112,7 +112,7 @@ func (c shards) onEach(t *testing.T, query string) (answers []string) {
 func (c shards) expectAlike(t *testing.T, one setup, server int) {
 	t.Helper()
 	queries := []string{"SELECT * EXCEPT stored_at FROM dead_letters FINAL"}
-	views, _, _ := strings.Cut(repositoryFile(t, "docs/reference/sql.md"), "## Tables")
+	views, _, _ := strings.Cut(repositoryFile(t, "docs/reference/sql.md"), "## Examples")
 	for _, view := range documented(t, "reference/sql", "^\\| `(\\w+)` \\|") {
 		if strings.Contains(views, view[0]) {
 			columns := "* EXCEPT refreshed_at"
