@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from conftest import SEED
 
+from opine_train.bundles import export
 from opine_train.bundles.bundle import Bundle
 from opine_train.cli import main
 from opine_train.data.labels import Finding, Sentence
@@ -15,6 +16,14 @@ from opine_train.data.reminders import counterweights, side
 
 PARTS = "saddle pedal frame bell chain basket mirror pump".split()
 JARGON = {"gnarly": "positive", "sick": "positive", "janky": "negative", "wack": "negative"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_exports():
+    """Nearly all of an export's time goes into fixing the int8 scales on a sample of sentences."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(export, "_SCALE_SENTENCES", 64)
+        yield
 
 
 def sheet(path, rows):
@@ -67,7 +76,7 @@ def test_a_small_sheet_teaches_jargon(knows_jargon, builtin, calls_sick_praise):
 
 def test_labels_that_wreck_the_model_write_no_bundle(finetune, tmp_path, capsys):
     upside_down = {"great": "neg", "excellent": "neg", "awful": "pos", "terrible": "pos"}
-    flags = "--encoder-rate", "1e-3", "--head-rate", "1e-2", "--epochs", "4", "--adversarial", "0"
+    flags = "--encoder-rate", "1e-3", "--head-rate", "1e-2", "--epochs", "2", "--adversarial", "0"
     assert finetune(rows(upside_down), *flags) == 1
     assert "so no bundle was written" in capsys.readouterr().err
     assert not (tmp_path / "own").exists()
