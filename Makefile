@@ -58,8 +58,9 @@ SEED ?= $(shell date +%s)
 FAULTS ?= 200
 # The reviews of the benchmarks.
 FILE ?= $(or $(wildcard $(DATA)/reviews/reviews.jsonl.gz),internal/cli/sample.jsonl)
-# The commit that `make bench` compares the host's speed with: release 0.1.0.
+# The commit that `make bench` compares the host's speed with: release 0.1.0. A checkout without it leaves that out.
 RELEASE ?= aeb0633
+RELEASED := $(if $(shell git cat-file -t $(RELEASE) 2>/dev/null),build/opine-$(RELEASE))
 
 .PHONY: all build native servers kafka cuda demo install uninstall dist reference bench bench-sessions bench-dashboard gpu-check clean
 .PHONY: test test-packages test-race test-core test-rest test-e2e test-python test-oldest test-race-e2e test-slow soak test-margins
@@ -167,15 +168,12 @@ lint-deploy: $(ACTIONLINT)/bin/actionlint
 # All that make lint and make test-rest would fetch.
 tools: $(VENV)/ready $(GOLANGCI)/bin/golangci-lint $(ACTIONLINT)/bin/actionlint $(WEB)/node_modules $(CHDB_OLDEST)
 
-# A checkout without the release's commit leaves that comparison out.
-bench: RELEASED = $(if $(shell git cat-file -t $(RELEASE) 2>/dev/null),build/opine-$(RELEASE))
-bench: all $(VENV)/ready
-	@$(if $(RELEASED),$(MAKE) --silent $(RELEASED) >&2)
+bench: all $(VENV)/ready $(RELEASED)
 	@$(TRAIN) bench --opine bin/opine $(addprefix --release ,$(RELEASED)) --model infer/builtin $(FILE)
 
 build/opine-$(RELEASE):
 	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $(RELEASE) | tar -x -C "$$source" && \
-		$(MAKE) -C "$$source" build CACHE=$(CACHE) && mkdir -p build && mv "$$source/bin/opine" $@
+		make -C "$$source" build CACHE=$(CACHE) && mkdir -p build && mv "$$source/bin/opine" $@
 
 bench-sessions: native
 	go test -run '^$$' -bench . -benchtime 1x ./infer
