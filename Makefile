@@ -169,7 +169,7 @@ lint-deploy: $(ACTIONLINT)/bin/actionlint
 tools: $(VENV)/ready $(GOLANGCI)/bin/golangci-lint $(ACTIONLINT)/bin/actionlint $(WEB)/node_modules $(CHDB_OLDEST)
 
 bench: all $(VENV)/ready $(RELEASED)
-	@$(TRAIN) bench --opine bin/opine $(addprefix --release ,$(RELEASED)) --model infer/builtin $(FILE)
+	@$(TRAIN) bench --opine bin/opine $(addprefix --release ,$(RELEASED)) --model infer/builtin $(BENCH_FLAGS) $(FILE)
 
 build/opine-$(RELEASE):
 	source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $(RELEASE) | tar -x -C "$$source" && \

@@ -81,7 +81,7 @@ def compare(
         peers["paper_sizes"] = _figures(report, lap, sample)
 
         released = Bench(release, flags) if release else None
-        feed = measure_feed(today, released, reviews, plan.backlog, plan.seconds / 2, plan.rounds)
+        feed = measure_feed(today, released, reviews, plan.backlog, report["pipeline"], plan.rounds)
     return report | feed | {"peers": peers}
 
 

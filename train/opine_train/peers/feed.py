@@ -41,13 +41,14 @@ def measure_feed(
     release: Bench | None,
     reviews: Sequence[dict[str, Any]],
     backlog: int,
-    seconds: float,
+    speed: float,
     rounds: int,
 ) -> dict[str, Any]:
     """Return the figures of every run, and the ratios of their medians.
 
-    The runs take turns, since a machine's speed drifts. Release 0.1.0 cannot be given a backlog,
-    and gets one that lasts some seconds.
+    The runs take turns, since a machine's speed drifts. speed is the pipeline's, in sentences a
+    second. Release 0.1.0 cannot be given a sample or a backlog. So it gets the time to score the
+    whole sample at that speed, and at least the time that today's backlog took.
     """
     reviews = reviews[:_SAMPLE]
     runs: dict[str, list[dict[str, Any]]] = {}
@@ -64,9 +65,12 @@ def measure_feed(
         return {key: round(middle(name, key) / middle(base, key), 3) for key in _FIGURES}
 
     for turn in range(rounds):
-        if release:
-            run("release", release, "--seconds", seconds)
         run("today", today, "--sample", len(reviews), "--backlog", backlog)
+        if release:
+            last = runs["today"][-1]
+            to_score = last["sample"]["sentences"] / speed
+            to_feed = last["sample"]["sentences"] * backlog / len(reviews) / last["feed"]
+            run("release", release, "--seconds", max(to_score, to_feed))
         if turn == rounds // 2:
             run("ten_times_the_backlog", today, "--sample", len(reviews), "--backlog", 10 * backlog)
     report: dict[str, Any] = {key: middle("today", key) for key in ("feed", "feed_per_cpu_second")}
