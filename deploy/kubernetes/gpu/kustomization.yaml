@@ -15,9 +15,11 @@ patches:
             containers:
               - name: opine
                 image: opine-cuda
+                # Feeding 42,000 sentences a second takes 1.4 cores, and two threads wait for the GPU.
+                # See Sizing in docs/background/benchmarks.md.
                 resources:
                   requests: {cpu: "4", memory: 4Gi}
-                  limits: {cpu: "4", memory: 8Gi, nvidia.com/gpu: 1}
+                  limits: {cpu: "6", memory: 8Gi, nvidia.com/gpu: 1}
   # An upgrade must free a GPU before it asks for one.
   - target: {kind: Deployment, name: opine-workers}
     patch: |
