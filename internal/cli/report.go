@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"opine/aggregate"
+	"opine/internal/digest"
 	"opine/internal/insight"
 	"opine/internal/store"
 )
@@ -60,6 +61,9 @@ func (a *app) report() *cobra.Command {
 			case asJSON:
 				return newJSON(os.Stdout).Encode(report)
 			case asCSV:
+				if problems, ok := report.(problemReport); ok && problems.Provisional {
+					fmt.Fprintln(a.stderr, digest.Provisional)
+				}
 				return report.writeCSV(os.Stdout)
 			default:
 				return report.write(os.Stdout, scope.Top)

@@ -22,9 +22,11 @@ const noCategories = "The active model has no categories, and so no problems.\n"
 type problemReport struct {
 	RefreshedAt *time.Time `json:"refreshed_at"`
 	// Reviews counts all in the report's scope.
-	Reviews  uint64         `json:"reviews"`
-	Problems []problemTotal `json:"problems"`
-	Requests []problemTotal `json:"requests"`
+	Reviews uint64 `json:"reviews"`
+	// Provisional is set while many of them are still being grouped.
+	Provisional bool           `json:"provisional"`
+	Problems    []problemTotal `json:"problems"`
+	Requests    []problemTotal `json:"requests"`
 
 	worded digest.Digest
 }
@@ -55,7 +57,7 @@ func reportProblems(ctx context.Context, db *store.DB, scope insight.Scope) (pri
 	f := scope.Filter()
 	f.Version, f.State = state.Version, state.State
 	p, err := reader.Priorities(ctx, f, insight.Listing{Limit: cmp.Or(scope.Top, math.MaxInt)})
-	report.RefreshedAt, report.Reviews = state.RefreshedAt, p.Volume.Reviews
+	report.RefreshedAt, report.Reviews, report.Provisional = state.RefreshedAt, p.Volume.Reviews, p.Provisional
 	report.worded = digest.Describe(p, f, nil)
 	if err == nil {
 		err = report.worded.NoteSuspects(ctx, reader, f)

@@ -19,6 +19,10 @@ const (
 	categoriesShown = 6
 )
 
+// Provisional is said of an answer whose problems do not yet hold all their reviews.
+const Provisional = "Not final: reviews are still being grouped into problems, so these counts will rise " +
+	"and their order may change."
+
 // Digest is the summary in words, which each format only lays out. All its texts are plain.
 type Digest struct {
 	Title string
@@ -27,7 +31,7 @@ type Digest struct {
 	// Day is when it was written.
 	Day     insight.Day
 	Summary []string
-	// Advice says why there are no problems, where that is so.
+	// Advice says why there are no problems, or why their counts are not final.
 	Advice   string
 	Problems []Item
 	Sections []Section
@@ -124,6 +128,8 @@ func Describe(p insight.Priorities, f insight.Filter, dashboard *url.URL) Digest
 		d.Advice = "These reviews were scored by a model that has no categories, so their complaints are not grouped " +
 			"into problems. To get them, run: opine replay --model builtin --promote"
 		return d
+	case p.Provisional:
+		d.Advice = Provisional
 	case len(p.Problems) == 0:
 		d.Advice = "No problem has been found in these reviews, or they are still being grouped."
 	}
@@ -149,8 +155,10 @@ func Describe(p insight.Priorities, f insight.Filter, dashboard *url.URL) Digest
 	}
 	d.Sections = slices.DeleteFunc([]Section{requests, loved}, func(s Section) bool { return len(s.Items) == 0 })
 	d.Method = "A model finds and groups the complaints, and names each problem in one customer's words. " +
+		"It misses some complaints and misplaces others, so the counts are estimates. " +
 		"A problem ranks higher if more reviews have it, if it is specific, if it costs stars and if it is rising. " +
-		"A review can have several problems. Stars show what goes together with a problem, and do not prove the cause."
+		"So a vague one can stand below a smaller one. A review can have several problems. " +
+		"Stars show what goes together with a problem, and do not prove the cause."
 	return d
 }
 

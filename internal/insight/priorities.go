@@ -56,8 +56,10 @@ type Loved struct {
 
 // Priorities is what to fix first, what is asked for, and what is loved.
 type Priorities struct {
-	Grouped bool   `json:"grouped" doc:"False where the version's model has no categories, and so no problems"`
-	Volume  Volume `json:"volume"`
+	Grouped bool `json:"grouped" doc:"False where the version's model has no categories, and so no problems"`
+	// Provisional is known for all reviews, and not for the chosen ones.
+	Provisional bool   `json:"provisional" doc:"Many reviews are still being grouped, so the counts will rise"`
+	Volume      Volume `json:"volume"`
 	// Extent is the days on which the reviews were written. It is zero if none is dated.
 	Extent Period `json:"-"`
 	Periods
@@ -80,13 +82,17 @@ func (r Reader) Priorities(ctx context.Context, f Filter, listing Listing) (p Pr
 	if err != nil {
 		return p, err
 	}
+	var provisional bool
+	if err := q.each(ctx, "provisional.sql", []any{&provisional}, func() {}); err != nil {
+		return p, err
+	}
 	c, err := q.calendar(ctx)
 	if err != nil {
 		return p, err
 	}
 	p = Priorities{
 		Volume: c.chosen(), Extent: c.extent(), Periods: c.periods(c.window()), Spans: c.spans(),
-		Hidden: []catalogue.Reference{}, Loved: []Loved{},
+		Hidden: []catalogue.Reference{}, Loved: []Loved{}, Provisional: provisional,
 	}
 	for _, problem := range q.problems.Problems {
 		if problem.Hidden {

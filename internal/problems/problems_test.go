@@ -264,6 +264,28 @@ func TestGroupingHoldsWithTwoProcessesKillsAndRedeliveries(t *testing.T) {
 	}
 }
 
+func TestCountsAreProvisionalUntilAllReviewsAreGroupedAndCounted(t *testing.T) {
+	w := newWorld(t)
+	expect := func(provisional bool, reviews int) {
+		t.Helper()
+		p, err := insight.New(w.db).Priorities(t.Context(), insight.Filter{}, insight.Listing{Limit: 1})
+		testenv.Check(t, err)
+		if p.Provisional != provisional || p.Problems[0].Reviews != uint64(reviews) {
+			t.Errorf("got %v with %d reviews, want %v with %d", p.Provisional, p.Problems[0].Reviews, provisional, reviews)
+		}
+	}
+	texts := slices.Repeat(parcels[:1], 3)
+	w.store(scored(t, "first", texts...)...)
+	expect(false, 3)
+	insighttest.Store(t, w.db, w.version.ID, scored(t, "later", texts...)...)
+	expect(true, 3)
+	_, err := w.step.Do(t.Context(), w.version)
+	testenv.Check(t, err)
+	expect(true, 3)
+	w.finish(w.step)
+	expect(false, 6)
+}
+
 func TestAProblemIsNamedAnewWhenItsReviewChanges(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

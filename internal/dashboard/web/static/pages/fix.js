@@ -53,6 +53,7 @@ function problems(p, edit, edits) {
   const { volume, now, before } = p;
   const more = p.problems.length < Math.min(p.problem_count, MOST_LISTED);
   return html`
+    ${p.provisional && html`<p class="notice" id="provisional">Not final: reviews are still being grouped into problems, so these counts will rise and their order may change.</p>`}
     <p class="quiet">
       In ${figure(volume.reviews, {}, counted(volume.reviews, "review"))}${volume.rated > 0 && `, with a mean of ${meanStars(volume)} stars`}.
       ${now && !!before?.volume.reviews && html` Trends compare <a href=${to("reviews", during(before))}>${period(before)}</a> with <a href=${to("reviews", during(now))}>${period(now)}</a>.`}
