@@ -32,6 +32,9 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 		t.Errorf("the dashboard says %d %s", status, body)
 	}
 	alone("report").exits(t, 0).says(t, "3 reviews,", "zip", "fabric")
+	if said := again.stdout.String(); strings.Contains(said, "clickhouse://") || !strings.Contains(said, "are kept") {
+		t.Errorf("the demo shows a password, or not how to come back:\n%s", said)
+	}
 	alone("report", "--product", "coat").exits(t, 0).says(t, "Nothing matches")
 	alone("themes", "suggest", "--top", "0").exits(t, 0).says(t, "zip", "fabric")
 	again.signal(t, os.Interrupt).exits(t, 0).says(t, "3 reviews,")

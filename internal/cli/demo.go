@@ -139,7 +139,7 @@ func (a *app) demonstrate(ctx context.Context, rows *importing.Files) error {
 	if rows.Accepted() == 0 {
 		return errors.Join(errors.New("there is no review to score"), rows.Finish())
 	}
-	fmt.Fprintf(a.stderr, "Imported %s. Scoring...\n", rows.Published())
+	fmt.Fprintf(a.stderr, "Imported %s. Scoring, and then grouping the complaints...\n", rows.Published())
 	options, err := a.demoWorker()
 	if err != nil {
 		return err

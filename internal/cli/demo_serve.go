@@ -17,6 +17,8 @@ import (
 	"opine/internal/worker"
 )
 
+const comeBack = "Your own reviews are kept when this ends. To see them again, run opine demo and follow its link."
+
 // useOwnServers points the settings at the servers that keep the user's reviews, and starts those unless
 // opine local runs them. Whatever the settings say, a demo never touches a real cluster.
 func (a *app) useOwnServers(ctx context.Context, config local.Config) (started *local.Servers, err error) {
@@ -55,9 +57,13 @@ func (a *app) serveDemo(ctx context.Context, page dashboardFlags, servers *local
 		defer reviews.close()
 		page.Own = func() (*dashboard.Server, error) { return reviews.open(ctx) }
 	}
+	// The servers' addresses hold a password, and people forward what a demo prints.
 	fmt.Println()
+	if own == nil {
+		fmt.Println(comeBack)
+	}
+	fmt.Println("This runs until Ctrl-C:")
 	if servers != nil {
-		printAddresses(servers.Addresses)
 		group.Go(func() error { return servers.Wait(ctx) })
 	}
 	addresses := []string{dashboardPort, "0"}
@@ -125,7 +131,7 @@ func (o *ownReviews) open(ctx context.Context) (*dashboard.Server, error) {
 		o.stop()
 		return nil, errors.New(settings.HidePasswords(err.Error()))
 	}
-	fmt.Println("Your own reviews are kept when this ends. To see them again, run opine demo and follow its link.")
+	fmt.Println(comeBack)
 	return server, nil
 }
 
