@@ -107,6 +107,7 @@ func writeReleased(t *testing.T, folder string) {
 	s.run(t, "run", "--until-idle", "--model", releasedBundle(t))
 	s.run(t, "erase", "erased")
 	s.run(t, "themes", "add", "electronics")
+	s.makeReleasedEdits(t)
 	s.run(t, "replay", "--promote")
 	held, err := json.MarshalIndent(s.holdings(t, nil), "", " ")
 	testenv.Check(t, err)
@@ -153,6 +154,8 @@ func (s setup) expectReleasedSample(t *testing.T, folder string) {
 	if filepath.Base(folder) == "0.1.0" {
 		s.expect(t, "SELECT aspect, phrase, kind, category, language FROM findings", "soup|awful|opinion||",
 			"staff|lovely|opinion||")
+	} else {
+		s.expectReleasedEdits(t)
 	}
 	// The hash of the mapping that its replay stored is still that of the same settings.
 	s.run(t, "replay", "--model", releasedBundle(t)).says(t, "is active already")
