@@ -1,6 +1,6 @@
 # Build from the repository's root:
-#   docker build -f deploy/Dockerfile -t opine:0.1.0 .
-#   docker build -f deploy/Dockerfile --target cuda -t opine-cuda:0.1.0 .
+#   docker build -f deploy/Dockerfile -t opine:0.2.0 .
+#   docker build -f deploy/Dockerfile --target cuda -t opine-cuda:0.2.0 .
 
 FROM rust:1.95.0-slim-bookworm AS rust
 

@@ -14,7 +14,7 @@ import (
 )
 
 // release names the archives and the images too.
-const release = "0.1.0"
+const release = "0.2.0"
 
 // buildReport is what `opine version --json` prints.
 type buildReport struct {

@@ -39,6 +39,7 @@ func ActiveLanguages(ctx context.Context, db *store.DB) (languages []string, _ e
 func ReleasedBuiltins() []string {
 	return []string{
 		"518520161e0ad7ba", // 0.1.0
+		"d07fa4f2c8c3318a", // 0.2.0
 	}
 }
 

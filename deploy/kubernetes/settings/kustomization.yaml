@@ -2,8 +2,8 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 images:
-  - {name: opine, newName: registry.example.com/opine, newTag: 0.1.0}
-  - {name: opine-cuda, newName: registry.example.com/opine-cuda, newTag: 0.1.0}
+  - {name: opine, newName: registry.example.com/opine, newTag: 0.2.0}
+  - {name: opine-cuda, newName: registry.example.com/opine-cuda, newTag: 0.2.0}
 configMapGenerator:
   - name: opine
     files: [opine.yaml]
