@@ -21,13 +21,14 @@ func TestTheDemoKeepsAUsersReviewsApartFromTheSample(t *testing.T) {
 	private := []string{"XDG_DATA_HOME=" + t.TempDir()} // No opine local is running there.
 	alone := func(args ...string) *process { return startProgram(t, binary, private, args...) }
 	first := writeFile(t, `{"text": "The zip is awful."}`+"\n"+`{"text": "The zip is awful."}`)
-	alone("demo", "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 with no aspect")
+	const quickly = "--local-kafka=embedded" // The sample gets Apache Kafka.
+	alone("demo", quickly, "--no-serve", first).exits(t, 0).says(t, "2 reviews, 0 with no aspect")
 
 	sample := alone("demo", "--no-serve").exits(t, 0)
 	sample.says(t, "FIX FIRST", "never arrived", "Rising", "ASKED FOR", "PRAISED", "279 reviews,", "made up")
 
 	// Without --no-serve it ends on the dashboard, and other commands find its servers.
-	again := alone("demo", first, writeFile(t, `{"text": "Lovely fabric."}`))
+	again := alone("demo", quickly, first, writeFile(t, `{"text": "Lovely fabric."}`))
 	if status, body := dashboardEndpoints(t, again).get(t, "/api/reviews"); !strings.HasPrefix(body, `{"total":3,`) {
 		t.Errorf("the dashboard says %d %s", status, body)
 	}
@@ -135,7 +136,7 @@ func TestMistakesGetTheirExitCodeAndAWayOut(t *testing.T) {
 func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
 	t.Parallel()
 	s := newSetup(t)
-	s.run(t, "publish", writeLines(t, backlog(t, 5)))
+	s.produce(t, numbered(110, `{"id": "r%d", "text": "Great screen."}`)...)
 	cmd := exec.CommandContext(t.Context(), binary, "run", "--until-idle", "--topic", s.topic.Topic(), "--clickhouse",
 		s.dsn)
 	terminal, err := pty.Start(cmd)
@@ -143,7 +144,7 @@ func TestLongWorkShowsProgressOnATerminal(t *testing.T) {
 	defer terminal.Close()
 	screen, _ := io.ReadAll(terminal) // A terminal ends with an error.
 	if err := cmd.Wait(); err != nil || !strings.Contains(string(screen), "Scoring") ||
-		!strings.Contains(string(screen), "/1100") {
+		!strings.Contains(string(screen), "/110") {
 		t.Errorf("%v\n%s", err, screen)
 	}
 }

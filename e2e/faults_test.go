@@ -83,7 +83,7 @@ const (
 
 func (s *storm) pauseWorker() {
 	worker := s.workers[s.rng.IntN(len(s.workers))].signal(s.t, syscall.SIGSTOP)
-	s.meanwhile(2 * session)
+	s.meanwhile(2 * s.session)
 	s.awaitProgress()
 	worker.signal(s.t, syscall.SIGCONT)
 }
@@ -171,7 +171,7 @@ func (s *storm) cut(proxies ...*proxy) {
 func (s *storm) stall(proxy *proxy) {
 	proxy.stall.Lock()
 	defer proxy.stall.Unlock()
-	s.meanwhile(time.Second + time.Duration(s.rng.Int64N(int64(session))))
+	s.meanwhile(time.Second + time.Duration(s.rng.Int64N(int64(s.session))))
 }
 
 func (s *storm) loseReply() {
@@ -251,7 +251,7 @@ func TestNothingIsLostOrDoubledUnderAnyFault(t *testing.T) {
 	t.Parallel()
 	seed, n := soakSetting("SOAK_SEED", 1), soakSetting("SOAK_FAULTS", len(faults()))
 	t.Logf("to repeat this run: make soak SEED=%d FAULTS=%d", seed, n)
-	s := newStorm(t, uint64(seed), binary)
+	s := newStorm(t, uint64(seed))
 	s.blow(faults(), n)
 	s.load.compare(t, s.direct())
 }
@@ -268,7 +268,7 @@ func (w *witness) Errorf(format string, args ...any) {
 
 func TestTheFaultsCatchCommittingBeforeTheInsert(t *testing.T) {
 	t.Parallel()
-	s := newStorm(t, 1, saboteur(t), "SABOTAGE=commit first")
+	s := newSabotagedStorm(t, "commit first")
 	s.load.noEdits = true
 	s.blow(slices.DeleteFunc(faults(), func(f fault) bool { return !strings.Contains(f.name, "rows in hand") }), 3)
 	w := &witness{TB: t}
@@ -280,7 +280,7 @@ func TestTheFaultsCatchCommittingBeforeTheInsert(t *testing.T) {
 
 func TestTheFaultsCatchAPassThatIsLoggedBeforeItsWork(t *testing.T) {
 	t.Parallel()
-	s := newStorm(t, 1, saboteur(t), "SABOTAGE=log the pass first")
+	s := newSabotagedStorm(t, "log the pass first")
 	s.blow(slices.DeleteFunc(faults(), func(f fault) bool { return !strings.Contains(f.name, "counting") }), 1)
 	w := &witness{TB: t}
 	s.load.compare(w, s.direct())

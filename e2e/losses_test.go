@@ -118,7 +118,7 @@ func TestAnOutageOfClickHouseUnderLoadStaysWithinTheQueue(t *testing.T) {
 	before := worker.resident(t, "VmHWM")
 
 	d.Kill()
-	send(3000)
+	send(1500) // 150 MB, which is over twice what the worker may grow by.
 	for range soakSetting("SOAK_OUTAGE", 5) {
 		send(perSecond)
 		time.Sleep(time.Second)

@@ -13,8 +13,6 @@ import (
 	"opine/internal/testenv"
 )
 
-const session = 2 * time.Second
-
 // quick are variables, which a command without that flag ignores.
 var quick = []string{"OPINE_FLUSH_INTERVAL=200ms", "OPINE_SESSION_TIMEOUT=6s", "OPINE_START_TIMEOUT=5m"}
 
@@ -27,6 +25,7 @@ type storm struct {
 	program  string
 	env      []string
 	kafka    *cluster
+	session  time.Duration
 	database *database
 	proxy    *proxy
 	load     *workload
@@ -34,11 +33,27 @@ type storm struct {
 	backup   string
 }
 
-func newStorm(t testing.TB, seed uint64, program string, env ...string) *storm {
-	s := &storm{t: t, rng: rand.New(rand.NewPCG(seed, 0)), program: program, env: env, kafka: newCluster(t)}
-	s.env = append(s.env, bareRegistry(t))
+func newStorm(t testing.TB, seed uint64) *storm {
+	s := &storm{t: t, program: binary, kafka: newCluster(t), session: 2 * time.Second}
+	return s.begin(seed, len(s.kafka.brokers))
+}
+
+// newSabotagedStorm has workers with one of the saboteur's faults. It uses the Kafka that all tests share,
+// so it cannot break that, and its sessions are the shortest that Kafka allows by default.
+func newSabotagedStorm(t testing.TB, sabotage string) *storm {
+	s := &storm{
+		t: t, program: saboteur(t), env: []string{"SABOTAGE=" + sabotage},
+		kafka: &cluster{direct: servers.Brokers, proxied: servers.Brokers}, session: 6 * time.Second,
+	}
+	return s.begin(1, 1)
+}
+
+// begin starts ClickHouse and two workers, on topics with that many replicas.
+func (s *storm) begin(seed uint64, replicas int) *storm {
+	t := s.t
+	s.rng, s.env = rand.New(rand.NewPCG(seed, 0)), append(s.env, bareRegistry(t))
 	s.database = newDatabase(t, map[string]string{"users.d/worker.xml": workerUser})
-	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct, 2)
+	s.proxy, s.load = newProxy(t, listen(t), s.database.address()), newWorkload(t, s.rng, s.kafka.direct, replicas)
 	for range 2 {
 		s.startWorker()
 	}
@@ -50,7 +65,7 @@ func (s *storm) run(args ...string) *process { return s.command(append([]string{
 
 func (s *storm) command(args ...string) *process {
 	return startProgram(s.t, s.program, slices.Concat(s.env, quick, []string{
-		"OPINE_SESSION_TIMEOUT=" + session.String(),
+		"OPINE_SESSION_TIMEOUT=" + s.session.String(),
 	}), append(args, "--topic", s.load.topics(), "--brokers", s.kafka.proxied,
 		"--clickhouse", "clickhouse://worker:secret@"+s.proxy.address(), "--workers", "1")...)
 }
