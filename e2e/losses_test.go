@@ -42,7 +42,7 @@ func TestRecordsThatRetentionRemovedUnreadAreReported(t *testing.T) {
 	s.run(t, "run", "--until-idle")
 	testenv.ProduceFromJava(t, s.brokers, s.topic.Topic(), "begin", "gone", "gone", "commit", "trim=3")
 	s.produce(t, `{"id": "later", "text": "Good."}`)
-	s.run(t, "doctor").says(t, "Kafka has removed 2 unread records", "troubleshoot.md#kafka-has-lost-records")
+	s.run(t, "doctor").says(t, "2 unread records of", "troubleshoot.md#kafka-has-lost-records")
 	s.run(t, "run", "--until-idle").
 		says(t, `"level":"error"`, "removed records before they were read", `"from":1,"to":3`)
 	s.run(t, "status", "--window", "1ms").

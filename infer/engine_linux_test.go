@@ -26,10 +26,10 @@ func TestAfterWarmUpNoThreadMeetsANewShape(t *testing.T) {
 	}
 	var mutex sync.Mutex
 	met, threads, sessions := map[meeting]bool{}, map[int]bool{}, map[session.Session]bool{}
-	watch(s, func(real session.Session, b *session.Batch) error {
+	watch(s, func(inner session.Session, b *session.Batch) error {
 		mutex.Lock()
 		defer mutex.Unlock()
-		met[meeting{syscall.Gettid(), real, b.Shape}], threads[syscall.Gettid()], sessions[real] = true, true, true
+		met[meeting{syscall.Gettid(), inner, b.Shape}], threads[syscall.Gettid()], sessions[inner] = true, true, true
 		return nil
 	})
 	_, err := s.warm()

@@ -33,7 +33,7 @@ func (w watched) Run(b *session.Batch) error {
 }
 
 func watch(s *Scorer, see func(session.Session, *session.Batch) error) {
-	s.engine.workers.Wrap(func(real session.Session) session.Session { return watched{real, see} })
+	s.engine.workers.Wrap(func(inner session.Session) session.Session { return watched{inner, see} })
 }
 
 // sabotage lets fault see the shape of each call, and fail it in place of the device.

@@ -33,8 +33,9 @@ func checkTokens(t *testing.T, tokenizer *tokenizer, texts ...string) {
 }
 
 func TestTokensAreTheLibrarysWhateverTheText(t *testing.T) {
-	parts := strings.Split("the|Un|BELIEV|ably|ooo|aa|x|7|42|n't|!|!!!|...|#|##|$|_|<s>|[SEP]| | | |  |\t|\n|\x00|\x7f|"+
-		"’|’|“|é|\u0301|İ|ß|ﬁ|½|™|\u00a0|\u00ad|\u200b|\u200d|\ufe0f|\ufffd|▁|屏|ж|😍|"+strings.Repeat("z", 35), "|")
+	parts := strings.Split("the|Un|BELIEV|ably|ooo|aa|x|7|42|n't|!|!!!|...|#|##|$|_|<s>|[SEP]| | | |  |"+
+		"\t|\n|\x00|\x7f|’|’|“|é|\u0301|İ|ß|ﬁ|½|™|\u00a0|"+
+		"\u00ad|\u200b|\u200d|\ufe0f|\ufffd|▁|屏|ж|😍|"+strings.Repeat("z", 35), "|")
 	for _, dir := range []string{"builtin", "multilingual"} {
 		tokenizer, rng := tokenizerIn(t, dir), rand.New(rand.NewPCG(1, 2))
 		if tokenizer.vocabulary == nil {

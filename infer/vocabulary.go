@@ -159,9 +159,11 @@ func (v unigrams) append(tokens []token, word string, offset int) ([]token, bool
 			next, known := v[string(marked[start:end])]
 			if end == shortest && !next.isPiece {
 				return nil, false
-			} else if !known {
+			}
+			if !known {
 				break
-			} else if !next.isPiece {
+			}
+			if !next.isPiece {
 				continue
 			}
 			next.score += best[start].score

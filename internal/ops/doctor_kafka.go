@@ -104,7 +104,7 @@ func (d Doctor) checkTopic(ctx context.Context, client *kafka.Client, version st
 	for _, lag := range lags {
 		if lag.Next < lag.Start {
 			return "", warning{manual.See(manual.RecordsLost, fmt.Errorf(
-				"Kafka has removed %d unread records of %s\nTry: start a worker, and publish those reviews again",
+				"%d unread records of %s are gone from Kafka\nTry: start a worker, and publish those reviews again",
 				lag.Start-lag.Next, lag.Partition))}
 		}
 	}

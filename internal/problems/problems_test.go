@@ -270,8 +270,8 @@ func TestCountsAreProvisionalUntilAllReviewsAreGroupedAndCounted(t *testing.T) {
 		t.Helper()
 		p, err := insight.New(w.db).Priorities(t.Context(), insight.Filter{}, insight.Listing{Limit: 1})
 		testenv.Check(t, err)
-		if p.Provisional != provisional || p.Problems[0].Reviews != uint64(reviews) {
-			t.Errorf("got %v with %d reviews, want %v with %d", p.Provisional, p.Problems[0].Reviews, provisional, reviews)
+		if got := p.Problems[0].Reviews; p.Provisional != provisional || got != uint64(reviews) {
+			t.Errorf("got %v with %d reviews, want %v with %d", p.Provisional, got, provisional, reviews)
 		}
 	}
 	texts := slices.Repeat(parcels[:1], 3)

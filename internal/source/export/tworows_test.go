@@ -21,9 +21,10 @@ func TestAHeaderOfTwoRowsGivesWhatItsOneRowOfNamesGives(t *testing.T) {
 		names + ",(UTC),(1-5),,\n",
 		names + names,
 	} {
+		_, secondRow, _ := strings.Cut(header, names)
 		for name, content := range map[string]string{
 			"a.csv":      header + underTwoRows,
-			"joined.csv": header + strings.Replace(underTwoRows, "\n", "\n"+header[strings.Index(header, names):], 1),
+			"joined.csv": header + strings.Replace(underTwoRows, "\n", "\n"+names+secondRow, 1),
 			"a.xlsx":     workbook(t, "All\n"+header+underTwoRows, "Totals\nMonth,Stars,\n,low,high\n1,2,4\n2,1,5"),
 		} {
 			if diff := cmp.Diff(want, summary(read(t, name, content, Options{}))); diff != "" {
