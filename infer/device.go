@@ -21,9 +21,6 @@ const (
 	deviceCPU  Device = "cpu"
 )
 
-var errNoCUDAProvider = errors.New(
-	"ONNX Runtime's CUDA provider is not installed (make cuda fetches it, and the -cuda archive has it)")
-
 // Validate reports whether d is spelt as a device. It does not look for one.
 func (d Device) Validate() error {
 	if _, cuda := d.gpu(); !cuda && d != "" && d != deviceAuto && d != deviceCPU {
@@ -47,7 +44,8 @@ func useCUDA(options *ort.SessionOptions, gpu int, memory int64) error {
 	cuda, err := ort.NewCUDAProviderOptions()
 	if err != nil {
 		if _, missing := native.RuntimeGPU.Find(); missing != nil {
-			return errNoCUDAProvider
+			return errors.New(
+				"ONNX Runtime's CUDA provider is not installed (make cuda fetches it, and the -cuda archive has it)")
 		}
 		return err
 	}

@@ -122,9 +122,8 @@ func (s *Scorer) chooseDevice(config Config, dir string) error {
 			return nil
 		case required:
 			return fmt.Errorf("use %s: %w", s.device, err)
-		case !errors.Is(err, errNoCUDAProvider): // Whoever has not installed it expects the CPU.
-			s.log.Info("using the CPU, because CUDA does not work", zap.Error(err))
 		}
+		s.log.Info("using the CPU, because CUDA does not work", zap.Error(err))
 	}
 	s.device, s.runners = deviceCPU, cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
 	return s.load(dir, cpuPlan(sizes), nil)
