@@ -178,7 +178,8 @@ func TestTheLatestRowDecidesWhereverItIs(t *testing.T) {
 		t.Errorf("past a stale row on its way, the text is %q", got)
 	}
 	store(decode(other, 3, "d", ""))
-	if again := decode(other, 2, "u", source.DefaultPlaceholder); again.Rows != nil || again.DeadLetters != nil {
+	again := decode(other, 2, "u", source.DefaultPlaceholder)
+	if len(again.Rows) > 0 || again.DeadLetters != nil {
 		t.Errorf("delivered again after the delete, the update gave %+v", again)
 	}
 }
