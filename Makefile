@@ -39,7 +39,7 @@ WEB := internal/dashboard/web
 
 # make test runs every Go package but e2e and SLOW_PACKAGES, and CORE_E2E. make test-rest runs all that those leave
 # out, so a new test needs no entry here.
-SLOW_PACKAGES := /(alerts|local|problems|suspects)$$
+SLOW_PACKAGES := /(alerts|insight|local|problems|suspects)$$
 CORE_E2E := ReadmesCommands|ScorePrints|BadRowsAre|MistakesGet|ScoreViewsAndRollups|BadRecordsBecome|WorkersThatStartTogether
 CORE_E2E := $(CORE_E2E)|ExportsInAnyOrder|FromReviewsToWhatToFix|EveryReleaseStored|PublicSurface|ReferencePages
 # The packages that share memory between goroutines are tested under the race detector. Its own

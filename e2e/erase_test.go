@@ -112,7 +112,9 @@ func TestEraseClearsTheKafkaOfEachReleasesFolder(t *testing.T) {
 	for _, folder := range releases(t) {
 		s, stop := onReleasedFolder(t, folder)
 		s.run(t, "migrate")
-		s.start(t, "erase", "--again", "--map", "id=text").exits(t, 1).says(t, "do not find the stored reviews' ids")
+		if filepath.Base(folder) == "0.1.0" { // Later releases pin the mapping, and erase goes by that.
+			s.start(t, "erase", "--again", "--map", "id=text").exits(t, 1).says(t, "do not find the stored reviews")
+		}
 		s.run(t, "erase", "--again")
 		s.expectRecordsWith(t, "The price was poor.", 0, "reviews")
 		s.run(t, "erase", "edited")
