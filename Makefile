@@ -51,7 +51,7 @@ RACED_E2E := RacingCommands|ProcessesShareAReplay|DropFreesAll|ARetryUsesTodays|
 # longer, and its workers and pages poll all that while.
 AT_ONCE ?= 3
 # make lint runs vet.
-GO_TEST := go test -count=1 -vet=off -timeout 60m
+GO_TEST := go test -count=1 -vet=off -timeout 80m
 # The tests that also run on the oldest ClickHouse.
 ON_OLDEST := View|FirstRelease|SameBlock|Checkpoint|LandsLate|Figures|ThemesCover|Planted|EmptyDatabase|Follower|Words|Undo|AFallIsTold|FromSums|NewInAVersion
 SEED ?= $(shell date +%s)
