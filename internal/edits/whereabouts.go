@@ -9,8 +9,8 @@ import (
 	"opine/internal/store"
 )
 
-// mostMoves bounds how far a review is followed from marker to marker.
-const mostMoves = 4
+// mostLookups reach a review that has moved as often as it can: one for its first id, and one for each move.
+const mostLookups = record.MostMoves + 1
 
 // whereabouts tells under which ids some reviews are now. A review that a file has moved leaves a marker behind.
 // An undo leaves none, so then the journal of imports tells where to look.
@@ -49,7 +49,7 @@ func lookUp(ctx context.Context, db *store.DB, version store.Version, reviews []
 
 // readRows also reads the rows that markers lead to.
 func (w whereabouts) readRows(ctx context.Context, keys []record.ReviewKey) error {
-	for range mostMoves {
+	for range mostLookups {
 		rows, err := w.db.Histories(ctx, w.version.ID, keys)
 		if err != nil {
 			return err
@@ -107,7 +107,7 @@ func (w whereabouts) idOf(review Review, editedAt time.Time) (id string, remains
 
 // reach returns the row that an id leads to, if it can be the review's.
 func (w whereabouts) reach(review Review, id string) (_ record.Row, found bool) {
-	for range mostMoves {
+	for range mostLookups {
 		row, stored := w.rows[record.ReviewKey{Topic: review.Topic, ID: id}]
 		if !row.IsMarker() {
 			return row, stored && !row.IsVoid() && !row.Erased && !row.TookIDOf(review.Likeness)

@@ -15,12 +15,12 @@ import (
 //go:embed sql/select_former_ids.sql
 var selectFormerIDs string
 
-// mostMoves bounds the search for a review's ids, which takes a query for each move.
-const mostMoves = 4
+// mostLookups bounds the search for a review's ids, which takes a query for each move.
+const mostLookups = record.MostMoves + 1
 
 // withLaterIDs adds to some ids those that their reviews have moved to, as when a file came again with --source.
 func (e Eraser) withLaterIDs(ctx context.Context, topic string, ids []string) ([]string, error) {
-	for next, moves := ids, 0; len(next) > 0 && moves < mostMoves; moves++ {
+	for next, moves := ids, 0; len(next) > 0 && moves < mostLookups; moves++ {
 		rows, err := e.DB.Histories(ctx, e.Active.ID, reviewKeys(topic, next))
 		if err != nil {
 			return nil, fmt.Errorf("look up the reviews' later ids: %w", err)
@@ -39,7 +39,7 @@ func (e Eraser) withLaterIDs(ctx context.Context, topic string, ids []string) ([
 // formerIDs returns the ids that lead to some reviews, and for each whether ClickHouse still has text under it.
 func (e Eraser) formerIDs(ctx context.Context, topic string, ids []string) (hasText map[string]bool, _ error) {
 	hasText = map[string]bool{}
-	for moves := 0; len(ids) > 0 && moves < mostMoves; moves++ {
+	for moves := 0; len(ids) > 0 && moves < mostLookups; moves++ {
 		args := []any{
 			clickhouse.Named("version", e.Active.ID), clickhouse.Named("topic", topic), clickhouse.Named("ids", ids),
 		}

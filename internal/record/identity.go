@@ -89,7 +89,7 @@ func (k *Known) idFor(r Row) string {
 
 // follow returns the id that a review has moved to, or the same id.
 func (k *Known) follow(r Row, id string) string {
-	for range mostMoves {
+	for range MostMoves {
 		current, known := k.good(r, id)
 		if !known || !current.IsMarker() {
 			break

@@ -6,8 +6,8 @@ import (
 	"opine/schemas"
 )
 
-// mostMoves bounds how far a review is followed from id to id: it can gain a source, and then a product.
-const mostMoves = 3
+// MostMoves bounds how far a review is followed from id to id: it can gain a source, and then a product.
+const MostMoves = 3
 
 // Known has the winning rows of some reviews, and settles what new messages make of them.
 type Known struct {

@@ -181,7 +181,7 @@ func (f family) settleAgain(done *Recounted) {
 
 func (f family) fixIfErased(review ReviewKey) {
 	var chain []Row
-	for row, stored := f.stored[review]; stored && len(chain) <= mostMoves; {
+	for row, stored := f.stored[review]; stored && len(chain) <= MostMoves; {
 		row.Generation = 0
 		if chain = append(chain, row); row.Erased {
 			for _, row := range chain {
