@@ -20,7 +20,8 @@ import (
 // The library tracks every byte through every step, which takes as long as all the rest of the pipeline. So words
 // in plain ASCII are looked up in the vocabulary directly, if the file describes a tokenizer that vocabulary.go knows.
 type tokenizer struct {
-	library *tokenizers.Tokenizer
+	// general is the library's tokenizer, which takes any text.
+	general *tokenizers.Tokenizer
 	// vocabulary is nil where the library must do everything.
 	vocabulary vocabulary
 }
@@ -36,7 +37,7 @@ func loadTokenizer(dir string) (*tokenizer, error) {
 	t := &tokenizer{}
 	content, err := os.ReadFile(path)
 	if err == nil {
-		t.library, err = tokenizers.FromFile(path)
+		t.general, err = tokenizers.FromFile(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("load the bundle's %s: %w", tokenizerFile, err)
@@ -132,7 +133,7 @@ func nextWord(s string, start int) (end int, plain bool) {
 func (t *tokenizer) askLibrary(tokens []token, s string, offset int) ([]token, error) {
 	// The library takes a C string, which NUL would end.
 	s = strings.ReplaceAll(s, "\x00", " ")
-	encoding, err := t.library.EncodeWithOptionsErr(s, false, tokenizers.WithReturnOffsets())
+	encoding, err := t.general.EncodeWithOptionsErr(s, false, tokenizers.WithReturnOffsets())
 	if err != nil {
 		return nil, fmt.Errorf("tokenise a sentence: %w", err)
 	}
@@ -142,4 +143,4 @@ func (t *tokenizer) askLibrary(tokens []token, s string, offset int) ([]token, e
 	return tokens, nil
 }
 
-func (t *tokenizer) Close() error { return t.library.Close() }
+func (t *tokenizer) Close() error { return t.general.Close() }
